@@ -1,0 +1,1 @@
+"""Facts to answers, as data. No I/O."""

@@ -1,0 +1,1 @@
+"""The facts format: its types, and the directory that holds it."""

@@ -1,0 +1,76 @@
+"""Atomic writes, and reading files as people and their editors save them."""
+
+import codecs
+import contextlib
+import os
+from pathlib import Path
+
+from scanner.errors import IncompleteError, InputError
+
+MAX_INPUT_BYTES = 1 << 30
+
+# UTF-32 comes first: its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "UTF-32"),
+    (codecs.BOM_UTF32_BE, "UTF-32"),
+    (codecs.BOM_UTF16_LE, "UTF-16"),
+    (codecs.BOM_UTF16_BE, "UTF-16"),
+)
+
+
+def wide_encoding(data: bytes) -> str | None:
+    """Name the encoding of UTF-16 or UTF-32 text, by its mark or its first two characters."""
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return name
+    zeros = [byte == 0 for byte in data[:4]]
+    if zeros == [False, True, False, True]:
+        return "UTF-16LE"
+    if zeros == [True, False, True, False]:
+        return "UTF-16BE"
+    return None
+
+
+def to_utf8(data: bytes) -> bytes:
+    """Drop a byte order mark and convert wide text. Raises `UnicodeDecodeError`."""
+    encoding = wide_encoding(data)
+    return data.decode(encoding).encode() if encoding else data.removeprefix(codecs.BOM_UTF8)
+
+
+def read_input(path: Path) -> bytes:
+    """Read a file that the user named, as UTF-8."""
+    too_large = InputError(f"{path} is larger than 1 GiB, the most that tffacts reads.")
+    try:
+        size = path.stat().st_size
+        if size > MAX_INPUT_BYTES:
+            raise too_large
+        with path.open("rb") as file:
+            data = file.read(size or MAX_INPUT_BYTES + 1)  # A pipe reports no size.
+        if len(data) > MAX_INPUT_BYTES:
+            raise too_large
+        return to_utf8(data)
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not valid {error.encoding}. Save it as UTF-8.") from None
+
+
+def write_atomic(path: Path, data: bytes) -> None:
+    """Replace `path` in one step, so that a failed or killed write leaves the old file whole."""
+    temporary = path.with_name(f".tffacts-{os.urandom(8).hex()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        raise IncompleteError(
+            f"{path} can't be written: {error.strerror}. Free some space or choose another --out."
+        ) from None
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()

@@ -1,0 +1,1 @@
+"""Text to blocks and expressions. Knows no Terraform."""

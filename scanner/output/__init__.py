@@ -1,0 +1,1 @@
+"""Answers to the terminal and to files. Computes nothing."""

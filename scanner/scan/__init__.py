@@ -1,0 +1,1 @@
+"""Files to facts, and running many scans."""

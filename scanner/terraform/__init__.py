@@ -1,0 +1,1 @@
+"""Terraform's vocabulary as pure functions."""

@@ -1,0 +1,1 @@
+"""One plain function per job, joining the other packages. No printing."""

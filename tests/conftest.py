@@ -1,0 +1,24 @@
+"""Fixtures for every test: the command as a user runs it, in an isolated environment."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+_PRIVATE = ("TFFACTS_", "GIT_", "GITHUB_", "GH_", "TF_", "AWS_", "FORCE_COLOR", "SOURCE_DATE_EPOCH")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, tmp_path_factory, monkeypatch):
+    """Run in an empty directory, with none of the user's config or credentials."""
+    for name in os.environ:
+        if name.startswith(_PRIVATE) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("CHECKPOINT_DISABLE", "1")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.chdir(tmp_path)
