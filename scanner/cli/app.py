@@ -1,0 +1,91 @@
+"""The `tffacts` command: its list of commands, and how failures reach the user."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from scanner import __version__
+from scanner.cli.streams import prepare_streams, print_error
+from scanner.errors import Exit, TffactsError
+
+# Each is a function of that name in a module of that name. `--help` keeps this order.
+COMMANDS = (
+    "scan",
+    "aggregate",
+    "explain",
+    "validate",
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"tffacts {__version__}")
+        raise typer.Exit
+
+
+def tffacts(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Know what is in your Terraform repos, without init, state or credentials.
+
+    Example:
+      tffacts scan ~/src/infra
+      tffacts aggregate
+      tffacts explain infra
+    """
+
+
+def _help(function: object) -> str:
+    """Give a docstring as help. A paragraph with an indented line keeps its line breaks."""
+    paragraphs = (inspect.getdoc(function) or "").split("\n\n")
+    return "\n\n".join(f"\b\n{text}" if "\n " in f"\n{text}" else text for text in paragraphs)
+
+
+def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    app.callback(help=_help(tffacts))(tffacts)
+    for name in commands:
+        identifier = name.replace("-", "_")
+        function = getattr(importlib.import_module(f"scanner.cli.{identifier}"), identifier)
+        text = _help(function)
+        app.command(name, help=text, short_help=text.partition("\n\n")[0])(function)
+    return app
+
+
+def _run(args: list[str]) -> int:
+    """Run a command line, loading only the command that it names."""
+    first = args[0] if args else None
+    needed = [name for name in COMMANDS if name == first]
+    app = build_app(needed if needed or first == "--version" else COMMANDS)
+    try:
+        # With no list, typer reads the command line itself and expands wildcards on Windows.
+        code = app(None if args else ["--help"], prog_name="tffacts", standalone_mode=False)
+    except typer.TyperException as error:
+        cause = " ".join(error.format_message().split())
+        print_error(f"{cause}\nRun '{' '.join(['tffacts', *needed])} --help' for usage.")
+        return Exit.BAD_INPUT
+    sys.stdout.flush()
+    return code or Exit.DONE
+
+
+def main() -> None:
+    prepare_streams()
+    try:
+        code = _run(sys.argv[1:])
+    except TffactsError as error:
+        print_error(str(error))
+        code = error.exit_code
+    except (KeyboardInterrupt, typer.Abort):
+        code = Exit.INTERRUPTED
+    sys.exit(code)

@@ -1,0 +1,33 @@
+"""Options and arguments that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
+
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config",
+        metavar="FILE",
+        help="The config file. Default: $TFFACTS_CONFIG, else ./tffacts.toml.",
+        show_default=False,
+    ),
+]
+FactsArgument = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[FACTS]...",
+        help="Facts files, or directories of them. Default: facts.",
+        show_default=False,
+    ),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]

@@ -1,0 +1,61 @@
+"""Standard output and error that survive a closed pipe, an ASCII locale and hostile text."""
+
+import io
+import os
+import sys
+from typing import Any, TextIO
+
+from scanner.errors import IncompleteError
+
+
+class _Redirected(io.FileIO):
+    """Drops output once its reader has left, so that `| head` can't change the exit code."""
+
+    _broken = False
+
+    def write(self, data: Any, /) -> int:
+        if not self._broken:
+            try:
+                return super().write(data)
+            except OSError as error:
+                self._broken = True
+                if self.fileno() == 1 and not isinstance(error, BrokenPipeError):
+                    raise IncompleteError(
+                        f"Standard output can't be written: {error.strerror}. Send it elsewhere."
+                    ) from None
+        return len(data)
+
+
+def _prepared(stream: TextIO | None, *, line_buffering: bool) -> TextIO:
+    if stream is None:  # The caller closed it.
+        return open(os.devnull, "w", encoding="utf-8", errors="backslashreplace")
+    if isinstance(stream, io.TextIOWrapper) and stream.isatty():
+        stream.reconfigure(errors="backslashreplace")
+        return stream
+    # Files and pipes get UTF-8 in every locale: the same input gives the same bytes.
+    buffer = io.BufferedWriter(_Redirected(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(buffer, "utf-8", "backslashreplace", "\n", line_buffering)
+
+
+def prepare_streams() -> None:
+    sys.stdout = _prepared(sys.stdout, line_buffering=False)
+    sys.stderr = _prepared(sys.stderr, line_buffering=True)
+
+
+def harmless(text: str) -> str:
+    """Spell out the characters that a terminal would obey, line breaks included."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def print_error(message: str) -> None:
+    _print_labelled("error", message)
+
+
+def print_warning(message: str) -> None:
+    _print_labelled("warning", message)
+
+
+def _print_labelled(label: str, message: str) -> None:
+    # Later lines are indented, so that a file's name can't pose as a message of its own.
+    text = "\n  ".join(map(harmless, message.split("\n")))
+    print(f"{label}: {text}", file=sys.stderr)
