@@ -1,0 +1,92 @@
+"""Every config key with its default, and which file the config comes from.
+
+Give a key that names a host or a credential the type `Annotated[str, TRUSTED_ONLY]`.
+"""
+
+import math
+import os
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Struct, field, structs
+
+from scanner.config_reader import KeysOf, decode_config
+from scanner.errors import InputError
+from scanner.files import read_input
+
+LOCAL_CONFIG = Path("tffacts.toml")
+
+DEFAULT_WEIGHTS: dict[str, float] = {
+    "pinned": 30,
+    "required_version": 15,
+    "provider_constraints": 15,
+    "typed_vars": 15,
+    "described": 15,
+    "parse_clean": 10,
+}
+
+
+class ScanConfig(Struct, frozen=True):
+    # Not `test`: that is often an environment.
+    ignore_dirs: tuple[str, ...] = (
+        "examples",
+        "example",
+        "tests",
+        "testdata",
+        "fixtures",
+        "node_modules",
+    )
+    root_overrides: tuple[str, ...] = ()
+    opentofu: bool = False
+
+
+class ModulesConfig(Struct, frozen=True):
+    aliases: dict[str, str] = {}
+
+
+class HygieneConfig(Struct, frozen=True):
+    """`weights` always holds every check: those left out keep their default."""
+
+    weights: Annotated[dict[str, int | float], KeysOf(DEFAULT_WEIGHTS)] = {}
+
+    def __post_init__(self) -> None:
+        structs.force_setattr(self, "weights", DEFAULT_WEIGHTS | self.weights)
+        for check, weight in self.weights.items():
+            if not 0 <= weight < math.inf:
+                raise ValueError(f"hygiene.weights.{check} must be a finite number, 0 or more.")
+        if not any(self.weights.values()):
+            raise ValueError("hygiene.weights are all 0. Give at least one check a weight.")
+
+
+class Config(Struct, frozen=True):
+    scan: ScanConfig = field(default_factory=ScanConfig)
+    modules: ModulesConfig = field(default_factory=ModulesConfig)
+    hygiene: HygieneConfig = field(default_factory=HygieneConfig)
+
+
+def parse_config(data: bytes, name: str, trusted: bool) -> Config:
+    """Read a config. One that is not `trusted` may belong to the repo under review."""
+    return decode_config(data, Config, name, trusted)
+
+
+def named_config(path: Path | None) -> Path | None:
+    """Give the file that the user chose, by `--config` or else by `TFFACTS_CONFIG`."""
+    from_environment = os.environ.get("TFFACTS_CONFIG")
+    if path is not None or not from_environment:
+        return path
+    if not os.path.exists(from_environment):
+        raise InputError(
+            f"TFFACTS_CONFIG names {from_environment}, which does not exist. Correct or unset it."
+        )
+    return Path(from_environment)
+
+
+def load_config(path: Path | None) -> Config:
+    """Read `--config`, else `TFFACTS_CONFIG`, else `./tffacts.toml`, else give the defaults."""
+    if named := named_config(path):
+        return parse_config(read_input(named), str(named), trusted=True)
+    if not os.path.lexists(LOCAL_CONFIG):
+        return Config()
+    if not os.path.isfile(LOCAL_CONFIG):  # Reading a FIFO or a device may never end.
+        raise InputError(f"{LOCAL_CONFIG} is not a regular file. Remove it or pass --config.")
+    return parse_config(read_input(LOCAL_CONFIG), str(LOCAL_CONFIG), trusted=False)
