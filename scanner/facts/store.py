@@ -1,0 +1,184 @@
+"""A facts directory: naming, writing, listing and finding its files."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from scanner.errors import InputError
+from scanner.facts.decode import Header, header_of, read_header
+from scanner.facts.decode import read_repo as read_repo
+from scanner.facts.model import Record, Repo
+from scanner.files import write_atomic
+
+METRICS_FILE = "metrics.json"
+
+OnInvalid = Callable[[Path, InputError], None]
+OnDuplicate = Callable[[Path, Path], None]
+
+# What some file system refuses or reads as a path, and a dot that would hide the file.
+_UNSAFE = re.compile(r'^\.|[\x00-\x1f\x7f\\:*?"<>|\ud800-\udfff]')
+_MOST_NAMES_SHOWN = 10
+
+
+class _Entry(Record, frozen=True):
+    """A file and whose it is. `repo` is set for a pipe, which can be read only once."""
+
+    path: Path
+    header: Header
+    repo: Repo | None = None
+
+
+def facts_path(directory: Path, repo: str) -> Path:
+    return directory / f"{_stem(repo)}.json"
+
+
+def _stem(repo: str) -> str:
+    return _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", repo.replace("/", "__"))
+
+
+def write_repo(directory: Path, repo: Repo) -> Path:
+    path = facts_path(directory, repo.repo)
+    _refuse_collision(path, repo.repo)
+    write_atomic(path, msgspec.json.format(msgspec.json.encode(repo), indent=2) + b"\n")
+    return path
+
+
+def _refuse_collision(path: Path, repo: str) -> None:
+    """`a/b__c` and `a__b/c` have one file name, and neither may replace the other."""
+    if not os.path.isfile(path):
+        return
+    try:
+        other = read_header(path).repo
+    except InputError:
+        return  # Scanning again is the cure for a damaged file.
+    if other.lower() != repo.lower() and _stem(other).lower() == _stem(repo).lower():
+        raise InputError(
+            f"{path} holds the facts of {other}, and {repo} has the same file name. "
+            "Scan one of them with another --out or --repo."
+        )
+
+
+def facts_files(paths: Sequence[Path]) -> list[Path]:
+    """Expand directories into their facts files. A file given twice is listed once."""
+    files: dict[str, Path] = {}
+    for path in paths:
+        if not os.path.exists(path):
+            raise InputError(f"{path} does not exist. Check the path, or run 'tffacts scan' first.")
+        for file in _directory_files(path) if path.is_dir() else [path]:
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
+
+
+def _directory_files(directory: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(directory))
+    except OSError as error:
+        raise InputError(f"{directory} can't be read: {error.strerror}. Check the path.") from None
+    named = (directory / name for name in names if name.endswith(".json") and name != METRICS_FILE)
+    # A dangling link stays, to be reported. A FIFO would hang its reader.
+    files = [path for path in named if os.path.isfile(path) or not os.path.exists(path)]
+    if not files:
+        raise InputError(
+            f"{directory} holds no facts files. Fill it with 'tffacts scan PATH --out {directory}'."
+        )
+    return files
+
+
+def read_repos(
+    paths: Sequence[Path],
+    on_invalid: OnInvalid | None = None,
+    on_duplicate: OnDuplicate | None = None,
+) -> Iterator[Repo]:
+    """Read each repo's newest facts, one file at a time, in order of the repo's name.
+
+    A bad file raises, unless `on_invalid` takes it. `on_duplicate` gets the file that was
+    used and one that was passed over.
+    """
+    for entries in _by_repo(facts_files(paths), on_invalid):
+        used = None
+        for entry in entries:
+            if used is None:
+                with _reporting(entry.path, on_invalid):
+                    repo = entry.repo or read_repo(entry.path)
+                    used = entry.path
+            elif on_duplicate:
+                on_duplicate(used, entry.path)
+        if used:
+            yield repo
+            del repo  # Or it would stay in memory beside the next one.
+
+
+@contextlib.contextmanager
+def _reporting(path: Path, on_invalid: OnInvalid | None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if on_invalid is None:
+            raise
+        on_invalid(path, error)
+
+
+def _by_repo(files: Iterable[Path], on_invalid: OnInvalid | None) -> list[list[_Entry]]:
+    """Group files by their repo, in order of its name, with the newest of each first."""
+    groups: dict[str, list[_Entry]] = {}
+    for path in sorted(files):
+        with _reporting(path, on_invalid):
+            held = None if os.path.isfile(path) else read_repo(path)
+            header = header_of(held) if held else read_header(path)
+            groups.setdefault(header.repo.lower(), []).append(_Entry(path, header, held))
+    return [sorted(groups[name], key=_scanned_at, reverse=True) for name in sorted(groups)]
+
+
+def _scanned_at(entry: _Entry) -> datetime:
+    try:
+        moment = datetime.fromisoformat(entry.header.scanned_at)
+    except ValueError:
+        moment = datetime.min
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def find_repo(directory: Path, query: str) -> Path:
+    """Find a repo's file by its name in any letter case, or without its org if that is unique."""
+    files = facts_files([directory])
+    wanted = query.strip("/").lower()
+    stem = _stem(wanted).lower()
+    named = [path for path in files if path.stem.lower() == stem] or [
+        path for path in files if path.stem.lower().endswith(f"__{wanted.replace('/', '__')}")
+    ]
+    if len(named) == 1:
+        return named[0]
+    # Someone else's damaged file is no reason to refuse this repo.
+    groups = _by_repo(named, None) if named else _by_repo(files, lambda path, error: None)
+    newest = {entries[0].header.repo: entries[0].path for entries in groups}
+    matches = [name for name in newest if name.lower() == wanted] or [
+        name for name in newest if name.lower().endswith(f"/{wanted}")
+    ]
+    if len(matches) == 1:
+        return newest[matches[0]]
+    if matches:
+        raise InputError(f"{query} could be {_listed(matches)}. Give the full name.")
+    raise InputError(f"{directory} has no facts for {query}. {_suggestion(wanted, list(newest))}")
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = list(names[:_MOST_NAMES_SHOWN])
+    if len(names) > len(shown):
+        shown.append(f"{len(names) - len(shown)} more")
+    return " or ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def _suggestion(wanted: str, names: Sequence[str]) -> str:
+    from difflib import get_close_matches
+
+    def spelled(name: str) -> str:
+        return (name if "/" in wanted else name.rpartition("/")[2]).lower()
+
+    nearest = get_close_matches(wanted, map(spelled, names), n=1)
+    if meant := [name for name in names if spelled(name) in nearest]:
+        return f"Did you mean {_listed(meant)}?"
+    return f"Scan it first, or choose {_listed(names)}." if names else "Scan it first."
