@@ -1,0 +1,95 @@
+"""A repo's facts, with the relations that they imply worked out once."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cached_property
+
+from scanner.analysis.hygiene import Hygiene, Weights, grade, tally
+from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo
+
+BUILTIN_PROVIDER = "terraform.io/builtin/terraform"
+_PUBLIC_REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
+
+
+class RepoView:
+    """What metrics and reports ask of one repo."""
+
+    def __init__(self, facts: Repo, weights: Weights) -> None:
+        self.facts = facts
+        self.modules = facts.modules
+        self.owners = facts.owners or [UNOWNED]
+        self._weights = weights
+
+    @cached_property
+    def by_path(self) -> dict[str, Module]:
+        return {module.path: module for module in self.modules}
+
+    @cached_property
+    def roots(self) -> list[Module]:
+        """Every module of kind `root`, libraries included."""
+        return [module for module in self.modules if module.kind == "root"]
+
+    @cached_property
+    def callers(self) -> dict[str, list[str]]:
+        """The other directories that call each local module, by its path."""
+        found: dict[str, set[str]] = {}
+        for module, call in self.calls():
+            is_local = call.source_kind == "local" and call.address in self.by_path
+            if is_local and call.address != module.path:
+                found.setdefault(call.address, set()).add(module.path)
+        return {path: sorted(callers) for path, callers in found.items()}
+
+    @cached_property
+    def libraries(self) -> frozenset[str]:
+        """The paths of roots that have no backend and that another directory calls."""
+        return frozenset(
+            root.path for root in self.roots if not root.backend and root.path in self.callers
+        )
+
+    @cached_property
+    def hygiene(self) -> Hygiene:
+        return grade(tally(self.modules, has_roots=bool(self.roots)), self._weights)
+
+    @cached_property
+    def scanned_at(self) -> datetime | None:
+        """When the repo was scanned, unless another writer left no readable time."""
+        try:
+            moment = datetime.fromisoformat(self.facts.scanned_at)
+        except ValueError:
+            return None
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+    def calls(self) -> Iterator[tuple[Module, ModuleCall]]:
+        return ((module, call) for module in self.modules for call in module.module_calls)
+
+    def owners_of(self, module: Module) -> list[str]:
+        return (module.details and module.details.owners) or self.owners
+
+
+def locking(root: Module) -> Locking:
+    return root.details.state.locking if root.details and root.details.state else "unknown"
+
+
+def provider_source(module: Module, local_name: str) -> str:
+    """Give the source that a module means by a provider's local name, such as `hashicorp/aws`."""
+    declared = next((each.source for each in module.providers if each.name == local_name), "")
+    if not declared and local_name == "terraform":
+        return BUILTIN_PROVIDER
+    match (declared or local_name).lower().split("/"):
+        case [name]:
+            return f"hashicorp/{name}"
+        case [host, namespace, name] if host in _PUBLIC_REGISTRIES:
+            return f"{namespace}/{name}"
+        case parts:
+            return "/".join(parts)
+
+
+def called_version(call: ModuleCall) -> str:
+    """Give a call's version with one spelling for `1.2.3` and `= 1.2.3`, or `v1` and `tags/v1`."""
+    if call.pinned != "exact":
+        return call.version
+    if call.source_kind in ("registry", "private_registry"):
+        return call.version.strip().lstrip("= v")
+    if call.source_kind == "git":
+        return call.version.removeprefix("refs/tags/").removeprefix("tags/")
+    return call.version

@@ -1,0 +1,27 @@
+"""Words for people: untrusted text made safe to show, counts and ages."""
+
+_AGES = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, terminal escapes and bidi overrides, such as `\\x1b`."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def plural(count: int, noun: str) -> str:
+    """Give `1 repo` or `1,200 repos`."""
+    if count == 1:
+        return f"1 {noun}"
+    if noun.endswith("y") and not noun.endswith(("ay", "ey", "oy")):
+        return f"{count:,} {noun[:-1]}ies"
+    return f"{count:,} {noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
+
+
+def ago(seconds: float) -> str:
+    """Give an age in its largest whole unit."""
+    for unit, length in _AGES:
+        if seconds >= length:
+            return f"{plural(int(seconds // length), unit)} ago"
+    return "just now"
