@@ -83,12 +83,12 @@ def _parse_clean(module: Module, _has_roots: bool) -> list[bool]:
 
 
 CRITERIA = (
-    Criterion("pinned", "remote calls pinned", _pinned),
-    Criterion("required_version", "Terraform constrained", _required_version),
-    Criterion("provider_constraints", "providers constrained", _provider_constraints),
-    Criterion("typed_vars", "variables typed", _typed_vars),
-    Criterion("described", "variables, outputs described", _described),
-    Criterion("parse_clean", "modules with no error", _parse_clean),
+    Criterion("pinned", "remote calls", _pinned),
+    Criterion("required_version", "roots or modules", _required_version),
+    Criterion("provider_constraints", "providers", _provider_constraints),
+    Criterion("typed_vars", "variables", _typed_vars),
+    Criterion("described", "variables, outputs", _described),
+    Criterion("parse_clean", "modules", _parse_clean),
 )
 
 
