@@ -1,0 +1,115 @@
+"""`tffacts aggregate`."""
+
+import json
+from pathlib import Path
+
+from tests import builders as b
+from tests.harness import tffacts
+from tests.schema import assert_valid
+
+INFRA = b.repo(
+    "acme/infra",
+    b.module(
+        "live",
+        "root",
+        backend="s3",
+        providers=[b.provider("aws"), b.provider("west", "hashicorp/aws")],
+        resources=[b.resource("aws_vpc"), b.resource("aws_vpc", "b", prevent_destroy=True)],
+        data_sources=[b.resource("terraform_remote_state")],
+        module_calls=[
+            b.call("vpc", "registry", "= 1.2.3", "exact"),
+            b.call("queue"),
+            b.call("lib", "local", pinned=""),
+            b.call("var.x", "unknown"),
+        ],
+        details={"state": {"locking": "off"}},
+    ),
+    b.module(
+        "lib",
+        variables=[b.variable("a", typed=False), b.variable("b")],
+        outputs=[b.output("c", described=False)],
+        diagnostics=[b.diagnostic("a.tf"), b.diagnostic("a.tf"), b.diagnostic("b.tf", "warning")],
+    ),
+    owners=["a", "b"],
+)
+EXPECTED = """\
+tf_backend s3 1
+tf_data_sources_declared terraform.io/builtin/terraform 1
+tf_hygiene_score 37.5
+tf_module_calls lib local  1
+tf_module_calls queue git  1
+tf_module_calls var.x unknown  1
+tf_module_calls vpc registry = 1.2.3 1
+tf_module_calls_unpinned git 1
+tf_module_calls_unpinned registry 0
+tf_module_lines child 10
+tf_module_lines root 10
+tf_modules child 1
+tf_modules root 1
+tf_outputs_undescribed 1
+tf_parse_errors 1
+tf_prevent_destroy_resources aws_vpc 1
+tf_provider_constraint hashicorp/aws none 1
+tf_required_version none 1
+tf_resources_declared hashicorp/aws aws_vpc 2
+tf_scanned_timestamp_seconds 1767323045
+tf_state_locking off 1
+tf_variables_undescribed 0
+tf_variables_untyped 1
+"""
+
+
+def aggregate(*args):
+    done = tffacts("aggregate", *args, env={"SOURCE_DATE_EPOCH": "0"})
+    return json.loads(Path("metrics/metrics.json").read_bytes()), done
+
+
+def values(report, name):
+    return [(each["labels"], each["value"]) for each in report["series"] if each["name"] == name]
+
+
+def test_every_metric_of_a_repo():
+    b.write_facts(INFRA)
+    report, done = aggregate()
+    assert_valid(report, "metrics")
+    identity = {"org": "acme", "repo": "acme/infra", "owner": "a,b"}
+    lines = [
+        " ".join([each["name"], *list(each["labels"].values())[3:], str(each["value"])])
+        for each in report["series"]
+        if each["labels"].items() >= identity.items()
+    ]
+    assert lines == EXPECTED.splitlines()
+    assert values(report, "tf_repo_owner") == [(identity | {"owner": each}, 1) for each in "ab"]
+    assert report["generated_at"] == "1970-01-01T00:00:00Z"
+    assert "1 root with no state locking" in done.stdout
+
+
+def test_metrics_across_repos_and_what_is_unknown():
+    calls = [b.call("vpc", "registry", version, "exact") for version in ("1.2.3", "2.0.0")]
+    foreign = b.repo("acme/app", b.module(".", "root", module_calls=calls), details=None)
+    b.write_facts(INFRA, foreign, b.repo("docs/site"))
+    report, _ = aggregate()
+    assert report["repos"] == 3
+    assert values(report, "tf_repos") == [({"org": "acme"}, 2)]
+    assert values(report, "tf_module_versions_in_use") == [({"org": "acme", "address": "vpc"}, 2)]
+    assert [labels["repo"] for labels, _ in values(report, "tf_state_locking")] == ["acme/infra"]
+    assert {each["labels"]["org"] for each in report["series"]} == {"acme"}
+
+
+def test_a_repo_counts_once_and_weights_come_from_the_config():
+    b.write_facts(INFRA)
+    b.write_facts(INFRA, directory="copy")
+    Path("tffacts.toml").write_text("[hygiene.weights]\npinned = 0\n")
+    report, done = aggregate("facts", "copy")
+    assert [value for _, value in values(report, "tf_hygiene_score")] == [32.1]
+    assert "holds the same repo" in done.stderr
+
+
+def test_bad_input_replaces_no_output():
+    b.write_facts(b.repo("docs/site"))
+    before, _ = aggregate()
+    assert before["series"] == []
+    assert "not a directory" in tffacts("aggregate", "--out", "metrics/metrics.json", code=2).stderr
+    Path("facts/acme__cut.json").write_text('{"schema_version": 2, "re')
+    assert "acme__cut.json" in tffacts("aggregate", code=2).stderr
+    assert json.loads(Path("metrics/metrics.json").read_bytes()) == before
