@@ -1,0 +1,5 @@
+module "queue" {
+  source = "../.."
+
+  name = "example"
+}
