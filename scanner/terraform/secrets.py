@@ -1,0 +1,128 @@
+"""Masks the passwords, tokens and keys in a source, a URL or the text of an expression."""
+
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import unquote
+
+MASK = "***"
+
+_Span = tuple[int, int]
+_Finder = Callable[[str], Iterator[_Span]]
+
+# Stands in for each character of an interpolation, whose own punctuation must not split a URL.
+_HOLE = "\0"
+_INTERPOLATION = re.compile(r"\$\{((?:[^{}]|\{[^{}]*+\})*+)\}")
+_FORMAT_VERB = re.compile(r"%(?:\[\d\])?[sv]")
+_STRING_PIECE = re.compile(r'(?:\\.|[^"\n])++')
+
+_URL_START = re.compile(r"://|\A(?:[A-Za-z0-9]++::)?")
+_AUTHORITY = re.compile(r"[^/?#]*+")
+_PORT = re.compile(r"[\d\0]++")
+_AT_HOST = re.compile(
+    r"@(?:\d{1,3}(?:\.\d{1,3}){3}|localhost|\0[\w.\0-]*+|(?!v?\d++\.\d)[\w-]++\.[\w.\0-]++)"
+    r"(?::[\w\0-]++)?/"
+)
+# GitHub's fixed password, for a token that is given as the user name.
+_PUBLIC_PASSWORD = "x-oauth-basic"
+
+_TOKEN_PREFIX = re.compile(
+    r"gh[pousr]_|github_pat_|gl(?:pat|dt|cbt|ptt|oas)-|AT[ABC][TB]T?[\w-]{9}"
+)
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}+")
+_LETTERS_THEN_DIGITS = re.compile(r"[A-Za-z][a-z]*+\d{0,4}|(?:[A-Z]?[a-z]{3,}+)++\d{0,4}")
+
+_PARAMETER = re.compile(r"[?&;]([\w.%-]++)=")
+# A heredoc's end marker, after an interpolation, is no part of the value.
+_VALUE = re.compile(r"\0++(?=\r?\n)|[^&]*+")
+_SECRET_NAME = re.compile(
+    r"(?:token|secret|password|passwd|passphrase|signature|credentials?"
+    r"|(?:ssh|api|access|secret|private|account|subscription)key(?:id)?)$"
+    r"|^(?:sig|pass|pwd|auth|authorization|jwt|pat|sas)$"
+)
+_SOMETIMES_SECRET_NAMES = ("key", "code")
+
+
+def mask_secrets(text: str) -> str:
+    """Replace each secret with `***`. An interpolation in a secret's place is left as it is."""
+    if "@" not in text and "=" not in text:
+        return text
+    text = _INTERPOLATION.sub(lambda match: "${" + mask_secrets(match[1]) + "}", text)
+    return _mask(_mask(text, _userinfo_secrets), _query_secrets)
+
+
+def _mask(text: str, find: _Finder) -> str:
+    shadow = _INTERPOLATION.sub(lambda match: _HOLE * len(match[0]), text)
+    kept, position = [], 0
+    for offset, piece in _pieces(shadow):
+        for start, end in find(piece):
+            if _is_literal(piece[start:end]):
+                kept.append(text[position : offset + start])
+                position = offset + end
+    return MASK.join([*kept, text[position:]])
+
+
+def _pieces(text: str) -> Iterator[tuple[int, str]]:
+    """A quote ends a URL in an expression, but is just an odd character in a plain source."""
+    before, quote, _ = text.partition('"')
+    if quote and ":" not in before.replace(" : ", ""):
+        yield from ((match.start(), match[0]) for match in _STRING_PIECE.finditer(text))
+    else:
+        yield 0, text
+
+
+def _is_literal(value: str) -> bool:
+    if _HOLE in value:
+        return any(character.isalnum() for character in value)
+    return value not in ("", _PUBLIC_PASSWORD) and not _FORMAT_VERB.fullmatch(value)
+
+
+def _userinfo_secrets(text: str) -> Iterator[_Span]:
+    starts = list(_URL_START.finditer(text))
+    ends = [*(match.start() for match in starts[1:]), len(text)]
+    for match, end in zip(starts, ends, strict=True):
+        start = match.end()
+        url = text[start:end]
+        user, colon, password = url[: _userinfo_length(url)].partition(":")
+        over_ssh = text.endswith("ssh", 0, match.start()) or match[0] != "://"
+        # Azure DevOps puts the organization, whatever it looks like, in the user's place.
+        is_name = over_ssh or f"/{user}/" in url
+        if _TOKEN_PREFIX.match(user) or (not is_name and _looks_random(user)):
+            yield start, start + len(user)
+        if colon:
+            start += len(user) + 1
+            yield start, start + len(password)
+
+
+def _userinfo_length(url: str) -> int:
+    """Where `user:password` ends in a URL with no scheme, though the password holds `@/?#`."""
+    authority = url[: _end_of(_AUTHORITY, url, 0)]
+    by_the_rules = max(authority.rfind("@"), 0)
+    user, colon, after = authority.partition(":")
+    if not colon or user.startswith("["):
+        return by_the_rules
+    before_host = max((match.start() for match in _AT_HOST.finditer(url)), default=0)
+    if before_host > len(user) or "@" in after:
+        return max(before_host, by_the_rules)
+    is_host = _PORT.fullmatch(after) or any(mark in user for mark in (".", "@", " ", _HOLE))
+    return by_the_rules if is_host else max(url.find("@"), 0)
+
+
+def _looks_random(text: str) -> bool:
+    return any(not _LETTERS_THEN_DIGITS.fullmatch(run) for run in _LONG_RUN.findall(text))
+
+
+def _query_secrets(text: str) -> Iterator[_Span]:
+    position = 0
+    while match := _PARAMETER.search(text, position):
+        position = start = match.end()
+        name = re.sub(r"[_.-]", "", unquote(match[1]).lower())
+        is_secret = _SECRET_NAME.search(name)
+        if is_secret or name in _SOMETIMES_SECRET_NAMES:
+            position = _end_of(_VALUE, text, start)
+            if is_secret or _looks_random(text[start:position]):
+                yield start, position
+
+
+def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    match = pattern.match(text, start)
+    return match.end() if match else start
