@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint format
+.PHONY: demo test lint format schemas
 
 demo: $(VENV)/.runtime
 	$(BIN)/python docs/demo/run.py
@@ -20,6 +20,9 @@ lint: $(VENV)/.lint
 format: $(VENV)/.lint
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
+
+schemas: $(VENV)/.runtime
+	$(BIN)/python -m scanner.workflows.schemas schemas
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

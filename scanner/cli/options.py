@@ -25,7 +25,7 @@ ConfigOption = Annotated[
 FactsArgument = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[FACTS]...",
+        metavar="FACTS",
         help="Facts files, or directories of them. Default: facts.",
         show_default=False,
     ),

@@ -1,0 +1,39 @@
+"""`tffacts validate`: check files against their schemas."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import ConfigOption
+from scanner.cli.streams import harmless, print_error
+from scanner.errors import Exit, InputError
+
+
+def validate(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE", help="JSON files, or directories of facts files."),
+    ],
+    config: ConfigOption = None,
+) -> None:
+    """Check facts and other JSON outputs against their schemas.
+
+    Each file's format is recognised by its keys. Exits 2 if any file is rejected.
+
+    Example:
+      tffacts validate facts metrics/metrics.json
+    """
+    from scanner.config import load_config
+    from scanner.workflows.validate import validate_files
+
+    load_config(config)  # No key applies here, but a broken config is an error in every command.
+    rejected = False
+    for verdict in validate_files(files):
+        if isinstance(verdict, InputError):
+            print_error(str(verdict))
+            rejected = True
+        else:
+            print(f"{harmless(str(verdict.path))}: valid {verdict.format}", flush=True)
+    if rejected:
+        raise typer.Exit(Exit.BAD_INPUT)

@@ -1,0 +1,80 @@
+"""The JSON formats that tffacts writes, and their schemas, generated from the types."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from scanner.analysis.explain import EXPLANATION_VERSION, Explanation
+from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
+from scanner.facts.model import SCHEMA_VERSION, Repo
+from scanner.files import write_atomic
+
+JsonObject = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Format:
+    """`nullable` lets null stand for an empty list or map, as other writers have it."""
+
+    name: str
+    type: type[msgspec.Struct]
+    version: int
+    recognises: Callable[[JsonObject], bool]
+    nullable: bool = False
+
+
+def _is_facts(document: JsonObject) -> bool:
+    return "modules" in document or {"repo", "scanned_at"} <= document.keys()
+
+
+def _is_explanation(document: JsonObject) -> bool:
+    return isinstance(document.get("repos"), list)
+
+
+# A document has the first format that recognises it.
+FORMATS = (
+    Format("facts", Repo, SCHEMA_VERSION, _is_facts, nullable=True),
+    Format("metrics", MetricsReport, METRICS_VERSION, lambda document: "series" in document),
+    Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
+)
+
+
+def schema_of(format: Format) -> JsonObject:
+    definitions = msgspec.json.schema(format.type)["$defs"]
+    if format.nullable:
+        for definition in definitions.values():
+            _allow_null(definition)
+    root = definitions.pop(format.type.__name__)
+    root["properties"]["schema_version"] = {
+        "type": "integer",
+        "minimum": 1,
+        "maximum": format.version,
+    }
+    root["required"] = list(dict.fromkeys(["schema_version", *root["required"]]))
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **root,
+        "title": f"tffacts {format.name}",
+        "$defs": definitions,
+    }
+
+
+def _allow_null(definition: JsonObject) -> None:
+    for field in definition.get("properties", {}).values():
+        if field.get("type") in ("array", "object"):
+            field["type"] = [field["type"], "null"]
+
+
+def write_schemas(directory: Path) -> None:
+    for format in FORMATS:
+        text = json.dumps(schema_of(format), indent=2) + "\n"
+        write_atomic(directory / f"{format.name}.schema.json", text.encode())
+
+
+if __name__ == "__main__":
+    write_schemas(Path(sys.argv[1]))
