@@ -81,9 +81,7 @@ def json_errors(path: Path, data: bytes, cure: str) -> Iterator[None]:
         yield
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to read. {cure}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not valid UTF-8. Save it as UTF-8.") from None
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} {_syntax_cause(str(error), data)}. {cure}") from None
 
 
@@ -92,6 +90,10 @@ def _syntax_cause(message: str, data: bytes) -> str:
         return "is empty"
     if "truncated" in message:
         return "is truncated: its JSON ends early"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "is not valid UTF-8"
     if found := re.search(r"\(byte (\d+)\)$", message):
         line = data.count(b"\n", 0, int(found[1])) + 1
         return f"is not valid JSON at line {line}"

@@ -1,0 +1,71 @@
+"""The frame around every command: help, usage errors, streams and signals."""
+
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+from scanner import __version__
+from scanner.cli.app import COMMANDS
+from tests.harness import COMMAND, tffacts, write_tree
+from tests.schema import sample_facts
+
+
+def test_version_loads_no_command():
+    done = tffacts("--version", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.stdout == f"tffacts {__version__}\n"
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"rich", "msgspec", "scanner.cli.options"}
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_shows_an_example_on_its_own_line(command):
+    lines = tffacts(*command.split(), "--help", env={"COLUMNS": "80"}).stdout.splitlines()
+    assert any(line.strip().startswith(f"tffacts {command}") for line in lines)
+    assert max(map(len, lines)) <= 80
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [(["validate", "--confg", "a"], "--config"), (["valdate"], "Did you mean 'validate'")],
+)
+def test_bad_usage_gets_one_plain_message(args, message):
+    done = tffacts(*args, code=2)
+    assert done.stderr.startswith("error: ") and message in done.stderr
+    assert (done.stdout, done.stderr.count("\n")) == ("", 2)
+
+
+def test_errors_spell_out_terminal_escapes():
+    done = tffacts("validate", "a", "--config", "\x1b[2J\u202e.toml", code=2)
+    assert done.stderr.startswith(r"error: \x1b[2J\u202e.toml does not exist")
+
+
+def test_an_ascii_stream_still_gets_utf8():
+    write_tree(".", {"é.json": json.dumps(sample_facts())})
+    done = tffacts("validate", ".", env={"PYTHONIOENCODING": "ascii"})
+    assert done.stdout == "é.json: valid facts\n"
+
+
+def test_a_closed_pipe_is_quiet():
+    write_tree(".", {"a.json": json.dumps(sample_facts())})
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*COMMAND, "validate", "."], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a FIFO")
+def test_ctrl_c_exits_130():
+    os.mkfifo("slow.json")
+    process = subprocess.Popen(
+        [*COMMAND, "validate", "slow.json"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    with open("slow.json", "wb"):  # Returns once the command is reading.
+        process.send_signal(signal.SIGINT)
+    assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
