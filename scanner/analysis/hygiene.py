@@ -1,7 +1,7 @@
 """The hygiene score: six pass rates and their weighted mean, in exact arithmetic."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -44,14 +44,6 @@ class Hygiene(Struct, frozen=True):
     checks: list[Check]
 
 
-class Criterion(Struct, frozen=True):
-    """What a check counts. `verdicts` takes a module, and whether its repo has any root."""
-
-    name: str
-    counts: str
-    verdicts: Callable[[Module, bool], list[bool]]
-
-
 def is_remote(call: ModuleCall) -> bool:
     """Whether a call can be pinned. One of unknown kind may be local, so it is never judged."""
     return call.source_kind not in ("local", "unknown")
@@ -82,23 +74,23 @@ def _parse_clean(module: Module, _has_roots: bool) -> list[bool]:
     return [all(diagnostic.severity != "error" for diagnostic in module.diagnostics)]
 
 
-CRITERIA = (
-    Criterion("pinned", "remote calls", _pinned),
-    Criterion("required_version", "roots or modules", _required_version),
-    Criterion("provider_constraints", "providers", _provider_constraints),
-    Criterion("typed_vars", "variables", _typed_vars),
-    Criterion("described", "variables, outputs", _described),
-    Criterion("parse_clean", "modules", _parse_clean),
-)
+# Each takes a module and whether its repo has any root, and passes or fails each thing it checks.
+_CHECKS: dict[str, Callable[[Module, bool], list[bool]]] = {
+    "pinned": _pinned,
+    "required_version": _required_version,
+    "provider_constraints": _provider_constraints,
+    "typed_vars": _typed_vars,
+    "described": _described,
+    "parse_clean": _parse_clean,
+}
 
 
-def tally(modules: Iterable[Module], *, has_roots: bool) -> dict[str, Tally]:
+def tally(modules: Sequence[Module], *, has_roots: bool) -> dict[str, Tally]:
     """Count each check over some of one repo's directories."""
-    modules = list(modules)
     tallies = {}
-    for criterion in CRITERIA:
-        verdicts = [ok for module in modules for ok in criterion.verdicts(module, has_roots)]
-        tallies[criterion.name] = Tally(sum(verdicts), len(verdicts))
+    for name, check in _CHECKS.items():
+        verdicts = [ok for module in modules for ok in check(module, has_roots)]
+        tallies[name] = Tally(sum(verdicts), len(verdicts))
     return tallies
 
 

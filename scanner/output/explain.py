@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scanner.analysis.explain import Call, Explanation, Problem, RepoExplanation, Root
 from scanner.analysis.groups import calls_by_version, group_by, problems_by_cause, roots_by_backend
-from scanner.analysis.hygiene import CRITERIA
+from scanner.analysis.hygiene import Check
 from scanner.output.document import (
     Block,
     Bullets,
@@ -84,7 +84,7 @@ def _diagnostics(problems: list[Problem], limit: int | None) -> Iterator[Block]:
     if not problems:
         return
     groups = problems_by_cause(problems)
-    severities = Counter(group[0].severity for group in groups for _ in group)
+    severities = Counter(sorted(problem.severity for problem in problems))
     yield Heading(f"Diagnostics: {', '.join(plural(n, name) for name, n in severities.items())}")
     items = []
     for group in groups[:limit]:
@@ -134,15 +134,18 @@ def _calls(calls: list[Call], limit: int | None) -> Iterator[Block]:
     kinds = (f"{counts[name]:,} {span.text}" for name, span in _PINNING.items() if counts[name])
     yield Heading(f"Module calls: {', '.join(kinds)}")
     groups = calls_by_version(calls)
-    yield Bullets([_call_group(group, limit and 1) for group in groups[:limit]])
+    yield Bullets([_call_group(group, limit is None) for group in groups[:limit]])
     yield from _more(sum(map(len, groups[limit:])) if limit else 0, "call")
 
 
-def _call_group(calls: list[Call], limit: int | None) -> Item:
+def _call_group(calls: list[Call], everything: bool) -> Item:
     first = calls[0]
     version = (" ", code(first.version)) if first.version else ()
-    places = _names([_place(call) for call in calls], limit)
-    return Item(code(first.address), [(_PINNING[_pinning(first)], *version, " in ", *places)])
+    if everything or len(calls) == 1:
+        places = (" in ", *_names([_place(call) for call in calls], None))
+    else:
+        places = (f" in {plural(len(calls), 'call')}, such as ", code(_place(first)))
+    return Item(code(first.address), [(_PINNING[_pinning(first)], *version, *places)])
 
 
 def _pinning(call: Call) -> str:
@@ -154,20 +157,24 @@ def _pinning(call: Call) -> str:
 def _score(repo: RepoExplanation) -> Iterator[Block]:
     if repo.score is None:
         return
-    counts = {criterion.name: criterion.counts for criterion in CRITERIA}
     rows = [
         (
             check.name,
             Span(check.status, "good" if check.status == "pass" else "warning"),
             f"{check.passed:,}/{check.total:,}",
-            dim(counts[check.name]),
             f"{check.weight:g}",
-            f"+{check.gain:.1f}" if check.status == "fail" else "",
+            _gain(check),
         )
         for check in repo.checks
     ]
     yield Heading(f"Hygiene score: {repo.score:.1f}, the weighted mean of these rates")
-    yield Table(("Check", "", "Rate", "", "Weight", "If fixed"), rows, numeric=(2, 4, 5))
+    yield Table(("Check", "Status", "Rate", "Weight", "If fixed"), rows, numeric=(2, 3, 4))
+
+
+def _gain(check: Check) -> str:
+    if check.status == "pass" or not check.weight:
+        return ""
+    return f"+{check.gain:.1f}" if check.gain else "<0.1"
 
 
 def _gaps(repo: RepoExplanation) -> Iterator[Block]:
