@@ -1,0 +1,58 @@
+"""`tffacts scan`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import ConfigOption
+from scanner.cli.streams import print_error, print_warning
+from scanner.errors import Exit
+
+
+def scan(
+    targets: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="TARGET...", help="A checkout, a plain directory or a directory of checkouts."
+        ),
+    ],
+    out: Annotated[
+        Path, typer.Option("--out", metavar="DIR", help="Where to write the facts.")
+    ] = Path("facts"),
+    repo: Annotated[
+        str | None,
+        typer.Option("--repo", metavar="ORG/NAME", help="The repo's name. Default: from origin."),
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", metavar="N", min=1, help="Processes to use. Default: one per core."),
+    ] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Read repos, and write one facts file for each.
+
+    Example:
+      tffacts scan ~/src/infra ~/src/modules --out facts
+    """
+    from scanner.cli.progress import ProgressBar
+    from scanner.config import load_config
+    from scanner.output.outcomes import closing_line, outcome_line
+    from scanner.workflows import scan as workflow
+
+    settings = load_config(config)
+    found = workflow.find_targets(targets, repo)
+    outcomes = []
+    with ProgressBar("Scanning", len(found)) as bar:
+        for outcome in workflow.scan(found, out, settings, jobs, bar.advance):
+            outcomes.append(outcome)
+            bar.finish(outcome.repo)
+            if outcome.status == "failed":
+                print_error(f"{outcome.repo}: {outcome.reason}")
+                continue
+            if outcome.reason:
+                print_warning(f"{outcome.repo}: {outcome.reason}")
+            print(outcome_line(outcome), flush=True)
+    print(closing_line(outcomes, out))
+    if any(outcome.status == "failed" for outcome in outcomes):
+        raise typer.Exit(Exit.INCOMPLETE)

@@ -1,0 +1,107 @@
+"""HCL's native syntax as regular expressions, built from small named pieces.
+
+The *flat* pieces are shortcuts: they match the commonest ASCII forms in one step, and whatever
+they miss is read token by token. So they may be too narrow, but never too wide. Every repeat is
+possessive, which keeps matching linear. Line ends are plain `\\n` by the time these run.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+Matcher = Callable[[str, int], re.Match[str] | None]
+Consumer = Callable[[str, int], re.Match[str]]
+
+# Before Python 3.11.5, a possessive group keeps the text of its last, failed, attempt.
+_GROUP = "(?:" if re.fullmatch("(?:ab?c)*+a", "aca") else "(?>"
+
+
+def many(pattern: str) -> str:
+    return f"{_GROUP}{pattern})*+"
+
+
+def either(*patterns: str) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+def matcher(pattern: str) -> Matcher:
+    """Compile on first use: most files need few of the patterns, and compiling is slow."""
+    compiled: Matcher | None = None
+
+    def match(text: str, at: int) -> re.Match[str] | None:
+        nonlocal compiled
+        compiled = compiled or re.compile(pattern).match
+        return compiled(text, at)
+
+    return match
+
+
+def consumer(pattern: str) -> Consumer:
+    """Compile a pattern that can match nothing, and so never fails."""
+    return cast(Consumer, re.compile(pattern).match)
+
+
+# What may stand between two tokens.
+SPACE = r"[ \t]*+"
+BLANK = r"[ \t\n]*+"
+LINE_COMMENT = r"(?:#|//)[^\n]*+"
+BLOCK_COMMENT = r"/\*[^*]*+\*++" + many(r"[^/*][^*]*+\*++") + "/"
+INLINE_GAP = SPACE + many(BLOCK_COMMENT + SPACE)
+FREE_GAP = BLANK + many(either(r"#[^\n]*+", r"//[^\n]*+", BLOCK_COMMENT) + BLANK)
+LINE_END = SPACE + either(r"\n", LINE_COMMENT, r"\Z")
+
+# Tokens. `ANY_NAME` takes all that is not ASCII, and `is_name` then judges it.
+NAME = r"[A-Za-z_][A-Za-z0-9_-]*+"
+ANY_NAME = r"[^\x00-@\[-^`{-\x7f][^\x00-,./:-@\[-^`{-\x7f]*+"
+NAME_ENDS = r"(?![^\x00-,./:-@\[-^`{-\x7f])"
+NUMBER = "[0-9]" + many(r"\.*+(?:[eE][+-]?)?[0-9]++")
+OPERATOR = r"==|!=|&&|\|\||[<>]=?|[-+*%]|/(?![/*])"
+
+# Template text. `$${` and `%%{` are escapes, and a lone `$` or `%` is itself.
+TEMPLATE_SIGN = r"\$\$\{|%%\{|[$%](?!\{)"
+SHORT_ESCAPE = r'\\[nrt"\\]'
+_BASIC_PLANE = "(?![dD][89a-fA-F])[0-9a-fA-F]{4}"
+UNICODE_ESCAPE = rf"\\(?:u|U0000){_BASIC_PLANE}|\\U00(?:0[1-9a-fA-F]|10)[0-9a-fA-F]{{4}}"
+STRING_RUN = r'[^"\\$%\r\n]*+'
+LITERAL_TEXT = STRING_RUN + many(either(SHORT_ESCAPE, TEMPLATE_SIGN, UNICODE_ESCAPE) + STRING_RUN)
+
+# Flat values.
+DOTTED_NAME = NAME + many(rf"\.{NAME}")
+FLAT_INTERPOLATION = rf"\$\{{{DOTTED_NAME}\}}"
+FLAT_STRING = (
+    f'"{STRING_RUN}' + many(either(FLAT_INTERPOLATION, SHORT_ESCAPE, r"[$%](?![{$%])") + STRING_RUN)
+) + '"'
+FLAT_INDEX = rf'\[(?:[0-9]++|\*|"{STRING_RUN}"|{DOTTED_NAME})\]'
+FLAT_REFERENCE = NAME + many(rf"\.{NAME}|{FLAT_INDEX}")
+FLAT_ATOM = either(FLAT_STRING, FLAT_REFERENCE, "[0-9]++")
+_SHORT_ATOM = either(FLAT_STRING, DOTTED_NAME, "[0-9]++")
+FLAT_LIST = rf"\[{BLANK}(?!for\b)" + many(rf"{_SHORT_ATOM}{BLANK}(?:,{BLANK}|(?=\]))") + r"\]"
+FLAT_CALL = rf"{NAME}\(" + many(rf"{_SHORT_ATOM}(?:, ?|(?=\)))") + r"\)"
+FLAT_VALUE = either(FLAT_ATOM, FLAT_LIST, FLAT_CALL, r"\{\}")
+
+
+def is_name(word: str) -> bool:
+    return word.isascii() or word.replace("-", "_").isidentifier()
+
+
+class Spacing(NamedTuple):
+    """The patterns that depend on whether a newline ends the expression."""
+
+    gap: Consumer
+    term: Consumer
+    """Up to a term. Groups: 1 a flat term, 2 a call's `(`, 3 another opening mark."""
+    after_term: Consumer
+    """Flat traversal steps and the gap after them. Group 1: a binary operator."""
+
+
+def _spacing(gap: str) -> Spacing:
+    flat_term = either(FLAT_STRING, rf"{NAME}(?=[.,)\]}}\[]| [-+*=!<>&|?]| : )", "[0-9]++(?![.eE])")
+    return Spacing(
+        gap=consumer(gap),
+        term=consumer(gap + many(f"[-!]{gap}") + rf'(?:({flat_term})|{NAME}(\()|([(\[{{"])|)'),
+        after_term=consumer(many(rf"\.{NAME}{NAME_ENDS}|{FLAT_INDEX}") + f"{gap}({OPERATOR})?"),
+    )
+
+
+INLINE = _spacing(INLINE_GAP)
+FREE = _spacing(FREE_GAP)

@@ -1,0 +1,236 @@
+"""Read the blocks and arguments of a file in HCL's native syntax."""
+
+import re
+from collections.abc import Sequence
+
+from scanner.hcl import grammar as g
+from scanner.hcl import literals
+from scanner.hcl.blocks import Source, Value
+from scanner.hcl.expressions import read_name, skip_expression
+from scanner.hcl.grammar import INLINE, many, matcher
+from scanner.hcl.problems import MAX_DEPTH, BadSyntax, never_closed, too_deep, unexpected
+from scanner.hcl.recovery import Recovery
+
+# One line of a body, with the blank lines and comments before it. The last group to match tells
+# which kind it is. If none does, the line is read token by token.
+_FLAT_ARGUMENT, _OTHER_ARGUMENT, _HEADER, _EMPTY_BLOCK, _CLOSING_BRACE = range(2, 7)
+_FLAT_LABELS = many(r'"[^"\\$%\r\n]*+" *+')
+_LINES = re.compile(
+    g.FREE_GAP
+    + g.either(
+        rf"({g.NAME}){g.SPACE}"
+        + g.either(
+            rf"={g.SPACE}(?:({g.FLAT_VALUE}){g.LINE_END}|())",
+            rf"({_FLAT_LABELS})\{{(?:\n|(\}})?{g.LINE_END})",
+        ),
+        rf"\}}{g.LINE_END}()",
+        "",
+    )
+).finditer
+_LABEL = matcher(f'"({g.LITERAL_TEXT})"')
+_COMMENTED_STRING = matcher(rf"{g.FLAT_STRING}{g.SPACE}(?:#|//|/\*)(.*)")
+_LINE_ENDS = ("\n", "#", "//")
+
+
+class NativeBlock:
+    """A `Block` that holds where each argument's value is, and decodes it on request."""
+
+    __slots__ = ("arguments", "children", "labels", "source", "start", "type")
+
+    def __init__(self, type: str, labels: Sequence[str], start: int, source: Source) -> None:
+        self.type = type
+        self.labels = labels
+        self.start = start
+        self.source = source
+        self.arguments: dict[str, tuple[int, int]] = {}
+        self.children: list[NativeBlock] = []
+
+    @property
+    def line(self) -> int:
+        return self.source.line_at(self.start)
+
+    @property
+    def has_blocks(self) -> bool:
+        return bool(self.children)
+
+    def blocks(self, type: str, labels: int = 0) -> Sequence["NativeBlock"]:
+        return self.children and [child for child in self.children if child.type == type]
+
+    def value(self, name: str) -> Value:
+        span = self.arguments.get(name)
+        return span and literals.decode(self.source.text[span[0] : span[1]])
+
+    def reference(self, name: str) -> str | None:
+        if name not in self.arguments:
+            return None
+        text = self.text_of(name)
+        quoted = literals.decode(text) if text.startswith('"') else None
+        return literals.traversal(quoted if isinstance(quoted, str) else text)
+
+    def text_of(self, name: str) -> str:
+        start, end = self.arguments[name]
+        return self.source.text[start:end].rstrip(" \t")
+
+    def line_of(self, name: str) -> int:
+        return self.source.line_at(self.arguments[name][0])
+
+    def comment_after(self, name: str) -> str:
+        found = _COMMENTED_STRING(self.source.text, self.arguments[name][0])
+        return found[1] if found else ""
+
+
+def read_native(source: Source) -> NativeBlock:
+    """Read a file's body. After an error, go on at the next top-level block."""
+    body = NativeBlock("", (), 0, source)
+    recovery = Recovery(source.text)
+    at: int | None = 0
+    while at is not None:
+        open_blocks = [body]
+        try:
+            _read_lines(source, at, open_blocks)
+            break
+        except BadSyntax as error:
+            source.report(error)
+            if len(open_blocks) > 1:
+                body.children[-1:] = _swallowed_blocks(open_blocks)
+            at = recovery.resume(error, after=open_blocks[-1].start)
+    return body
+
+
+def _swallowed_blocks(open_blocks: list[NativeBlock]) -> list[NativeBlock]:
+    """Find the whole, unindented blocks that a missing `}` made look nested."""
+    text, unfinished = open_blocks[0].source.text, set(open_blocks)
+    return [
+        child
+        for block in open_blocks[1:]
+        for child in block.children
+        if child not in unfinished and text[child.start - 1] == "\n"
+    ]
+
+
+def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None:
+    """Read to the end of the file. This loop sees every line, so its common cases are inline."""
+    text = source.text
+    while True:
+        block = open_blocks[-1]
+        arguments = block.arguments
+        for line in _LINES(text, at):
+            kind = line.lastindex
+            if kind == _FLAT_ARGUMENT and (name := line[1]) not in arguments:
+                arguments[name] = line.span(2)
+            elif kind == _CLOSING_BRACE and len(open_blocks) > 1:
+                open_blocks.pop()
+                block = open_blocks[-1]
+                arguments = block.arguments
+            elif kind in (_HEADER, _EMPTY_BLOCK) and len(open_blocks) <= MAX_DEPTH:
+                child = NativeBlock(line[1], line[4].split('"')[1::2], line.start(1), source)
+                block.children.append(child)
+                if kind == _HEADER:
+                    open_blocks.append(child)
+                    block, arguments = child, child.arguments
+            else:
+                break
+        if kind == _OTHER_ARGUMENT:
+            at = _end_argument(text, _read_value(block, line[1], line.end()))
+            continue
+        at = g.FREE.gap(text, line.start()).end()
+        if at < len(text):
+            at = _read_rare_line(source, at, open_blocks)
+        elif len(open_blocks) > 1:
+            raise never_closed(text, block.start, "block", "}")
+        else:
+            return
+
+
+def _read_value(block: NativeBlock, name: str, at: int) -> int:
+    text = block.source.text
+    if text.startswith((" ", "\t", "/"), at):
+        at = INLINE.gap(text, at).end()
+    end = skip_expression(text, at, INLINE, 0)
+    if name in block.arguments:
+        cure = f'"{name}" is already set in this block. Remove one of the two.'
+        block.source.report(BadSyntax(at, "Repeated argument", cure))
+    else:
+        block.arguments[name] = at, end
+    return end
+
+
+def _end_argument(text: str, at: int) -> int:
+    if at < len(text) and not text.startswith(_LINE_ENDS, at):
+        cure = (
+            "Put each argument on its own line, with no comma, and check its quotes and brackets."
+        )
+        raise unexpected(text, at, "Extra text after an argument", cure)
+    return at
+
+
+def _end_block(text: str, brace: int, open_blocks: list[NativeBlock]) -> int:
+    open_blocks.pop()
+    at = INLINE.gap(text, brace + 1).end()
+    if at < len(text) and not text.startswith(_LINE_ENDS, at):
+        raise unexpected(text, at, "Extra text after a block", "A newline must follow the }.")
+    return at
+
+
+def _read_rare_line(source: Source, start: int, open_blocks: list[NativeBlock]) -> int:
+    text = source.text
+    if text.startswith("}", start):
+        if len(open_blocks) == 1:
+            raise BadSyntax(start, "Unexpected }", "No block is open here. Remove the brace.")
+        return _end_block(text, start, open_blocks)
+    name, at = _read_item_name(text, start)
+    if text.startswith("=", at):
+        return _end_argument(text, _read_value(open_blocks[-1], name, at + 1))
+    labels, at = _read_labels(text, at)
+    if len(open_blocks) > MAX_DEPTH:
+        raise too_deep(start)
+    block = NativeBlock(name, labels, start, source)
+    open_blocks[-1].children.append(block)
+    open_blocks.append(block)
+    at = INLINE.gap(text, at).end()
+    if at == len(text) or text.startswith(_LINE_ENDS, at):
+        return at
+    if not text.startswith("}", at):
+        at = _read_only_argument(block, at)
+    return _end_block(text, at, open_blocks)
+
+
+def _read_item_name(text: str, at: int) -> tuple[str, int]:
+    if name := read_name(text, at):
+        return name, INLINE.gap(text, at + len(name)).end()
+    if text.startswith('"', at):
+        cure = "Remove the quotes. For a map, write `name = {` in place of `name {`."
+        raise BadSyntax(at, "Quoted argument name", cure)
+    cure = "Start the line with a name, as in `name = value` or `name {`."
+    raise unexpected(text, at, "Expected an argument or a block", cure)
+
+
+def _read_labels(text: str, at: int) -> tuple[list[str], int]:
+    """Read a header up to and including its brace."""
+    labels = []
+    while not text.startswith("{", at):
+        if quoted := _LABEL(text, at):
+            labels.append(literals.unescape(quoted[1]))
+            at = quoted.end()
+        elif bare := read_name(text, at):
+            labels.append(bare)
+            at += len(bare)
+        elif text.startswith('"', at):
+            raise BadSyntax(at, "Invalid label", "A label is plain text in quotes, on one line.")
+        else:
+            cure = "Write `name = value` for an argument, or put a block's { on this line."
+            raise unexpected(text, at, "Incomplete argument or block", cure)
+        at = INLINE.gap(text, at).end()
+    return labels, at + 1
+
+
+def _read_only_argument(block: NativeBlock, at: int) -> int:
+    """Read the inside of a one-line block, up to its closing brace."""
+    text = block.source.text
+    name, at = _read_item_name(text, at)
+    if text.startswith("=", at):
+        at = _read_value(block, name, at + 1)
+        if text.startswith("}", at):
+            return at
+    cure = "It holds one argument and ends on the same line. For more, break the line after {."
+    raise unexpected(text, at, "Invalid one-line block", cure)

@@ -1,0 +1,29 @@
+"""One plain line for each scanned repo, and one for the run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from scanner.analysis.outcomes import Outcome
+from scanner.output.text import plural, printable
+
+
+def outcome_line(outcome: Outcome) -> str:
+    parts = ["no Terraform"]
+    if outcome.modules:
+        parts = [plural(outcome.modules, "module"), plural(outcome.roots, "root")]
+    if outcome.files_with_errors:
+        parts.append(f"errors in {plural(outcome.files_with_errors, 'file')}")
+    if outcome.skipped_dirs:
+        parts.append(f"{plural(outcome.skipped_dirs, 'directory')} skipped")
+    return printable(f"{outcome.repo}: {', '.join(parts)}")
+
+
+def closing_line(outcomes: Sequence[Outcome], out: Path) -> str:
+    written = [outcome for outcome in outcomes if outcome.status != "failed"]
+    files = plural(sum(outcome.files for outcome in written), "file")
+    line = f"Wrote the facts of {plural(len(written), 'repo')} ({files}) to {out}."
+    if not written:
+        line = "Wrote no facts."
+    if failures := len(outcomes) - len(written):
+        line += f" {plural(failures, 'repo')} failed."
+    return printable(line)

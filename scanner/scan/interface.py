@@ -1,0 +1,43 @@
+"""Facts of `variable` and `output` blocks."""
+
+from scanner.facts.model import Output, Variable
+from scanner.hcl.blocks import Block
+from scanner.scan.diagnostics import Diagnostics
+
+_OLD_TYPES = {'"string"': "string", '"list"': "list(string)", '"map"': "map(string)"}
+
+
+def variable(block: Block, diagnostics: Diagnostics) -> Variable:
+    arguments = block.arguments
+    has_type = "type" in arguments
+    if has_type and (type := block.text_of("type"))[0] == '"':
+        _warn_of_quoted_type(block, type, diagnostics)
+    return Variable(
+        block.labels[0],
+        has_type,
+        _is_described(block),
+        _is_sensitive(block),
+        "default" in arguments,
+    )
+
+
+def output(block: Block) -> Output:
+    return Output(block.labels[0], _is_described(block), _is_sensitive(block))
+
+
+def _warn_of_quoted_type(block: Block, type: str, diagnostics: Diagnostics) -> None:
+    if not block.source.name.endswith(".json"):  # JSON has no other way to write a type.
+        cure = f"This is Terraform 0.11 syntax. Write {_OLD_TYPES.get(type, 'it')} without quotes."
+        file, line = block.source.name, block.line_of("type")
+        diagnostics.add("warning", "Quoted variable type", cure, file, line)
+
+
+def _is_described(block: Block) -> bool:
+    return block.value("description") not in (None, "")
+
+
+def _is_sensitive(block: Block) -> bool:
+    if "sensitive" not in block.arguments:
+        return False
+    value = block.value("sensitive")
+    return value is True or value in ("true", "1")  # The strings that convert to true.

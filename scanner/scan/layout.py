@@ -1,0 +1,112 @@
+"""Decide which of a repo's directories are modules, and which of its files matter."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scanner.errors import IncompleteError
+from scanner.repos.codeowners import is_codeowners
+from scanner.repos.tree import Tree, Unread
+from scanner.scan.settings import Settings
+
+LOCK_FILE = ".terraform.lock.hcl"
+TERRAFORM_SUFFIXES = (".tf", ".tf.json")
+OPENTOFU_SUFFIXES = (".tofu", ".tofu.json")
+_CONFIG_SUFFIXES = TERRAFORM_SUFFIXES + OPENTOFU_SUFFIXES
+
+# Only names that tools write: `plan.json` or `state.txt` could be anything.
+_STATE_FILE = re.compile(
+    r"(?:\.tfstate(?:(?:\.[0-9]+)?\.backup|\.json)?|(?:^|[./])tfplan(?:\.json|\.bin|\.binary|\.out)?)\Z"
+)
+
+
+class ModuleDirectory(NamedTuple):
+    path: str
+    names: list[str]
+    """Its configuration files, and its lock file if it has one."""
+
+
+class Layout(NamedTuple):
+    modules: list[ModuleDirectory]
+    skipped: set[str]
+    """Directories that were passed over although they hold configuration, or may."""
+    closed: set[str]
+    """Directories that were not looked into: hidden ones, links, submodules, checkouts."""
+
+
+def join(directory: str, name: str) -> str:
+    return name if directory == "." else f"{directory}/{name}"
+
+
+def as_text(path: str) -> str:
+    """Spell out the bytes of a name that is not UTF-8, so that JSON can hold it."""
+    if path.isascii():
+        return path
+    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def find_layout(tree: Tree, settings: Settings) -> Layout:
+    layout = Layout([], set(), set())
+    module_suffixes = _CONFIG_SUFFIXES if settings.opentofu else TERRAFORM_SUFFIXES
+    pending = ["."]
+    while pending:
+        directory = pending.pop()
+        listing = tree.listing(directory)
+        if isinstance(listing, Unread):
+            if directory == ".":
+                raise IncompleteError("the directory can't be listed. Check its permissions.")
+            layout.skipped.add(directory)
+            continue
+        names = _config_files(listing.files)
+        if any(name.endswith(module_suffixes) for name in names):
+            lock = [LOCK_FILE] if LOCK_FILE in listing.files else []
+            layout.modules.append(ModuleDirectory(directory, names + lock))
+        elif names:
+            layout.skipped.add(directory)
+        layout.closed.update(join(directory, name) for name in listing.closed)
+        for name in listing.directories:
+            path = join(directory, name)
+            if name.startswith("."):
+                layout.closed.add(path)
+            elif not settings.ignored.match(path):
+                pending.append(path)
+            elif _holds_config(tree, path):
+                layout.skipped.add(path)
+    layout.modules.sort(key=lambda module: as_text(module.path))
+    return layout
+
+
+def _config_files(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name.endswith(_CONFIG_SUFFIXES) and name[0] != "."]
+
+
+def _holds_config(tree: Tree, top: str) -> bool:
+    pending = [top]
+    while pending:
+        directory = pending.pop()
+        listing = tree.listing(directory)
+        if isinstance(listing, Unread):
+            continue
+        if _config_files(listing.files):
+            return True
+        pending += (join(directory, name) for name in listing.directories if name[0] != ".")
+    return False
+
+
+def is_state_file(path: str) -> bool:
+    return ("tfstate" in path or "tfplan" in path) and _STATE_FILE.search(path) is not None
+
+
+def shapes_facts(path: str, settings: Settings) -> bool:
+    """Whether adding or removing this file would change the repo's facts."""
+    if not path.endswith((*_CONFIG_SUFFIXES, LOCK_FILE)):
+        return is_codeowners(path) or is_state_file(path)
+    directory, _, name = path.rpartition("/")
+    if name.startswith(".") and name != LOCK_FILE:
+        return False
+    while directory:
+        parent, _, name = directory.rpartition("/")
+        if name.startswith(".") or settings.ignored.match(directory):
+            return False
+        directory = parent
+    return True

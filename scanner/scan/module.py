@@ -1,0 +1,127 @@
+"""One directory's files to one module's facts. A pure function, so any process can run it."""
+
+from typing import NamedTuple
+
+from scanner.facts.model import Module, ModuleDetails, RootReason
+from scanner.hcl.blocks import Block
+from scanner.repos.tree import Unread
+from scanner.scan import calls, interface, refactoring, requirements, resources, states
+from scanner.scan.declarations import Declarations
+from scanner.scan.diagnostics import Diagnostics
+from scanner.scan.layout import LOCK_FILE, OPENTOFU_SUFFIXES, TERRAFORM_SUFFIXES, join
+from scanner.scan.locations import locations
+from scanner.scan.locks import locked_providers
+from scanner.scan.reading import ConfigFile, read_file
+from scanner.scan.settings import Settings
+
+
+class ModuleFiles(NamedTuple):
+    path: str
+    contents: dict[str, bytes | Unread]
+    """By file name, in order."""
+    owners: list[str]
+
+
+def read_module(directory: ModuleFiles, settings: Settings) -> Module:
+    path = directory.path
+    contents = {name: data for name, data in directory.contents.items() if name != LOCK_FILE}
+    diagnostics = Diagnostics()
+    files = _read_files(path, contents, settings.opentofu, diagnostics)
+    declared = Declarations(files, diagnostics)
+
+    backend = states.find_backend(declared, diagnostics)
+    required = requirements.required_providers(declared)
+    resource_blocks, data_blocks = declared.named("resource"), declared.named("data")
+    managed = [resources.resource(block) for block in resource_blocks]
+    data_sources = [resources.resource(block) for block in data_blocks]
+    call_blocks = declared.named("module")
+    module_calls = [calls.module_call(block, path, settings.aliases) for block in call_blocks]
+    variables = [interface.variable(block, diagnostics) for block in declared.named("variable")]
+    used = {resource.provider for resource in managed + data_sources}
+    providers = requirements.providers(declared, required, used)
+
+    lock = directory.contents.get(LOCK_FILE)
+    details = ModuleDetails(
+        locations=locations(declared, required, backend.block if backend else None),
+        owners=directory.owners,
+        root_reason=_root_reason(path, declared, backend, settings),
+        has_lock_file=lock is not None,
+        locked_providers=locked_providers(join(path, LOCK_FILE), lock, diagnostics) if lock else [],
+        state=states.state(backend) if backend else None,
+        remote_states=list(states.remote_states(data_blocks)),
+        moves=refactoring.moves(declared.unnamed("moved")),
+        removed=refactoring.removals(declared.unnamed("removed")),
+        imports=refactoring.imports(declared.unnamed("import")),
+        disabled=_disabled(resource_blocks + data_blocks + call_blocks),
+        version_comments={
+            call.name: version
+            for block, call in zip(call_blocks, module_calls, strict=True)
+            if (version := calls.version_comment(block, call))
+        },
+    )
+    lifecycle = resources.lifecycle(resource_blocks)
+    for file in files:
+        diagnostics.add_syntax_errors(file.source)
+    return Module(
+        path=path,
+        kind="root" if details.root_reason else "child",
+        files=len(contents),
+        lines=sum(_count_lines(data) for data in contents.values() if isinstance(data, bytes)),
+        required_version=requirements.required_version(declared),
+        backend=backend.type if backend else "",
+        providers=providers,
+        resources=managed,
+        data_sources=data_sources,
+        module_calls=module_calls,
+        variables=variables,
+        outputs=[interface.output(block) for block in declared.named("output")],
+        lifecycle=lifecycle,
+        moved_blocks=len(declared.unnamed("moved")),
+        import_blocks=len(declared.unnamed("import")),
+        diagnostics=diagnostics.in_order(),
+        details=details if details != ModuleDetails() else None,
+    )
+
+
+def _read_files(
+    directory: str, contents: dict[str, bytes | Unread], opentofu: bool, diagnostics: Diagnostics
+) -> list[ConfigFile]:
+    files = []
+    for name, content in contents.items():
+        path = join(directory, name)
+        if name.endswith(OPENTOFU_SUFFIXES) and not opentofu:
+            cure = "Set scan.opentofu = true to read it."
+            diagnostics.add("warning", "OpenTofu file not parsed", cure, path)
+        elif opentofu and _opentofu_twin(name) in contents:
+            continue
+        elif file := read_file(path, content, diagnostics):
+            files.append(file)
+    return files
+
+
+def _opentofu_twin(name: str) -> str | None:
+    """OpenTofu reads `x.tofu` in place of `x.tf`, and `x.tofu.json` in place of `x.tf.json`."""
+    return ".tofu".join(name.rsplit(".tf", 1)) if name.endswith(TERRAFORM_SUFFIXES) else None
+
+
+def _count_lines(content: bytes) -> int:
+    return content.count(b"\n") + (content[-1:] not in (b"", b"\n"))
+
+
+def _root_reason(
+    path: str, declared: Declarations, backend: states.Backend | None, settings: Settings
+) -> RootReason | None:
+    if backend:
+        return "cloud" if backend.block.type == "cloud" else "backend"
+    for provider in declared.named("provider"):
+        if provider.has_blocks or set(provider.arguments) - {"alias", "version"}:
+            return "provider"
+    return "root_overrides" if settings.root_overrides.match(path) else None
+
+
+def _disabled(blocks: list[Block]) -> list[str]:
+    return sorted(
+        ".".join(block.labels if block.type == "resource" else (block.type, *block.labels))
+        for block in blocks
+        if resources.is_disabled(block)
+    )

@@ -1,0 +1,125 @@
+"""Spread the reading of modules over processes, once there is enough of it to repay them."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Self
+
+import msgspec
+
+from scanner.errors import IncompleteError
+from scanner.facts.model import Module
+from scanner.scan.module import ModuleFiles, read_module
+from scanner.scan.settings import Settings
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+_BATCH_BYTES = 400_000
+_BYTES_BEFORE_POOL = 2_000_000
+_MAX_WINDOWS_WORKERS = 61
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, _MAX_WINDOWS_WORKERS)
+
+
+class ModuleReader:
+    """Shared by all the scans of a run, from any thread."""
+
+    def __init__(self, settings: Settings, jobs: int) -> None:
+        self.settings = settings
+        self._jobs = jobs
+        self._bytes_seen = 0
+        self._pool: ProcessPoolExecutor | None = None
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._jobs = 1
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def read(self, directories: Iterable[ModuleFiles]) -> Iterator[Module]:
+        """Keep the order, and hold only a few batches of files at a time."""
+        running: deque[Future[bytes]] = deque()
+        for batch, size in _batches(directories):
+            if submitted := self._submit(batch, size):
+                running.append(submitted)
+            while len(running) > (3 * self._jobs if submitted else 0):
+                yield from self._collect(running.popleft())
+            if not submitted:
+                yield from (read_module(directory, self.settings) for directory in batch)
+        while running:
+            yield from self._collect(running.popleft())
+
+    def _submit(self, batch: list[ModuleFiles], size: int) -> "Future[bytes] | None":
+        with self._lock:
+            self._bytes_seen += size
+            if self._jobs == 1 or self._bytes_seen < _BYTES_BEFORE_POOL:
+                return None
+            try:
+                self._pool = self._pool or _start_pool(self._jobs)
+                return self._pool.submit(_read_batch, batch, self.settings)
+            except (OSError, NotImplementedError, RuntimeError):
+                self._jobs = 1  # No processes can be had here, or one has died.
+                return None
+
+    def _collect(self, future: "Future[bytes]") -> list[Module]:
+        from concurrent.futures import BrokenExecutor
+
+        try:
+            return msgspec.msgpack.decode(future.result(), type=list[Module])
+        except BrokenExecutor:
+            cure = "It may have run out of memory: try a lower --jobs."
+            raise IncompleteError(f"a worker process died. {cure}") from None
+
+
+def _batches(directories: Iterable[ModuleFiles]) -> Iterator[tuple[list[ModuleFiles], int]]:
+    batch: list[ModuleFiles] = []
+    size = 0
+    for directory in directories:
+        batch.append(directory)
+        size += sum(len(data) for data in directory.contents.values() if isinstance(data, bytes))
+        if size >= _BATCH_BYTES:
+            yield batch, size
+            batch, size = [], 0
+    if batch:
+        yield batch, size
+
+
+def _start_pool(jobs: int) -> "ProcessPoolExecutor":
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Forking saves each worker the imports, but is safe only on Linux and with no other thread.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    return ProcessPoolExecutor(jobs, context, _start_worker)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process decides when to stop.
+    gc.freeze()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _read_batch(batch: list[ModuleFiles], settings: Settings) -> bytes:
+    """Answer in MessagePack, which is several times cheaper than pickling the records."""
+    return msgspec.msgpack.encode([read_module(directory, settings) for directory in batch])

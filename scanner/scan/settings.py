@@ -1,0 +1,23 @@
+"""The part of the config that shapes facts."""
+
+import hashlib
+
+import msgspec
+
+from scanner import __version__
+from scanner.config import Config
+from scanner.facts.model import Scanner
+from scanner.globs import PathPatterns
+from scanner.terraform.sources import alias_table
+
+
+class Settings:
+    def __init__(self, config: Config) -> None:
+        scan = config.scan
+        self.ignored = PathPatterns(scan.ignore_dirs)
+        self.root_overrides = PathPatterns(scan.root_overrides)
+        self.opentofu = scan.opentofu
+        self.aliases = alias_table(config.modules.aliases)
+        shaping = [set(scan.ignore_dirs), set(scan.root_overrides), scan.opentofu, self.aliases]
+        digest = hashlib.sha256(msgspec.json.encode(shaping, order="sorted")).hexdigest()
+        self.scanner = Scanner(version=__version__, settings=digest[:16])
