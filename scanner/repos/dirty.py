@@ -1,0 +1,85 @@
+"""Tell whether the files that a scan read are those of the commit.
+
+Blob ids are compared here because `git status` would run the checkout's own filters.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable
+from itertools import chain
+from pathlib import Path
+
+from scanner.repos.git import GitError, ask_checkout
+from scanner.repos.head import Head
+from scanner.repos.links import Kind, Resolved
+from scanner.repos.tree import Unread
+from scanner.repos.worktree import WorkTree
+
+_SHA1_DIGITS = 40
+
+
+class Comparison:
+    """Witnesses a work tree's reads, so that no file is read twice."""
+
+    def __init__(self, top: Path, head: Head) -> None:
+        self._top = top
+        self._head = head
+        self._changed = False
+        self._seen: set[str] = set()
+
+    def witness(self, place: Resolved, content: bytes | Unread, limit: int) -> None:
+        if not self._changed:
+            self._changed = not (self._same_links(place) and self._same(place, content, limit))
+            if isinstance(content, bytes):
+                self._seen.add(place.path)
+
+    def is_dirty(self, tree: WorkTree, shapes_facts: Callable[[str], bool]) -> bool:
+        if self._changed:
+            return True
+        head = self._head
+        added = set(head.tracked).difference(head.files, head.links, head.submodules)
+        unread = (path for path in chain(head.files, head.links) if path not in self._seen)
+        return any(map(shapes_facts, added)) or not all(
+            self._is_on_disk(tree, path) for path in unread if shapes_facts(path)
+        )
+
+    def _is_on_disk(self, tree: WorkTree, path: str) -> bool:
+        place = tree.resolve(path)
+        if place.links:
+            return place.links[0].path == path and self._same_links(place)
+        return place.found is Kind.FILE
+
+    def _same_links(self, place: Resolved) -> bool:
+        return not place.links or all(
+            _is_blob(os.fsencode(link.target), self._head.links.get(link.path, ""))
+            for link in place.links
+        )
+
+    def _same(self, place: Resolved, content: bytes | Unread, limit: int) -> bool:
+        blob = self._head.files.get(place.path, "")
+        if isinstance(content, bytes):
+            return _is_blob(content, blob) or _is_blob_but_for_line_ends(content, blob)
+        if content is Unread.TOO_LARGE:
+            return bool(blob) and self._is_larger(blob, limit)
+        if content is Unread.UNREADABLE or place.found in (Kind.FILE, Kind.SPECIAL):
+            return False
+        # Nothing can be read here, which agrees with the commit unless that has a file here.
+        return not blob and place.path not in self._head.links
+
+    def _is_larger(self, blob: str, limit: int) -> bool:
+        try:
+            return int(ask_checkout(self._top, "cat-file", "-s", blob)) > limit
+        except GitError:
+            return False
+
+
+def _is_blob(data: bytes, blob: str) -> bool:
+    algorithm = hashlib.sha1 if len(blob) == _SHA1_DIGITS else hashlib.sha256
+    digest = algorithm(b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest() == blob
+
+
+def _is_blob_but_for_line_ends(data: bytes, blob: str) -> bool:
+    plain = data.replace(b"\r\n", b"\n")
+    return _is_blob(plain, blob) or _is_blob(plain.replace(b"\n", b"\r\n"), blob)
