@@ -1,5 +1,6 @@
 """The `tffacts` command: its list of commands, and how failures reach the user."""
 
+import gc
 import importlib
 import inspect
 import sys
@@ -80,6 +81,8 @@ def _run(args: list[str]) -> int:
 
 
 def main() -> None:
+    # Commands make many small objects and next to no cycles, so frequent collections are waste.
+    gc.set_threshold(200_000)
     prepare_streams()
     try:
         code = _run(sys.argv[1:])
@@ -88,4 +91,5 @@ def main() -> None:
         code = error.exit_code
     except (KeyboardInterrupt, typer.Abort):
         code = Exit.INTERRUPTED
+    gc.freeze()  # Spares the interpreter a last walk over every object.
     sys.exit(code)

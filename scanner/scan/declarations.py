@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from typing import Literal
 
 from scanner.hcl.blocks import Block
 from scanner.scan.diagnostics import Diagnostics
@@ -77,8 +78,11 @@ class Declarations:
         return count == len(block.labels)
 
     def _repeated(self, block: Block, line: int, what: str, first: Block) -> None:
-        cure = f"It is already declared in {first.source.name}. Rename or remove one of the two."
-        self._diagnostics.add("error", f"Repeated {what}", cure, block.source.name, line)
+        """An error where the facts have to leave one out; else they are whole, and it warns."""
+        cure = f"Terraform refuses this: {first.source.name} has it too. Rename or remove one."
+        listed = block.type not in ("locals", "provider", "check", "action")
+        severity: Literal["error", "warning"] = "error" if listed else "warning"
+        self._diagnostics.add(severity, f"Repeated {what}", cure, block.source.name, line)
 
     def _override(self, block: Block) -> None:
         if block.type == "terraform":

@@ -109,6 +109,7 @@ def _start_pool(jobs: int) -> "ProcessPoolExecutor":
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process decides when to stop.
     gc.freeze()
+    gc.set_threshold(200_000)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -21,8 +21,8 @@ def find_backend(declared: Declarations, diagnostics: Diagnostics) -> Backend | 
     """A module has one `backend` or `cloud` block, which the last override replaces whole."""
     backends = list(_backends(declared.unnamed("terraform"), diagnostics))
     for repeated in backends[1:]:
-        cure = f"A module has one backend, and {backends[0].block.source.name} already sets it."
-        diagnostics.error(repeated.block, "Repeated backend", cure)
+        cure = f"Terraform refuses this: {backends[0].block.source.name} has one too. Remove one."
+        diagnostics.warning(repeated.block, "Repeated backend", cure)
     candidates = [*backends[:1], *_backends(declared.terraform_overrides, diagnostics)]
     return candidates[-1] if candidates else None
 
