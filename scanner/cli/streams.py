@@ -6,6 +6,7 @@ import sys
 from typing import Any, TextIO
 
 from scanner.errors import IncompleteError
+from scanner.output.text import printable
 
 
 class _Redirected(io.FileIO):
@@ -42,11 +43,6 @@ def prepare_streams() -> None:
     sys.stderr = _prepared(sys.stderr, line_buffering=True)
 
 
-def harmless(text: str) -> str:
-    """Spell out the characters that a terminal would obey, line breaks included."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
 def print_error(message: str) -> None:
     _print_labelled("error", message)
 
@@ -57,5 +53,5 @@ def print_warning(message: str) -> None:
 
 def _print_labelled(label: str, message: str) -> None:
     # Later lines are indented, so that a file's name can't pose as a message of its own.
-    text = "\n  ".join(map(harmless, message.split("\n")))
+    text = "\n  ".join(map(printable, message.split("\n")))
     print(f"{label}: {text}", file=sys.stderr)

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from scanner.cli.options import ConfigOption
-from scanner.cli.streams import harmless, print_error
+from scanner.cli.streams import print_error
 from scanner.errors import Exit, InputError
+from scanner.output.text import printable
 
 
 def validate(
@@ -34,6 +35,6 @@ def validate(
             print_error(str(verdict))
             rejected = True
         else:
-            print(f"{harmless(str(verdict.path))}: valid {verdict.format}", flush=True)
+            print(f"{printable(str(verdict.path))}: valid {verdict.format}", flush=True)
     if rejected:
         raise typer.Exit(Exit.BAD_INPUT)

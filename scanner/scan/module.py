@@ -48,7 +48,7 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
         has_lock_file=lock is not None,
         locked_providers=locked_providers(join(path, LOCK_FILE), lock, diagnostics) if lock else [],
         state=states.state(backend) if backend else None,
-        remote_states=list(states.remote_states(data_blocks)),
+        remote_states=sorted(states.remote_states(data_blocks), key=lambda read: read.name),
         moves=refactoring.moves(declared.unnamed("moved")),
         removed=refactoring.removals(declared.unnamed("removed")),
         imports=refactoring.imports(declared.unnamed("import")),
