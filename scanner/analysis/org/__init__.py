@@ -1,0 +1,1 @@
+"""Many repos to one report of the whole org."""

@@ -1,0 +1,140 @@
+"""All that `aggregate` knows of an org: what every sink is given."""
+
+from msgspec import Struct
+
+from scanner.analysis.findings.model import Finding
+from scanner.analysis.hygiene import Check
+from scanner.analysis.metrics import MetricsReport
+from scanner.facts.model import Locking, Pinned, SourceKind
+
+Cell = str | int | float | bool | None
+
+
+class Backends(Struct, frozen=True, gc=False):
+    """How many of a repo's roots have one backend type and one kind of locking."""
+
+    type: str
+    locking: Locking
+    roots: int
+
+
+class RepoSummary(Struct, frozen=True, gc=False):
+    """One repo. `score` is None without Terraform."""
+
+    repo: str
+    commit: str
+    owners: list[str]
+    scanned_at: str
+    age_seconds: int | None
+    has_details: bool
+    score: float | None
+    checks: list[Check]
+    modules: int
+    roots: int
+    resources: int
+    module_calls: int
+    backends: list[Backends]
+
+
+class VersionUse(Struct, frozen=True, gc=False):
+    """The calls to one version of a module. `repos` holds how many each repo makes."""
+
+    version: str
+    pinned: Pinned
+    calls: int
+    repos: dict[str, int]
+
+
+class ModuleUse(Struct, frozen=True):
+    """A remote module, with its most called version first."""
+
+    address: str
+    source_kind: SourceKind
+    calls: int
+    repos: int
+    versions: list[VersionUse]
+
+
+class Team(Struct, frozen=True):
+    """One owner, and its score over the directories that it owns."""
+
+    owner: str
+    score: float | None
+    repos: int
+    modules: int
+    errors: int
+    warnings: int
+    notes: int
+
+
+class Rate(Struct, frozen=True):
+    """How far a rule's findings reach. One monorepo can swamp the roots but not the repos."""
+
+    rule: str
+    findings: int
+    repos: int
+    roots: int
+
+
+class Totals(Struct, frozen=True):
+    """`repos` are those that hold Terraform, and `score` is the mean of theirs."""
+
+    repos: int
+    modules: int
+    roots: int
+    resources: int
+    module_calls: int
+    score: float | None
+    errors: int
+    warnings: int
+    notes: int
+
+
+class ScoreChange(Struct, frozen=True):
+    before: float
+    after: float
+
+
+class Comparison(Struct, frozen=True):
+    """What changed since the baseline, in the `repos` that both sides hold."""
+
+    repos: frozenset[str]
+    new: list[Finding]
+    fixed: list[Finding]
+    score: ScoreChange | None
+    repo_scores: dict[str, ScoreChange]
+    """Only those that changed."""
+
+
+class Table(Struct, frozen=True):
+    """Flat rows for a spreadsheet or a warehouse. Each column has a name and a type."""
+
+    name: str
+    columns: dict[str, type]
+    rows: list[tuple[Cell, ...]]
+
+
+class Skipped(Struct, frozen=True):
+    """A facts file that `--skip-invalid` passed over."""
+
+    file: str
+    reason: str
+
+
+class OrgReport(Struct, frozen=True):
+    """Lists have the most pressing first, except `repos`, which is by name.
+
+    `tables` is empty unless a sink asked for them, and `baseline` None unless one was given.
+    """
+
+    generated_at: str
+    metrics: MetricsReport
+    totals: Totals
+    repos: list[RepoSummary]
+    findings: list[Finding]
+    rates: list[Rate]
+    modules: list[ModuleUse]
+    teams: list[Team]
+    baseline: Comparison | None
+    skipped: list[Skipped]
+    tables: list[Table]
