@@ -13,6 +13,14 @@ class Format(StrEnum):
     JSON = "json"
 
 
+class FailOn(StrEnum):
+    """Its `value` is a finding's severity."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
 ConfigOption = Annotated[
     Path | None,
     typer.Option(
@@ -28,6 +36,12 @@ FactsArgument = Annotated[
         metavar="FACTS",
         help="Facts files, or directories of them. Default: facts.",
         show_default=False,
+    ),
+]
+FailOnOption = Annotated[
+    FailOn | None,
+    typer.Option(
+        "--fail-on", help="Exit with 1 on this severity or a worse one.", show_default=False
     ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]

@@ -1,0 +1,81 @@
+"""Findings grouped by cause, each with its owner, place and fix, for any report."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from scanner.analysis.findings.model import SEVERITIES, Finding
+from scanner.output.document import Block, Bullets, Item, Paragraph, Span, Text, code, dim
+from scanner.output.text import plural
+
+_MOST_OWNERS = 2
+
+
+def finding_items(
+    groups: list[list[Finding]], *, limit: int | None, with_repo: bool
+) -> list[Block]:
+    """Show the first `limit` causes by one finding each. With no limit, list every finding."""
+    if not groups:
+        return []
+    if limit is None:
+        return [Bullets([item for group in groups for item in _in_full(group, with_repo)])]
+    blocks: list[Block] = [Bullets([_by_example(group, with_repo) for group in groups[:limit]])]
+    if rest := groups[limit:]:
+        findings = plural(sum(map(len, rest)), "more finding")
+        blocks.append(Paragraph(dim(f"And {findings} with {plural(len(rest), 'other cause')}.")))
+    return blocks
+
+
+def severity_counts(findings: Iterable[Finding]) -> str:
+    """Give `1 error, 20 warnings`, or `none`."""
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(plural(counts[name], name) for name in SEVERITIES if counts[name]) or "none"
+
+
+def _by_example(group: list[Finding], with_repo: bool) -> Item:
+    first = group[0]
+    where = _where(first, with_repo)
+    if len(group) > 1:
+        where += (f" and {len(group) - 1:,} more",)
+        if (repos := len({finding.repo for finding in group})) > 1:
+            where += (f", in {repos:,} repos",)
+    return Item(_headline(first), [where, _fix(first)])
+
+
+def _in_full(group: list[Finding], with_repo: bool) -> list[Item]:
+    alike: dict[tuple[str, str], list[Finding]] = {}
+    for finding in group:
+        alike.setdefault((finding.message, finding.fix), []).append(finding)
+    return [
+        Item(_headline(same[0]), [*(_where(each, with_repo) for each in same), _fix(same[0])])
+        for same in alike.values()
+    ]
+
+
+def _headline(finding: Finding) -> Text:
+    return (
+        Span(finding.severity, finding.severity),
+        " ",
+        dim(f"{finding.rule}:"),
+        " ",
+        finding.message,
+    )
+
+
+def _where(finding: Finding, with_repo: bool) -> tuple[str | Span, ...]:
+    repo = (code(finding.repo), " ") if with_repo else ()
+    place = code(place_of(finding.module, finding.file, finding.line))
+    return *repo, place, f" ({owner_names(finding.owners)})"
+
+
+def _fix(finding: Finding) -> Text:
+    return dim("Fix:"), " ", finding.fix
+
+
+def owner_names(owners: list[str]) -> str:
+    hidden = len(owners) - _MOST_OWNERS
+    return ", ".join(owners[:_MOST_OWNERS]) + (f" +{hidden:,}" if hidden > 0 else "")
+
+
+def place_of(module: str, file: str | None, line: int | None) -> str:
+    """Give `file:line`, or as much of it as is known."""
+    return f"{file}:{line}" if file and line else file or module
