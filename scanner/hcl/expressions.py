@@ -2,7 +2,8 @@
 
 Each function takes the offset just past the construct's opening mark, and returns the offset just
 past its closing one. With no tree, precedence doesn't matter: an expression is a row of terms
-joined by operators, in which every `?` has its `:`.
+joined by operators, in which every `?` has its `:`. A level of nesting may take four calls at
+most, so that the deepest expression fits Python's stack.
 """
 
 import re
@@ -98,7 +99,11 @@ def _skip_rare_term(text: str, at: int, spacing: Spacing, depth: int) -> int:
     if heredoc := _HEREDOC(text, at):
         if not g.is_name(heredoc[1]):
             raise BadSyntax(at, "Invalid heredoc marker", "Use a plain name, such as EOT.")
-        return _skip_heredoc(text, heredoc, depth)
+        try:
+            return _skip_heredoc(text, heredoc, depth)
+        except BadSyntax as error:
+            error.heredoc = at
+            raise
     if number := _NUMBER(text, at):
         if not _VALID_NUMBER(number[0]):
             raise BadSyntax(at, "Invalid number", "Put a version or an IP address in quotes.")
@@ -228,17 +233,17 @@ def _skip_object(text: str, start: int, depth: int) -> int:
             return _close(text, at, "}", "object", start, "a newline, a comma or ")
 
 
-def _skip_for_head(text: str, at: int, depth: int) -> int:
+def _skip_for_names(text: str, at: int) -> int:
     names = _FOR_NAMES(text, at)
     if names is None or not all(map(g.is_name, names.groups(""))):
         cure = "Write `for value in collection` or `for key, value in collection`."
         raise BadSyntax(at, "Invalid for", cure + " Quote a key that is named for.")
-    return skip_expression(text, names.end(), FREE, depth)
+    return names.end()
 
 
 def _skip_for(text: str, at: int, closer: str, start: int, depth: int) -> int:
-    at = _close(text, _skip_for_head(text, at, depth), ":", "for expression", start)
-    at = skip_expression(text, at, FREE, depth)
+    at = skip_expression(text, _skip_for_names(text, at), FREE, depth)
+    at = skip_expression(text, _close(text, at, ":", "for expression", start), FREE, depth)
     if closer == "}":
         if not text.startswith("=>", at):
             raise unexpected(text, at, "Invalid for", "In braces, write `key => value`.")
@@ -303,7 +308,7 @@ def _skip_sequence(text: str, start: int, directives: list[str], depth: int) -> 
         if word == "if":
             at = skip_expression(text, at + 2, FREE, depth)
         elif word == "for":
-            at = _skip_for_head(text, at + 3, depth)
+            at = skip_expression(text, _skip_for_names(text, at + 3), FREE, depth)
         elif word not in _MAY_END:
             cure = "Use if, else, endif, for or endfor. Write %%{ for the plain text."
             raise BadSyntax(at, "Unknown template directive", cure)

@@ -17,6 +17,8 @@ from scanner.hcl.grammar import consumer, many
 from scanner.hcl.problems import MAX_DEPTH, BadSyntax, too_deep
 
 _COMMENT_KEY = "//"
+# JSON writes a type once for all its blocks, and the facts repeat it for each.
+_MAX_TYPE_LENGTH = 256
 _STRING = r'"[^"\\]*+' + many(r'\\.[^"\\]*+') + '"?'
 _SEPARATOR = consumer(r"[ \t\r\n:,]*+")
 _ESCAPE = r"\\(?:\\|u(?i:d[89ab][0-9a-f]{2}\\ud[c-f]|(d[89a-f][0-9a-f]{2})))"
@@ -160,6 +162,9 @@ def _unpack(
 ) -> Iterator[JsonBlock]:
     if len(labels) == count:
         yield from (JsonBlock(type, labels, at, source) for at in _objects(source, start))
+    elif labels and len(labels[0]) > _MAX_TYPE_LENGTH:
+        cure = f"tffacts reads up to {_MAX_TYPE_LENGTH} characters. Check this key."
+        source.report(BadSyntax(start, "Type name too long", cure))
     else:
         for label, at in _merged(source, start):
             yield from _unpack(source, type, (*labels, label), count, at)

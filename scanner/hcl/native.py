@@ -92,19 +92,19 @@ def read_native(source: Source) -> NativeBlock:
         except BadSyntax as error:
             source.report(error)
             if len(open_blocks) > 1:
-                body.children[-1:] = _swallowed_blocks(open_blocks)
+                body.children[-1:] = _swallowed_blocks(open_blocks, recovery)
             at = recovery.resume(error, after=open_blocks[-1].start)
     return body
 
 
-def _swallowed_blocks(open_blocks: list[NativeBlock]) -> list[NativeBlock]:
+def _swallowed_blocks(open_blocks: list[NativeBlock], recovery: Recovery) -> list[NativeBlock]:
     """Find the whole, unindented blocks that a missing `}` made look nested."""
-    text, unfinished = open_blocks[0].source.text, set(open_blocks)
+    unfinished = set(open_blocks)
     return [
         child
         for block in open_blocks[1:]
         for child in block.children
-        if child not in unfinished and text[child.start - 1] == "\n"
+        if child not in unfinished and recovery.is_at_margin(child.start)
     ]
 
 

@@ -17,6 +17,8 @@ class BadSyntax(Exception):
     def __init__(self, at: int, summary: str, detail: str, opened: int | None = None) -> None:
         self.at, self.summary, self.detail = at, summary, detail
         self.shown_at = at if opened is None else opened
+        self.heredoc: int | None = None
+        """Where the outermost heredoc around the error opens."""
 
 
 _USE_STRAIGHT_QUOTES = 'Write strings between straight double quotes (").'

@@ -60,7 +60,8 @@ def _load(tree: Tree, layout: Layout, ownership: Ownership) -> Iterator[ModuleFi
 def _called_but_closed(modules: Iterable[Module], layout: Layout) -> Iterator[str]:
     """A local call into a directory that a scan never enters is skipped, not missing."""
     calls = (call for module in modules for call in module.module_calls)
-    for path in {call.address for call in calls if call.source_kind == "local"}:
+    reach = max(map(len, layout.closed), default=0) + 1  # Keeps a huge source linear.
+    for path in {call.address[:reach] for call in calls if call.source_kind == "local"}:
         while path and path not in layout.closed:
             path = path.rpartition("/")[0]
         if path:

@@ -62,9 +62,13 @@ def _entries(terraform_blocks: Iterable[Block]) -> Iterator[Requirement]:
 
 def provider_of(block: Block) -> str:
     """Give the local name of the provider that a resource-like block uses."""
+    return _provider(block, block.labels[0])
+
+
+def _provider(block: Block, resource_type: str) -> str:
     if "provider" in block.arguments and (reference := block.reference("provider")):
         return reference.partition(".")[0].partition("[")[0]
-    return block.labels[0].partition("_")[0]
+    return resource_type.partition("_")[0]
 
 
 def providers(
@@ -94,3 +98,14 @@ def _otherwise_used(declared: Declarations) -> Iterator[str]:
     for block in (*declared.named("ephemeral"), *declared.named("action"), *checked):
         if block.labels:
             yield provider_of(block)
+    yield from _importing(declared)
+
+
+def _importing(declared: Declarations) -> Iterator[str]:
+    """An import whose resource is yet to be generated names or implies a provider itself."""
+    imports = declared.unnamed("import")
+    written = {".".join(b.labels) for b in declared.in_file_order("resource")} if imports else ()
+    for block in imports:
+        target = (block.reference("to") or "").partition("[")[0]
+        if "." in target and not target.startswith("module.") and target not in written:
+            yield _provider(block, target.partition(".")[0])

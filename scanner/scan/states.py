@@ -11,6 +11,8 @@ from scanner.terraform.backends import locking, state_settings
 
 Written = dict[str, str | None]
 
+_GROUPS = ("workspaces", "endpoints")
+
 
 class Backend(NamedTuple):
     type: str
@@ -70,7 +72,7 @@ def _remote_config(block: Block) -> Written:
 def _written_in(block: Block) -> Written:
     written = dict(_flatten("", {name: block.value(name) for name in block.arguments}))
     if block.has_blocks:
-        for type in ("workspaces", "endpoints"):
+        for type in _GROUPS:
             for nested in block.blocks(type):
                 written |= _flatten(type, {name: nested.value(name) for name in nested.arguments})
     return written
@@ -79,7 +81,7 @@ def _written_in(block: Block) -> Written:
 def _flatten(path: str, value: Value) -> Iterator[tuple[str, str | None]]:
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
         value = value[0]  # How JSON may write a nested block.
-    if isinstance(value, dict) and not path.endswith("tags"):
+    if isinstance(value, dict) and path in ("", *_GROUPS):
         for name, inner in value.items():
             yield from _flatten(f"{path}.{name}" if path else name, inner)
     elif value is not None:

@@ -14,10 +14,11 @@ _S3_HOST = re.compile(
 _GCS_HOST = "storage.googleapis.com"
 _GCS_API_PATH = re.compile(r"storage/v\w++/(.++)")
 _GCS_ROOT = "www.googleapis.com/storage/v1"
-# Only known words make a prerelease, since `vpc-1.2.0-linux.zip` is not one.
+# Only known words make a prerelease, since `vpc-1.2.0-linux.zip` is not one. The bound on its
+# numbers keeps a search linear.
 _VERSION = re.compile(
     r"(?<![a-z0-9])(?<!\d\.)v?(\d++\.\d++\.\d++"
-    r"(?:-(?:alpha|beta|rc|pre|preview|dev|snapshot|\d++)(?![a-z])(?:[.-]?\d++)*+)?"
+    r"(?:-(?:alpha|beta|rc|pre|preview|dev|snapshot|\d++)(?![a-z])(?:[.-]?\d++){0,8}+)?"
     r"(?:\+[a-z0-9.]++)?)(?!\.\d|[a-z])",
     re.IGNORECASE,
 )

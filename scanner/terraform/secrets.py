@@ -28,6 +28,7 @@ _PUBLIC_PASSWORD = "x-oauth-basic"
 _TOKEN_PREFIX = re.compile(
     r"gh[pousr]_|github_pat_|gl(?:pat|dt|cbt|ptt|oas)-|AT[ABC][TB]T?[\w-]{9}"
 )
+_QUOTED_TOKEN = re.compile(rf'(?<=")(?:{_TOKEN_PREFIX.pattern})[\w.=-]{{16,}}+(?=\\?")')
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}+")
 _LETTERS_THEN_DIGITS = re.compile(r"[A-Za-z][a-z]*+\d{0,4}|(?:[A-Z]?[a-z]{3,}+)++\d{0,4}")
 
@@ -44,6 +45,8 @@ _SOMETIMES_SECRET_NAMES = ("key", "code")
 
 def mask_secrets(text: str) -> str:
     """Replace each secret with `***`. An interpolation in a secret's place is left as it is."""
+    if '"' in text:
+        text = _QUOTED_TOKEN.sub(MASK, text)
     if "@" not in text and "=" not in text:
         return text
     text = _INTERPOLATION.sub(lambda match: "${" + mask_secrets(match[1]) + "}", text)
