@@ -68,7 +68,8 @@ class ModuleReader:
                 return None
             try:
                 self._pool = self._pool or _start_pool(self._jobs)
-                return self._pool.submit(_read_batch, batch, self.settings)
+                interruptible = signal.getsignal(signal.SIGINT) != signal.SIG_IGN
+                return self._pool.submit(_read_batch, batch, self.settings, interruptible)
             except (OSError, NotImplementedError, RuntimeError):
                 self._jobs = 1  # No processes can be had here, or one has died.
                 return None
@@ -107,7 +108,7 @@ def _start_pool(jobs: int) -> "ProcessPoolExecutor":
 
 
 def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process decides when to stop.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Dying between batches would break the pool.
     gc.freeze()
     gc.set_threshold(200_000)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -121,6 +122,11 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _read_batch(batch: list[ModuleFiles], settings: Settings) -> bytes:
+def _read_batch(batch: list[ModuleFiles], settings: Settings, interruptible: bool) -> bytes:
     """Answer in MessagePack, which is several times cheaper than pickling the records."""
-    return msgspec.msgpack.encode([read_module(directory, settings) for directory in batch])
+    try:
+        if interruptible:  # Else Ctrl-C would wait for a huge file to be read.
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        return msgspec.msgpack.encode([read_module(directory, settings) for directory in batch])
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
