@@ -1,0 +1,143 @@
+"""sarif/ORG__REPO.sarif: one SARIF 2.1.0 log for each repo, as GitHub code scanning takes them."""
+
+import gzip
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from urllib.parse import quote
+
+import msgspec
+
+from scanner import __version__
+from scanner.analysis.findings.model import SEVERITIES, Finding, Identity
+from scanner.analysis.findings.rules import RULES
+from scanner.analysis.org.model import OrgReport, RepoSummary
+from scanner.config import Config
+from scanner.output.text import plural, printable
+
+# GitHub refuses a whole file that is past either limit.
+MAX_RESULTS = 25_000
+MAX_GZIPPED_BYTES = 10_000_000
+
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_LONGEST_TEXT = 2_000
+_LONGEST_STEM_BYTES = 249
+_UNSAFE_IN_NAME = re.compile(r'^\.|[\x00-\x1f\x7f\\:*?"<>|]')
+# In a SARIF message, [text](target) is a link and {0} a placeholder.
+_LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+_Object = dict[str, object]
+
+
+def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
+    """A repo with no findings gets an empty run, which is what closes its alerts."""
+    by_repo: defaultdict[str, list[Finding]] = defaultdict(list)
+    for finding in sorted(report.findings, key=lambda each: SEVERITIES.index(each.severity)):
+        by_repo[finding.repo].append(finding)
+    baseline = report.baseline
+    compared = {repo.lower() for repo in baseline.repos} if baseline else set()
+    new = {finding.identity for finding in baseline.new} if baseline else set()
+    taken: set[str] = set()
+    for repo in report.repos:
+        stem = _stem(repo.repo, taken)
+        taken.add(stem.lower())
+        log = _fitted_log(repo, by_repo[repo.repo], new if repo.repo.lower() in compared else None)
+        yield f"sarif/{stem}.sarif", log
+
+
+def _stem(repo: str, taken: set[str]) -> str:
+    """Give the name of the repo's facts file, or a unique one where that can't be used."""
+    stem = _UNSAFE_IN_NAME.sub(lambda found: f"%{ord(found[0]):02X}", repo.replace("/", "__"))
+    if stem.lower() in taken or len(stem.encode()) > _LONGEST_STEM_BYTES:
+        return f"{stem[:50]}__{_digest(repo)}"
+    return stem
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]
+
+
+def _fitted_log(repo: RepoSummary, findings: list[Finding], new: set[Identity] | None) -> bytes:
+    """Drop findings from the end until GitHub would take the file."""
+    kept = findings[:MAX_RESULTS]
+    while True:
+        run = _run(repo, kept, new, left_out=len(findings) - len(kept))
+        log = msgspec.json.encode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + b"\n"
+        if not kept or len(log) < MAX_GZIPPED_BYTES or _gzipped_size(log) < MAX_GZIPPED_BYTES:
+            return log
+        kept = kept[: len(kept) // 2]
+
+
+def _gzipped_size(log: bytes) -> int:
+    # The lightest compression, so that the file fits however it is uploaded.
+    return len(gzip.compress(log, compresslevel=1))
+
+
+def _run(
+    repo: RepoSummary, findings: list[Finding], new: set[Identity] | None, left_out: int
+) -> _Object:
+    rules = _rules({finding.rule for finding in findings})
+    run: _Object = {
+        "tool": {"driver": {"name": "tffacts", "version": __version__, "rules": rules}},
+        "properties": {"repo": repo.repo, "commit": repo.commit},
+        "results": list(_results(findings, new)),
+    }
+    if left_out:
+        text = f"Left out to fit GitHub's limits: {plural(left_out, 'finding')}, the least severe."
+        notes = [{"level": "warning", "message": {"text": text}}]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
+    return run
+
+
+def _rules(names: set[str]) -> list[_Object]:
+    return [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.name.replace("-", " ").capitalize()},
+            "fullDescription": {"text": _literal(rule.why)},
+            "help": {"text": _literal(f"{rule.why}\n{rule.fix}")},
+            "defaultConfiguration": {"level": rule.severity},
+            "properties": {"tags": ["terraform"]},
+        }
+        for rule in RULES
+        if rule.name in names
+    ]
+
+
+def _results(findings: list[Finding], new: set[Identity] | None) -> Iterator[_Object]:
+    """Fixed findings are left out: GitHub would open an alert for an `absent` result too."""
+    seen: Counter[Identity] = Counter()
+    for finding in findings:
+        identity = finding.identity
+        seen[identity] += 1
+        result: _Object = {
+            "ruleId": finding.rule,
+            "level": finding.severity,
+            "message": {"text": f"{_literal(finding.message)}\nFix: {_literal(finding.fix)}"},
+            "locations": [_location(finding)],
+            # The one fingerprint that GitHub reads.
+            "partialFingerprints": {
+                "primaryLocationLineHash": f"{_digest(identity)}:{seen[identity]}"
+            },
+            "properties": {"module": finding.module, "owners": finding.owners},
+        }
+        if new is not None:
+            result["baselineState"] = "new" if identity in new else "unchanged"
+        yield result
+
+
+def _location(finding: Finding) -> _Object:
+    """GitHub needs a path and a line, so a finding with no file points at its directory."""
+    uri = quote((finding.file or finding.module).lstrip("/") or ".")
+    return {
+        "physicalLocation": {
+            "artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"},
+            "region": {"startLine": max(finding.line or 1, 1)},
+        }
+    }
+
+
+def _literal(text: str) -> str:
+    clipped = text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+    return "\n".join(map(printable, clipped.split("\n"))).translate(_LITERAL)
