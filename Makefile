@@ -3,13 +3,19 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint format schemas
+.PHONY: demo test bench docs lint format schemas
 
 demo: $(VENV)/.runtime
 	$(BIN)/python docs/demo/run.py
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto
+
+bench: $(VENV)/.test
+	$(BIN)/python -m bench $(ARGS)
+
+docs: $(VENV)/.runtime
+	$(BIN)/python docs/generate.py
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

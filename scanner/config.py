@@ -3,14 +3,16 @@
 Give a key that names a host or a credential the type `Annotated[str, TRUSTED_ONLY]`.
 """
 
+import fnmatch
 import math
 import os
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from msgspec import Struct, field, structs
+from msgspec import Meta, Struct, field, structs
 
-from scanner.config_reader import KeysOf, decode_config
+from scanner.config_reader import TRUSTED_ONLY, KeysOf, decode_config, nearest
 from scanner.errors import InputError
 from scanner.files import read_input
 
@@ -24,6 +26,31 @@ DEFAULT_WEIGHTS: dict[str, float] = {
     "described": 15,
     "parse_clean": 10,
 }
+
+RULE_NAMES = (
+    "parse-error",
+    "module-credentials",
+    "module-missing",
+    "state-committed",
+    "provider-conflict",
+    "lock-mismatch",
+    "module-unpinned",
+    "module-branch-ref",
+    "module-outdated",
+    "state-shared",
+    "state-unlocked",
+    "provider-unconstrained",
+    "terraform-unconstrained",
+    "resource-deprecated",
+    "resource-unknown",
+    "module-source-unknown",
+    "lock-missing",
+)
+
+_Url = Annotated[
+    str, Meta(pattern=r"^(https?://[^/\s]\S*)?$", description="an http or https URL"), TRUSTED_ONLY
+]
+_Words = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
 
 
 class ScanConfig(Struct, frozen=True):
@@ -58,10 +85,62 @@ class HygieneConfig(Struct, frozen=True):
             raise ValueError("hygiene.weights are all 0. Give at least one check a weight.")
 
 
+class LabelsConfig(Struct, frozen=True):
+    properties: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+
+    @property
+    def property_labels(self) -> dict[str, str]:
+        """Each property by its label's name."""
+        return {f"property_{re.sub('[^a-zA-Z0-9_]', '_', name)}": name for name in self.properties}
+
+    def __post_init__(self) -> None:
+        if len(self.property_labels) < len(set(self.properties)):
+            raise ValueError("two of labels.properties would make the same label. Keep one.")
+
+
+class Ignore(Struct, frozen=True, kw_only=True):
+    rule: str = "*"
+    repo: str = "*"
+    path: str = ""
+    reason: _Words
+
+
+class FindingsConfig(Struct, frozen=True):
+    severity: Annotated[
+        dict[str, Literal["error", "warning", "note", "off"]], KeysOf(RULE_NAMES)
+    ] = {}
+    ignore: tuple[Ignore, ...] = ()
+
+    def __post_init__(self) -> None:
+        for index, ignore in enumerate(self.ignore):
+            if not fnmatch.filter(RULE_NAMES, ignore.rule):
+                rule = nearest(ignore.rule, RULE_NAMES)
+                raise ValueError(f"findings.ignore[{index}].rule is no rule. Did you mean {rule}?")
+
+
+class PushgatewayConfig(Struct, frozen=True):
+    url: _Url = ""
+    job: _Words = "tffacts"
+
+
+class OtlpConfig(Struct, frozen=True):
+    endpoint: _Url = ""
+
+
+class SinksConfig(Struct, frozen=True):
+    default: tuple[str, ...] = ("json", "openmetrics", "html")
+    pushgateway: PushgatewayConfig = field(default_factory=PushgatewayConfig)
+    otlp: OtlpConfig = field(default_factory=OtlpConfig)
+
+
 class Config(Struct, frozen=True):
     scan: ScanConfig = field(default_factory=ScanConfig)
     modules: ModulesConfig = field(default_factory=ModulesConfig)
     hygiene: HygieneConfig = field(default_factory=HygieneConfig)
+    labels: LabelsConfig = field(default_factory=LabelsConfig)
+    findings: FindingsConfig = field(default_factory=FindingsConfig)
+    sinks: SinksConfig = field(default_factory=SinksConfig)
 
 
 def parse_config(data: bytes, name: str, trusted: bool) -> Config:

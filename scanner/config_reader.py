@@ -128,16 +128,19 @@ def _nested_keys(kind: Any) -> Iterator[tuple[str, str]]:
             yield from ((name, f"{table}.{name}") for name in hint.__struct_fields__)
 
 
+def nearest(name: str, valid: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    return get_close_matches(name[:60].lower(), valid, n=1, cutoff=0)[0]
+
+
 def _unknown(
     prefix: str, name: str, valid: Collection[str], nested: dict[str, str] | None = None
 ) -> str:
-    from difflib import get_close_matches
-
     paths = (nested or {}) | {key: key for key in valid}
     shown = name if re.fullmatch(r"[\w-]{1,60}", name) else '"..."'
-    [nearest] = get_close_matches(name[:60].lower(), paths, n=1, cutoff=0)
     return (
-        f"unknown key {prefix}{shown}. Did you mean {prefix}{paths[nearest]}?\n"
+        f"unknown key {prefix}{shown}. Did you mean {prefix}{paths[nearest(name, paths)]}?\n"
         f"The keys here are {', '.join(valid)}."
     )
 

@@ -114,5 +114,9 @@ def grade(tallies: Mapping[str, Tally], weights: Weights) -> Hygiene:
     return Hygiene(_half_up(Fraction(100) - sum(lost.values())), checks)
 
 
+def mean_score(scores: Sequence[float]) -> float:
+    return _half_up(Fraction(sum(round(score * 10) for score in scores), 10 * len(scores)))
+
+
 def _half_up(points: Fraction) -> float:
     return math.floor(points * 10 + Fraction(1, 2)) / 10

@@ -1,39 +1,70 @@
 """Every metric: its name, its help text, its labels, and what it counts in one repo."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from scanner.analysis.hygiene import is_remote
+from scanner.analysis.findings.model import Finding
+from scanner.analysis.hygiene import is_remote, mean_score
 from scanner.analysis.view import RepoView, called_version, locking, provider_source
 
 # Each sample is the values of the metric's own labels, then what it adds to that series.
 Samples = Iterator[tuple[Any, ...]]
-Measure = TypeVar("Measure", bound=Callable[[RepoView], Samples])
+Combine = Callable[[list[Any]], float]
+Measure = TypeVar("Measure", bound=Callable[..., Samples])
+
+
+class Scope(Enum):
+    """The labels that come before a metric's own. `properties` stands for `labels.properties`."""
+
+    REPO = ("org", "repo", "owner", "properties")
+    GROUP = ("org", "properties")
+    ORG = ("org",)
+
+
+class Whole(Struct, frozen=True):
+    """What is known only once every repo has been read."""
+
+    findings: Sequence[Finding]
+    owner_scores: dict[tuple[str, str], float]
+    """By org and owner."""
 
 
 class Metric(Struct, frozen=True):
-    """A gauge. It has the label `org`, then `repo` and `owner` if `per_repo`, then `labels`."""
+    """A gauge. `combine` makes a series of its samples; `coarsen` merges series for `labels.drop`.
+
+    It measures each `RepoView`, or if `of_whole` the `Whole`. Then each sample starts with the
+    repo, or in `Scope.ORG` the org, that it is about.
+    """
 
     name: str
     help: str
     labels: tuple[str, ...]
-    per_repo: bool
-    measure: Callable[[RepoView], Samples]
-    combine: Callable[[list[Any]], float]
+    scope: Scope
+    of_whole: bool
+    measure: Callable[..., Samples]
+    combine: Combine
+    coarsen: Combine
 
 
 METRICS: list[Metric] = []
 
 
 def metric(
-    help: str, *labels: str, per_repo: bool = True, combine: Callable[[list[Any]], float] = sum
+    help: str,
+    *labels: str,
+    scope: Scope = Scope.REPO,
+    of_whole: bool = False,
+    combine: Combine = sum,
+    coarsen: Combine = sum,
 ) -> Callable[[Measure], Measure]:
-    """List a function as the metric of its name. `combine` makes a series of its samples."""
+    """List a function as the metric of its name."""
 
     def register(measure: Measure) -> Measure:
-        METRICS.append(Metric(measure.__name__, help, labels, per_repo, measure, combine))
+        name = measure.__name__
+        METRICS.append(Metric(name, help, labels, scope, of_whole, measure, combine, coarsen))
         return measure
 
     return register
@@ -43,7 +74,7 @@ def _distinct(values: list[str]) -> int:
     return len(set(values))
 
 
-@metric("Repos that hold Terraform.", per_repo=False)
+@metric("Repos that hold Terraform.", scope=Scope.GROUP)
 def tf_repos(repo: RepoView) -> Samples:
     yield (1,)
 
@@ -144,12 +175,12 @@ def tf_parse_errors(repo: RepoView) -> Samples:
         yield (len({each.file for each in module.diagnostics if each.severity == "error"}),)
 
 
-@metric("The weighted mean of six pass rates, from 0 to 100.")
+@metric("The weighted mean of six pass rates, from 0 to 100.", coarsen=mean_score)
 def tf_hygiene_score(repo: RepoView) -> Samples:
     yield (repo.hygiene.score,)
 
 
-@metric("Distinct versions of a remote module.", "address", per_repo=False, combine=_distinct)
+@metric("Distinct versions of a remote module.", "address", scope=Scope.ORG, combine=_distinct)
 def tf_module_versions_in_use(repo: RepoView) -> Samples:
     for _, call in repo.calls():
         if is_remote(call) and call.version:
@@ -162,7 +193,25 @@ def tf_state_locking(repo: RepoView) -> Samples:
         yield from ((locking(root), 1) for root in repo.roots)
 
 
-@metric("When the repo was scanned, in seconds since 1970.", combine=min)
+@metric("Findings. The owner is the directory's.", "owner", "rule", "severity", of_whole=True)
+def tf_findings(whole: Whole) -> Samples:
+    for finding in whole.findings:
+        yield finding.repo, ",".join(finding.owners), finding.rule, finding.severity, 1
+
+
+@metric(
+    "The hygiene score over the directories that one team owns.",
+    "owner",
+    scope=Scope.ORG,
+    of_whole=True,
+    coarsen=mean_score,
+)
+def tf_owner_hygiene_score(whole: Whole) -> Samples:
+    for (org, owner), score in whole.owner_scores.items():
+        yield org, owner, score
+
+
+@metric("When the repo was scanned, in seconds since 1970.", coarsen=min)
 def tf_scanned_timestamp_seconds(repo: RepoView) -> Samples:
     if repo.scanned_at:
         yield (int(repo.scanned_at.timestamp()),)

@@ -1,17 +1,20 @@
 """Measure a stream of repos into sorted series."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
 
-from scanner.analysis.measures import METRICS, Metric
+from scanner.analysis.measures import METRICS, Metric, Scope, Whole
 from scanner.analysis.view import RepoView
+from scanner.config import LabelsConfig
+from scanner.config_reader import nearest
+from scanner.errors import InputError
 
 METRICS_VERSION = 1
 
-_SamplesByLabels = defaultdict[tuple[str, ...], list[Any]]
+_Labels = tuple[str, ...]
 
 
 class Series(Struct, frozen=True, gc=False):
@@ -31,33 +34,81 @@ class MetricsReport(Struct, frozen=True):
     series: list[Series]
 
 
-def measure(repos: Iterable[RepoView], generated_at: str) -> MetricsReport:
-    """Compute every metric, holding one repo's facts at a time."""
-    series: dict[str, list[Series]] = {metric.name: [] for metric in METRICS}
-    pending: dict[str, _SamplesByLabels] = {metric.name: defaultdict(list) for metric in METRICS}
-    count = 0
-    for repo in repos:
-        count += 1
-        if not repo.modules:
-            continue
-        identity = (repo.facts.org, repo.facts.repo, ",".join(repo.owners))
-        for metric in METRICS:
-            samples = pending[metric.name]
-            scope = identity if metric.per_repo else identity[:1]
-            for sample in metric.measure(repo):
-                samples[scope + sample[:-1]].append(sample[-1])
-            if metric.per_repo:
-                series[metric.name] += _combined(metric, samples)
-                samples.clear()
-    for metric in METRICS:
-        series[metric.name] += _combined(metric, pending[metric.name])
-        series[metric.name].sort(key=lambda each: tuple(each.labels.values()))
-    ordered = [each for name in sorted(series) for each in series[name]]
-    return MetricsReport(METRICS_VERSION, generated_at, count, ordered)
+class _Gauge:
+    """One metric's samples, by the values of all its labels."""
+
+    def __init__(self, metric: Metric, labels: LabelsConfig) -> None:
+        self.metric = metric
+        self.names = [*_scope_names(metric.scope, labels), *metric.labels]
+        self._samples: defaultdict[_Labels, list[Any]] = defaultdict(list)
+        self._values: defaultdict[_Labels, list[float]] = defaultdict(list)
+        # A metric's own `owner` label comes later, so it replaces the repo's.
+        places = {name: place for place, name in enumerate(self.names)}
+        self._kept = {name: place for name, place in places.items() if name not in labels.drop}
+
+    def add(self, scope: _Labels, samples: Iterable[tuple[Any, ...]]) -> None:
+        for sample in samples:
+            self._samples[scope + sample[:-1]].append(sample[-1])
+
+    def settle(self) -> None:
+        """Combine the samples so far, for which no more will come."""
+        kept = self._kept.values()
+        for labels, samples in self._samples.items():
+            self._values[tuple([labels[n] for n in kept])].append(self.metric.combine(samples))
+        self._samples.clear()
+
+    def series(self) -> list[Series]:
+        self.settle()
+        name, coarsen = self.metric.name, self.metric.coarsen
+        return [
+            Series(
+                name, dict(zip(self._kept, labels, strict=True)), coarsen(self._values.pop(labels))
+            )
+            for labels in sorted(self._values)
+        ]
 
 
-def _combined(metric: Metric, samples: _SamplesByLabels) -> Iterator[Series]:
-    # A metric's own `owner` label comes later, so it replaces the repo's.
-    names = (*(("org", "repo", "owner") if metric.per_repo else ("org",)), *metric.labels)
-    for labels, values in samples.items():
-        yield Series(metric.name, dict(zip(names, labels, strict=True)), metric.combine(values))
+class Measurer:
+    """Computes every metric, and keeps nothing of a repo but its series."""
+
+    def __init__(self, labels: LabelsConfig) -> None:
+        self._gauges = [_Gauge(metric, labels) for metric in METRICS]
+        self._properties = list(labels.property_labels.values())
+        self._repo_scopes: dict[str, _Labels] = {}
+        self._repos = 0
+        known = {name for gauge in self._gauges for name in gauge.names}
+        for name in labels.drop:
+            if name not in known:
+                cure = f"Did you mean {nearest(name, known)}?"
+                raise InputError(f"labels.drop in the config names no label of a metric. {cure}")
+
+    def add(self, repo: RepoView) -> None:
+        self._repos += 1
+        facts = repo.facts
+        properties = tuple(repo.custom_property(name) for name in self._properties)
+        scopes = {
+            Scope.REPO: (facts.org, facts.repo, ",".join(repo.owners), *properties),
+            Scope.GROUP: (facts.org, *properties),
+            Scope.ORG: (facts.org,),
+        }
+        self._repo_scopes[facts.repo] = scopes[Scope.REPO]
+        for gauge in self._gauges if repo.modules else ():
+            metric = gauge.metric
+            if not metric.of_whole:
+                gauge.add(scopes[metric.scope], metric.measure(repo))
+                if metric.scope is Scope.REPO:
+                    gauge.settle()
+
+    def report(self, whole: Whole, generated_at: str) -> MetricsReport:
+        for gauge in self._gauges:
+            for about, *sample in gauge.metric.measure(whole) if gauge.metric.of_whole else ():
+                is_repo = gauge.metric.scope is Scope.REPO
+                gauge.add(self._repo_scopes[about] if is_repo else (about,), [tuple(sample)])
+        by_name = sorted(self._gauges, key=lambda gauge: gauge.metric.name)
+        series = [each for gauge in by_name for each in gauge.series()]
+        return MetricsReport(METRICS_VERSION, generated_at, self._repos, series)
+
+
+def _scope_names(scope: Scope, labels: LabelsConfig) -> list[str]:
+    names = [name for name in scope.value if name != "properties"]
+    return [*names, *labels.property_labels] if "properties" in scope.value else names

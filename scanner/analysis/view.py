@@ -62,6 +62,11 @@ class RepoView:
     def calls(self) -> Iterator[tuple[Module, ModuleCall]]:
         return ((module, call) for module in self.modules for call in module.module_calls)
 
+    def custom_property(self, name: str) -> str:
+        """GitHub ignores the letter case of a property's name."""
+        values = self.facts.properties.items()
+        return next((value for key, value in values if key.lower() == name.lower()), "")
+
     def owners_of(self, module: Module) -> list[str]:
         return (module.details and module.details.owners) or self.owners
 

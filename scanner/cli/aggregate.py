@@ -6,19 +6,39 @@ from typing import Annotated
 import typer
 
 from scanner.cli.options import ConfigOption, FactsArgument
+from scanner.cli.streams import print_error, print_warning
+from scanner.errors import Exit
 
 
 def aggregate(
     facts: FactsArgument = None,
-    out: Annotated[
-        Path, typer.Option("--out", metavar="DIR", help="Where to write metrics.json.")
-    ] = Path("metrics"),
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write.")] = Path(
+        "metrics"
+    ),
+    sink: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--sink",
+            metavar="NAME",
+            help="An output, given once for each: json, openmetrics, html, markdown, csv, parquet, "
+            "sarif, pushgateway or otlp. Default: the first three.",
+        ),
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(
+            "--baseline", metavar="FACTS", help="Earlier facts, to mark what is new or fixed."
+        ),
+    ] = None,
+    skip_invalid: Annotated[
+        bool, typer.Option("--skip-invalid", help="Go on past facts files that can't be read.")
+    ] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Turn facts into metrics for the whole org.
+    """Turn facts into metrics, a dashboard and other reports.
 
     Example:
-      tffacts aggregate facts --out metrics
+      tffacts aggregate facts --out metrics --baseline yesterday
     """
     from scanner.cli.reports import warn_of_duplicate
     from scanner.config import load_config
@@ -26,5 +46,19 @@ def aggregate(
     from scanner.output.terminal import show
     from scanner.workflows import aggregate as workflow
 
-    done = workflow.aggregate(facts or [Path("facts")], out, load_config(config), warn_of_duplicate)
-    show(summary_document(done.summary, done.written))
+    done = workflow.aggregate(
+        facts or [Path("facts")],
+        out,
+        load_config(config),
+        sink_names=sink or (),
+        baseline=baseline,
+        skip_invalid=skip_invalid,
+        on_duplicate=warn_of_duplicate,
+    )
+    for skipped in done.report.skipped:
+        print_warning(f"Skipped: {skipped.reason}")
+    show(summary_document(done.report, done.written))
+    for name, reason in done.failed.items():
+        print_error(f"The {name} sink failed: {reason}")
+    if done.failed:
+        raise typer.Exit(Exit.INCOMPLETE)

@@ -1,62 +1,66 @@
 """Lay out the summary that `aggregate` prints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from scanner.analysis.summary import Summary
+from scanner.analysis.findings.causes import by_cause
+from scanner.analysis.org.model import OrgReport
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Table, code, dim
+from scanner.output.findings import finding_items, owner_names, severity_counts
 from scanner.output.text import plural
 
 _MOST_ROWS = 5
+_MOST_CAUSES = 3
 
 
-def summary_document(summary: Summary, written: Sequence[Path]) -> Iterator[Block]:
-    yield Paragraph(_size(summary))
-    if faults := _faults(summary):
-        yield Heading("Needs attention")
-        yield Bullets(faults)
-    if summary.versions:
-        yield Heading(f"Modules used at several versions{_shown(len(summary.versions))}")
+def summary_document(report: OrgReport, written: Mapping[str, Sequence[Path]]) -> Iterator[Block]:
+    yield Paragraph(_size(report))
+    if report.totals.repos:
+        yield Bullets([Item(line) for line in _headlines(report)])
+    if report.findings:
+        yield Heading("Fix first")
+        yield from finding_items(by_cause(report.findings), limit=_MOST_CAUSES, with_repo=True)
+    scored = sorted((r for r in report.repos if r.score is not None), key=lambda r: r.score or 0)
+    if len(scored) > 1:
+        shown = f" ({_MOST_ROWS} of {len(scored):,})" if len(scored) > _MOST_ROWS else ""
+        yield Heading(f"Hygiene scores, lowest first{shown}")
         rows = [
-            (f"{each.value:,}", each.labels["org"], code(each.labels["address"]))
-            for each in summary.versions[:_MOST_ROWS]
+            (f"{r.score:.1f}", code(r.repo), owner_names(r.owners)) for r in scored[:_MOST_ROWS]
         ]
-        yield Table(("Versions", "Org", "Module"), rows, numeric=(0,))
-    if summary.scores:
-        yield Heading(f"Hygiene scores, lowest first{_shown(len(summary.scores))}")
-        scores = [
-            (f"{each.value:.1f}", code(each.labels["repo"]), each.labels["owner"])
-            for each in summary.scores[:_MOST_ROWS]
-        ]
-        yield Table(("Score", "Repo", "Owners"), scores, numeric=(0,))
-    for path in written:
-        yield Paragraph(("Wrote ", code(str(path))))
-    if summary.scores:
-        yield Paragraph(
-            (dim("Next: "), code(f"tffacts explain {summary.scores[0].labels['repo']}"))
-        )
+        yield Table(("Score", "Repo", "Owners"), rows, numeric=(0,))
+    if written:
+        yield Heading("Output")
+        yield Bullets([_delivery(sink, paths) for sink, paths in written.items()])
+    if scored:
+        yield Paragraph((dim("Next: "), code(f"tffacts explain {scored[0].repo}")))
 
 
-def _size(summary: Summary) -> str:
-    repos = plural(summary.repos, "repo")
-    if not summary.with_terraform:
+def _size(report: OrgReport) -> str:
+    totals, repos = report.totals, plural(len(report.repos), "repo")
+    if not totals.repos:
         return f"{repos}, with no Terraform."
-    if summary.with_terraform < summary.repos:
-        repos += f", {summary.with_terraform:,} with Terraform"
+    if totals.repos < len(report.repos):
+        repos += f", {totals.repos:,} with Terraform"
     return (
-        f"{repos}: {plural(summary.modules, 'module')} ({plural(summary.roots, 'root')}), "
-        f"{plural(summary.resources, 'resource')}, {plural(summary.module_calls, 'module call')}."
+        f"{repos}: {plural(totals.modules, 'module')} ({plural(totals.roots, 'root')}), "
+        f"{plural(totals.resources, 'resource')}, {plural(totals.module_calls, 'module call')}."
     )
 
 
-def _faults(summary: Summary) -> list[Item]:
-    faults = (
-        (summary.parse_errors, "file", "with errors"),
-        (summary.unlocked_roots, "root", "with no state locking"),
-        (summary.unpinned_calls, "module call", "with no version or ref"),
-    )
-    return [Item(f"{plural(count, noun)} {fault}") for count, noun, fault in faults if count]
+def _headlines(report: OrgReport) -> Iterator[str]:
+    yield f"Findings: {severity_counts(report.findings)}"
+    if report.totals.score is not None:
+        yield f"Mean hygiene score: {report.totals.score:.1f}"
+    if baseline := report.baseline:
+        change = f"{len(baseline.new):,} new, {len(baseline.fixed):,} fixed"
+        if score := baseline.score:
+            change += f", score {score.before:.1f} to {score.after:.1f}"
+        yield f"Since the baseline, in {plural(len(baseline.repos), 'repo')}: {change}"
+    if report.skipped:
+        yield f"Skipped as invalid: {plural(len(report.skipped), 'facts file')}"
 
 
-def _shown(count: int) -> str:
-    return f" ({_MOST_ROWS} of {count:,})" if count > _MOST_ROWS else ""
+def _delivery(sink: str, paths: Sequence[Path]) -> Item:
+    if len(paths) > 1:
+        return Item((f"{sink}: {len(paths):,} files in ", code(str(paths[0].parent))))
+    return Item((f"{sink}: ", code(str(paths[0])) if paths else "done"))

@@ -1,34 +1,81 @@
-"""Turn facts files into metrics, and write them."""
+"""Turn facts files into an org report, and give it to each sink."""
 
+import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
-from scanner.analysis.metrics import measure
-from scanner.analysis.summary import Summary, summarise
+from scanner.analysis.org.model import OrgReport, Skipped
+from scanner.analysis.org.survey import judge, survey
 from scanner.analysis.view import RepoView
 from scanner.config import Config
-from scanner.errors import InputError
-from scanner.facts.clock import timestamp
-from scanner.facts.store import METRICS_FILE, OnDuplicate, read_repos
+from scanner.errors import IncompleteError, InputError
+from scanner.facts.clock import now
+from scanner.facts.store import OnDuplicate, read_repos
 from scanner.files import write_atomic
-from scanner.output.json_files import metrics_json
+from scanner.output.sinks import Sink, find_sinks
 
 
 class Aggregation(Struct, frozen=True):
-    summary: Summary
-    written: list[Path]
+    """`written` and `failed` are by sink. One that pushes writes no file."""
+
+    report: OrgReport
+    written: dict[str, list[Path]]
+    failed: dict[str, str]
 
 
 def aggregate(
-    facts: Sequence[Path], out: Path, config: Config, on_duplicate: OnDuplicate
+    facts: Sequence[Path],
+    out: Path,
+    config: Config,
+    *,
+    sink_names: Sequence[str],
+    baseline: Path | None,
+    skip_invalid: bool,
+    on_duplicate: OnDuplicate,
 ) -> Aggregation:
     """Read every facts file before writing, so that a bad one replaces no output."""
+    sinks = find_sinks(sink_names or config.sinks.default, config)
     if os.path.exists(out) and not os.path.isdir(out):
-        raise InputError(f"{out} is not a directory. Give --out a directory for {METRICS_FILE}.")
-    repos = read_repos(facts, on_duplicate=on_duplicate)
-    report = measure((RepoView(repo, config.hygiene.weights) for repo in repos), timestamp())
-    write_atomic(out / METRICS_FILE, metrics_json(report))
-    return Aggregation(summarise(report), [out / METRICS_FILE])
+        raise InputError(f"{out} is not a directory. Give --out a directory.")
+    skipped: list[Skipped] = []
+
+    def skip(path: Path, error: InputError) -> None:
+        skipped.append(Skipped(str(path), str(error)))
+
+    def views(paths: Sequence[Path]) -> Iterator[RepoView]:
+        for repo in read_repos(paths, skip if skip_invalid else None, on_duplicate):
+            yield RepoView(repo, config.hygiene.weights)
+
+    moment = now()
+    report = survey(
+        views(facts),
+        config,
+        moment,
+        baseline=judge(views([baseline]), config, moment) if baseline else None,
+        skipped=skipped,
+        with_tables=any(sink.needs_tables for sink in sinks),
+    )
+    if not report.repos:  # An empty report would wipe the dashboards.
+        raise InputError(f"No facts file is valid. Scan again.\n{skipped[-1].reason}")
+    done = Aggregation(report, {}, {})
+    for sink in sinks:
+        try:
+            done.written[sink.name] = _write(sink, report, out, config)
+        except (IncompleteError, InputError) as error:
+            done.failed[sink.name] = str(error)
+    return done
+
+
+def _write(sink: Sink, report: OrgReport, out: Path, config: Config) -> list[Path]:
+    written = []
+    for name, content in sink.emit(report, config):
+        write_atomic(out / name, content)
+        written.append(out / name)
+    if sink.stale and not report.skipped:  # A skipped repo is not gone.
+        for path in set(out.glob(sink.stale)).difference(written):
+            with contextlib.suppress(OSError):
+                path.unlink()
+    return written

@@ -76,12 +76,14 @@ def test_every_metric_of_a_repo():
     lines = [
         " ".join([each["name"], *list(each["labels"].values())[3:], str(each["value"])])
         for each in report["series"]
-        if each["labels"].items() >= identity.items()
+        if each["labels"].items() >= identity.items() and each["name"] != "tf_findings"
     ]
     assert lines == EXPECTED.splitlines()
     assert values(report, "tf_repo_owner") == [(identity | {"owner": each}, 1) for each in "ab"]
     assert report["generated_at"] == "1970-01-01T00:00:00Z"
-    assert "1 root with no state locking" in done.stdout
+    unlocked = identity | {"rule": "state-unlocked", "severity": "warning"}
+    assert (unlocked, 1) in values(report, "tf_findings")
+    assert "error parse-error" in done.stdout
 
 
 def test_metrics_across_repos_and_what_is_unknown():
@@ -113,3 +115,54 @@ def test_bad_input_replaces_no_output():
     Path("facts/acme__cut.json").write_text('{"schema_version": 2, "re')
     assert "acme__cut.json" in tffacts("aggregate", code=2).stderr
     assert json.loads(Path("metrics/metrics.json").read_bytes()) == before
+
+
+def team_repo(name, *modules, **fields):
+    return b.repo(name, b.module(".", variables=[b.variable("v", typed=False)]), *modules, **fields)
+
+
+def test_properties_become_labels_and_dropped_labels_coarsen():
+    cost = {"properties": {"Cost-Center": "42"}}
+    b.write_facts(
+        team_repo("acme/a", **cost),
+        b.repo("acme/b", b.module("."), scanned_at="1970-01-02T00:00:00Z", **cost),
+        team_repo("acme/c"),
+    )
+    config = '[labels]\nproperties = ["cost-center"]\ndrop = ["repo", "owner", "kind"]\n'
+    Path("tffacts.toml").write_text(config)
+    report, _ = aggregate()
+    none, paid = ({"org": "acme", "property_cost_center": value} for value in ("", "42"))
+    assert values(report, "tf_modules") == values(report, "tf_repos") == [(none, 1), (paid, 2)]
+    assert values(report, "tf_hygiene_score") == [(none, 85.0), (paid, 92.5)]
+    assert values(report, "tf_scanned_timestamp_seconds")[1] == (paid, 86400)
+
+    Path("tffacts.toml").write_text('labels.drop = ["repos"]')
+    assert "Did you mean repo?" in tffacts("aggregate", code=2).stderr
+
+
+def test_a_team_is_scored_and_blamed_for_the_directories_that_it_owns():
+    theirs = b.module("db", module_calls=[b.call("x")], details={"owners": ["acme/data"]})
+    b.write_facts(team_repo("acme/a", theirs, b.module("live", "root", required_version="1.9.0")))
+    report, _ = aggregate()
+    scores = {labels["owner"]: score for labels, score in values(report, "tf_owner_hygiene_score")}
+    assert scores == {"acme/data": 70.0, "acme/platform": 85.0}
+    assert [labels["owner"] for labels, _ in values(report, "tf_findings")] == ["acme/data"]
+
+
+def test_a_baseline_compares_only_the_repos_on_both_sides():
+    def calling(name, *calls):
+        return b.repo(name, b.module(".", module_calls=[b.call("x", name=call) for call in calls]))
+
+    b.write_facts(calling("acme/a", "kept", "old"), calling("acme/gone", "c"), directory="before")
+    b.write_facts(calling("acme/a", "kept", "new", "newer"), calling("acme/added", "c"))
+    _, done = aggregate("--baseline", "before")
+    assert "in 1 repo: 2 new, 1 fixed, score 55.0 to 55.0" in done.stdout
+
+
+def test_skip_invalid_goes_on_and_lists_the_file():
+    b.write_facts(INFRA, b.repo("acme/future", schema_version=3))
+    report, done = aggregate("--skip-invalid")
+    assert report["repos"] == 1
+    assert "acme__future.json" in done.stderr
+    Path("facts/acme__infra.json").write_text("{")
+    assert "No facts file is valid" in tffacts("aggregate", "--skip-invalid", code=2).stderr

@@ -1,0 +1,117 @@
+"""Read a stream of repos into an org report, keeping only what crosses repos."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+
+from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
+from scanner.analysis.findings.model import Finding
+from scanner.analysis.hygiene import mean_score
+from scanner.analysis.measures import Whole
+from scanner.analysis.metrics import Measurer
+from scanner.analysis.org.baseline import Side, compare
+from scanner.analysis.org.model import Backends, OrgReport, Rate, RepoSummary, Skipped, Totals
+from scanner.analysis.org.modules import ModuleUses
+from scanner.analysis.org.tables import Tables
+from scanner.analysis.org.teams import Teams
+from scanner.analysis.states import StateClaim, state_claims
+from scanner.analysis.view import RepoView, locking
+from scanner.config import Config
+
+
+def judge(repos: Iterable[RepoView], config: Config, now: datetime) -> Side:
+    """Give the findings and scores, which is all that a baseline needs."""
+    summaries, findings = [], []
+    claims: list[StateClaim] = []
+    for repo in repos:
+        summaries.append(_summary(repo, now))
+        findings += repo_findings(repo, config.findings)
+        claims += state_claims(repo)
+    findings += shared_state_findings(claims, config.findings)
+    return Side(summaries, in_order(findings))
+
+
+def survey(
+    repos: Iterable[RepoView],
+    config: Config,
+    now: datetime,
+    *,
+    baseline: Side | None,
+    skipped: list[Skipped],
+    with_tables: bool,
+) -> OrgReport:
+    measurer, teams, uses = Measurer(config.labels), Teams(config.hygiene.weights), ModuleUses()
+    tables = Tables() if with_tables else None
+    roots: set[tuple[str, str]] = set()
+
+    def gathered(repo: RepoView) -> RepoView:
+        for gatherer in (measurer, teams, uses, tables):
+            if gatherer:
+                gatherer.add(repo)
+        roots.update((repo.facts.repo, root.path) for root in repo.roots)
+        return repo
+
+    side = judge(map(gathered, repos), config, now)
+    generated_at = f"{now:%Y-%m-%dT%H:%M:%SZ}"
+    metrics = measurer.report(Whole(side.findings, teams.scores_by_org()), generated_at)
+    comparison = compare(baseline, side) if baseline else None
+    return OrgReport(
+        generated_at=generated_at,
+        metrics=metrics,
+        totals=_totals(side),
+        repos=side.repos,
+        findings=side.findings,
+        rates=_rates(side.findings, roots),
+        modules=uses.most_used(),
+        teams=teams.with_findings(side.findings),
+        baseline=comparison,
+        skipped=skipped,
+        tables=tables.finish(metrics, side.findings, comparison) if tables else [],
+    )
+
+
+def _summary(repo: RepoView, now: datetime) -> RepoSummary:
+    facts = repo.facts
+    backends = Counter((root.backend or "none", locking(root)) for root in repo.roots)
+    return RepoSummary(
+        repo=facts.repo,
+        commit=facts.commit,
+        owners=repo.owners,
+        scanned_at=facts.scanned_at,
+        age_seconds=int((now - repo.scanned_at).total_seconds()) if repo.scanned_at else None,
+        has_details=facts.details is not None,
+        score=repo.hygiene.score if repo.modules else None,
+        checks=repo.hygiene.checks if repo.modules else [],
+        modules=len(repo.modules),
+        roots=len(repo.roots),
+        resources=sum(len(module.resources) for module in repo.modules),
+        module_calls=sum(1 for _ in repo.calls()),
+        backends=[Backends(*key, roots) for key, roots in backends.most_common()],
+    )
+
+
+def _totals(side: Side) -> Totals:
+    scores = [repo.score for repo in side.repos if repo.score is not None]
+    severities = Counter(finding.severity for finding in side.findings)
+    return Totals(
+        repos=len(scores),
+        modules=sum(repo.modules for repo in side.repos),
+        roots=sum(repo.roots for repo in side.repos),
+        resources=sum(repo.resources for repo in side.repos),
+        module_calls=sum(repo.module_calls for repo in side.repos),
+        score=mean_score(scores) if scores else None,
+        errors=severities["error"],
+        warnings=severities["warning"],
+        notes=severities["note"],
+    )
+
+
+def _rates(findings: Iterable[Finding], roots: set[tuple[str, str]]) -> list[Rate]:
+    places: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for finding in findings:
+        places[finding.rule].append((finding.repo, finding.module))
+    rates = [
+        Rate(rule, len(found), len({repo for repo, _ in found}), len(roots.intersection(found)))
+        for rule, found in places.items()
+    ]
+    return sorted(rates, key=lambda rate: (-rate.repos, -rate.findings, rate.rule))
