@@ -4,13 +4,18 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+import typer
 from msgspec import Struct
 
-from scanner.cli.options import Format
-from scanner.cli.streams import print_warning
+from scanner.analysis.findings.model import Severity, reaches
+from scanner.cli.options import FailOn, Format
+from scanner.cli.streams import print_error, print_warning
+from scanner.errors import Exit
 from scanner.output import markdown
 from scanner.output.document import Block
 from scanner.output.json_files import indented
+
+_COMMENT_LIMIT = 65_536  # The longest comment that GitHub takes on a pull request.
 
 
 def print_report(answer: Struct, document: Iterable[Block], format: Format) -> None:
@@ -19,11 +24,19 @@ def print_report(answer: Struct, document: Iterable[Block], format: Format) -> N
         case Format.JSON:
             sys.stdout.buffer.write(indented(answer))
         case Format.MARKDOWN:
-            sys.stdout.buffer.write(markdown.render(document).encode())
+            sys.stdout.buffer.write(markdown.render(document, _COMMENT_LIMIT).encode())
         case Format.TEXT:
             from scanner.output.terminal import show
 
             show(document)
+
+
+def apply_gate(severities: Iterable[Severity], fail_on: FailOn | None) -> None:
+    """Exit with 1 if any severity reaches `--fail-on`, and say so after the report."""
+    if fail_on and reaches(severities, fail_on.value):
+        sys.stdout.flush()
+        print_error(f"--fail-on {fail_on} failed: something is of that severity or worse.")
+        raise typer.Exit(Exit.GATE_FAILED)
 
 
 def warn_of_duplicate(used: Path, passed_over: Path) -> None:
