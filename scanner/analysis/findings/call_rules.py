@@ -1,0 +1,138 @@
+"""Rules about module calls."""
+
+import re
+from collections.abc import Iterator
+
+from scanner.analysis.findings.rule import Problem, rule
+from scanner.analysis.findings.scope import Scope
+from scanner.analysis.hygiene import is_remote
+from scanner.analysis.places import Place, lineage
+from scanner.facts.model import Module, ModuleCall
+from scanner.terraform.secrets import MASK, mask_secrets
+
+_MAX_ADDRESS = 200
+# A dotted number, a `v2`, a date, a plain number or a short commit id: any of them may be a tag.
+_VERSION_LIKE = re.compile(
+    r"\d\.\d|(?:\A|[/_@-])[vV]\d|\d{4}[-_]?\d\d|\A[\d_-]++\Z|\A(?=[a-f]*+\d)[\da-f]{4,}+\Z"
+)
+_ADD_VERSION = 'Add a `version` to the call, such as `version = "1.2.3"`.'
+_PIN_FIXES = {
+    "registry": _ADD_VERSION,
+    "private_registry": _ADD_VERSION,
+    "git": "Add a release tag or a commit to the source, such as `?ref=v1.2.3`.",
+}
+_PIN_ARCHIVE = "Use an archive with a version in its path, such as `vpc/1.2.3/vpc.zip`."
+
+
+@rule(
+    "module-credentials",
+    "error",
+    why="Anyone who can read the repo or its history can use the secret.",
+    example="""
+        module "vpc" {
+          source = "git::https://ci:PASSWORD@git.example.com/vpc.git?ref=v1.2.0"
+        }
+    """,
+    fix="Revoke the secret and take it out of the source. Use SSH or a credential helper.",
+)
+def module_credentials(scope: Scope) -> Iterator[Problem]:
+    for module, call in scope.repo.calls():
+        if MASK in mask_secrets(call.source):
+            yield _problem(module, call, f"The source of {_address(call)} holds a secret.")
+
+
+@rule(
+    "module-missing",
+    "error",
+    why="`terraform init` fails on a call to a directory that does not exist.",
+    example="""
+        module "vpc" {
+          source = "../modules/vcp"
+        }
+    """,
+    fix="Correct the path in `source`, restore the module, or remove the call.",
+)
+def module_missing(scope: Scope) -> Iterator[Problem]:
+    if (details := scope.repo.facts.details) is None:
+        return  # Which directories the scan passed over is unknown.
+    unseen = {*details.skipped_dirs, ".."}
+    for module, call in _calls(scope):
+        is_absent = call.source_kind == "local" and call.address not in scope.repo.by_path
+        if is_absent and unseen.isdisjoint(lineage(call.address)):
+            yield _problem(module, call, f"There is no module at {_address(call)}.")
+
+
+@rule(
+    "module-unpinned",
+    "warning",
+    why="Each fresh `terraform init` takes the newest code, breaking changes included.",
+    example="""
+        module "vpc" {
+          source = "terraform-aws-modules/vpc/aws"
+        }
+    """,
+    fix="Give a registry module a `version`, and a git source a `?ref=` with a tag or a commit.",
+)
+def module_unpinned(scope: Scope) -> Iterator[Problem]:
+    for module, call in _calls(scope):
+        if is_remote(call) and call.pinned == "none":
+            problem = _problem(module, call, f"{_address(call)} is called with no version.")
+            yield problem._replace(fix=_PIN_FIXES.get(call.source_kind, _PIN_ARCHIVE))
+
+
+@rule(
+    "module-branch-ref",
+    "warning",
+    why="A branch moves, so the same commit of the caller can plan differently tomorrow.",
+    example="""
+        module "vpc" {
+          source = "github.com/acme/vpc?ref=main"
+        }
+    """,
+    fix="Set `ref` to a release tag or a commit, such as `?ref=v1.2.3`.",
+)
+def module_branch_ref(scope: Scope) -> Iterator[Problem]:
+    for module, call in _calls(scope):
+        if call.source_kind == "git" and call.pinned == "range" and _is_branch(call.version):
+            address, branch = _address(call), call.version
+            problem = _problem(module, call, f"{address} follows the branch {branch}.")
+            yield problem._replace(cause=f"{address}?ref={branch}")
+
+
+@rule(
+    "module-source-unknown",
+    "note",
+    why="Such a call is left out of every check of pinning and versions.",
+    example="""
+        module "vpc" {
+          source = var.vpc_source
+        }
+    """,
+    fix="Write the source as a literal: a path that starts with `./`, a registry address or a URL.",
+)
+def module_source_unknown(scope: Scope) -> Iterator[Problem]:
+    for module, call in _calls(scope):
+        if call.source_kind == "unknown" and call.source:  # No source at all is a parse error.
+            message = f"The source {_address(call)} is of no known kind, so it was not checked."
+            yield _problem(module, call, message)
+
+
+def _calls(scope: Scope) -> Iterator[tuple[Module, ModuleCall]]:
+    return ((module, call) for module in scope.modules for call in module.module_calls)
+
+
+def _problem(module: Module, call: ModuleCall, message: str) -> Problem:
+    place = Place(call.file or None, call.line or None)
+    return Problem(module.path, place, call.name, _address(call), message)
+
+
+def _address(call: ModuleCall) -> str:
+    """Another writer's facts may hold a secret, and a computed source may run for pages."""
+    address = " ".join(mask_secrets(call.address or call.source).split())
+    return address if len(address) <= _MAX_ADDRESS else f"{address[:_MAX_ADDRESS]}..."
+
+
+def _is_branch(ref: str) -> bool:
+    if ref.startswith(("refs/heads/", "heads/")):
+        return True
+    return not ref.startswith(("refs/tags/", "tags/")) and not _VERSION_LIKE.search(ref)

@@ -1,0 +1,46 @@
+"""Rules about a repo's files."""
+
+from collections.abc import Iterator
+
+from scanner.analysis.findings.rule import Problem, rule
+from scanner.analysis.findings.scope import Scope
+from scanner.analysis.places import Place
+
+
+@rule(
+    "parse-error",
+    "error",
+    why="Terraform refuses the whole module, and its facts may be incomplete.",
+    example="""
+        resource "aws_s3_bucket" "logs" {
+          bucket = "logs
+        }
+    """,
+    fix="Correct the file, then check it with `terraform validate`.",
+)
+def parse_error(scope: Scope) -> Iterator[Problem]:
+    for module in scope.repo.modules:
+        for error in module.diagnostics:
+            if error.severity == "error":
+                message = f"{error.summary.rstrip('.')}. {error.detail}".strip()
+                place = Place(error.file or None, error.line or None)
+                yield Problem(module.path, place, error.file or module.path, message, message)
+
+
+@rule(
+    "state-committed",
+    "error",
+    why="States and plans hold every secret of their resources in plain text.",
+    example="""
+        # With no backend, `terraform apply` writes terraform.tfstate here.
+        terraform {}
+    """,
+    fix="Run `git rm --cached` on it, add it to .gitignore, and rotate the secrets that it held.",
+)
+def state_committed(scope: Scope) -> Iterator[Problem]:
+    details = scope.repo.facts.details
+    for file in details.state_files if details else ():
+        directory, _, name = file.rpartition("/")
+        kind = "state" if "tfstate" in name else "plan"
+        message = f"git tracks a {kind} file, which can hold secrets in plain text."
+        yield Problem(directory or ".", Place(file), file, f"{kind} file", message)

@@ -1,0 +1,46 @@
+"""What a rule is: a check, and the words that document it."""
+
+from collections.abc import Callable, Iterable
+from textwrap import dedent
+from typing import Generic, NamedTuple, TypeVar
+
+from scanner.analysis.findings.model import Severity
+from scanner.analysis.places import Place
+
+Input = TypeVar("Input")
+
+
+class Problem(NamedTuple):
+    """What a check found. Problems with one `cause` have one `message` and one `fix`."""
+
+    module: str
+    place: Place
+    subject: str
+    cause: str
+    message: str
+    fix: str = ""
+    """Empty where the rule's own fix says it all."""
+    is_doubtful: bool = False
+    """Code that was not scanned might refute it, so it is only a note."""
+
+
+class Rule(NamedTuple, Generic[Input]):
+    name: str
+    severity: Severity
+    why: str
+    example: str
+    fix: str
+    check: Callable[[Input], Iterable[Problem]]
+
+
+def rule(
+    name: str, severity: Severity, *, why: str, example: str, fix: str
+) -> Callable[[Callable[[Input], Iterable[Problem]]], Rule[Input]]:
+    return lambda check: Rule(name, severity, why, dedent(example).strip(), fix, check)
+
+
+def listed(names: list[str], limit: int = 3) -> str:
+    """Name the first few, so that a message stays short however many there are."""
+    if len(names) > limit:
+        return f"{', '.join(names[:limit])} and {len(names) - limit} more"
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

@@ -1,0 +1,28 @@
+"""The list of rules."""
+
+from collections.abc import Sequence
+
+from scanner.analysis.findings import call_rules, file_rules, state_rules, version_rules
+from scanner.analysis.findings.model import SEVERITIES
+from scanner.analysis.findings.rule import Rule
+from scanner.analysis.findings.scope import Scope
+from scanner.analysis.states import StateClaim
+
+REPO_RULES: list[Rule[Scope]] = [
+    file_rules.parse_error,
+    call_rules.module_credentials,
+    call_rules.module_missing,
+    file_rules.state_committed,
+    version_rules.provider_conflict,
+    version_rules.lock_mismatch,
+    call_rules.module_unpinned,
+    call_rules.module_branch_ref,
+    state_rules.state_unlocked,
+    version_rules.provider_unconstrained,
+    version_rules.terraform_unconstrained,
+    call_rules.module_source_unknown,
+    version_rules.lock_missing,
+]
+
+RULES: list[Rule[Scope] | Rule[Sequence[StateClaim]]] = [*REPO_RULES, state_rules.state_shared]
+RULES.sort(key=lambda rule: SEVERITIES.index(rule.severity))

@@ -1,0 +1,96 @@
+"""What rules see of a repo: its roots, each with the local modules under it."""
+
+from collections import deque
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from scanner.analysis.unread import may_be_overridden, may_lack_blocks
+from scanner.analysis.view import BUILTIN_PROVIDER, RepoView, provider_source
+from scanner.facts.model import Module
+
+
+class Requirement(NamedTuple):
+    """A provider's constraint, and the module nearest to the root that states it."""
+
+    constraint: str
+    module: str
+
+
+class Scope:
+    """Each property of a tree spreads up from callee to caller, so shared children cost once."""
+
+    def __init__(self, repo: RepoView) -> None:
+        self.repo = repo
+
+    @cached_property
+    def modules(self) -> list[Module]:
+        """The modules whose blocks mean what they say."""
+        return [module for module in self.repo.modules if not may_be_overridden(module)]
+
+    @cached_property
+    def roots(self) -> list[Module]:
+        """The roots that are applied, which libraries are not."""
+        libraries = self.repo.libraries
+        return [m for m in self.modules if m.kind == "root" and m.path not in libraries]
+
+    @cached_property
+    def damaged(self) -> dict[str, str]:
+        """The trees that may have lost blocks to a parse error or an unread file."""
+        return self._spread(m.path for m in self.repo.modules if may_lack_blocks(m))
+
+    @cached_property
+    def open_ended(self) -> dict[str, str]:
+        """The trees that call a module which was not scanned."""
+        return self._spread(
+            module.path
+            for module, call in self.repo.calls()
+            if call.source_kind != "local" or call.address not in self.repo.by_path
+        )
+
+    @cached_property
+    def with_required_version(self) -> dict[str, str]:
+        return self._spread(m.path for m in self.repo.modules if m.required_version)
+
+    @cached_property
+    def with_providers(self) -> dict[str, str]:
+        return self._spread(m.path for m in self.repo.modules if provider_names(m))
+
+    def requirements(self, root: Module) -> dict[str, list[Requirement]]:
+        """Give the distinct constraints in a root's tree, by provider source."""
+        return self._requirements.get(root.path, {})
+
+    @cached_property
+    def _requirements(self) -> dict[str, dict[str, list[Requirement]]]:
+        stated: dict[tuple[str, str], list[str]] = {}
+        for module in self.modules:
+            for provider in module.providers:
+                # A lost `required_providers` block could give the name another source.
+                if provider.constraint and (provider.source or not may_lack_blocks(module)):
+                    source = provider_source(module, provider.name)
+                    stated.setdefault((source, provider.constraint), []).append(module.path)
+        trees: dict[str, dict[str, list[Requirement]]] = {root.path: {} for root in self.roots}
+        for (source, constraint), paths in sorted(stated.items()):
+            for path, origin in self._spread(paths).items():
+                if path in trees:
+                    trees[path].setdefault(source, []).append(Requirement(constraint, origin))
+        return trees
+
+    def _spread(self, paths: Iterable[str]) -> dict[str, str]:
+        """Map these modules, and all that call them however indirectly, to the nearest of them."""
+        nearest = {path: path for path in paths}
+        pending = deque(nearest)
+        while pending:
+            path = pending.popleft()
+            for caller in self.repo.callers.get(path, ()):
+                if caller not in nearest:
+                    nearest[caller] = nearest[path]
+                    pending.append(caller)
+        return nearest
+
+
+def provider_names(module: Module) -> dict[str, str]:
+    """Map the source of each provider that a module has to install to its local name."""
+    names = {provider_source(module, each.name): each.name for each in module.providers}
+    names.pop(BUILTIN_PROVIDER, None)
+    return names

@@ -1,0 +1,67 @@
+"""Rules about where roots keep their state."""
+
+from collections.abc import Iterator, Sequence
+
+from scanner.analysis.findings.rule import Problem, listed, rule
+from scanner.analysis.findings.scope import Scope
+from scanner.analysis.places import Place, place_of
+from scanner.analysis.states import StateClaim, state_of
+from scanner.analysis.view import locking
+
+_LOCK_FIXES = {
+    "s3": "Set `use_lockfile = true` in the backend, or `dynamodb_table` before Terraform 1.10.",
+    "consul": "Remove `lock = false` from the backend.",
+}
+
+
+@rule(
+    "state-shared",
+    "warning",
+    why="Each root plans to destroy what the other created, unless their workspaces differ.",
+    example="""
+        # The same block is in live/prod and in live/staging.
+        terraform {
+          backend "s3" {
+            bucket = "acme-state"
+            key    = "prod/terraform.tfstate"
+          }
+        }
+    """,
+    fix="Give each root its own state in the backend block, and move its resources there.",
+)
+def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
+    """Take the claims on one state, and give a problem for each if there are several."""
+    if len(claims) > 1:
+        label = claims[0].state.label
+        roots = listed([f"{claim.repo}:{claim.module}" for claim in claims])
+        message = f"{len(claims)} roots write the state {label}: {roots}."
+        for claim in claims:
+            yield Problem(claim.module, Place(claim.file, claim.line), label, label, message)
+
+
+@rule(
+    "state-unlocked",
+    "warning",
+    why="Two applies at once can lose each other's writes.",
+    example="""
+        terraform {
+          backend "s3" {
+            bucket = "acme-state"
+            key    = "prod/terraform.tfstate"
+          }
+        }
+    """,
+    fix="Turn on the backend's locking: for s3, set `use_lockfile = true`.",
+)
+def state_unlocked(scope: Scope) -> Iterator[Problem]:
+    for root in scope.roots:
+        if locking(root) == "off":
+            state = state_of(scope.repo, root)
+            yield Problem(
+                root.path,
+                place_of(root, "backend"),
+                subject=state.label if state else root.backend,
+                cause=f"{root.backend} backend",
+                message=f"The {root.backend} backend does not lock its state.",
+                fix=_LOCK_FIXES.get(root.backend, ""),
+            )

@@ -1,0 +1,194 @@
+"""Rules about the versions of providers and of Terraform that a root can get."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from scanner.analysis.findings.rule import Problem, listed, rule
+from scanner.analysis.findings.scope import Requirement, Scope, provider_names
+from scanner.analysis.places import Place, place_of
+from scanner.analysis.unread import LOCK_FILE
+from scanner.facts.model import Module
+from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
+from scanner.terraform.registry_source import PUBLIC_REGISTRIES
+from scanner.terraform.versions import Version, parse_version
+
+_UNLESS_REMOTE = ", unless a module that was not scanned sets one"
+_MAX_COMPARED = 20
+
+
+@rule(
+    "provider-conflict",
+    "error",
+    why="A root and its modules share one version of a provider, so `terraform init` fails.",
+    example="""
+        terraform {
+          required_providers {
+            aws = { source = "hashicorp/aws", version = "~> 4.0" }
+          }
+        }
+
+        module "bucket" {
+          source = "./bucket" # Requires hashicorp/aws >= 5.0.
+        }
+    """,
+    fix="Change the constraints so that they overlap. In a child, state only a minimum.",
+)
+def provider_conflict(scope: Scope) -> Iterator[Problem]:
+    for root in scope.roots:
+        for source, requirements in scope.requirements(root).items():
+            if not satisfiable(_parsed(requirements)):
+                clash = _clash(requirements)
+                cause = f"{source} {listed([each.constraint for each in clash])}"
+                message = f"No version of {source} meets {_described(root, clash)}."
+                yield Problem(root.path, _provider_place(root, source), source, cause, message)
+
+
+@rule(
+    "lock-mismatch",
+    "error",
+    why="`terraform init` fails until the lock file is brought up to date.",
+    example="""
+        terraform {
+          required_providers {
+            # .terraform.lock.hcl has version = "4.67.0".
+            aws = { source = "hashicorp/aws", version = "~> 5.0" }
+          }
+        }
+    """,
+    fix=f"Run `terraform init -upgrade` and commit {LOCK_FILE}.",
+)
+def lock_mismatch(scope: Scope) -> Iterator[Problem]:
+    for root in scope.roots:
+        for source, versions in _locked(root).items():
+            requirements = scope.requirements(root).get(source, [])
+            whole = combined(_parsed(requirements))
+            # No lock file can mend a conflict, and that has a rule of its own.
+            if whole.clauses and satisfiable([whole]) and not any(map(whole.allows, versions)):
+                unmet = [each for each in requirements if _refuses(each, versions[0])]
+                message = f"{source} is locked at {versions[0]}, outside {_described(root, unmet)}."
+                cause = f"{source} {versions[0]}, not {listed([each.constraint for each in unmet])}"
+                yield Problem(root.path, _provider_place(root, source), source, cause, message)
+
+
+@rule(
+    "provider-unconstrained",
+    "warning",
+    why="A fresh or upgraded `terraform init` takes the newest release, even a new major one.",
+    example="""
+        provider "aws" {
+          region = "eu-west-1"
+        }
+    """,
+    fix='Give it a `version` in `required_providers`, such as `version = "~> 5.0"`.',
+)
+def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
+    for root in scope.roots:
+        if root.path in scope.damaged:
+            continue
+        is_doubtful = root.path in scope.open_ended
+        for source in provider_names(root).keys() - scope.requirements(root).keys():
+            message = f"{source} has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
+            place = _provider_place(root, source)
+            yield Problem(root.path, place, source, source, message, is_doubtful=is_doubtful)
+
+
+@rule(
+    "terraform-unconstrained",
+    "warning",
+    why="Any version of Terraform may apply the root, however old or new.",
+    example="""
+        terraform {
+          backend "s3" {}
+        }
+    """,
+    fix='Add `required_version` to the `terraform` block, such as `required_version = "~> 1.9"`.',
+)
+def terraform_unconstrained(scope: Scope) -> Iterator[Problem]:
+    for root in scope.roots:
+        if root.path not in scope.with_required_version and root.path not in scope.damaged:
+            is_doubtful = root.path in scope.open_ended
+            message = f"Terraform has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
+            place, cause = _root_place(root), "required_version"
+            yield Problem(root.path, place, "terraform", cause, message, is_doubtful=is_doubtful)
+
+
+@rule(
+    "lock-missing",
+    "note",
+    why="Without a lock file, two runs of one commit can install different providers.",
+    example="""
+        # No .terraform.lock.hcl beside this file.
+        provider "aws" {
+          region = "eu-west-1"
+        }
+    """,
+    fix=f"Run `terraform init` and commit {LOCK_FILE}.",
+)
+def lock_missing(scope: Scope) -> Iterator[Problem]:
+    if not any(map(_has_lock_file, scope.roots)):
+        return
+    message = "There is no lock file, though other roots in the repo have one."
+    for root in scope.roots:
+        # Terraform writes no lock file for a root that installs no provider.
+        installs = root.path in scope.with_providers or root.path in scope.open_ended
+        if installs and root.details and not _has_lock_file(root):
+            yield Problem(root.path, _root_place(root), LOCK_FILE, LOCK_FILE, message)
+
+
+def _has_lock_file(root: Module) -> bool:
+    return bool(root.details and (root.details.has_lock_file or root.details.locked_providers))
+
+
+def _locked(root: Module) -> dict[str, list[Version]]:
+    """A lock file that both tools have written holds a provider once for each registry."""
+    found: dict[str, list[Version]] = {}
+    for provider in root.details.locked_providers if root.details else ():
+        address = provider.address.lower()
+        host, _, source = address.partition("/")
+        if version := parse_version(provider.version):
+            found.setdefault(source if host in PUBLIC_REGISTRIES else address, []).append(version)
+    return found
+
+
+def _parsed(requirements: Iterable[Requirement]) -> list[Constraint]:
+    constraints = (parse_constraint(each.constraint, "provider") for each in requirements)
+    return [constraint for constraint in constraints if constraint is not None]
+
+
+def _refuses(requirement: Requirement, version: Version) -> bool:
+    return not all(constraint.allows(version) for constraint in _parsed([requirement]))
+
+
+def _clash(requirements: list[Requirement]) -> list[Requirement]:
+    """Narrow a conflict to one or two constraints, where so few are enough to cause it."""
+    few = requirements[:_MAX_COMPARED]
+    for group in (*combinations(few, 1), *combinations(few, 2)):
+        if not satisfiable(_parsed(group)):
+            return list(group)
+    return requirements
+
+
+def _described(root: Module, requirements: list[Requirement]) -> str:
+    return listed(
+        [
+            f'"{constraint}" in {"the root" if module == root.path else module}'
+            for constraint, module in requirements
+        ]
+    )
+
+
+def _provider_place(root: Module, source: str) -> Place:
+    """Give where a root requires or configures a provider, or else first uses it."""
+    if (name := provider_names(root).get(source)) is None:
+        return _root_place(root)
+    uses = [f"{each.type}.{each.name}" for each in root.resources if each.provider == name]
+    uses += [f"data.{each.type}.{each.name}" for each in root.data_sources if each.provider == name]
+    return place_of(root, f"required_providers.{name}", f"provider.{name}", *uses, "terraform")
+
+
+def _root_place(root: Module) -> Place:
+    """Give a root's `terraform` block, or else the nearest thing that it has."""
+    providers = (f"provider.{provider.name}" for provider in root.providers)
+    return place_of(
+        root, "terraform", *providers, *(root.details.locations if root.details else ())
+    )

@@ -1,0 +1,34 @@
+"""Where in a repo a module's blocks are written."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scanner.facts.model import Module
+
+
+class Place(NamedTuple):
+    """A repo-relative file and a line in it, as far as they are known."""
+
+    file: str | None = None
+    line: int | None = None
+
+
+def path_in(module: Module, name: str) -> str:
+    return name if module.path == "." else f"{module.path}/{name}"
+
+
+def place_of(module: Module, *addresses: str) -> Place:
+    """Give the place of the first of these addresses that the module declares."""
+    locations = module.details.locations if module.details else {}
+    for address in addresses:
+        name, _, line = locations.get(address, "").rpartition(":")
+        if name and line.isdecimal() and len(line) < 10:
+            return Place(path_in(module, name), int(line))
+    return Place()
+
+
+def lineage(path: str) -> Iterator[str]:
+    """Give a path and each directory above it, short of the repo's root."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
