@@ -1,0 +1,1 @@
+"""The dashboard: one HTML page that holds its data, style and script."""

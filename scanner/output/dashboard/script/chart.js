@@ -1,0 +1,46 @@
+// Bars. The numbers always stand beside them in words, so screen readers skip the bars.
+import { sum } from "./data.js";
+import { attributed, el } from "./dom.js";
+import { number, plural } from "./words.js";
+
+const MOST_VERSIONS = 4;
+const COMMIT = /^[0-9a-f]{40}$/;
+
+function bar(parts) {
+  const segments = parts.map(({ kind, size }) => {
+    const segment = el(`span.swatch.${kind}`);
+    segment.style.flexGrow = size;
+    return segment;
+  });
+  return attributed(el("div.stack", segments), { "aria-hidden": "true" });
+}
+
+export function meter(part, whole) {
+  const parts = [{ kind: "series-0", size: part }, { kind: "track", size: whole - part }];
+  return bar(parts.filter(({ size }) => size > 0));
+}
+
+/** A bar of `{kind, label, size}` parts, over a legend in the same order. */
+export function stacked(parts) {
+  const shown = parts.filter(({ size }) => size);
+  const entry = ({ kind, label, size }) =>
+    el("li", el(`span.swatch.${kind}`), el("span", label), el("span.dim", `×${number(size)}`));
+  return [bar(shown), el("ul.legend", shown.map(entry))];
+}
+
+export function versionName({ version, pinned }) {
+  if (!version) return pinned === "none" ? "unpinned" : "no version";
+  const name = COMMIT.test(version) ? version.slice(0, 10) : version;
+  return pinned === "none" ? `${name} (unpinned)` : name;
+}
+
+export function versionChart({ versions }) {
+  const parts = versions.slice(0, MOST_VERSIONS).map((use, index) => ({
+    kind: use.pinned === "none" ? "risk" : `series-${index}`,
+    label: versionName(use),
+    size: use.calls,
+  }));
+  const rest = versions.slice(MOST_VERSIONS);
+  const size = sum(rest, (use) => use.calls);
+  return stacked([...parts, { kind: "other", label: plural(rest.length, "other"), size }]);
+}

@@ -1,0 +1,47 @@
+// How old the facts are, and what the report leaves out.
+import { report, repos } from "./data.js";
+import { attributed, el } from "./dom.js";
+import { repoLink, separated, severityLabel, severityMark } from "./parts.js";
+import { isStale, scannedAt, STALE_DAYS } from "./repos.js";
+import { link } from "./route.js";
+import { ago, plural } from "./words.js";
+
+function scanAges() {
+  const times = repos.map(scannedAt).filter(Number.isFinite).sort((a, b) => a - b);
+  if (!times.length) return "No scan times";
+  const [oldest, newest] = [ago(times[0]), ago(times.at(-1))];
+  return `Scanned ${newest}${oldest === newest ? "" : `, the oldest ${oldest}`}`;
+}
+
+export function freshness() {
+  const stale = repos.filter(isStale).length;
+  const warning = severityLabel("warning", `${plural(stale, "repo")} older than ${STALE_DAYS} days`);
+  const written = el("time", `report written ${ago(Date.parse(report.generated_at))}`);
+  return separated([
+    stale && link({ view: "repos", sort: "scanned", order: "descending" }, warning),
+    el("strong", scanAges()),
+    attributed(written, { datetime: report.generated_at, title: report.generated_at }),
+  ]);
+}
+
+function notice(severity, summary, items) {
+  if (!items.length) return null;
+  const list = el("ul", items.map((item) => el("li", item)));
+  return el("details.notice", el("summary", severityMark(severity), summary), list);
+}
+
+export function notices() {
+  const bare = repos.filter((repo) => !repo.has_details);
+  return [
+    notice(
+      "warning",
+      `Skipped ${plural(report.skipped.length, "invalid facts file")}, which no figure here includes.`,
+      report.skipped.map(({ file, reason }) => [el("code", file), " ", el("span.dim", reason)]),
+    ),
+    notice(
+      "note",
+      `The facts of ${plural(bare.length, "repo")} lack details, so states, lock files and lines are unknown there.`,
+      bare.map(({ repo }) => repoLink(repo)),
+    ),
+  ];
+}

@@ -1,0 +1,51 @@
+// How far each rule's findings reach: per repo and per root, since a monorepo can swamp either.
+import { meter } from "./chart.js";
+import { findings, groupBy, report, SEVERITIES } from "./data.js";
+import { el } from "./dom.js";
+import { card, severityMark, tag } from "./parts.js";
+import { link } from "./route.js";
+import { countColumn, pagedTable } from "./table.js";
+import { number, percent } from "./words.js";
+
+const RATES = new Map(report.rates.map((rate) => [rate.rule, rate]));
+const FINDINGS_BY_RULE = groupBy(findings, (finding) => [finding.rule]);
+
+export const hasFindings = (rule) => RATES.has(rule.name) && RATES.get(rule.name).findings > 0;
+
+const reach = (rule, unit) => RATES.get(rule.name)?.[unit] ?? 0;
+
+/** The config may have changed a rule's severity, so its findings come before its default. */
+function worstSeverity(rule) {
+  const found = FINDINGS_BY_RULE.get(rule.name) ?? [];
+  return SEVERITIES.find((severity) => found.some((each) => each.severity === severity)) ?? rule.severity;
+}
+
+function rateColumn(title, unit) {
+  const whole = report.totals[unit];
+  const rate = (part) =>
+    el("div.rate", el("span", percent(part, whole), el("span.dim", ` ${number(part)} of ${number(whole)}`)), meter(part, whole));
+  return {
+    title,
+    numeric: true,
+    sort: (rule) => reach(rule, unit),
+    cell: (rule) => (rule.off ? "–" : rate(reach(rule, unit))),
+  };
+}
+
+function ruleName(rule) {
+  const name = el("strong", link({ view: "findings", rule: rule.name }, rule.name));
+  return el("span.severity", severityMark(worstSeverity(rule)), name, rule.off && tag("plain", "off"));
+}
+
+const RULE_COLUMNS = [
+  { title: "Rule", sort: (rule) => rule.name, cell: ruleName },
+  { title: "Why it matters", cell: (rule) => el("span.dim", rule.why) },
+  countColumn("Findings", (rule) => reach(rule, "findings")),
+  rateColumn("Per repo", "repos"),
+  rateColumn("Per root", "roots"),
+];
+
+export function rulesView(some, state) {
+  const order = state.sort ? state : { ...state, sort: "findings", order: "descending" };
+  return card("Rates by rule", "The share of repos, and of roots, with a finding", pagedTable(RULE_COLUMNS, some, order));
+}

@@ -1,0 +1,151 @@
+"""The `markdown` sink: the org's report, for a job's step summary."""
+
+from collections.abc import Iterator, Sequence
+
+from scanner.analysis.findings.causes import by_cause
+from scanner.analysis.org.model import Comparison, ModuleUse, OrgReport, ScoreChange, VersionUse
+from scanner.config import Config
+from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
+from scanner.output.findings import finding_items, owner_names, severity_counts
+from scanner.output.markdown import render
+from scanner.output.text import plural
+from scanner.output.title import org_title
+
+_STEP_SUMMARY_BYTES = 1024 * 1024
+_MOST_CAUSES = 15
+_MOST_ROWS = 20
+_MOST_VERSIONS = 4
+
+
+def emit(report: OrgReport, _config: Config) -> Iterator[tuple[str, bytes]]:
+    sections = (_headline, _gaps, _changes, _findings, _teams, _rates, _modules, _repos)
+    blocks = (block for section in sections for block in section(report))
+    yield "report.md", render(blocks, _STEP_SUMMARY_BYTES).encode()
+
+
+def _headline(report: OrgReport) -> Iterator[Block]:
+    totals = report.totals
+    yield Heading(org_title(report), level=1)
+    yield Paragraph(
+        f"{plural(totals.repos, 'repo')} with Terraform: {plural(totals.modules, 'module')} "
+        f"({plural(totals.roots, 'root')}), {plural(totals.resources, 'resource')}, "
+        f"{plural(totals.module_calls, 'module call')}."
+    )
+    if totals.score is not None:
+        score = Span(f"{totals.score:.1f}", "strong")
+        findings = severity_counts(report.findings)
+        yield Paragraph(("Hygiene score ", score, f" of 100. Findings: {findings}."))
+    scans = [repo.scanned_at for repo in report.repos if repo.scanned_at]
+    oldest = (" The oldest facts are from ", code(min(scans)), ".") if scans else ()
+    yield Paragraph(("Written at ", code(report.generated_at), ".", *oldest))
+
+
+def _gaps(report: OrgReport) -> Iterator[Block]:
+    skipped = [(code(each.file), each.reason) for each in report.skipped]
+    yield from _table("Invalid facts files, skipped", ("File", "Reason"), skipped)
+    unknown = "States, lock files and lines"
+    bare = [(code(each.repo), unknown) for each in report.repos if not each.has_details]
+    yield from _table("Facts without details", ("Repo", "Unknown"), bare)
+
+
+def _changes(report: OrgReport) -> Iterator[Block]:
+    if report.baseline is None:
+        return
+    yield Heading("Since the baseline")
+    yield Paragraph(_comparison(report.baseline))
+    for title, findings in (("New", report.baseline.new), ("Fixed", report.baseline.fixed)):
+        if findings:
+            yield Heading(title, level=3)
+            yield from finding_items(by_cause(findings), limit=_MOST_CAUSES, with_repo=True)
+
+
+def _comparison(baseline: Comparison) -> str:
+    counts = (
+        f"{plural(len(baseline.new), 'new finding')} and {len(baseline.fixed):,} fixed, "
+        f"in the {plural(len(baseline.repos), 'repo')} on both sides."
+    )
+    return f"{counts} Score: {_change(baseline.score)}." if baseline.score else counts
+
+
+def _change(score: ScoreChange) -> str:
+    return f"{score.before:.1f} to {score.after:.1f} ({score.after - score.before:+.1f})"
+
+
+def _findings(report: OrgReport) -> Iterator[Block]:
+    if report.findings:
+        yield Heading("Fix first")
+        yield from finding_items(by_cause(report.findings), limit=_MOST_CAUSES, with_repo=True)
+
+
+def _teams(report: OrgReport) -> Iterator[Block]:
+    rows = [
+        (
+            team.owner,
+            "" if team.score is None else f"{team.score:.1f}",
+            *(f"{count:,}" for count in (team.errors, team.warnings, team.notes, team.repos)),
+        )
+        for team in report.teams
+    ]
+    headers = ("Team", "Score", "Errors", "Warnings", "Notes", "Repos")
+    yield from _table("Teams", headers, rows, numeric=range(1, 6))
+
+
+def _rates(report: OrgReport) -> Iterator[Block]:
+    rows = [
+        (
+            code(rate.rule),
+            f"{rate.findings:,}",
+            _share(rate.repos, report.totals.repos),
+            _share(rate.roots, report.totals.roots),
+        )
+        for rate in report.rates
+        if rate.findings
+    ]
+    headers = ("Rule", "Findings", "Per repo", "Per root")
+    yield from _table("Rates by rule", headers, rows, numeric=(1, 2, 3))
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part:,} of {whole:,} ({part / whole:.1%})" if whole else ""
+
+
+def _modules(report: OrgReport) -> Iterator[Block]:
+    rows = [
+        (code(module.address), f"{module.calls:,}", f"{module.repos:,}", _versions(module))
+        for module in report.modules
+    ]
+    headers = ("Module", "Calls", "Repos", "Calls by version")
+    yield from _table("Most used modules", headers, rows, numeric=(1, 2))
+
+
+def _versions(module: ModuleUse) -> Text:
+    shown, rest = module.versions[:_MOST_VERSIONS], module.versions[_MOST_VERSIONS:]
+    parts = [part for use in shown for part in (", ", _version(use), f" ({use.calls:,})")]
+    return *parts[1:], f" and {len(rest):,} more" if rest else ""
+
+
+def _version(use: VersionUse) -> str | Span:
+    if use.version:
+        return code(use.version)
+    return "unpinned" if use.pinned == "none" else "no version"
+
+
+def _repos(report: OrgReport) -> Iterator[Block]:
+    scored = [(repo.score, repo) for repo in report.repos if repo.score is not None]
+    rows = [
+        (code(repo.repo), f"{score:.1f}", f"{repo.roots:,}", owner_names(repo.owners))
+        for score, repo in sorted(scored, key=lambda pair: pair[0])
+    ]
+    headers = ("Repo", "Score", "Roots", "Owners")
+    yield from _table("Repos, lowest score first", headers, rows, numeric=(1, 2))
+
+
+def _table(
+    title: str, headers: Sequence[str], rows: Sequence[Sequence[Text]], numeric: Sequence[int] = ()
+) -> Iterator[Block]:
+    if not rows:
+        return
+    yield Heading(title)
+    yield Table(headers, rows[:_MOST_ROWS], numeric)
+    if len(rows) > _MOST_ROWS:
+        yield Paragraph(dim(f"And {len(rows) - _MOST_ROWS:,} more, which the dashboard lists."))
