@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 from scanner.hcl.problems import BadSyntax, Problem
 
 MAX_PROBLEMS = 20
-_MARK_SPACING = 2048
+_MARK_SPACING = 8192
 
 
 class Computed(NamedTuple):
@@ -21,21 +21,26 @@ Value: TypeAlias = "str | bool | int | float | Computed | list[Value] | dict[str
 class Source:
     """A file's text, and the problems found in it so far."""
 
-    __slots__ = ("_marks", "name", "problems", "text")
+    __slots__ = ("_line", "_marks", "_offset", "name", "problems", "text")
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text.replace("\r\n", "\n") if "\r" in text else text
         self.problems: list[Problem] = []
         self._marks = [1]
+        self._offset, self._line = 0, 1
 
     def line_at(self, offset: int) -> int:
-        """Count from a mark nearby, so that asking for every block's line stays linear."""
-        mark, marks = offset // _MARK_SPACING, self._marks
-        while len(marks) <= mark:
-            end = len(marks) * _MARK_SPACING
-            marks.append(marks[-1] + self.text.count("\n", end - _MARK_SPACING, end))
-        return marks[mark] + self.text.count("\n", mark * _MARK_SPACING, offset)
+        """Count on from the last answer, or else from a mark: any order of asking is linear."""
+        if not 0 <= offset - self._offset < _MARK_SPACING:
+            mark, marks = offset // _MARK_SPACING, self._marks
+            while len(marks) <= mark:
+                end = len(marks) * _MARK_SPACING
+                marks.append(marks[-1] + self.text.count("\n", end - _MARK_SPACING, end))
+            self._offset, self._line = mark * _MARK_SPACING, marks[mark]
+        self._line += self.text.count("\n", self._offset, offset)
+        self._offset = offset
+        return self._line
 
     def report(self, error: BadSyntax) -> None:
         if len(self.problems) < MAX_PROBLEMS:

@@ -10,9 +10,10 @@ import re
 
 from scanner.hcl import grammar as g
 from scanner.hcl.grammar import FREE, INLINE, Spacing, consumer, many, matcher
+from scanner.hcl.names import read_name, skip_for_names
 from scanner.hcl.problems import MAX_DEPTH, BadSyntax, never_closed, too_deep, unexpected
+from scanner.hcl.templates import skip_heredoc, skip_string
 
-_NAME = matcher(g.ANY_NAME)
 _NUMBER = matcher(g.NUMBER)
 _VALID_NUMBER = re.compile(r"[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?[0-9]{1,9})?").fullmatch
 _HEREDOC = matcher(rf"<<-?({g.ANY_NAME})(?=\n)")
@@ -24,23 +25,7 @@ _LIST_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_ITEMS}(\])?)")
 _KEY = rf'(?:{g.NAME}|"{g.STRING_RUN}"){g.SPACE}(?:=(?!=)|:(?!:)){g.SPACE}'
 _FLAT_PAIRS = many(rf"{_KEY}{g.FLAT_VALUE}{g.SPACE}(?:[\n,]|(?=[#}}]|//)){g.FREE_GAP}")
 _OBJECT_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_PAIRS}(?:(\}})|{_KEY}()|))")
-_FOR_NAMES = matcher(
-    rf"{g.FREE_GAP}({g.ANY_NAME}){g.FREE_GAP}(?:,{g.FREE_GAP}({g.ANY_NAME}){g.FREE_GAP})?"
-    rf"in{g.NAME_ENDS}"
-)
 _IF = matcher(f"if{g.NAME_ENDS}")
-
-_STRING_TEXT = consumer(g.LITERAL_TEXT)
-# Heredoc text runs up to a template sequence, or to a line that holds one word and may end it.
-_PADDING = r"[^\S\r\n\x1c-\x1f]*+"
-_WORD = r'[^\s$%"{}\[\](),]++'
-_HEREDOC_RUN = r"[^$%\r\n]*+"
-_NEXT_LINE = rf"\n(?!{_PADDING}{_WORD}{_PADDING}\n)"
-_HEREDOC_TEXT = consumer(
-    _HEREDOC_RUN
-    + many(g.either(_NEXT_LINE, g.FLAT_INTERPOLATION, g.TEMPLATE_SIGN) + _HEREDOC_RUN)
-    + rf"(?:\n{_PADDING}({_WORD}){_PADDING}|)"
-)
 
 
 def skip_expression(text: str, at: int, spacing: Spacing, depth: int) -> int:
@@ -78,21 +63,6 @@ def skip_expression(text: str, at: int, spacing: Spacing, depth: int) -> int:
                 return at
 
 
-def read_name(text: str, at: int) -> str:
-    """Give the identifier at `at`, or nothing."""
-    found = _NAME(text, at)
-    if found is None:
-        return ""
-    if not g.is_name(found[0]):
-        raise unexpected(text, _first_stray(found), "Invalid character", "Remove it from the name.")
-    return found[0]
-
-
-def _first_stray(word: re.Match[str]) -> int:
-    strays = (n for n, letter in enumerate(word[0]) if not g.is_name(f"_{letter}"))
-    return word.start() + next(strays, 0)
-
-
 def _skip_rare_term(text: str, at: int, spacing: Spacing, depth: int) -> int:
     if name := read_name(text, at):
         return _skip_named(text, at + len(name), spacing, depth)
@@ -100,7 +70,7 @@ def _skip_rare_term(text: str, at: int, spacing: Spacing, depth: int) -> int:
         if not g.is_name(heredoc[1]):
             raise BadSyntax(at, "Invalid heredoc marker", "Use a plain name, such as EOT.")
         try:
-            return _skip_heredoc(text, heredoc, depth)
+            return skip_heredoc(text, heredoc, depth, skip_expression)
         except BadSyntax as error:
             error.heredoc = at
             raise
@@ -233,16 +203,8 @@ def _skip_object(text: str, start: int, depth: int) -> int:
             return _close(text, at, "}", "object", start, "a newline, a comma or ")
 
 
-def _skip_for_names(text: str, at: int) -> int:
-    names = _FOR_NAMES(text, at)
-    if names is None or not all(map(g.is_name, names.groups(""))):
-        cure = "Write `for value in collection` or `for key, value in collection`."
-        raise BadSyntax(at, "Invalid for", cure + " Quote a key that is named for.")
-    return names.end()
-
-
 def _skip_for(text: str, at: int, closer: str, start: int, depth: int) -> int:
-    at = skip_expression(text, _skip_for_names(text, at), FREE, depth)
+    at = skip_expression(text, skip_for_names(text, at), FREE, depth)
     at = skip_expression(text, _close(text, at, ":", "for expression", start), FREE, depth)
     if closer == "}":
         if not text.startswith("=>", at):
@@ -256,78 +218,7 @@ def _skip_for(text: str, at: int, closer: str, start: int, depth: int) -> int:
 
 
 def _skip_string(text: str, start: int, depth: int) -> int:
-    at = start
-    directives: list[str] = []
-    while True:
-        at = _STRING_TEXT(text, at).end()
-        if text.startswith('"', at):
-            _check_directives_ended(at, directives)
-            return at + 1
-        if text.startswith(("${", "%{"), at):
-            at = _skip_sequence(text, at + 2, directives, depth)
-        elif text.startswith("\\", at):
-            cure = r"Write \\ for a backslash. Escapes are \n, \r, \t, \", \uNNNN and \UNNNNNNNN."
-            raise BadSyntax(at, "Invalid escape in string", cure)
-        else:
-            cure = 'Close it with " on the same line, or use a heredoc for several lines.'
-            raise BadSyntax(at, "Unclosed string", cure)
-
-
-def _skip_heredoc(text: str, opener: re.Match[str], depth: int) -> int:
-    if depth > MAX_DEPTH:
-        raise too_deep(opener.start())
-    at, marker = opener.end(), opener[1]
-    directives: list[str] = []
-    while True:
-        run = _HEREDOC_TEXT(text, at)
-        at = run.end()
-        if run[1] == marker:
-            _check_directives_ended(at, directives)
-            return at
-        if run.lastindex:
-            continue
-        if text.startswith(("${", "%{"), at):
-            at = _skip_sequence(text, at + 2, directives, depth)
-        elif at < len(text):
-            raise unexpected(text, at, "Invalid character", "Remove it from the heredoc.")
-        else:
-            raise never_closed(text, opener.start(), "heredoc", "its marker, alone on a line")
-
-
-_MAY_END = {"else": ("if",), "endif": ("if", "else"), "endfor": ("for",)}
-
-
-def _skip_sequence(text: str, start: int, directives: list[str], depth: int) -> int:
-    """Skip a `${...}` or a `%{...}`. `directives` holds the ones that are still open."""
-    at = start + text.startswith("~", start)
-    if text[start - 2] == "$":
-        at = skip_expression(text, at, FREE, depth)
-    else:
-        at = FREE.gap(text, at).end()
-        word = read_name(text, at)
-        if word == "if":
-            at = skip_expression(text, at + 2, FREE, depth)
-        elif word == "for":
-            at = skip_expression(text, _skip_for_names(text, at + 3), FREE, depth)
-        elif word not in _MAY_END:
-            cure = "Use if, else, endif, for or endfor. Write %%{ for the plain text."
-            raise BadSyntax(at, "Unknown template directive", cure)
-        elif not directives or directives.pop() not in _MAY_END[word]:
-            raise BadSyntax(at, f"Unexpected {word}", f"It needs an open {_MAY_END[word][0]}.")
-        else:
-            at = FREE.gap(text, at + len(word)).end()
-        if not word.startswith("end"):
-            directives.append(word)
-    if text.startswith(("}", "~}"), at):
-        return text.index("}", at) + 1
-    cure = "Close it with }. Write $${ or %%{ for the plain text."
-    raise unexpected(text, at, "Unfinished template sequence", cure)
-
-
-def _check_directives_ended(at: int, directives: list[str]) -> None:
-    if directives:
-        cure = "Add %{ endfor }." if directives[-1] == "for" else "Add %{ endif }."
-        raise BadSyntax(at, "Unclosed template directive", cure)
+    return skip_string(text, start, depth, skip_expression)
 
 
 _SKIP_BY_OPENER = {"(": _skip_parentheses, "[": _skip_list, "{": _skip_object, '"': _skip_string}

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from scanner.hcl import grammar as g
 from scanner.hcl import literals
 from scanner.hcl.blocks import Source, Value
-from scanner.hcl.expressions import read_name, skip_expression
+from scanner.hcl.expressions import skip_expression
 from scanner.hcl.grammar import INLINE, many, matcher
+from scanner.hcl.names import read_name
 from scanner.hcl.problems import MAX_DEPTH, BadSyntax, never_closed, too_deep, unexpected
 from scanner.hcl.recovery import Recovery
 

@@ -17,17 +17,22 @@ def locations(
     declared: Declarations, required: list[Requirement], backend: Block | None
 ) -> dict[str, str]:
     """Map addresses to `name.tf:line`. Where one has several places, the first stands."""
-    places: dict[str, tuple[str, int]] = {}
+    places: dict[str, str] = {}
     for type, prefix in _PREFIXES.items():
+        source = file = None
         for block in declared.in_file_order(type):
-            places.setdefault(prefix + ".".join(block.labels), (block.source.name, block.line))
+            if block.source is not source:
+                source, file = block.source, _base_name(block.source.name)
+            places.setdefault(prefix + ".".join(block.labels), f"{file}:{block.line}")
     for entry in required:
-        places.setdefault(f"required_providers.{entry.name}", (entry.file, entry.line))
-    for block in (*version_blocks(declared), *declared.unnamed("terraform")):
-        places.setdefault("terraform", (block.source.name, block.line))
-    if backend:
-        places["backend"] = backend.source.name, backend.line
-    return {
-        address: f"{file.rpartition('/')[2]}:{line}"
-        for address, (file, line) in sorted(places.items())
-    }
+        place = f"{_base_name(entry.file)}:{entry.line}"
+        places.setdefault(f"required_providers.{entry.name}", place)
+    terraform = next(iter(version_blocks(declared) or declared.unnamed("terraform")), None)
+    for address, special in (("terraform", terraform), ("backend", backend)):
+        if special:
+            places[address] = f"{_base_name(special.source.name)}:{special.line}"
+    return {address: places[address] for address in sorted(places)}
+
+
+def _base_name(path: str) -> str:
+    return path.rpartition("/")[2]
