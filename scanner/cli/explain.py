@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, Format, FormatOption
+from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption
 
 
 def explain(
@@ -18,24 +18,50 @@ def explain(
         ),
     ] = None,
     facts: Annotated[
-        Path, typer.Option("--facts", metavar="DIR", help="Where to look for a repo by name.")
-    ] = Path("facts"),
+        Path | None,
+        typer.Option(
+            "--facts", metavar="DIR", help="Where repos are found by name. Default: facts."
+        ),
+    ] = None,
+    module: Annotated[
+        str | None,
+        typer.Option(
+            "--module", metavar="PATH", help="Only this directory, with its call tree and callers."
+        ),
+    ] = None,
+    owner: Annotated[
+        str | None, typer.Option("--owner", metavar="TEAM", help="Only what this team owns.")
+    ] = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="List everything, with no list cut short.")
+        bool, typer.Option("--all", help="Cut no list short, and list untyped variables too.")
     ] = False,
+    context: Annotated[
+        bool, typer.Option("--context", help="Read all of --facts, to add what crosses repos.")
+    ] = False,
+    fail_on: FailOnOption = None,
     format: FormatOption = Format.TEXT,
     config: ConfigOption = None,
 ) -> None:
-    """Show a repo's roots, module calls, diagnostics and score.
+    """Show what a repo holds, and what to fix first.
 
     Examples:
       tffacts explain acme/infra
-      tffacts explain facts/acme__infra.json --format json
+      tffacts explain infra --module live/prod --context
+      tffacts explain facts/acme__infra.json --format markdown --fail-on error
     """
-    from scanner.cli.reports import print_report, warn_of_duplicate
+    from scanner.analysis.explain.selection import Selection
+    from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
     from scanner.config import load_config
-    from scanner.output.explain import explain_document
+    from scanner.output.explain.report import explain_document
     from scanner.workflows import explain as workflow
 
-    explanation = workflow.explain(targets or [], facts, load_config(config), warn_of_duplicate)
+    explanation = workflow.explain(
+        targets or [],
+        facts,
+        load_config(config),
+        selection=Selection(module, owner),
+        with_context=context,
+        on_duplicate=warn_of_duplicate,
+    )
     print_report(explanation, explain_document(explanation, everything), format)
+    apply_gate((each.severity for repo in explanation.repos for each in repo.findings), fail_on)

@@ -1,5 +1,6 @@
 """Findings grouped by cause, each with its owner, place and fix, for any report."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -32,13 +33,7 @@ def severity_counts(findings: Iterable[Finding]) -> str:
 
 
 def _by_example(group: list[Finding], with_repo: bool) -> Item:
-    first = group[0]
-    where = _where(first, with_repo)
-    if len(group) > 1:
-        where += (f" and {len(group) - 1:,} more",)
-        if (repos := len({finding.repo for finding in group})) > 1:
-            where += (f", in {repos:,} repos",)
-    return Item(_headline(first), [where, _fix(first)])
+    return Item(_headline(group[0]), [_where(group, with_repo), _fix(group[0])])
 
 
 def _in_full(group: list[Finding], with_repo: bool) -> list[Item]:
@@ -46,7 +41,7 @@ def _in_full(group: list[Finding], with_repo: bool) -> list[Item]:
     for finding in group:
         alike.setdefault((finding.message, finding.fix), []).append(finding)
     return [
-        Item(_headline(same[0]), [*(_where(each, with_repo) for each in same), _fix(same[0])])
+        Item(_headline(same[0]), [*(_where([each], with_repo) for each in same), _fix(same[0])])
         for same in alike.values()
     ]
 
@@ -61,14 +56,22 @@ def _headline(finding: Finding) -> Text:
     )
 
 
-def _where(finding: Finding, with_repo: bool) -> tuple[str | Span, ...]:
-    repo = (code(finding.repo), " ") if with_repo else ()
-    place = code(place_of(finding.module, finding.file, finding.line))
-    return *repo, place, f" ({owner_names(finding.owners)})"
+def _where(group: list[Finding], with_repo: bool) -> Text:
+    """Give the first place, how many follow, and the owners of them all."""
+    first = group[0]
+    repo = (code(first.repo), " ") if with_repo else ()
+    place = code(place_of(first.module, first.file, first.line))
+    rest = f" and {len(group) - 1:,} more" if len(group) > 1 else ""
+    if (repos := len({finding.repo for finding in group})) > 1:
+        rest += f", in {repos:,} repos"
+    owners = dict.fromkeys(owner for finding in group for owner in finding.owners)
+    return *repo, place, f"{rest} ({owner_names(list(owners))})"
 
 
 def _fix(finding: Finding) -> Text:
-    return dim("Fix:"), " ", finding.fix
+    """What a fix puts in backticks is code, so it is never wrapped."""
+    pieces = re.split("`([^`]++)`", finding.fix)
+    return dim("Fix:"), " ", *(code(text) if n % 2 else text for n, text in enumerate(pieces))
 
 
 def owner_names(owners: list[str]) -> str:

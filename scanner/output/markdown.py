@@ -68,7 +68,11 @@ def _line(text: Text) -> str:
 
 
 def _inline(text: Text, in_table: bool = False) -> str:
-    return "".join(_span(span, in_table) for span in spans(text) if span.text)
+    line = ""
+    for piece in (_span(span, in_table) for span in spans(text) if span.text):
+        # Two fences that touch would be read as one, and let the text out of its code.
+        line += f" {piece}" if line.endswith("`") and piece.startswith("`") else piece
+    return line
 
 
 def _span(span: Span, in_table: bool) -> str:

@@ -1,10 +1,14 @@
 """Find the repos that a user means, and explain them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from scanner.analysis.explain import EXPLANATION_VERSION, Explanation, explain_repo
+from scanner.analysis.explain.context import Neighbourhood
+from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
+from scanner.analysis.explain.repo import explain_repo
+from scanner.analysis.explain.selection import Selection
+from scanner.analysis.findings.engine import all_findings
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.errors import InputError
@@ -12,18 +16,58 @@ from scanner.facts.clock import now
 from scanner.facts.decode import read_header
 from scanner.facts.store import OnDuplicate, facts_files, find_repo, read_repos
 
+_DEFAULT_FACTS = Path("facts")
+
 
 def explain(
-    targets: Sequence[str], facts: Path, config: Config, on_duplicate: OnDuplicate
+    targets: Sequence[str],
+    facts: Path | None,
+    config: Config,
+    *,
+    selection: Selection,
+    with_context: bool,
+    on_duplicate: OnDuplicate,
 ) -> Explanation:
     """Explain each target, or with none every repo in `facts`."""
-    paths = [_facts_of(target, facts) for target in targets] or [facts]
+    directory = facts or _DEFAULT_FACTS
+    paths = [_facts_of(target, directory) for target in targets] or [directory]
+    repos: Iterable[RepoView] = _views(paths, config, on_duplicate)
+    around = None
+    if with_context:
+        repos = list(repos)
+        others = _views(_other_files(paths, facts), config, on_duplicate)
+        around = Neighbourhood(repos, others, config.findings)
     moment = now()
-    repos = [
-        explain_repo(RepoView(repo, config.hygiene.weights), moment)
-        for repo in read_repos(paths, on_duplicate=on_duplicate)
+    explained = [
+        explain_repo(
+            repo,
+            around.findings(repo) if around else all_findings([repo], config.findings),
+            selection=selection,
+            context=around.context(repo, selection) if around else None,
+            weights=config.hygiene.weights,
+            now=moment,
+        )
+        for repo in repos
+        if selection.admits(repo)
     ]
-    return Explanation(EXPLANATION_VERSION, repos)
+    if not explained:
+        raise selection.miss()
+    return Explanation(EXPLANATION_VERSION, explained)
+
+
+def _views(paths: Sequence[Path], config: Config, on_duplicate: OnDuplicate) -> Iterator[RepoView]:
+    for repo in read_repos(paths, on_duplicate=on_duplicate):
+        yield RepoView(repo, config.hygiene.weights)
+
+
+def _other_files(paths: Sequence[Path], facts: Path | None) -> list[Path]:
+    """Give the rest of the facts directory, or with none, the files beside those given."""
+    if facts or _DEFAULT_FACTS.is_dir():
+        directories = [facts or _DEFAULT_FACTS]
+    else:
+        directories = [path.parent for path in paths if path.is_file()]
+    given = set(map(os.path.realpath, facts_files(paths)))
+    return [file for file in facts_files(directories) if os.path.realpath(file) not in given]
 
 
 def _facts_of(target: str, facts: Path) -> Path:

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from scanner.analysis.explain import EXPLANATION_VERSION, Explanation
+from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
 from scanner.facts.model import SCHEMA_VERSION, Repo
 from scanner.files import write_atomic

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from scanner.analysis.explain import Call, Problem, Root
+from scanner.analysis.explain.model import Call, Problem, Root
 
 Row = TypeVar("Row")
 

@@ -1,0 +1,94 @@
+"""What crosses repos: shared state, readers of a state, and callers of a module."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from scanner.analysis.explain.calls import call_row
+from scanner.analysis.explain.model import Caller, Context, Reader
+from scanner.analysis.explain.selection import Selection
+from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
+from scanner.analysis.findings.model import Finding
+from scanner.analysis.states import StateClaim, StateRead, state_claims, state_reads
+from scanner.analysis.view import RepoView
+from scanner.config import FindingsConfig
+from scanner.facts.model import ModuleCall
+from scanner.terraform.state_identity import reads
+
+
+class Neighbourhood:
+    """What bears on the repos being explained. Each of `others` is read once and let go."""
+
+    def __init__(
+        self, explained: Sequence[RepoView], others: Iterable[RepoView], config: FindingsConfig
+    ) -> None:
+        self._config = config
+        self._explained = {_name(repo) for repo in explained}
+        self._repos = self._without_details = 0
+        self._claims: list[StateClaim] = []
+        self._reads: dict[str, list[StateRead]] = defaultdict(list)
+        self._callers: dict[str, list[Caller]] = defaultdict(list)
+        self._shared: dict[str, list[Finding]] = defaultdict(list)
+        for repo in chain(explained, (r for r in others if _name(r) not in self._explained)):
+            self._add(repo)
+        for finding in shared_state_findings(self._claims, config):
+            self._shared[finding.repo.lower()].append(finding)
+
+    def findings(self, repo: RepoView) -> list[Finding]:
+        return in_order(repo_findings(repo, self._config) + self._shared[_name(repo)])
+
+    def context(self, repo: RepoView, selection: Selection) -> Context:
+        paths = {module.path for module in selection.modules(repo)}
+        callers = self._callers[_name(repo)]
+        return Context(
+            other_repos=self._repos - 1,
+            without_details=self._without_details - (repo.facts.details is None),
+            state_readers=[
+                reader
+                for claim in state_claims(repo)
+                if claim.module in paths
+                for reader in self._readers(claim)
+            ],
+            # A call to a directory that is gone is still news to the repo as a whole.
+            module_callers=[each for each in callers if selection.is_whole or each.target in paths],
+        )
+
+    def _add(self, repo: RepoView) -> None:
+        self._repos += 1
+        self._without_details += repo.facts.details is None
+        self._claims += state_claims(repo)
+        for read in state_reads(repo):
+            self._reads[read.state.location].append(read)
+        for module, call in repo.calls():
+            name, directory = published_at(call)
+            if name in self._explained and name != _name(repo):
+                owners = repo.owners_of(module)
+                caller = Caller(directory, repo.facts.repo, owners, call_row(module, call))
+                self._callers[name].append(caller)
+
+    def _readers(self, claim: StateClaim) -> list[Reader]:
+        location = claim.state.location
+        is_prefix = location.endswith("*")
+        candidates = chain(*self._reads.values()) if is_prefix else self._reads.get(location, ())
+        return [
+            Reader(claim.module, read.repo, read.module, read.owners, read.file, read.line)
+            for read in candidates
+            if read.repo != claim.repo and reads(read.state, claim.state)
+        ]
+
+
+def published_at(call: ModuleCall) -> tuple[str | None, str]:
+    """Give the repo, in lower case, and the directory of it that a remote call means."""
+    package, _, directory = call.address.partition("//")
+    match call.source_kind, package.lower().split("/"):
+        case "git", [host, *path] if host:
+            name = "/".join(segment for segment in path if segment != "_git")
+        case (("registry" | "private_registry"), [_, namespace, module, provider]):
+            name = f"{namespace}/terraform-{provider}-{module}"
+        case _:
+            name = None
+    return name, directory or "."
+
+
+def _name(repo: RepoView) -> str:
+    return repo.facts.repo.lower()

@@ -1,0 +1,176 @@
+"""The types of `explain --format json`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from scanner.analysis.findings.model import Finding
+from scanner.facts.model import Kind, Locking, Pinned, RootReason, SourceKind
+
+EXPLANATION_VERSION = 1
+
+Status = Literal["pass", "fail", "unknown"]
+Expansion = Literal["below", "above", "cycle", "missing", "remote"]
+
+
+class Counts(Struct, frozen=True):
+    """The size of what is explained."""
+
+    modules: int
+    files: int
+    lines: int
+    resources: int
+
+
+class CheckResult(Struct, frozen=True):
+    """One part of the score. `gain` is the points that passing it in full would add."""
+
+    name: str
+    status: Status
+    passed: int
+    total: int
+    weight: float
+    gain: float
+
+
+class Root(Struct, frozen=True):
+    """A root module. A library has no backend, and another directory calls it."""
+
+    module: str
+    owners: list[str]
+    backend: str
+    locking: Locking
+    required_version: str
+    library: bool
+
+
+class Call(Struct, frozen=True):
+    """A module call, and where it is."""
+
+    module: str
+    name: str
+    address: str
+    source_kind: SourceKind
+    version: str
+    pinned: Pinned
+    file: str | None
+    line: int | None
+
+
+class VersionUse(Struct, frozen=True):
+    """How many calls ask for a version. It is empty for unpinned calls."""
+
+    version: str
+    calls: int
+
+
+class Spread(Struct, frozen=True):
+    """A remote module that is called at several versions, the most used first."""
+
+    address: str
+    versions: list[VersionUse]
+
+
+class Problem(Struct, frozen=True):
+    """A diagnostic, and where it is."""
+
+    module: str
+    severity: str
+    summary: str
+    detail: str
+    file: str | None
+    line: int | None
+
+
+class Gap(Struct, frozen=True):
+    """A provider, variable or output that costs points, and the argument that it lacks."""
+
+    module: str
+    address: str
+    lacks: str
+    file: str | None
+    line: int | None
+
+
+class Branch(Struct, frozen=True):
+    """A call in a call tree. A module's own calls are listed once: `below` it, or else `above`."""
+
+    depth: int
+    call: Call
+    expansion: Expansion
+
+
+class Focus(Struct, frozen=True):
+    """The directory of `--module`. `root_reason` is null for a child, or if not recorded."""
+
+    path: str
+    kind: Kind
+    library: bool
+    root_reason: RootReason | None
+    call_tree: list[Branch]
+    callers: list[Call]
+    reached_from: list[str]
+
+
+class Reader(Struct, frozen=True):
+    """A block in another repo that reads the state of the root `target`."""
+
+    target: str
+    repo: str
+    module: str
+    owners: list[str]
+    file: str | None
+    line: int | None
+
+
+class Caller(Struct, frozen=True):
+    """A call in another repo to the directory `target`."""
+
+    target: str
+    repo: str
+    owners: list[str]
+    call: Call
+
+
+class Context(Struct, frozen=True):
+    """What `--context` found in other repos. Those without details say nothing of state."""
+
+    other_repos: int
+    without_details: int
+    state_readers: list[Reader]
+    module_callers: list[Caller]
+
+
+class RepoExplanation(Struct, frozen=True):
+    """One repo, or the directories of it that `--module` and `--owner` select.
+
+    `score` is null without Terraform; `dirty` and `skipped_dirs` if not recorded.
+    """
+
+    repo: str
+    commit: str
+    owners: list[str]
+    score: float | None
+    checks: list[CheckResult]
+    findings: list[Finding]
+    repo_score: float | None
+    selected_owner: str | None
+    scanned_at: str
+    age_seconds: int | None
+    dirty: bool | None
+    skipped_dirs: list[str] | None
+    counts: Counts
+    roots: list[Root]
+    several_versions: list[Spread]
+    module_calls: list[Call]
+    diagnostics: list[Problem]
+    gaps: list[Gap]
+    focus: Focus | None
+    context: Context | None
+
+
+class Explanation(Struct, frozen=True):
+    """The whole of `explain --format json`."""
+
+    schema_version: int
+    repos: list[RepoExplanation]

@@ -1,0 +1,104 @@
+"""Put together the explanation of one repo."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from scanner.analysis.explain.calls import call_row, focus_on, several_versions
+from scanner.analysis.explain.checks import check_results
+from scanner.analysis.explain.model import Context, Counts, Gap, Problem, RepoExplanation, Root
+from scanner.analysis.explain.selection import Selection
+from scanner.analysis.findings.model import Finding
+from scanner.analysis.hygiene import Weights, grade, tally
+from scanner.analysis.places import place_of
+from scanner.analysis.view import RepoView, locking
+from scanner.facts.model import Module
+
+
+def explain_repo(
+    repo: RepoView,
+    findings: Iterable[Finding],
+    *,
+    selection: Selection,
+    context: Context | None,
+    weights: Weights,
+    now: datetime,
+) -> RepoExplanation:
+    facts, details = repo.facts, repo.facts.details
+    modules = selection.modules(repo)
+    has_roots = bool(repo.roots)
+    hygiene = grade(tally(modules, has_roots=has_roots), weights)
+    calls = [call_row(module, call) for module in modules for call in module.module_calls]
+    focused = None if selection.path is None else repo.by_path[selection.path]
+    return RepoExplanation(
+        repo=facts.repo,
+        commit=facts.commit,
+        owners=repo.owners_of(focused) if focused else repo.owners,
+        score=hygiene.score if modules else None,
+        checks=check_results(hygiene.checks, modules, has_roots) if modules else [],
+        findings=selection.findings(findings),
+        repo_score=repo.hygiene.score if repo.modules else None,
+        selected_owner=selection.owner,
+        scanned_at=facts.scanned_at,
+        age_seconds=int((now - repo.scanned_at).total_seconds()) if repo.scanned_at else None,
+        dirty=details.dirty if details else None,
+        skipped_dirs=_skipped(details.skipped_dirs, repo, modules) if details else None,
+        counts=_counts(modules),
+        roots=[_root(repo, module) for module in modules if module.kind == "root"],
+        several_versions=several_versions(calls),
+        module_calls=calls,
+        diagnostics=[problem for module in modules for problem in _problems(module)],
+        gaps=[gap for module in modules for gap in _gaps(module)],
+        focus=focus_on(repo, focused) if focused else None,
+        context=context,
+    )
+
+
+def _skipped(paths: list[str], repo: RepoView, modules: list[Module]) -> list[str]:
+    """For a part of a repo, keep what lies under its directories."""
+    if len(modules) == len(repo.modules):
+        return paths
+    prefixes = tuple("" if module.path == "." else f"{module.path}/" for module in modules)
+    return [path for path in paths if path.startswith(prefixes)]
+
+
+def _counts(modules: list[Module]) -> Counts:
+    return Counts(
+        modules=len(modules),
+        files=sum(module.files for module in modules),
+        lines=sum(module.lines for module in modules),
+        resources=sum(len(module.resources) for module in modules),
+    )
+
+
+def _root(repo: RepoView, root: Module) -> Root:
+    return Root(
+        module=root.path,
+        owners=repo.owners_of(root),
+        backend=root.backend,
+        locking=locking(root),
+        required_version=root.required_version,
+        library=root.path in repo.libraries,
+    )
+
+
+def _problems(module: Module) -> Iterator[Problem]:
+    for each in module.diagnostics:
+        place = (each.file or None, each.line or None)
+        yield Problem(module.path, each.severity, each.summary, each.detail, *place)
+
+
+def _gaps(module: Module) -> Iterator[Gap]:
+    def gap(address: str, lacks: str) -> Gap:
+        return Gap(module.path, address, lacks, *place_of(module, address))
+
+    for provider in module.providers:
+        if not provider.constraint:
+            yield gap(f"provider.{provider.name}", "version")
+    for variable in module.variables:
+        if not variable.has_type:
+            yield gap(f"var.{variable.name}", "type")
+        if not variable.has_description:
+            yield gap(f"var.{variable.name}", "description")
+    for output in module.outputs:
+        if not output.has_description:
+            yield gap(f"output.{output.name}", "description")

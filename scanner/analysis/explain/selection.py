@@ -1,0 +1,80 @@
+"""Which directories and findings `--module` and `--owner` select."""
+
+import posixpath
+from collections.abc import Collection, Iterable
+
+from scanner.analysis.findings.model import Finding
+from scanner.analysis.view import RepoView
+from scanner.errors import InputError
+from scanner.facts.model import Module
+
+_MOST_CHOICES = 5
+
+
+class Selection:
+    """The two filters. It remembers what it has seen, to say what a miss may have meant."""
+
+    def __init__(self, module: str | None, owner: str | None) -> None:
+        self.path = None if module is None else posixpath.normpath(module.replace("\\", "/"))
+        self.owner = None if owner is None else owner.strip().removeprefix("@")
+        self._paths: set[str] = set()
+        self._owners: set[str] = set()
+
+    @property
+    def is_whole(self) -> bool:
+        return self.path is None and self.owner is None
+
+    def modules(self, repo: RepoView) -> list[Module]:
+        return [each for each in repo.modules if self._takes(each.path, repo.owners_of(each))]
+
+    def findings(self, findings: Iterable[Finding]) -> list[Finding]:
+        return [each for each in findings if self._takes(each.module, each.owners)]
+
+    def admits(self, repo: RepoView) -> bool:
+        """Whether the repo has the directory and the owner."""
+        self._paths.update(repo.by_path)
+        if self.path is None:
+            owners = set(repo.owners).union(*map(repo.owners_of, repo.modules))
+        elif self.path in repo.by_path:
+            owners = set(repo.owners_of(repo.by_path[self.path]))
+        else:
+            return False
+        self._owners |= owners
+        return self._has_owner(owners)
+
+    def miss(self) -> InputError:
+        """Say why no repo was admitted."""
+        if self.path is not None and self.path not in self._paths:
+            cure = _suggestion(self.path, self._paths) or "Give a directory from the repo's root."
+            return InputError(f"--module {self.path} names no module directory. {cure}")
+        cure = _suggestion(self.owner or "", self._owners) or f"Choose {_choices(self._owners)}."
+        return InputError(f"--owner {self.owner} does not own {self.path or 'anything'}. {cure}")
+
+    def _takes(self, path: str, owners: Iterable[str]) -> bool:
+        return self.path in (None, path) and self._has_owner(owners)
+
+    def _has_owner(self, owners: Iterable[str]) -> bool:
+        """A team matches without its org too."""
+        if self.owner is None:
+            return True
+        names = (owner.lower().removeprefix("@") for owner in owners)
+        return any(self.owner.lower() in (name, name.rpartition("/")[2]) for name in names)
+
+
+def _suggestion(wanted: str, names: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    wanted = wanted.lower().strip("/")
+    depth = wanted.count("/") + 1
+    tails = {name: "/".join(name.lower().split("/")[-depth:]) for name in names}
+    inside = [name for name in names if name.lower().startswith(f"{wanted}/")]
+    nearest = get_close_matches(wanted, set(tails.values()), n=1)
+    meant = inside or [name for name, tail in tails.items() if tail in nearest]
+    return f"Did you mean {_choices(meant)}?" if meant else ""
+
+
+def _choices(names: Collection[str]) -> str:
+    shown = sorted(names)[:_MOST_CHOICES]
+    if len(names) > len(shown):
+        shown.append(f"{len(names) - len(shown):,} more")
+    return " or ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

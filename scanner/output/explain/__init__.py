@@ -1,0 +1,1 @@
+"""Lay out what `explain` prints: one function for each section."""

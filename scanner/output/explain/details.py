@@ -1,0 +1,154 @@
+"""The sections below the first screen: the score's checks, and the lists."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from scanner.analysis.explain.groups import (
+    calls_by_version,
+    group_by,
+    problems_by_cause,
+    roots_by_backend,
+)
+from scanner.analysis.explain.model import Call, CheckResult, Gap, Problem, RepoExplanation, Root
+from scanner.analysis.findings.model import Finding
+from scanner.output.document import Block, Bullets, Heading, Item, Span, Table, Text, code, dim
+from scanner.output.explain.first_screen import MOST_CAUSES
+from scanner.output.explain.lists import more, names, place
+from scanner.output.findings import finding_items, owner_names
+from scanner.output.text import plural
+
+_MOST_NAMES = 3
+_LOCKING = {"on": Span("on", "good"), "off": Span("off", "warning"), "unknown": dim("unknown")}
+_PINNING = {
+    "exact": Span("exact", "good"),
+    "range": Span("range"),
+    "none": Span("unpinned", "warning"),
+    "local": dim("local"),
+    "unknown": dim("unknown"),
+}
+_STATUSES = {
+    "pass": Span("pass", "good"),
+    "fail": Span("fail", "warning"),
+    "unknown": dim("unknown"),
+}
+_GAPS = {
+    "version": "Providers with no version constraint",
+    "type": "Untyped variables",
+    "description": "Undescribed variables and outputs",
+}
+
+
+def diagnostics(problems: list[Problem], limit: int | None) -> Iterator[Block]:
+    if not problems:
+        return
+    groups = problems_by_cause(problems)
+    severities = Counter(sorted(problem.severity for problem in problems))
+    yield Heading(f"Diagnostics: {', '.join(plural(n, name) for name, n in severities.items())}")
+    items = []
+    for group in groups[:limit]:
+        first = group[0]
+        severity = Span(first.severity, "error" if first.severity == "error" else "warning")
+        places = names([place(each) for each in group], limit and _MOST_NAMES)
+        notes: list[Text] = [places, dim(first.detail)] if first.detail else [places]
+        items.append(Item((severity, f": {first.summary}"), notes))
+    yield Bullets(items)
+    yield from more(sum(map(len, groups[len(items) :])), "diagnostic")
+
+
+def roots(found: list[Root], limit: int | None) -> Iterator[Block]:
+    if not found:
+        return
+    yield Heading(f"Roots: {len(found):,}")
+    groups = roots_by_backend(found)
+    if limit and len(found) > limit:
+        grouped = [
+            (f"{len(group):,}", *_state(group[0]), code(group[0].module))
+            for group in groups[:limit]
+        ]
+        yield Table(("Roots", "Backend", "Locking", "For example"), grouped, numeric=(0,))
+        yield from more(len(found) - len(grouped), "root")
+        return
+    rows = [
+        (
+            code(root.module),
+            *_state(root),
+            root.required_version or dim("any"),
+            owner_names(root.owners),
+        )
+        for root in found
+    ]
+    yield Table(("Root", "Backend", "Locking", "Terraform", "Owners"), rows)
+
+
+def _state(root: Root) -> tuple[Text, Text]:
+    if root.library:
+        return dim("library"), dim("-")
+    return root.backend or dim("none"), _LOCKING[root.locking]
+
+
+def calls(found: list[Call], limit: int | None) -> Iterator[Block]:
+    if not found:
+        return
+    counts = Counter(map(_pinning, found))
+    kinds = (f"{counts[name]:,} {span.text}" for name, span in _PINNING.items() if counts[name])
+    yield Heading(f"Module calls: {', '.join(kinds)}")
+    groups = calls_by_version(found)
+    yield Bullets([_call_group(group, limit is None) for group in groups[:limit]])
+    yield from more(sum(map(len, groups[limit:])) if limit else 0, "call")
+
+
+def _call_group(calls: list[Call], everything: bool) -> Item:
+    first = calls[0]
+    version = (" ", code(first.version)) if first.version else ()
+    if everything or len(calls) == 1:
+        places = (" in ", *names([place(call) for call in calls], None))
+    else:
+        places = (f" in {plural(len(calls), 'call')}, such as ", code(place(first)))
+    return Item(code(first.address), [(_PINNING[_pinning(first)], *version, *places)])
+
+
+def _pinning(call: Call) -> str:
+    if call.source_kind in ("local", "unknown"):
+        return call.source_kind
+    return call.pinned or "unknown"
+
+
+def score(repo: RepoExplanation) -> Iterator[Block]:
+    if repo.score is None:
+        return
+    rows = [
+        (
+            check.name,
+            _STATUSES[check.status],
+            f"{check.passed:,}/{check.total:,}",
+            f"{check.weight:g}",
+            _gain(check),
+        )
+        for check in repo.checks
+    ]
+    yield Heading(f"Hygiene score: {repo.score:.1f}, the weighted mean of these rates")
+    yield Table(("Check", "Status", "Rate", "Weight", "If fixed"), rows, numeric=(2, 3, 4))
+
+
+def _gain(check: CheckResult) -> str:
+    if check.passed == check.total or not check.weight:
+        return ""
+    return f"+{check.gain:.1f}" if check.gain else "<0.1"
+
+
+def every_finding(causes: list[list[Finding]]) -> Iterator[Block]:
+    count = sum(map(len, causes))
+    if count > len(causes[:MOST_CAUSES]):
+        yield Heading(f"All findings: {count:,}")
+        yield from finding_items(causes, limit=None, with_repo=False)
+
+
+def gaps(found: list[Gap]) -> Iterator[Block]:
+    for alike in group_by(found, lambda gap: gap.lacks):
+        yield Heading(f"{_GAPS[alike[0].lacks]}: {len(alike):,}")
+        yield Bullets(
+            [
+                Item(code(group[0].module), [names([gap.address for gap in group], None)])
+                for group in group_by(alike, lambda gap: gap.module)
+            ]
+        )

@@ -1,0 +1,133 @@
+"""What a reviewer sees without scrolling. Its length does not grow with the repo."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from scanner.analysis.explain.groups import group_by
+from scanner.analysis.explain.model import RepoExplanation, Root, Spread
+from scanner.analysis.findings.model import Finding
+from scanner.output.document import Block, Bullets, Heading, Item, Span, Text, code, dim
+from scanner.output.explain.lists import Parts, names, place
+from scanner.output.findings import finding_items, owner_names, severity_counts
+from scanner.output.text import ago, plural
+
+MOST_CAUSES = 5
+_MOST_SPREADS = 3
+_MOST_VERSIONS = 4
+_LOCKING = {
+    "off": Span("unlocked", "warning"),
+    "on": Span("locked", "good"),
+    "unknown": dim("locking unknown"),
+}
+
+
+def overview(repo: RepoExplanation) -> Iterator[Block]:
+    commit = f"Commit {repo.commit[:12]}" if repo.commit else "No commit"
+    changes = " with uncommitted changes" if repo.dirty else ""
+    age = "at an unknown time" if repo.age_seconds is None else ago(repo.age_seconds)
+    yield Heading(_title(repo), level=1)
+    yield Bullets(
+        [Item(f"{commit}{changes}, scanned {age}"), Item(_size(repo)), Item(_score(repo))]
+    )
+
+
+def _title(repo: RepoExplanation) -> str:
+    if repo.focus:
+        return f"{repo.repo}: {repo.focus.path}"
+    return f"{repo.repo}: what {repo.selected_owner} owns" if repo.selected_owner else repo.repo
+
+
+def _size(repo: RepoExplanation) -> str:
+    counts = repo.counts
+    if not counts.modules:
+        return "No Terraform"
+    return (
+        f"{plural(counts.modules, 'module')} ({plural(len(repo.roots), 'root')}), "
+        f"{plural(counts.resources, 'resource')}, "
+        f"{plural(counts.lines, 'line')} in {plural(counts.files, 'file')}"
+    )
+
+
+def _score(repo: RepoExplanation) -> Text:
+    owners = owner_names(repo.owners)
+    if repo.score is None:
+        return f"Owners: {owners}"
+    score = ("Hygiene score ", Span(f"{repo.score:.1f}", "strong"), " of 100")
+    if repo.focus or repo.selected_owner:
+        score = (*score[:2], f" of 100 (whole repo: {repo.repo_score:.1f})")
+    return score if repo.selected_owner else (*score, f"; owners: {owners}")
+
+
+def not_known(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
+    if items := list(map(Item, _unknowns(repo, None if everything else 1))):
+        yield Heading("Skipped or unknown")
+        yield Bullets(items)
+
+
+def _unknowns(repo: RepoExplanation, limit: int | None) -> Iterator[Text]:
+    if repo.skipped_dirs is None:
+        yield (
+            "These facts have no details, so locking, shared or committed state, lock files and "
+            "skipped directories are unknown. Scan with tffacts to add them."
+        )
+    elif skipped := repo.skipped_dirs:
+        yield f"{plural(len(skipped), 'directory')} skipped: ", *names(skipped, limit)
+    errors = (each for each in repo.diagnostics if each.severity == "error")
+    if broken := sorted({each.file or each.module for each in errors}):
+        yield f"{plural(len(broken), 'file')} with errors may hide blocks: ", *names(broken, limit)
+    # A warning with no line is about a whole file, and says that it was not read.
+    warnings = (each for each in repo.diagnostics if each.severity == "warning")
+    if unread := sorted({each.file for each in warnings if each.file and not each.line}):
+        yield f"{plural(len(unread), 'file')} not read: ", *names(unread, limit)
+    if calls := [place(call) for call in repo.module_calls if call.source_kind == "unknown"]:
+        yield f"{plural(len(calls), 'call')} to an unknown source: ", *names(calls, limit)
+    unsure = sum(bool(root.backend) and root.locking == "unknown" for root in repo.roots)
+    if unsure and repo.skipped_dirs is not None:
+        yield f"Locking of {plural(unsure, 'root')}: the backend block doesn't settle it"
+    if repo.context and (blind := repo.context.without_details):
+        yield f"The state of {plural(blind, 'other repo')}, whose facts have no details"
+
+
+def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iterator[Block]:
+    if not causes and not repo.counts.modules:
+        return
+    shown = causes[:MOST_CAUSES]
+    cut = f" (top {len(shown)} of {len(causes):,} causes; see --all)" if causes != shown else ""
+    yield Heading(f"Problems: {severity_counts(repo.findings)}{cut}")
+    yield from finding_items(shown, limit=MOST_CAUSES, with_repo=False)
+
+
+def backends(roots: list[Root]) -> Iterator[Block]:
+    if groups := group_by((root for root in roots if not root.library), lambda root: root.backend):
+        yield Heading("Backends and locking")
+        yield Bullets([Item(_backend(group)) for group in groups])
+
+
+def _backend(roots: list[Root]) -> Parts:
+    if not roots[0].backend:
+        return (f"no backend block: {plural(len(roots), 'root')}",)
+    counts = Counter[str](root.locking for root in roots)
+    parts: Parts = (f"{roots[0].backend}: {plural(len(roots), 'root')}",)
+    for locking, label in _LOCKING.items():
+        if counts[locking]:
+            parts += (", " if len(counts) == 1 else f", {counts[locking]:,} ", label)
+    return parts
+
+
+def versions(spreads: list[Spread], everything: bool) -> Iterator[Block]:
+    if not spreads:
+        return
+    shown = spreads if everything else spreads[:_MOST_SPREADS]
+    cut = f" (top {len(shown)}; see --all)" if shown != spreads else ""
+    yield Heading(f"Modules at several versions: {len(spreads):,}{cut}")
+    yield Bullets([Item(code(each.address), [_uses(each, everything)]) for each in shown])
+
+
+def _uses(spread: Spread, everything: bool) -> Parts:
+    shown = spread.versions if everything else spread.versions[:_MOST_VERSIONS]
+    parts: Parts = ()
+    for use in shown:
+        version = code(use.version) if use.version else Span("unpinned", "warning")
+        parts += (", ", version, f" ({use.calls:,})")
+    hidden = len(spread.versions) - len(shown)
+    return *parts[1:], f" and {hidden:,} more" if hidden else ""

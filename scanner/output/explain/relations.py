@@ -1,0 +1,84 @@
+"""How a directory relates to the rest of its repo, and a repo to the others."""
+
+from collections.abc import Iterator, Sequence
+
+from scanner.analysis.explain.groups import group_by
+from scanner.analysis.explain.model import Branch, Caller, Context, Focus, Reader
+from scanner.output.document import Block, Bullets, Code, Heading, Item, Paragraph, Text, code
+from scanner.output.explain.lists import more, names, place
+from scanner.output.findings import owner_names
+from scanner.output.text import plural, printable
+
+_ROOT_REASONS = {
+    "backend": "it has a backend block",
+    "cloud": "it has a cloud block",
+    "provider": "a provider block sets more than alias and version",
+    "root_overrides": "it matches scan.root_overrides",
+    None: "it configures a provider or matches scan.root_overrides; the facts don't say which",
+}
+_CHILD = (
+    "A child: it has no backend or cloud block, configures no provider, "
+    "and is not in scan.root_overrides."
+)
+_LIBRARY = " It has no backend and is called, so it is a library: rules about roots skip it."
+_MARKS = {"above": "calls shown above", "cycle": "cycle", "missing": "not scanned"}
+_TREE_ROWS_PER_ROW = 3
+_DEEPEST_INDENT = 20
+
+
+def focus(module: Focus, limit: int | None) -> Iterator[Block]:
+    reason = _CHILD if module.kind == "child" else f"A root: {_ROOT_REASONS[module.root_reason]}."
+    yield Paragraph(reason + (_LIBRARY if module.library else ""))
+    yield from _call_tree(module.call_tree, limit and limit * _TREE_ROWS_PER_ROW)
+    yield Heading(f"Callers in this repo: {_count(module.callers)}")
+    if shown := module.callers[:limit]:
+        yield Bullets([Item((code(place(call)), " as ", code(call.name))) for call in shown])
+        yield from more(len(module.callers) - len(shown), "caller")
+    if roots := module.reached_from:
+        yield Paragraph((f"A change reaches {plural(len(roots), 'root')}: ", *names(roots, limit)))
+
+
+def _count(rows: Sequence[object]) -> str:
+    return f"{len(rows):,}" if rows else "none"
+
+
+def _call_tree(tree: list[Branch], limit: int | None) -> Iterator[Block]:
+    yield Heading(f"Call tree: {plural(len(tree), 'call') if tree else 'no calls'}")
+    if shown := tree[:limit]:
+        yield Code("\n".join(map(_branch, shown)))
+        yield from more(len(tree) - len(shown), "call")
+
+
+def _branch(branch: Branch) -> str:
+    call = branch.call
+    indent = "  " * min(branch.depth - 1, _DEEPEST_INDENT)
+    is_unpinned = call.pinned == "none" and call.source_kind != "unknown"
+    mark = _MARKS.get(branch.expansion) or ("unpinned" if is_unpinned else call.version)
+    return printable(f"{indent}{call.name} -> {call.address}{f' ({mark})' if mark else ''}")
+
+
+def context(found: Context, limit: int | None) -> Iterator[Block]:
+    others = plural(found.other_repos, "other repo")
+    yield Heading(f"Readers of its state in {others}: {_count(found.state_readers)}")
+    yield from _by_target([(each.target, _reader(each)) for each in found.state_readers], limit)
+    yield Heading(f"Callers of its modules in {others}: {_count(found.module_callers)}")
+    yield from _by_target([(each.target, _caller(each)) for each in found.module_callers], limit)
+
+
+def _by_target(rows: list[tuple[str, Text]], limit: int | None) -> Iterator[Block]:
+    groups = group_by(rows, lambda row: row[0])[:limit]
+    each = limit and max(limit // max(len(groups), 1), 2)
+    items = [Item(code(group[0][0]), [text for _, text in group[:each]]) for group in groups]
+    if items:
+        yield Bullets(items)
+        yield from more(len(rows) - sum(len(item.notes) for item in items), "use")
+
+
+def _reader(reader: Reader) -> Text:
+    return code(reader.repo), " ", code(place(reader)), f" ({owner_names(reader.owners)})"
+
+
+def _caller(caller: Caller) -> Text:
+    call = caller.call
+    version = (" at ", code(call.version)) if call.version else (" unpinned",)
+    return code(caller.repo), " ", code(place(call)), *version, f" ({owner_names(caller.owners)})"

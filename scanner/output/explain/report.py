@@ -1,0 +1,39 @@
+"""The order of the sections."""
+
+from collections.abc import Iterator
+
+from scanner.analysis.explain.model import Explanation, RepoExplanation
+from scanner.analysis.findings.causes import by_cause
+from scanner.output.document import Block
+from scanner.output.explain import details, first_screen, relations
+
+_MOST_ROWS = 10
+
+
+def explain_document(explanation: Explanation, everything: bool) -> Iterator[Block]:
+    for repo in explanation.repos:
+        yield from _sections(repo, everything)
+
+
+def _sections(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
+    """The long lists come last, so that Markdown cut to size loses only them."""
+    limit = None if everything else _MOST_ROWS
+    causes = by_cause(repo.findings)
+    yield from first_screen.overview(repo)
+    if repo.focus:
+        yield from relations.focus(repo.focus, limit)
+    yield from first_screen.not_known(repo, everything)
+    yield from first_screen.biggest_problems(repo, causes)
+    yield from first_screen.backends(repo.roots)
+    yield from first_screen.versions(repo.several_versions, everything)
+    if repo.context:
+        yield from relations.context(repo.context, limit)
+    yield from details.score(repo)
+    if everything:
+        yield from details.every_finding(causes)
+    yield from details.diagnostics(repo.diagnostics, limit)
+    yield from details.roots(repo.roots, limit)
+    if not repo.focus:
+        yield from details.calls(repo.module_calls, limit)
+    if everything:
+        yield from details.gaps(repo.gaps)
