@@ -40,7 +40,8 @@ def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
 
 def exposition(series: Iterable[Series]) -> bytes:
     """Render series that are sorted by name."""
-    return generate_latest(_Gauges(series))
+    text: bytes = generate_latest(_Gauges(series))  # type: ignore[no-untyped-call]
+    return text
 
 
 def _spelled(value: str) -> str:
