@@ -19,7 +19,8 @@ _PLACEHOLDER = re.compile(r"[<>{}]|(?<![a-z])(?:update|replace|change)[_-]?me(?!
 class StateId(NamedTuple):
     """One state, whichever workspace is selected. `cloud` counts as the backend `remote`.
 
-    `location` is all that a reader has to name, so it is the key to index writers by.
+    `location` is all that a reader has to name, so writers can be indexed by it. The one
+    exception ends in `*`: a `remote` backend with a prefix, whose workspaces are read by name.
     """
 
     backend: str

@@ -47,7 +47,7 @@ def module_credentials(scope: Scope) -> Iterator[Problem]:
     why="`terraform init` fails on a call to a directory that does not exist.",
     example="""
         module "vpc" {
-          source = "../modules/vcp"
+          source = "./modules/vcp"
         }
     """,
     fix="Correct the path in `source`, restore the module, or remove the call.",

@@ -101,7 +101,7 @@ def _ignores(ignore: Ignore, finding: Finding) -> bool:
         return False
     if not fnmatchcase(finding.repo.lower(), ignore.repo.lower()):
         return False
-    paths = (*lineage(finding.module), finding.file or finding.module)
+    paths = (finding.file or ".", *lineage(finding.module), ".")
     return not ignore.path or any(map(_patterns(ignore.path).match, paths))
 
 

@@ -24,5 +24,6 @@ REPO_RULES: list[Rule[Scope]] = [
     version_rules.lock_missing,
 ]
 
+# Every rule, the worst first. `state-shared` looks across repos, so it runs apart.
 RULES: list[Rule[Scope] | Rule[Sequence[StateClaim]]] = [*REPO_RULES, state_rules.state_shared]
 RULES.sort(key=lambda rule: SEVERITIES.index(rule.severity))

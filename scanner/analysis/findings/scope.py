@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from scanner.analysis.places import Place, place_of
 from scanner.analysis.unread import may_be_overridden, may_lack_blocks
 from scanner.analysis.view import BUILTIN_PROVIDER, RepoView, provider_source
 from scanner.facts.model import Module
@@ -22,6 +23,7 @@ class Scope:
 
     def __init__(self, repo: RepoView) -> None:
         self.repo = repo
+        self._providers: dict[str, dict[str, Place]] = {}
 
     @cached_property
     def modules(self) -> list[Module]:
@@ -54,7 +56,13 @@ class Scope:
 
     @cached_property
     def with_providers(self) -> dict[str, str]:
-        return self._spread(m.path for m in self.repo.modules if provider_names(m))
+        return self._spread(m.path for m in self.repo.modules if m.providers)
+
+    def providers(self, root: Module) -> dict[str, Place]:
+        """Map a root's own providers, by source, to where it requires, configures or uses each."""
+        if root.path not in self._providers:
+            self._providers[root.path] = _provider_places(root)
+        return self._providers[root.path]
 
     def requirements(self, root: Module) -> dict[str, list[Requirement]]:
         """Give the distinct constraints in a root's tree, by provider source."""
@@ -89,8 +97,14 @@ class Scope:
         return nearest
 
 
-def provider_names(module: Module) -> dict[str, str]:
-    """Map the source of each provider that a module has to install to its local name."""
-    names = {provider_source(module, each.name): each.name for each in module.providers}
-    names.pop(BUILTIN_PROVIDER, None)
-    return names
+def _provider_places(module: Module) -> dict[str, Place]:
+    uses: dict[str, list[str]] = {}
+    for prefix, blocks in (("", module.resources), ("data.", module.data_sources)):
+        for block in blocks:
+            uses.setdefault(block.provider, []).append(f"{prefix}{block.type}.{block.name}")
+    places: dict[str, Place] = {}
+    for name in (provider.name for provider in module.providers):
+        addresses = f"required_providers.{name}", f"provider.{name}", *uses.get(name, ())
+        places.setdefault(provider_source(module, name), place_of(module, *addresses, "terraform"))
+    places.pop(BUILTIN_PROVIDER, None)
+    return places

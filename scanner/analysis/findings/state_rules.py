@@ -33,7 +33,7 @@ def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
     """Take the claims on one state, and give a problem for each if there are several."""
     if len(claims) > 1:
         label = claims[0].state.label
-        roots = listed([f"{claim.repo}:{claim.module}" for claim in claims])
+        roots = listed([f"{claim.repo}:{claim.module}".removesuffix(":.") for claim in claims])
         message = f"{len(claims)} roots write the state {label}: {roots}."
         for claim in claims:
             yield Problem(claim.module, Place(claim.file, claim.line), label, label, message)

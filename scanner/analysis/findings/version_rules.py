@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from scanner.analysis.findings.rule import Problem, listed, rule
-from scanner.analysis.findings.scope import Requirement, Scope, provider_names
+from scanner.analysis.findings.scope import Requirement, Scope
 from scanner.analysis.places import Place, place_of
 from scanner.analysis.unread import LOCK_FILE
 from scanner.facts.model import Module
@@ -37,10 +37,10 @@ def provider_conflict(scope: Scope) -> Iterator[Problem]:
     for root in scope.roots:
         for source, requirements in scope.requirements(root).items():
             if not satisfiable(_parsed(requirements)):
-                clash = _clash(requirements)
-                cause = f"{source} {listed([each.constraint for each in clash])}"
-                message = f"No version of {source} meets {_described(root, clash)}."
-                yield Problem(root.path, _provider_place(root, source), source, cause, message)
+                clash = _described(root, _clash(requirements))
+                place = scope.providers(root).get(source) or _root_place(root)
+                message = f"No version of {source} meets {clash}."
+                yield Problem(root.path, place, source, f"{source} {clash}", message)
 
 
 @rule(
@@ -65,9 +65,10 @@ def lock_mismatch(scope: Scope) -> Iterator[Problem]:
             # No lock file can mend a conflict, and that has a rule of its own.
             if whole.clauses and satisfiable([whole]) and not any(map(whole.allows, versions)):
                 unmet = [each for each in requirements if _refuses(each, versions[0])]
-                message = f"{source} is locked at {versions[0]}, outside {_described(root, unmet)}."
-                cause = f"{source} {versions[0]}, not {listed([each.constraint for each in unmet])}"
-                yield Problem(root.path, _provider_place(root, source), source, cause, message)
+                locked, wanted = versions[0], _described(root, unmet)
+                place = scope.providers(root).get(source) or _root_place(root)
+                message = f"{source} is locked at {locked}, outside {wanted}."
+                yield Problem(root.path, place, source, f"{source} {locked}, not {wanted}", message)
 
 
 @rule(
@@ -86,9 +87,9 @@ def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
         if root.path in scope.damaged:
             continue
         is_doubtful = root.path in scope.open_ended
-        for source in provider_names(root).keys() - scope.requirements(root).keys():
+        for source in scope.providers(root).keys() - scope.requirements(root).keys():
             message = f"{source} has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
-            place = _provider_place(root, source)
+            place = scope.providers(root)[source]
             yield Problem(root.path, place, source, source, message, is_doubtful=is_doubtful)
 
 
@@ -177,18 +178,8 @@ def _described(root: Module, requirements: list[Requirement]) -> str:
     )
 
 
-def _provider_place(root: Module, source: str) -> Place:
-    """Give where a root requires or configures a provider, or else first uses it."""
-    if (name := provider_names(root).get(source)) is None:
-        return _root_place(root)
-    uses = [f"{each.type}.{each.name}" for each in root.resources if each.provider == name]
-    uses += [f"data.{each.type}.{each.name}" for each in root.data_sources if each.provider == name]
-    return place_of(root, f"required_providers.{name}", f"provider.{name}", *uses, "terraform")
-
-
 def _root_place(root: Module) -> Place:
     """Give a root's `terraform` block, or else the nearest thing that it has."""
     providers = (f"provider.{provider.name}" for provider in root.providers)
-    return place_of(
-        root, "terraform", *providers, *(root.details.locations if root.details else ())
-    )
+    anything = root.details.locations if root.details else ()
+    return place_of(root, "terraform", *providers, *anything)

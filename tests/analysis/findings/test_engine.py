@@ -1,0 +1,153 @@
+"""The findings of real scans, and what the config does to them."""
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from scanner.analysis.findings.causes import by_cause
+from scanner.analysis.findings.engine import all_findings, repo_findings
+from scanner.analysis.findings.rules import RULES
+from scanner.analysis.states import state_claims, state_reads
+from scanner.analysis.view import RepoView
+from scanner.config import DEFAULT_WEIGHTS, RULE_NAMES, FindingsConfig, Ignore
+from scanner.facts.model import Repo
+from scanner.facts.store import read_repos
+from scanner.terraform.state_identity import reads
+from tests import builders
+from tests.analysis.findings.cases import CASES, locked
+from tests.harness import checkout, tffacts
+
+DEFAULTS = FindingsConfig()
+
+
+def scanned(directory):
+    tffacts("scan", directory / "repos", "--out", directory / "facts", cwd=directory)
+    views = (RepoView(facts, DEFAULT_WEIGHTS) for facts in read_repos([directory / "facts"]))
+    return {view.facts.repo.partition("/")[2]: view for view in views}
+
+
+def built(*modules):
+    return RepoView(msgspec.convert(builders.repo("acme/big", *modules), Repo), DEFAULT_WEIGHTS)
+
+
+@pytest.fixture(scope="module")
+def repos(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("findings")
+    for name, (files, _) in CASES.items():
+        checkout(directory / "repos" / name, files)
+    return scanned(directory)
+
+
+@pytest.fixture(scope="module")
+def findings(repos):
+    return all_findings(list(repos.values()), DEFAULTS)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(name, findings):
+    assert CASES[name][1] == [
+        f"{f.severity} {f.rule} {f.module} {f.subject} {f.file}:{f.line}"
+        for f in findings
+        if f.repo == f"local/{name}"
+    ]
+
+
+def test_every_rule_is_configurable_and_tested(findings):
+    assert {f.rule for f in findings} == {rule.name for rule in RULES} <= set(RULE_NAMES)
+
+
+def test_each_example_breaks_its_rule(tmp_path):
+    beside = {
+        "state-committed": {"terraform.tfstate": "{}"},
+        "provider-conflict": {"bucket/main.tf": CASES["locks"][0]["child/main.tf"]},
+        "lock-mismatch": {".terraform.lock.hcl": locked("4.67.0")},
+        "lock-missing": CASES["locks"][0],
+    }
+    for rule in RULES:
+        files = {"main.tf": rule.example, "root.tf": 'provider "a" { b = 1 }'}
+        checkout(tmp_path / "repos" / rule.name, files | beside.get(rule.name, {}))
+    found = {(f.repo, f.rule) for f in all_findings(list(scanned(tmp_path).values()), DEFAULTS)}
+    assert {(f"local/{rule.name}", rule.name) for rule in RULES} <= found
+
+
+def test_messages(findings):
+    messages = {f.rule: f.message for f in findings}
+    assert messages["provider-conflict"] == (
+        'No version of hashicorp/aws meets ">= 5" in b and "~> 4.0" in the root.'
+    )
+    assert messages["lock-mismatch"] == 'hashicorp/aws is locked at 4.1.0, outside ">= 5" in child.'
+    for group in by_cause(findings):
+        assert len({(f.message, f.fix) for f in group}) == 1
+
+
+def test_a_state_file_belongs_with_the_module_above_it(repos):
+    assert [f.owners for f in repo_findings(repos["committed"], DEFAULTS)] == [["acme/a"]]
+
+
+def test_facts_without_details_give_what_they_can(repos, findings):
+    bare = [
+        replace(view.facts, details=None, modules=[replace(m, details=None) for m in view.modules])
+        for view in repos.values()
+    ]
+    found = all_findings([RepoView(facts, DEFAULT_WEIGHTS) for facts in bare], DEFAULTS)
+    unknown = ("module-missing", "state-", "lock-")
+    assert [f.identity for f in found] == [
+        f.identity for f in findings if not f.rule.startswith(unknown)
+    ]
+
+
+def test_a_secret_that_another_writer_kept_is_not_repeated():
+    call = builders.call("https://ci:hunter2@example.com/a.git")
+    found = repo_findings(built(builders.module(".", module_calls=[call])), DEFAULTS)
+    assert [f.rule for f in found] == ["module-credentials", "module-unpinned"]
+    assert "hunter2" not in repr(found)
+
+
+def test_severity(repos):
+    severity = {"provider-unconstrained": "error", "terraform-unconstrained": "off"}
+    found = repo_findings(repos["unconstrained"], FindingsConfig(severity=severity))
+    assert [(f.module, f.severity) for f in found] == [("bare", "error"), ("remote", "note")]
+
+
+@pytest.mark.parametrize(
+    ("ignore", "left"),
+    [
+        ({}, 0),
+        ({"rule": "state-*", "repo": "LOCAL/comm*"}, 0),
+        *(({"path": path}, 0) for path in ("a/old", "/a", "*.tfstate", "a/**", ".")),
+        *(({key: "parse-error"}, 1) for key in ("rule", "repo", "path")),
+    ],
+)
+def test_ignore(repos, ignore, left):
+    config = FindingsConfig(ignore=(Ignore(reason="Known.", **ignore),))
+    assert len(repo_findings(repos["committed"], config)) == left
+
+
+def test_an_ignored_root_still_shares_its_state(repos):
+    config = FindingsConfig(ignore=(Ignore(repo="*/states", reason="Known."),))
+    [finding] = all_findings([repos["states"], repos["states-too"]], config)
+    assert finding.message == (
+        "2 roots write the state s3://acme/one: local/states:a and local/states-too."
+    )
+
+
+def test_a_read_finds_its_writer(repos):
+    [read] = state_reads(repos["states-too"])
+    assert (read.name, read.file, read.line) == ("net", "reader/main.tf", 1)
+    assert [c.module for c in state_claims(repos["states"]) if reads(read.state, c.state)] == ["b"]
+
+
+def test_many_roots_over_one_deep_tree_and_one_state():
+    def calling(number):
+        return [builders.call(f"m{number % 3000}", "local", pinned="")]
+
+    state = {"state": {"settings": {"bucket": "acme", "key": "k"}, "locking": "on"}}
+    children = [builders.module(f"m{n}", module_calls=calling(n + 1)) for n in range(3000)]
+    children[0]["required_version"] = ">= 1"
+    roots = [
+        builders.module(f"r{n}", "root", backend="s3", module_calls=calling(n), details=state)
+        for n in range(5000)
+    ]
+    found = all_findings([built(*children, *roots)], DEFAULTS)
+    assert [f.rule for f in found] == ["state-shared"] * 5000
+    assert found[0].message.endswith("acme/big:r10 and 4997 more.")
