@@ -80,7 +80,7 @@ def lock_mismatch(scope: Scope) -> Iterator[Problem]:
           region = "eu-west-1"
         }
     """,
-    fix='Give it a `version` in `required_providers`, such as `version = "~> 5.0"`.',
+    fix='Give it a `version` in `required_providers`, such as `"~> X.Y"` for the release in use.',
 )
 def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
     for root in scope.roots:

@@ -1,5 +1,7 @@
 """The findings of real scans, and what the config does to them."""
 
+import json
+
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -15,7 +17,7 @@ from scanner.facts.store import read_repos
 from scanner.terraform.state_identity import reads
 from tests import builders
 from tests.analysis.findings.cases import CASES, locked
-from tests.harness import checkout, tffacts
+from tests.harness import checkout, tffacts, write_tree
 
 DEFAULTS = FindingsConfig()
 
@@ -121,6 +123,22 @@ def test_severity(repos):
 def test_ignore(repos, ignore, left):
     config = FindingsConfig(ignore=(Ignore(reason="Known.", **ignore),))
     assert len(repo_findings(repos["committed"], config)) == left
+
+
+def test_the_config_file_reaches_the_command():
+    config = """
+        [findings]
+        severity = { provider-unconstrained = "error" }
+        ignore = [{ path = "remote", reason = "Its module pins both." }]
+    """
+    write_tree(".", {"tffacts.toml": config})
+    tffacts("scan", write_tree("infra", CASES["unconstrained"][0]))
+    done = tffacts("explain", "infra", "--format", "json", "--fail-on", "error", code=1)
+    [repo] = json.loads(done.stdout)["repos"]
+    assert [(f["severity"], f["rule"], f["file"]) for f in repo["findings"]] == [
+        ("error", "provider-unconstrained", "bare/main.tf"),
+        ("warning", "terraform-unconstrained", "bare/main.tf"),
+    ]
 
 
 def test_an_ignored_root_still_shares_its_state(repos):
