@@ -1,5 +1,6 @@
 """The demo runs, and shows the faults that its repos were written to have."""
 
+import json
 import re
 import subprocess
 import sys
@@ -13,7 +14,12 @@ def test_demo():
     shown = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     assert len(list(Path("build/demo/facts").glob("acme__*.json"))) == 5
     assert Path("build/demo/metrics/metrics.json").is_file()
-    for fault in ("1 file with errors", "1 root with no state locking", "2 module calls with no"):
-        assert fault in shown
+    for rule in ("parse-error", "state-shared", "state-unlocked", "module-unpinned"):
+        assert rule in shown
     assert "live/staging/alerts.tf:3" in shown
     assert re.search(r"live/staging +s3 +off +any +acme/developers", shown)
+
+    page = Path(shown.rpartition("Open the dashboard: ")[2].strip()).read_text(encoding="utf-8")
+    baseline = json.loads(re.search(r'"application/json">([^<]*)', page)[1])["baseline"]
+    assert len(baseline["new"]) == 3
+    assert {"module-unpinned", "state-unlocked"} <= set(baseline["fixed"]["rule"]["values"])

@@ -26,8 +26,11 @@ def page_data(report: OrgReport, config: Config) -> dict[str, object]:
         "findings": _columns(report.findings, _FINDING),
         "baseline": _baseline(report),
         "rules": [
-            {"name": rule.name, "severity": rule.severity, "why": rule.why, "fix": rule.fix}
-            | {"off": config.findings.severity.get(rule.name) == "off"}
+            {
+                "name": rule.name,
+                "severity": config.findings.severity.get(rule.name, rule.severity),
+                "why": rule.why,
+            }
             for rule in RULES
         ],
         "rates": to_builtins(report.rates),

@@ -3,7 +3,7 @@ import { sum } from "./data.js";
 import { attributed, el } from "./dom.js";
 import { number, plural } from "./words.js";
 
-const MOST_VERSIONS = 4;
+const SERIES = 4;
 const COMMIT = /^[0-9a-f]{40}$/;
 
 function bar(parts) {
@@ -16,13 +16,26 @@ function bar(parts) {
 }
 
 export function meter(part, whole) {
-  const parts = [{ kind: "series-0", size: part }, { kind: "track", size: whole - part }];
+  const parts = [
+    { kind: "series-0", size: part },
+    { kind: "track", size: whole - part },
+  ];
   return bar(parts.filter(({ size }) => size > 0));
 }
 
-/** A bar of `{kind, label, size}` parts, over a legend in the same order. */
+/** A bar of `{label, size, isRisky}` parts, largest first, over a legend in the same order. */
 export function stacked(parts) {
-  const shown = parts.filter(({ size }) => size);
+  const shown = parts
+    .slice(0, SERIES)
+    .map((part, index) => ({ ...part, kind: part.isRisky ? "risk" : `series-${index}` }));
+  const rest = parts.slice(SERIES);
+  if (rest.length) {
+    shown.push({
+      kind: "other",
+      label: plural(rest.length, "other"),
+      size: sum(rest, ({ size }) => size),
+    });
+  }
   const entry = ({ kind, label, size }) =>
     el("li", el(`span.swatch.${kind}`), el("span", label), el("span.dim", `×${number(size)}`));
   return [bar(shown), el("ul.legend", shown.map(entry))];
@@ -35,12 +48,11 @@ export function versionName({ version, pinned }) {
 }
 
 export function versionChart({ versions }) {
-  const parts = versions.slice(0, MOST_VERSIONS).map((use, index) => ({
-    kind: use.pinned === "none" ? "risk" : `series-${index}`,
-    label: versionName(use),
-    size: use.calls,
-  }));
-  const rest = versions.slice(MOST_VERSIONS);
-  const size = sum(rest, (use) => use.calls);
-  return stacked([...parts, { kind: "other", label: plural(rest.length, "other"), size }]);
+  return stacked(
+    versions.map((use) => ({
+      label: versionName(use),
+      size: use.calls,
+      isRisky: use.pinned === "none",
+    })),
+  );
 }

@@ -46,5 +46,6 @@ export const rules = new Map(report.rules.map((rule) => [rule.name, rule]));
 export function byCause(some) {
   const groups = groupBy(some, ({ severity, rule, cause }) => [`${severity} ${rule} ${cause}`]);
   const rank = ([first]) => SEVERITIES.indexOf(first.severity);
-  return [...groups.values()].sort((a, b) => rank(a) - rank(b) || b.length - a.length);
+  const named = [...groups.keys()].sort().map((key) => groups.get(key));
+  return named.sort((a, b) => rank(a) - rank(b) || b.length - a.length);
 }

@@ -4,7 +4,10 @@ const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}]/gu;
 
 /** Spell out control characters and bidi overrides, which could disguise a name. */
 export function printable(text) {
-  return text.replace(UNPRINTABLE, (char) => `\\u${char.codePointAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    UNPRINTABLE,
+    (char) => `\\u${char.codePointAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Replace an element's children. Arrays are flattened; `null` and `false` are left out. */

@@ -4,7 +4,11 @@ import { attributed, byId, el, fill } from "./dom.js";
 import { link, update } from "./route.js";
 
 const CHOICES = {
-  owner: () => distinct([...report.teams.map((team) => team.owner), ...[...repos, ...fixedFindings].flatMap((each) => each.owners)]).sort(),
+  owner: () =>
+    distinct([
+      ...report.teams.map((team) => team.owner),
+      ...[...repos, ...fixedFindings].flatMap((each) => each.owners),
+    ]).sort(),
   repo: () => repos.map((each) => each.repo),
   rule: () => report.rules.map((rule) => rule.name).sort(),
   severity: () => SEVERITIES,
@@ -18,10 +22,21 @@ const option = (value, text = value) => attributed(el("option", text), { value }
 function control(name) {
   if (!controls.has(name)) {
     const all = option("", name === "status" ? "Open" : "All");
-    const select = attributed(el("select", all, CHOICES[name]().map((value) => option(value))), { id: `filter-${name}` });
+    const select = attributed(
+      el(
+        "select",
+        all,
+        CHOICES[name]().map((value) => option(value)),
+      ),
+      { id: `filter-${name}` },
+    );
     // A cause belongs to one rule.
-    select.addEventListener("change", () => update({ [name]: select.value, ...(name === "rule" && { cause: "" }) }));
-    const label = attributed(el("label", name[0].toUpperCase() + name.slice(1)), { for: select.id });
+    select.addEventListener("change", () =>
+      update({ [name]: select.value, ...(name === "rule" && { cause: "" }) }),
+    );
+    const label = attributed(el("label", name[0].toUpperCase() + name.slice(1)), {
+      for: select.id,
+    });
     controls.set(name, el("div.filter", label, select));
   }
   return controls.get(name);
@@ -42,7 +57,10 @@ export function showFilters(names, state) {
   const shown = names.filter((name) => name in CHOICES && (name !== "status" || report.baseline));
   const wanted = shown.length ? [...shown.map(control), activeFilters] : [];
   const bar = byId("filters");
-  if (wanted.length !== bar.children.length || wanted.some((each, index) => each !== bar.children[index])) {
+  if (
+    wanted.length !== bar.children.length ||
+    wanted.some((each, index) => each !== bar.children[index])
+  ) {
     fill(bar, wanted);
   }
   for (const name of shown) choose(control(name).lastChild, state[name] ?? "");

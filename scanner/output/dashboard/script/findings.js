@@ -1,7 +1,18 @@
 // Findings, one row for each cause, and one for each finding once a cause is opened.
 import { byCause, distinct, rules, SEVERITIES } from "./data.js";
 import { el } from "./dom.js";
-import { card, empty, ownerLinks, place, repoLink, separated, severityLabel, severityMark, tag } from "./parts.js";
+import {
+  card,
+  empty,
+  ownerLinks,
+  place,
+  prose,
+  repoLink,
+  separated,
+  severityLabel,
+  severityMark,
+  tag,
+} from "./parts.js";
 import { link } from "./route.js";
 import { countColumn, pagedTable } from "./table.js";
 import { number, plural } from "./words.js";
@@ -14,7 +25,13 @@ function statusTag(group) {
   const changed = group.filter((finding) => finding.status);
   if (!changed.length) return null;
   const { status } = changed[0];
-  return [tag(status, changed.length < group.length ? `${number(changed.length)} ${status}` : status), " "];
+  return [
+    tag(
+      status === "new" ? "bad" : "good",
+      changed.length < group.length ? `${number(changed.length)} ${status}` : status,
+    ),
+    " ",
+  ];
 }
 
 function moreLink(group, state) {
@@ -27,7 +44,7 @@ function moreLink(group, state) {
 /** One cause in two lines, for the overview. */
 export function causeItem(group, state) {
   const [first] = group;
-  const where = moreLink(group, state) ?? [repoLink(first.repo), " ", place(first)];
+  const where = separated([moreLink(group, state), [repoLink(first.repo), " ", place(first)]]);
   return el(
     "li.cause",
     severityMark(first.severity),
@@ -51,7 +68,10 @@ function findingColumns(state) {
     },
     {
       title: "Problem and fix",
-      cell: (group) => [el("p", statusTag(group), group[0].message), el("p.dim", group[0].fix)],
+      cell: (group) => [
+        el("p", statusTag(group), group[0].message),
+        el("p.dim", prose(group[0].fix)),
+      ],
     },
     {
       title: "Where",
@@ -59,10 +79,14 @@ function findingColumns(state) {
       cell: (group) => [
         el("p", repoLink(group[0].repo)),
         el("p.dim", place(group[0])),
-        group.length > 1 && el("p", "See all ", moreLink(group, state)),
+        group.length > 1 && el("p", moreLink(group, state)),
       ],
     },
-    { title: "Owners", sort: ([first]) => first.owners.join(), cell: (group) => ownerLinks(ownersOf(group)) },
+    {
+      title: "Owners",
+      sort: ([first]) => first.owners.join(),
+      cell: (group) => ownerLinks(ownersOf(group)),
+    },
     !state.cause && countColumn("Count", (group) => group.length),
   ].filter(Boolean);
 }
@@ -72,9 +96,13 @@ export function findingsView(some, state) {
   const causes = !state.cause && some.length && plural(groups.length, "cause");
   const rule = rules.get(state.rule);
   return card(
-    state.status === "fixed" ? "Fixed findings" : state.status === "new" ? "New findings" : "Findings",
+    state.status === "fixed"
+      ? "Fixed findings"
+      : state.status === "new"
+        ? "New findings"
+        : "Findings",
     separated([plural(some.length, "finding"), causes]),
-    rule && el("p.explainer", el("strong", rule.name), " ", rule.why),
+    rule && el("p.explainer", el("strong", rule.name), " ", prose(rule.why)),
     some.length ? pagedTable(findingColumns(state), groups, state) : empty("No findings."),
   );
 }

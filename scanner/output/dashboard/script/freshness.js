@@ -7,7 +7,10 @@ import { link } from "./route.js";
 import { ago, plural } from "./words.js";
 
 function scanAges() {
-  const times = repos.map(scannedAt).filter(Number.isFinite).sort((a, b) => a - b);
+  const times = repos
+    .map(scannedAt)
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b);
   if (!times.length) return "No scan times";
   const [oldest, newest] = [ago(times[0]), ago(times.at(-1))];
   return `Scanned ${newest}${oldest === newest ? "" : `, the oldest ${oldest}`}`;
@@ -15,7 +18,10 @@ function scanAges() {
 
 export function freshness() {
   const stale = repos.filter(isStale).length;
-  const warning = severityLabel("warning", `${plural(stale, "repo")} older than ${STALE_DAYS} days`);
+  const warning = severityLabel(
+    "warning",
+    `${plural(stale, "repo")} older than ${STALE_DAYS} days`,
+  );
   const written = el("time", `report written ${ago(Date.parse(report.generated_at))}`);
   return separated([
     stale && link({ view: "repos", sort: "scanned", order: "descending" }, warning),
@@ -26,7 +32,10 @@ export function freshness() {
 
 function notice(severity, summary, items) {
   if (!items.length) return null;
-  const list = el("ul", items.map((item) => el("li", item)));
+  const list = el(
+    "ul",
+    items.map((item) => el("li", item)),
+  );
   return el("details.notice", el("summary", severityMark(severity), summary), list);
 }
 

@@ -1,10 +1,19 @@
 // The row of figures at the top of the overview.
 import { meter } from "./chart.js";
-import { distinct, findings, fixedFindings, newFindings, report, repos, rules, sum } from "./data.js";
+import {
+  distinct,
+  findings,
+  fixedFindings,
+  newFindings,
+  report,
+  repos,
+  rules,
+  sum,
+} from "./data.js";
 import { attributed, el } from "./dom.js";
 import { scoreChange, scoreText, separated, severityCounts } from "./parts.js";
 import { link } from "./route.js";
-import { number, plural } from "./words.js";
+import { inflect, number, plural } from "./words.js";
 
 function tile(title, figures, ...notes) {
   const body = [el("h2", title), el("p.figures", figures), el("div.notes", notes)];
@@ -17,15 +26,14 @@ const countLink = (state, count, unit) => link(state, figure(number(count), unit
 
 function estateTile({ totals }) {
   const without = repos.length - totals.repos;
-  const unit = (count, noun) => `${noun}${count === 1 ? "" : "s"}`;
   return tile(
     "Terraform",
-    [countLink({ view: "repos" }, totals.repos, unit(totals.repos, "repo")), figure(number(totals.roots), unit(totals.roots, "root"))],
-    separated([
-      plural(totals.modules, "module"),
-      plural(totals.resources, "resource"),
-      without && `${plural(without, "more repo")} with none`,
-    ]),
+    [
+      countLink({ view: "repos" }, totals.repos, inflect(totals.repos, "repo")),
+      figure(number(totals.roots), inflect(totals.roots, "root")),
+    ],
+    el("p", separated([plural(totals.modules, "module"), plural(totals.resources, "resource")])),
+    without > 0 && el("p", `Besides ${plural(without, "repo")} with no Terraform`),
   );
 }
 
@@ -39,7 +47,11 @@ function scoreTile({ totals, baseline }) {
 }
 
 function findingsTile({ totals }) {
-  return tile("Findings", countLink({ view: "findings" }, findings.length, "open"), severityCounts(totals));
+  return tile(
+    "Findings",
+    countLink({ view: "findings" }, findings.length, "open"),
+    severityCounts(totals),
+  );
 }
 
 function baselineTile({ baseline }) {
@@ -56,24 +68,34 @@ function baselineTile({ baseline }) {
 }
 
 /** A rule that is off, or that had no details to go on, found nothing: that is not zero. */
-export const isChecked = (rule) => !rules.get(rule).off && repos.some((repo) => repo.has_details);
+export const isChecked = (rule) =>
+  rules.get(rule).severity !== "off" && repos.some((repo) => repo.has_details);
 
-function statesTile() {
+function statesTile({ totals }) {
   const states = (rule, unit, count) => {
     const found = findings.filter((finding) => finding.rule === rule);
-    return isChecked(rule) ? countLink({ view: "findings", rule }, count(found), unit) : figure("?", unit);
+    return isChecked(rule)
+      ? countLink({ view: "findings", rule }, count(found), unit)
+      : figure("?", unit);
   };
   const backends = repos.flatMap((repo) => repo.backends);
-  const unknown = sum(backends, ({ locking, roots }) => (locking === "unknown" ? roots : 0));
+  const known = sum(backends, ({ locking, roots }) => (locking === "unknown" ? 0 : roots));
   return tile(
     "States",
     [
-      states("state-shared", "shared", (found) => distinct(found.map(({ subject }) => subject)).length),
+      states(
+        "state-shared",
+        "shared",
+        (found) => distinct(found.map(({ subject }) => subject)).length,
+      ),
       states("state-unlocked", "unlocked", (found) => found.length),
     ],
-    unknown ? `Locking is unknown in ${plural(unknown, "root")}` : "Locking is known in every root",
+    `Locking known in ${number(known)} of ${plural(totals.roots, "root")}`,
   );
 }
 
 export const headline = () =>
-  el("div.tiles", [estateTile, scoreTile, findingsTile, baselineTile, statesTile].map((each) => each(report)));
+  el(
+    "div.tiles",
+    [estateTile, scoreTile, findingsTile, baselineTile, statesTile].map((each) => each(report)),
+  );

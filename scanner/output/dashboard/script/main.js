@@ -15,27 +15,46 @@ import { teamsView } from "./teams.js";
 import { number, plural } from "./words.js";
 
 const LISTS = [
-  { noun: "finding", title: "Findings", select: selectFindings, draw: findingsView, filters: ["owner", "repo", "rule", "severity", "status", "cause"] },
-  { noun: "repo", title: "Repos", select: selectRepos, draw: reposView, filters: ["owner", "rule", "severity"] },
+  {
+    noun: "finding",
+    title: "Findings",
+    select: selectFindings,
+    draw: findingsView,
+    filters: ["owner", "repo", "rule", "severity", "status", "cause"],
+  },
+  {
+    noun: "repo",
+    title: "Repos",
+    select: selectRepos,
+    draw: reposView,
+    filters: ["owner", "rule", "severity"],
+  },
   { noun: "module", title: "Modules", select: selectModules, draw: modulesView, filters: ["repo"] },
   { noun: "team", title: "Teams", select: selectTeams, draw: teamsView, filters: [] },
   { noun: "rule", title: "Rules", select: selectRules, draw: rulesView, filters: [] },
 ].map((list) => ({ ...list, view: `${list.noun}s` }));
 
-const DETAILS = new Map([["repo", repoView], ["module", moduleView]]);
+const DETAILS = new Map([
+  ["repo", repoView],
+  ["module", moduleView],
+]);
 
 const listOf = (state) => LISTS.find(({ view }) => view === state.view);
 
 /** What a list would show if its tab were chosen. The search and filters follow from list to list. */
 function preview(list, state) {
   const kept = listOf(state) ? ["q", ...list.filters] : [];
-  const target = { view: list.view, ...Object.fromEntries(kept.map((name) => [name, state[name]])) };
+  const target = {
+    view: list.view,
+    ...Object.fromEntries(kept.map((name) => [name, state[name]])),
+  };
   return { list, target, rows: list.select(target) };
 }
 
 function tabs(previews, state) {
   const current = previews.find(({ list }) => [list.view, list.noun].includes(state.view));
-  const tab = (id, anchor, isCurrent) => attributed(anchor, { id: `tab-${id}`, "aria-current": isCurrent && "page" });
+  const tab = (id, anchor, isCurrent) =>
+    attributed(anchor, { id: `tab-${id}`, "aria-current": isCurrent && "page" });
   return [
     tab("overview", link({ view: "overview" }, "Overview"), !current),
     previews.map((each) => {
@@ -46,18 +65,24 @@ function tabs(previews, state) {
 }
 
 function noRows({ list, target }, previews) {
-  if (!["q", ...list.filters].some((name) => target[name])) return empty(`This report has no ${list.view}.`);
+  if (!["q", ...list.filters].some((name) => target[name]))
+    return empty(`This report has no ${list.view}.`);
   const elsewhere = previews
     .filter(({ rows }) => target.q && rows.length)
     .map((other) => link(other.target, plural(other.rows.length, other.list.noun)));
-  return empty(`No ${list.view} match. `, elsewhere.length > 0 && ["See ", separated(elsewhere, " or "), "."]);
+  return empty(
+    `No ${list.view} match. `,
+    elsewhere.length > 0 && ["See ", separated(elsewhere, " or "), "."],
+  );
 }
 
 function content(previews, state) {
   const shown = previews.find(({ list }) => list.view === state.view);
   fill(byId("announcer"), shown && plural(shown.rows.length, shown.list.noun));
   if (!shown) return (DETAILS.get(state.view) ?? overview)(state);
-  return shown.rows.length ? shown.list.draw(shown.rows, state) : el("div.card", noRows(shown, previews));
+  return shown.rows.length
+    ? shown.list.draw(shown.rows, state)
+    : el("div.card", noRows(shown, previews));
 }
 
 function draw() {
@@ -89,7 +114,8 @@ function search({ target }) {
 }
 
 function focusSearch(event) {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, select"))
+    return;
   event.preventDefault();
   byId("search").focus();
 }

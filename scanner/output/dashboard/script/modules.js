@@ -10,11 +10,23 @@ import { plural } from "./words.js";
 export const moduleLink = ({ address }) => link({ view: "module", address }, address);
 
 export const moduleReach = (module) =>
-  separated([plural(module.calls, "call"), plural(module.repos, "repo"), plural(module.versions.length, "version")]);
+  separated([
+    plural(module.calls, "call"),
+    plural(module.repos, "repo"),
+    plural(module.versions.length, "version"),
+  ]);
 
 const MODULE_COLUMNS = [
-  { title: "Module", sort: (module) => module.address, cell: (module) => el("strong", moduleLink(module)) },
-  { title: "Source", sort: (module) => module.source_kind, cell: (module) => el("span.rule", module.source_kind) },
+  {
+    title: "Module",
+    sort: (module) => module.address,
+    cell: (module) => el("strong", moduleLink(module)),
+  },
+  {
+    title: "Source",
+    sort: (module) => module.source_kind,
+    cell: (module) => el("span.rule", module.source_kind),
+  },
   { title: "Calls by version", cell: (module) => el("div.chart", versionChart(module)) },
   countColumn("Versions", (module) => module.versions.length),
   countColumn("Calls", (module) => module.calls),
@@ -22,7 +34,11 @@ const MODULE_COLUMNS = [
 ];
 
 const CALLER_COLUMNS = [
-  { title: "Version", sort: ({ use }) => use.version, cell: ({ use }) => el("code", versionName(use)) },
+  {
+    title: "Version",
+    sort: ({ use }) => use.version,
+    cell: ({ use }) => el("code", versionName(use)),
+  },
   { title: "Pinned", sort: ({ use }) => use.pinned, cell: ({ use }) => use.pinned || "unknown" },
   { title: "Repo", sort: ({ repo }) => repo, cell: ({ repo }) => repoLink(repo) },
   countColumn("Calls", ({ calls }) => calls),

@@ -1,6 +1,16 @@
 // The first screen: what the org has, and what to fix first.
-import { versionChart } from "./chart.js";
-import { byCause, findings, findingsByOwner, fixedFindings, newFindings, report } from "./data.js";
+import { stacked, versionChart } from "./chart.js";
+import {
+  byCause,
+  findings,
+  findingsByOwner,
+  fixedFindings,
+  groupBy,
+  newFindings,
+  report,
+  repos,
+  sum,
+} from "./data.js";
 import { el } from "./dom.js";
 import { causeItem } from "./findings.js";
 import { headline, isChecked } from "./headline.js";
@@ -13,7 +23,7 @@ import { plural } from "./words.js";
 
 const MOST_TEAMS = 4;
 const MOST_CAUSES = 2;
-const MOST_MODULES = 6;
+const MOST_MODULES = 5;
 const STATE_RULES = ["state-shared", "state-unlocked"];
 
 function worklistCard() {
@@ -24,7 +34,12 @@ function worklistCard() {
   return card(
     "Fix first, by team",
     link({ view: "teams" }, `All ${plural(report.teams.length, "team")}`),
-    shown.length ? el("ul.rows", shown.map((team) => worklist(team, limit))) : empty("Nothing to fix."),
+    shown.length
+      ? el(
+          "ul.rows",
+          shown.map((team) => worklist(team, limit)),
+        )
+      : empty("Nothing to fix."),
   );
 }
 
@@ -32,7 +47,8 @@ function worklistCard() {
 function causeList(some, filters) {
   const groups = byCause(some);
   const rest = groups.length - MOST_CAUSES;
-  const more = rest > 0 && el("li.rest", link({ view: "findings", ...filters }, plural(rest, "more cause")));
+  const more =
+    rest > 0 && el("li.rest", link({ view: "findings", ...filters }, plural(rest, "more cause")));
   const items = groups.slice(0, MOST_CAUSES).map((group) => causeItem(group, filters));
   return items.length ? el("li", el("ul", items, more)) : null;
 }
@@ -42,13 +58,25 @@ function listsCard(title, lists, otherwise) {
 }
 
 function changesCard() {
-  const lists = [causeList(newFindings, { status: "new" }), causeList(fixedFindings, { status: "fixed" })];
-  const hint = ["To see what changed, give ", el("code", "aggregate"), " older facts with ", el("code", "--baseline"), "."];
-  return listsCard("New and fixed", lists, report.baseline ? "No finding is new, and none was fixed." : hint);
+  const lists = [
+    causeList(newFindings, { status: "new" }),
+    causeList(fixedFindings, { status: "fixed" }),
+  ];
+  const hint = ["Give older facts to ", el("code.rule", "--baseline"), " to see what changed."];
+  return listsCard(
+    "New and fixed",
+    lists,
+    report.baseline ? "No finding is new, and none was fixed." : hint,
+  );
 }
 
 function statesCard() {
-  const lists = STATE_RULES.map((rule) => causeList(findings.filter((each) => each.rule === rule), { rule }));
+  const lists = STATE_RULES.map((rule) =>
+    causeList(
+      findings.filter((each) => each.rule === rule),
+      { rule },
+    ),
+  );
   const otherwise = STATE_RULES.every(isChecked)
     ? "No state is known to be shared or unlocked."
     : "Not fully checked: a rule is off, or the facts lack details.";
@@ -57,7 +85,12 @@ function statesCard() {
 
 function modulesCard() {
   const item = (module) =>
-    el("li.module", el("h3", moduleLink(module)), el("p.dim", moduleReach(module)), versionChart(module));
+    el(
+      "li.module",
+      el("h3", moduleLink(module)),
+      el("p.dim", moduleReach(module)),
+      versionChart(module),
+    );
   const items = report.modules.slice(0, MOST_MODULES).map(item);
   return card(
     "Most used modules",
@@ -66,11 +99,32 @@ function modulesCard() {
   );
 }
 
+function backendsCard() {
+  const byType = groupBy(
+    repos.flatMap((repo) => repo.backends),
+    ({ type }) => [type || "none"],
+  );
+  const parts = [...byType]
+    .map(([label, some]) => ({ label, size: sum(some, ({ roots }) => roots) }))
+    .sort((a, b) => b.size - a.size);
+  return parts.length > 0 && card("Roots by backend", null, el("div.padded", stacked(parts)));
+}
+
+/** Changes and states get a column of their own only when they have something to list. */
+function columns() {
+  const alerts = [changesCard(), statesCard()];
+  const inventory = [modulesCard(), backendsCard()];
+  if (alerts.some((each) => each.querySelector(".cause"))) {
+    return el("div.columns", worklistCard(), el("div.column", alerts), el("div.column", inventory));
+  }
+  return el(
+    "div.columns.two",
+    worklistCard(),
+    el("div.column", el("div.columns.two", alerts), inventory),
+  );
+}
+
 export function overview(state) {
   const broken = report.rules.filter(hasFindings);
-  return [
-    headline(),
-    el("div.columns", worklistCard(), el("div.column", changesCard(), statesCard()), modulesCard()),
-    broken.length > 0 && rulesView(broken, state),
-  ];
+  return [headline(), columns(), broken.length > 0 && rulesView(broken, state)];
 }

@@ -17,20 +17,33 @@ export const separated = (items, separator = " · ") =>
 
 /** Each severity has a shape of its own, besides its colour. */
 export function severityMark(severity) {
-  return attributed(el(`span.mark.${severity}`), { role: "img", "aria-label": severity, title: severity });
+  return attributed(el(`span.mark.${severity}`), {
+    role: "img",
+    "aria-label": severity,
+    title: severity,
+  });
 }
 
 export const severityLabel = (severity, text = severity) =>
   el("span.severity", el(`span.mark.${severity}`), text);
 
-export const tag = (kind, text = kind) => el(`span.tag.${kind}`, text);
+/** `tone` is `good`, `bad`, `wary` or `plain`. */
+export const tag = (tone, text) => el(`span.tag.${tone}`, text);
+
+/** Set what a rule's advice has between backticks as code. */
+export const prose = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
 
 export const repoLink = (repo) => link({ view: "repo", repo }, repo);
 
 export function ownerLinks(owners) {
-  const links = owners.slice(0, MOST_OWNERS).map((owner) => link({ view: "findings", owner }, owner));
+  const links = owners
+    .slice(0, MOST_OWNERS)
+    .map((owner) => link({ view: "findings", owner }, owner));
   const rest = owners.slice(MOST_OWNERS);
-  const more = attributed(el("span.dim", `${number(rest.length)} more`), { title: rest.join(", ") });
+  const more = attributed(el("span.dim", `${number(rest.length)} more`), {
+    title: rest.join(", "),
+  });
   return separated([...links, rest.length && more], ", ");
 }
 
@@ -45,17 +58,24 @@ export function scoreChange(change) {
   const points = change.after - change.before;
   if (!points) return el("span.change.dim", "no change");
   const text = `${points > 0 ? "▲ +" : "▼ −"}${Math.abs(points).toFixed(1)}`;
-  const title = `${scoreText(change.before)} in the baseline, ${scoreText(change.after)} now`;
-  return attributed(el(`span.change.${points > 0 ? "better" : "worse"}`, text), { title });
+  const title = `${scoreText(change.before)} in the baseline, ${scoreText(change.after)} now, for what both hold`;
+  return attributed(el(`span.change.${points > 0 ? "good" : "bad"}`, text), { title });
 }
 
 /** Count errors, warnings and notes in words, each a link to those findings. */
 export function severityCounts({ errors, warnings, notes }, filters = {}) {
-  const counts = [["error", errors], ["warning", warnings], ["note", notes]];
+  const counts = [
+    ["error", errors],
+    ["warning", warnings],
+    ["note", notes],
+  ];
   const links = counts
     .filter(([, count]) => count)
     .map(([severity, count]) =>
-      link({ view: "findings", ...filters, severity }, severityLabel(severity, plural(count, severity))),
+      link(
+        { view: "findings", ...filters, severity },
+        severityLabel(severity, plural(count, severity)),
+      ),
     );
   return el("span.counts", links.length ? links : "No findings");
 }

@@ -4,7 +4,16 @@ import { repos, scoreChanges, sum } from "./data.js";
 import { el } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { moduleLink } from "./modules.js";
-import { card, empty, ownerLinks, scoreChange, scoreText, separated, severityLabel, tag } from "./parts.js";
+import {
+  card,
+  empty,
+  ownerLinks,
+  scoreChange,
+  scoreText,
+  separated,
+  severityLabel,
+  tag,
+} from "./parts.js";
 import { repoTags, scannedAt } from "./repos.js";
 import { link } from "./route.js";
 import { selectFindings, selectModules } from "./select.js";
@@ -15,12 +24,17 @@ const MOST_CALLED = 4;
 
 const CHECK_COLUMNS = [
   { title: "Check", cell: (check) => el("code.rule", check.name) },
-  { title: "Status", cell: ({ status }) => tag({ pass: "fixed", fail: "stale" }[status] ?? "plain", status) },
+  {
+    title: "Status",
+    cell: ({ status }) => tag({ pass: "good", fail: "wary" }[status] ?? "plain", status),
+  },
   {
     title: "Passed",
     numeric: true,
     cell: ({ passed, total }) =>
-      total ? el("div.rate", `${number(passed)} of ${number(total)}`, meter(passed, total)) : el("span.dim", "none to check"),
+      total
+        ? el("div.rate", `${number(passed)} of ${number(total)}`, meter(passed, total))
+        : el("span.dim", "none to check"),
   },
   { title: "Weight", numeric: true, cell: (check) => check.weight },
   { title: "If fixed", numeric: true, cell: ({ gain }) => (gain ? `+${gain.toFixed(1)}` : "–") },
@@ -28,7 +42,10 @@ const CHECK_COLUMNS = [
 
 const BACKEND_COLUMNS = [
   { title: "Backend", cell: ({ type }) => el("code", type || "none") },
-  { title: "Locking", cell: ({ locking }) => (locking === "off" ? severityLabel("warning", "off") : locking) },
+  {
+    title: "Locking",
+    cell: ({ locking }) => (locking === "off" ? severityLabel("warning", "off") : locking),
+  },
   { title: "Roots", numeric: true, cell: ({ roots }) => number(roots) },
 ];
 
@@ -41,17 +58,30 @@ function repoHead(repo) {
     plural(repo.resources, "resource"),
     plural(repo.module_calls, "module call"),
   ];
-  return el("div.repo-head", el("h2", repo.repo, repoTags(repo)), el("p.dim", separated([ownerLinks(repo.owners), ...facts])));
+  return el(
+    "div.repo-head",
+    el("h2", repo.repo, repoTags(repo)),
+    el("p.dim", separated([ownerLinks(repo.owners), ...facts])),
+  );
 }
 
 function scoreCard({ repo, score, checks }) {
   if (score === null) return card("Hygiene score", null, empty("This repo holds no Terraform."));
-  const aside = [scoreChange(scoreChanges.get(repo)), " ", el("b.score", scoreText(score)), " of 100"];
+  const aside = [
+    scoreChange(scoreChanges.get(repo)),
+    " ",
+    el("b.score", scoreText(score)),
+    " of 100",
+  ];
   return card("Hygiene score", aside, table(CHECK_COLUMNS, checks));
 }
 
-function backendsCard({ backends }) {
-  return card("Backends", null, backends.length ? table(BACKEND_COLUMNS, backends) : empty("This repo has no root."));
+function lockingCard({ backends }) {
+  return card(
+    "Backends",
+    null,
+    backends.length ? table(BACKEND_COLUMNS, backends) : empty("This repo has no root."),
+  );
 }
 
 /** A module's use, counting only one repo's calls. */
@@ -64,11 +94,16 @@ function useWithin(repo, { address, versions }) {
 }
 
 function calledCard({ repo }) {
-  const called = selectModules({ repo }).map((module) => useWithin(repo, module)).sort((a, b) => b.calls - a.calls);
-  const items = called.slice(0, MOST_CALLED).map((use) => el("li.module", el("h3", moduleLink(use)), versionChart(use)));
+  const called = selectModules({ repo })
+    .map((module) => useWithin(repo, module))
+    .sort((a, b) => b.calls - a.calls);
+  const items = called
+    .slice(0, MOST_CALLED)
+    .map((use) => el("li.module", el("h3", moduleLink(use)), versionChart(use)));
   return card(
     "Modules in use",
-    called.length > MOST_CALLED && link({ view: "modules", repo }, `All ${plural(called.length, "module")}`),
+    called.length > MOST_CALLED &&
+      link({ view: "modules", repo }, `All ${plural(called.length, "module")}`),
     items.length ? el("ul.rows", items) : empty("This repo calls no remote module."),
   );
 }
@@ -78,7 +113,7 @@ export function repoView(state) {
   if (!repo) return card("Repo", null, empty("That repo is not in this report."));
   return [
     repoHead(repo),
-    el("div.columns.of-repo", scoreCard(repo), backendsCard(repo), calledCard(repo)),
+    el("div.columns.of-repo", scoreCard(repo), lockingCard(repo), calledCard(repo)),
     findingsView(selectFindings(state), state),
   ];
 }

@@ -5,7 +5,8 @@ import { card, ownerLinks, repoLink, scoreChange, scoreText, tag } from "./parts
 import { countColumn, pagedTable } from "./table.js";
 import { ago, DAY, plural } from "./words.js";
 
-export const STALE_DAYS = 7;
+// As long as the alert rule in docs/alerts.yml waits.
+export const STALE_DAYS = 2;
 
 export const scannedAt = (repo) => Date.parse(repo.scanned_at);
 
@@ -15,7 +16,7 @@ export function repoTags(repo) {
   return [
     repo.score === null && [" ", tag("plain", "no Terraform")],
     !repo.has_details && [" ", tag("plain", "no details")],
-    isStale(repo) && [" ", tag("stale")],
+    isStale(repo) && [" ", tag("wary", "stale")],
   ];
 }
 
@@ -23,7 +24,11 @@ const countOf = (severity) => (repo) =>
   (findingsByRepo.get(repo.repo) ?? []).filter((finding) => finding.severity === severity).length;
 
 const REPO_COLUMNS = [
-  { title: "Repo", sort: (repo) => repo.repo, cell: (repo) => [el("strong", repoLink(repo.repo)), repoTags(repo)] },
+  {
+    title: "Repo",
+    sort: (repo) => repo.repo,
+    cell: (repo) => [el("strong", repoLink(repo.repo)), repoTags(repo)],
+  },
   { title: "Owners", sort: (repo) => repo.owners.join(), cell: (repo) => ownerLinks(repo.owners) },
   {
     title: "Score",

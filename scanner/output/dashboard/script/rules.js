@@ -1,45 +1,43 @@
-// How far each rule's findings reach: per repo and per root, since a monorepo can swamp either.
+// How far each rule's findings reach: per repo and per root, since a monorepo can swamp the roots.
 import { meter } from "./chart.js";
-import { findings, groupBy, report, SEVERITIES } from "./data.js";
+import { report } from "./data.js";
 import { el } from "./dom.js";
-import { card, severityMark, tag } from "./parts.js";
+import { card, prose, severityMark, tag } from "./parts.js";
 import { link } from "./route.js";
 import { countColumn, pagedTable } from "./table.js";
 import { number, percent } from "./words.js";
 
 const RATES = new Map(report.rates.map((rate) => [rate.rule, rate]));
-const FINDINGS_BY_RULE = groupBy(findings, (finding) => [finding.rule]);
 
 export const hasFindings = (rule) => RATES.has(rule.name) && RATES.get(rule.name).findings > 0;
 
 const reach = (rule, unit) => RATES.get(rule.name)?.[unit] ?? 0;
 
-/** The config may have changed a rule's severity, so its findings come before its default. */
-function worstSeverity(rule) {
-  const found = FINDINGS_BY_RULE.get(rule.name) ?? [];
-  return SEVERITIES.find((severity) => found.some((each) => each.severity === severity)) ?? rule.severity;
-}
-
 function rateColumn(title, unit) {
   const whole = report.totals[unit];
   const rate = (part) =>
-    el("div.rate", el("span", percent(part, whole), el("span.dim", ` ${number(part)} of ${number(whole)}`)), meter(part, whole));
+    el(
+      "div.rate",
+      el("span", percent(part, whole), el("span.dim", ` ${number(part)} of ${number(whole)}`)),
+      meter(part, whole),
+    );
   return {
     title,
     numeric: true,
     sort: (rule) => reach(rule, unit),
-    cell: (rule) => (rule.off ? "–" : rate(reach(rule, unit))),
+    cell: (rule) => (rule.severity === "off" ? "–" : rate(reach(rule, unit))),
   };
 }
 
 function ruleName(rule) {
   const name = el("strong", link({ view: "findings", rule: rule.name }, rule.name));
-  return el("span.severity", severityMark(worstSeverity(rule)), name, rule.off && tag("plain", "off"));
+  const mark = rule.severity === "off" ? tag("plain", "off") : severityMark(rule.severity);
+  return el("span.severity", mark, name);
 }
 
 const RULE_COLUMNS = [
   { title: "Rule", sort: (rule) => rule.name, cell: ruleName },
-  { title: "Why it matters", cell: (rule) => el("span.dim", rule.why) },
+  { title: "Why it matters", cell: (rule) => el("span.dim", prose(rule.why)) },
   countColumn("Findings", (rule) => reach(rule, "findings")),
   rateColumn("Per repo", "repos"),
   rateColumn("Per root", "roots"),
@@ -47,5 +45,9 @@ const RULE_COLUMNS = [
 
 export function rulesView(some, state) {
   const order = state.sort ? state : { ...state, sort: "findings", order: "descending" };
-  return card("Rates by rule", "The share of repos, and of roots, with a finding", pagedTable(RULE_COLUMNS, some, order));
+  return card(
+    "Rates by rule",
+    "The share of repos, and of roots, with a finding",
+    pagedTable(RULE_COLUMNS, some, order),
+  );
 }

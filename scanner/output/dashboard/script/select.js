@@ -13,7 +13,14 @@ export function searcher(query, fieldsOf) {
 
 export function selectFindings({ q, owner, repo, rule, severity, status, cause }) {
   const found = searcher(q, (each) => [
-    each.rule, each.repo, each.module, each.file, each.owners, each.subject, each.message, each.cause,
+    each.rule,
+    each.repo,
+    each.module,
+    each.file,
+    each.owners,
+    each.subject,
+    each.message,
+    each.cause,
   ]);
   const pool = status === "new" ? newFindings : status === "fixed" ? fixedFindings : findings;
   return pool.filter(

@@ -19,7 +19,9 @@ function sorted(rows, columns, { sort, order }) {
   // What is unknown comes last in either order.
   return rows
     .map((row) => [column.sort(row), row])
-    .sort(([a], [b]) => (a === null || b === null ? (a === null) - (b === null) : sign * compare(a, b)))
+    .sort(([a], [b]) =>
+      a === null || b === null ? (a === null) - (b === null) : sign * compare(a, b),
+    )
     .map(([, row]) => row);
 }
 
@@ -52,14 +54,30 @@ export function table(columns, rows, state = {}) {
     });
   return el(
     "table",
-    el("thead", el("tr", columns.map((column) => heading(column, state)))),
-    el("tbody", rows.map((row) => el("tr", columns.map((column) => cell(column, row))))),
+    el(
+      "thead",
+      el(
+        "tr",
+        columns.map((column) => heading(column, state)),
+      ),
+    ),
+    el(
+      "tbody",
+      rows.map((row) =>
+        el(
+          "tr",
+          columns.map((column) => cell(column, row)),
+        ),
+      ),
+    ),
   );
 }
 
 function pager(page, pages, total) {
   const turn = (text, to) =>
-    attributed(button(`page-${text.toLowerCase()}`, text, { page: to }), { disabled: to < 1 || to > pages });
+    attributed(button(`page-${text.toLowerCase()}`, text, { page: to }), {
+      disabled: to < 1 || to > pages,
+    });
   const [first, last] = [(page - 1) * PAGE_ROWS + 1, Math.min(page * PAGE_ROWS, total)];
   const range = el("span.dim", `${number(first)}–${number(last)} of ${number(total)}`);
   return el("div.pager", range, turn("Previous", page - 1), turn("Next", page + 1));

@@ -23,7 +23,12 @@ export function worklist(team, limit) {
   const score = team.score !== null && el("span.dim", `score ${scoreText(team.score)}`);
   return el(
     "li.team",
-    el("div.team-head", el("h3", teamLink(team)), score, severityCounts(team, { owner: team.owner })),
+    el(
+      "div.team-head",
+      el("h3", teamLink(team)),
+      score,
+      severityCounts(team, { owner: team.owner }),
+    ),
     topCauses(team, limit),
   );
 }
@@ -32,9 +37,15 @@ const TEAM_COLUMNS = [
   { title: "Team", sort: (team) => team.owner, cell: (team) => el("strong", teamLink(team)) },
   {
     title: "Fix first",
-    cell: (team) => (findingsByOwner.has(team.owner) ? topCauses(team, 2) : el("span.dim", "Nothing to fix")),
+    cell: (team) =>
+      findingsByOwner.has(team.owner) ? topCauses(team, 2) : el("span.dim", "Nothing to fix"),
   },
-  { title: "Score", numeric: true, sort: (team) => team.score, cell: (team) => scoreText(team.score) },
+  {
+    title: "Score",
+    numeric: true,
+    sort: (team) => team.score,
+    cell: (team) => scoreText(team.score),
+  },
   countColumn("Errors", (team) => team.errors),
   countColumn("Warnings", (team) => team.warnings),
   countColumn("Notes", (team) => team.notes),

@@ -1,12 +1,18 @@
 // Counts, shares and ages in words.
 
 export const DAY = 86_400_000;
-const AGES = [["day", DAY], ["hour", 3_600_000], ["minute", 60_000]];
+const AGES = [
+  ["day", DAY],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+];
 const NUMBER = new Intl.NumberFormat("en");
 
 export const number = (count) => NUMBER.format(count);
 
-export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const inflect = (count, noun) => (count === 1 ? noun : `${noun}s`);
+
+export const plural = (count, noun) => `${number(count)} ${inflect(count, noun)}`;
 
 /** Rounding never turns some into none, or most into all. */
 export function percent(part, whole) {
