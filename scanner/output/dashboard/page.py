@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import jinja2
 
-_STYLES = ("theme", "layout", "parts")
+_STYLES = ("theme", "layout", "table", "parts")
 # Each comes after those that it imports.
 _SCRIPTS = (
     *("dom", "words", "data", "route", "select", "parts", "table", "chart"),
