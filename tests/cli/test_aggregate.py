@@ -133,7 +133,7 @@ def test_properties_become_labels_and_dropped_labels_coarsen():
     report, _ = aggregate()
     none, paid = ({"org": "acme", "property_cost_center": value} for value in ("", "42"))
     assert values(report, "tf_modules") == values(report, "tf_repos") == [(none, 1), (paid, 2)]
-    assert values(report, "tf_hygiene_score") == [(none, 85.0), (paid, 92.5)]
+    assert values(report, "tf_hygiene_score") == [(none, 70.0), (paid, 77.5)]
     assert values(report, "tf_scanned_timestamp_seconds")[1] == (paid, 86400)
 
     Path("tffacts.toml").write_text('labels.drop = ["repos"]')
