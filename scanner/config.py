@@ -50,6 +50,12 @@ RULE_NAMES = (
 _Url = Annotated[
     str, Meta(pattern=r"^(https?://[^/\s]\S*)?$", description="an http or https URL"), TRUSTED_ONLY
 ]
+_Seconds = Annotated[float, Meta(gt=0, le=86_400, description="seconds, above 0 and up to 86400")]
+_Variable = Annotated[
+    str,
+    Meta(pattern=r"^([A-Za-z_]\w*)?$", description="the name of an environment variable"),
+    TRUSTED_ONLY,
+]
 _Words = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
 
 
@@ -65,10 +71,34 @@ class ScanConfig(Struct, frozen=True):
     )
     root_overrides: tuple[str, ...] = ()
     opentofu: bool = False
+    timeout_seconds: _Seconds = 300
 
 
 class ModulesConfig(Struct, frozen=True):
     aliases: dict[str, str] = {}
+
+
+class OwnersConfig(Struct, frozen=True):
+    property: str = "owner"
+
+
+class RepoFilter(Struct, frozen=True):
+    names: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
+    properties: dict[str, str | tuple[str, ...]] = {}
+
+
+class GitHubConfig(Struct, frozen=True):
+    """An empty `token_env` stands for GITHUB_TOKEN, else GH_TOKEN."""
+
+    api_url: _Url = "https://api.github.com"
+    token_env: _Variable = ""
+    app_id: Annotated[int | str, TRUSTED_ONLY] = ""
+    app_key_env: _Variable = "GITHUB_APP_PRIVATE_KEY"
+    archived: bool = False
+    forks: bool = False
+    include: RepoFilter = field(default_factory=RepoFilter)
+    exclude: RepoFilter = field(default_factory=RepoFilter)
 
 
 class HygieneConfig(Struct, frozen=True):
@@ -137,6 +167,8 @@ class SinksConfig(Struct, frozen=True):
 class Config(Struct, frozen=True):
     scan: ScanConfig = field(default_factory=ScanConfig)
     modules: ModulesConfig = field(default_factory=ModulesConfig)
+    owners: OwnersConfig = field(default_factory=OwnersConfig)
+    github: GitHubConfig = field(default_factory=GitHubConfig)
     hygiene: HygieneConfig = field(default_factory=HygieneConfig)
     labels: LabelsConfig = field(default_factory=LabelsConfig)
     findings: FindingsConfig = field(default_factory=FindingsConfig)
