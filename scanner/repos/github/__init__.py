@@ -1,0 +1,1 @@
+"""Finding the repos of a GitHub organisation."""

@@ -1,0 +1,48 @@
+"""Which token the config names, and which web host it belongs to."""
+
+import os
+import re
+from urllib.parse import urlsplit
+
+from scanner.config import GitHubConfig
+from scanner.errors import InputError
+
+DEFAULT_TOKEN_VARIABLES = ("GITHUB_TOKEN", "GH_TOKEN")
+
+_HOSTED_API = re.compile(r"api\.(github\.com|[^.]+\.ghe\.com)(?::443)?")
+
+
+def token_variable(config: GitHubConfig) -> str:
+    """Name the variable that the token is read from."""
+    holding = (name for name in DEFAULT_TOKEN_VARIABLES if os.environ.get(name, "").strip())
+    return config.token_env or next(holding, DEFAULT_TOKEN_VARIABLES[0])
+
+
+def env_token(config: GitHubConfig) -> str | None:
+    variable = token_variable(config)
+    token = os.environ.get(variable, "").strip()
+    if config.token_env and not token:
+        raise InputError(
+            f"github.token_env names {variable}, which is unset or empty. Set it to a token."
+        )
+    if not re.fullmatch(r"[!-~]*", token):
+        raise InputError(
+            f"{variable} holds a space or another character that no token has. "
+            "Set it to the token alone."
+        )
+    return token or None
+
+
+def api_url(config: GitHubConfig) -> str:
+    return config.api_url.rstrip("/") or GitHubConfig().api_url
+
+
+def web_url(config: GitHubConfig) -> str:
+    """Give the origin that serves the repos of the config's API."""
+    try:
+        parts = urlsplit(api_url(config))
+    except ValueError:
+        raise InputError("github.api_url is not a valid URL. Correct it.") from None
+    host = parts.netloc.rpartition("@")[2].lower()
+    hosted = _HOSTED_API.fullmatch(host)
+    return f"{parts.scheme}://{hosted[1] if hosted else host}"

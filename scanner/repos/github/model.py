@@ -1,0 +1,35 @@
+"""What GitHub says about an owner's repos."""
+
+from msgspec import Struct
+
+
+class Listed(Struct, frozen=True):
+    """`name` is `org/name` in GitHub's letter case.
+
+    `properties` is None when unknown. Commas join the members of a multi-select value.
+    """
+
+    name: str
+    clone_url: str
+    topics: list[str] = []
+    properties: dict[str, str] | None = None
+    archived: bool = False
+    fork: bool = False
+    disabled: bool = False
+
+
+class Listing(Struct, frozen=True):
+    """With an `error` the listing is incomplete, and `repos` holds what was listed.
+
+    Without `sees_private`, a repo that is missing here may still exist.
+    """
+
+    org: str
+    repos: list[Listed]
+    error: str = ""
+    warnings: list[str] = []
+    sees_private: bool = False
+
+
+class Gone(Struct, frozen=True):
+    """The head of a repo that was deleted after it was listed."""
