@@ -67,3 +67,20 @@ def write_facts(*repos, directory="facts"):
     Path(directory).mkdir(exist_ok=True)
     for each in repos:
         Path(directory, each["repo"].replace("/", "__") + ".json").write_text(json.dumps(each))
+
+
+def run_report(path, shard=None, finished_at="2026-01-02T03:04:05Z", **statuses):
+    report = {
+        "schema_version": 1,
+        "org": "acme",
+        "started_at": finished_at,
+        "finished_at": finished_at,
+        "repos": [
+            {"repo": f"acme/{name}", "status": status, "reason": f"why {name}"}
+            for name, status in statuses.items()
+        ],
+        "shard": shard and {"index": shard[0], "count": shard[1]},
+    }
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(json.dumps(report))
+    return Path(path)

@@ -1,9 +1,10 @@
 """The manual stays in step with the code, and its links lead somewhere."""
 
 import re
+import subprocess
 
 from docs.generate import PAGES
-from tests.harness import PROJECT
+from tests.harness import PROJECT, program
 
 
 def test_generated_pages_are_current():
@@ -27,3 +28,9 @@ def test_the_readme_lists_every_page():
     assert [
         page.name for page in PROJECT.glob("docs/*.md") if f"docs/{page.name}" not in readme
     ] == []
+
+
+def test_actionlint_accepts_the_example_workflows():
+    workflows = list(PROJECT.glob("docs/workflows/*.yml"))
+    done = subprocess.run([program("actionlint"), *workflows], capture_output=True, text=True)
+    assert workflows and done.returncode == 0, done.stdout

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import is_remote, mean_score
 from scanner.analysis.view import RepoView, called_version, locking, provider_source
@@ -30,6 +31,7 @@ class Whole(Struct, frozen=True):
     findings: Sequence[Finding]
     owner_scores: dict[tuple[str, str], float]
     """By org and owner."""
+    coverage: Sequence[Coverage]
 
 
 class Metric(Struct, frozen=True):
@@ -215,3 +217,9 @@ def tf_owner_hygiene_score(whole: Whole) -> Samples:
 def tf_scanned_timestamp_seconds(repo: RepoView) -> Samples:
     if repo.scanned_at:
         yield (int(repo.scanned_at.timestamp()),)
+
+
+@metric("Repos by outcome in the last org run.", "status", scope=Scope.ORG, of_whole=True)
+def tf_scan_repos(whole: Whole) -> Samples:
+    for run in whole.coverage:
+        yield from ((run.org, status, repos) for status, repos in run.counts.items())

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.org.model import OrgReport
+from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Table, code, dim
 from scanner.output.findings import finding_items, owner_names, severity_counts
 from scanner.output.text import plural
@@ -56,6 +57,7 @@ def _headlines(report: OrgReport) -> Iterator[str]:
         if score := baseline.score:
             change += f", score {score.before:.1f} to {score.after:.1f}"
         yield f"Since the baseline, in {plural(len(baseline.repos), 'repo')}: {change}"
+    yield from map(coverage_line, report.coverage)
     if report.skipped:
         yield f"Skipped as invalid: {plural(len(report.skipped), 'facts file')}"
 

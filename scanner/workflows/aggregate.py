@@ -7,12 +7,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from scanner.analysis.coverage import coverage
 from scanner.analysis.org.model import OrgReport, Skipped
 from scanner.analysis.org.survey import judge, survey
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.clock import now
+from scanner.facts.meta import read_runs
 from scanner.facts.store import OnDuplicate, read_repos
 from scanner.files import write_atomic
 from scanner.output.sinks import Sink, find_sinks
@@ -45,8 +47,10 @@ def aggregate(
     def skip(path: Path, error: InputError) -> None:
         skipped.append(Skipped(str(path), str(error)))
 
+    on_invalid = skip if skip_invalid else None
+
     def views(paths: Sequence[Path]) -> Iterator[RepoView]:
-        for repo in read_repos(paths, skip if skip_invalid else None, on_duplicate):
+        for repo in read_repos(paths, on_invalid, on_duplicate):
             yield RepoView(repo, config.hygiene.weights)
 
     moment = now()
@@ -55,6 +59,7 @@ def aggregate(
         config,
         moment,
         baseline=judge(views([baseline]), config, moment) if baseline else None,
+        coverage=coverage(read_runs(facts, on_invalid)),
         skipped=skipped,
         with_tables=any(sink.needs_tables for sink in sinks),
     )

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import Check
 from scanner.analysis.metrics import MetricsReport
@@ -24,6 +25,7 @@ class RepoSummary(Struct, frozen=True, gc=False):
     repo: str
     commit: str
     owners: list[str]
+    directory_owners: list[str]
     scanned_at: str
     age_seconds: int | None
     has_details: bool
@@ -136,5 +138,6 @@ class OrgReport(Struct, frozen=True):
     modules: list[ModuleUse]
     teams: list[Team]
     baseline: Comparison | None
+    coverage: list[Coverage]
     skipped: list[Skipped]
     tables: list[Table]

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
+from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import mean_score
@@ -37,6 +38,7 @@ def survey(
     now: datetime,
     *,
     baseline: Side | None,
+    coverage: list[Coverage],
     skipped: list[Skipped],
     with_tables: bool,
 ) -> OrgReport:
@@ -53,7 +55,7 @@ def survey(
 
     side = judge(map(gathered, repos), config, now)
     generated_at = f"{now:%Y-%m-%dT%H:%M:%SZ}"
-    metrics = measurer.report(Whole(side.findings, teams.scores_by_org()), generated_at)
+    metrics = measurer.report(Whole(side.findings, teams.scores_by_org(), coverage), generated_at)
     comparison = compare(baseline, side) if baseline else None
     return OrgReport(
         generated_at=generated_at,
@@ -65,6 +67,7 @@ def survey(
         modules=uses.most_used(),
         teams=teams.with_findings(side.findings),
         baseline=comparison,
+        coverage=coverage,
         skipped=skipped,
         tables=tables.finish(metrics, side.findings, comparison) if tables else [],
     )
@@ -77,6 +80,7 @@ def _summary(repo: RepoView, now: datetime) -> RepoSummary:
         repo=facts.repo,
         commit=facts.commit,
         owners=repo.owners,
+        directory_owners=sorted({o for module in repo.modules for o in repo.owners_of(module)}),
         scanned_at=facts.scanned_at,
         age_seconds=int((now - repo.scanned_at).total_seconds()) if repo.scanned_at else None,
         has_details=facts.details is not None,

@@ -14,7 +14,7 @@ _FINDING = (
 )
 _REPO = (
     *("repo", "commit", "owners", "scanned_at", "has_details", "score", "checks"),
-    *("modules", "roots", "resources", "module_calls", "backends"),
+    *("modules", "roots", "resources", "module_calls", "backends", "directory_owners"),
 )
 
 
@@ -36,6 +36,7 @@ def page_data(report: OrgReport, config: Config) -> dict[str, object]:
         "rates": to_builtins(report.rates),
         "modules": to_builtins(report.modules),
         "teams": to_builtins(report.teams),
+        "coverage": to_builtins(report.coverage),
         "skipped": to_builtins(report.skipped),
     }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.org.model import Comparison, ModuleUse, OrgReport, ScoreChange, VersionUse
 from scanner.config import Config
+from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
 from scanner.output.findings import finding_items, owner_names, severity_counts
 from scanner.output.markdown import render
@@ -41,6 +42,9 @@ def _headline(report: OrgReport) -> Iterator[Block]:
 
 
 def _gaps(report: OrgReport) -> Iterator[Block]:
+    yield from (Paragraph(coverage_line(run)) for run in report.coverage)
+    failed = [(code(each.repo), each.reason) for run in report.coverage for each in run.failures]
+    yield from _table("Repos that failed to scan", ("Repo", "Reason"), failed)
     skipped = [(code(each.file), each.reason) for each in report.skipped]
     yield from _table("Invalid facts files, skipped", ("File", "Reason"), skipped)
     unknown = "States, lock files and lines"

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.builders import call, diagnostic, module, repo, write_facts
+from tests.builders import call, diagnostic, module, repo, run_report, write_facts
 from tests.harness import program, tffacts
 
 VPC = "github.com/acme/vpc"
@@ -52,6 +52,7 @@ def reports(tmp_path_factory):
     write_facts(hostile(), *many, directory=base / "many")
     write_facts(repo("acme/bare", module("."), details=None), directory=base / "gaps")
     (base / "gaps/acme__torn.json").write_text("{")
+    run_report(base / "gaps/meta/run.acme.json", bare="cached", down="failed")
     runs = {"org": ["--baseline", "old"], "many": [], "gaps": ["--skip-invalid"]}
     for name, options in runs.items():
         tffacts("aggregate", name, "--sink", "html", "--out", name, *options, cwd=base)
@@ -206,6 +207,9 @@ def test_hostile_names_stay_text_and_fit_a_phone(visit):
 
 def test_gaps_are_shown_and_never_counted_as_zero(visit):
     page = visit("gaps")
+    expect(page.locator("#freshness")).to_contain_text("Coverage 1 of 2 repos")
+    page.get_by_text("The last run failed to scan 1 repo").click()
+    expect(page.get_by_text("why down")).to_be_visible()
     page.get_by_text("Skipped 1 invalid facts file").click()
     expect(page.get_by_text("acme__torn.json").first).to_be_visible()
     expect(region(page, "States")).to_contain_text("? shared? unlocked")

@@ -1,10 +1,10 @@
 // How old the facts are, and what the report leaves out.
-import { report, repos } from "./data.js";
+import { report, repos, sum } from "./data.js";
 import { attributed, el } from "./dom.js";
 import { repoLink, separated, severityLabel, severityMark } from "./parts.js";
 import { isStale, scannedAt, STALE_DAYS } from "./repos.js";
 import { link } from "./route.js";
-import { ago, plural } from "./words.js";
+import { ago, number, plural } from "./words.js";
 
 function scanAges() {
   const times = repos
@@ -16,6 +16,16 @@ function scanAges() {
   return `Scanned ${newest}${oldest === newest ? "" : `, the oldest ${oldest}`}`;
 }
 
+function coverage() {
+  if (!report.coverage.length) return null;
+  const [current, wanted] = ["current", "wanted"].map((key) =>
+    sum(report.coverage, (run) => run[key]),
+  );
+  const text = `Coverage ${number(current)} of ${plural(wanted, "repo")}`;
+  const isWhole = current === wanted && !report.coverage.some((run) => run.gaps.length);
+  return isWhole ? text : severityLabel("warning", text);
+}
+
 export function freshness() {
   const stale = repos.filter(isStale).length;
   const warning = severityLabel(
@@ -25,6 +35,7 @@ export function freshness() {
   const written = el("time", `report written ${ago(Date.parse(report.generated_at))}`);
   return separated([
     stale && link({ view: "repos", sort: "scanned", order: "descending" }, warning),
+    coverage(),
     el("strong", scanAges()),
     attributed(written, { datetime: report.generated_at, title: report.generated_at }),
   ]);
@@ -41,7 +52,18 @@ function notice(severity, summary, items) {
 
 export function notices() {
   const bare = repos.filter((repo) => !repo.has_details);
+  const failures = report.coverage.flatMap((run) => run.failures);
   return [
+    notice(
+      "warning",
+      `The last run failed to scan ${plural(failures.length, "repo")}, whose facts are old or missing.`,
+      failures.map(({ repo, reason }) => [el("code", repo), " ", el("span.dim", reason)]),
+    ),
+    notice(
+      "warning",
+      "The last run may have missed repos.",
+      report.coverage.flatMap(({ org, gaps }) => gaps.map((gap) => `${org}: ${gap}`)),
+    ),
     notice(
       "warning",
       `Skipped ${plural(report.skipped.length, "invalid facts file")}, which no figure here includes.`,

@@ -1,5 +1,5 @@
 // Pick the rows that the search and the filters let through.
-import { findings, findingsByOwner, fixedFindings, newFindings, report, repos } from "./data.js";
+import { findings, fixedFindings, newFindings, report, repos } from "./data.js";
 
 /** Make a test that every word of the query is somewhere in an item's fields, in any case. */
 export function searcher(query, fieldsOf) {
@@ -34,15 +34,14 @@ export function selectFindings({ q, owner, repo, rule, severity, status, cause }
   );
 }
 
-/** A team's repos are those that it owns, and those where it has something to fix. */
+/** A team's repos are those that it owns, in whole or in part. */
 export function selectRepos({ q, owner, rule, severity }) {
   const found = searcher(q, (each) => [each.repo, each.owners]);
   const reposOf = (some) => new Set(some.map((finding) => finding.repo));
-  const toFix = reposOf(findingsByOwner.get(owner) ?? []);
   const affected = (rule || severity) && reposOf(selectFindings({ owner, rule, severity }));
   return repos.filter(
     (each) =>
-      (!owner || each.owners.includes(owner) || toFix.has(each.repo)) &&
+      (!owner || each.owners.includes(owner) || each.directory_owners.includes(owner)) &&
       (!affected || affected.has(each.repo)) &&
       found(each),
   );

@@ -1,0 +1,76 @@
+# Scan an org every night, and publish its dashboard. Copy this to .github/workflows/ of a private
+# repo, and set the variable TFFACTS_SOURCE and the secret TFFACTS_TOKEN there. See docs/nightly.md.
+name: Terraform facts
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+concurrency: terraform-facts
+
+permissions: {}
+
+jobs:
+  scan:
+    runs-on: ubuntu-latest
+    timeout-minutes: 180
+    steps:
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+
+      - name: Install tffacts
+        run: pip install "$SOURCE"
+        env:
+          SOURCE: ${{ vars.TFFACTS_SOURCE }} # git+https://github.com/OWNER/tffacts@TAG
+
+      - name: Restore last night's facts
+        uses: actions/cache/restore@v4
+        with:
+          path: facts
+          key: facts-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: facts-
+
+      - name: Keep them as the baseline
+        run: if compgen -G 'facts/*.json' >/dev/null; then cp -R facts baseline; fi
+
+      - name: Scan
+        run: tffacts org "$GITHUB_REPOSITORY_OWNER" --prune
+        env:
+          GITHUB_TOKEN: ${{ secrets.TFFACTS_TOKEN }}
+
+      # Even after a failed run, so that the next one resumes from it.
+      - name: Save the facts
+        if: always()
+        uses: actions/cache/save@v4
+        with:
+          path: facts
+          key: facts-${{ github.run_id }}-${{ github.run_attempt }}
+
+      - name: Aggregate
+        run: |
+          compare=()
+          if [ -d baseline ]; then compare=(--baseline baseline); fi
+          tffacts aggregate --sink html --sink markdown "${compare[@]}"
+          cat metrics/report.md >>"$GITHUB_STEP_SUMMARY"
+          mkdir site
+          cp metrics/report.html site/index.html
+
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: site
+
+  # The dashboard names repos, teams and state buckets. Make this repo's Pages site private first.
+  publish:
+    needs: scan
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.pages.outputs.page_url }}
+    steps:
+      - id: pages
+        uses: actions/deploy-pages@v4

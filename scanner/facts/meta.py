@@ -1,0 +1,65 @@
+"""The `meta/` directory beside the facts: run reports and snapshots."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import quote
+
+import msgspec
+
+from scanner.errors import InputError
+from scanner.facts.decode import check_version, json_errors
+from scanner.facts.model import Record
+from scanner.facts.runs import RUN_VERSION, RunReport
+from scanner.facts.store import OnInvalid
+from scanner.files import read_input, write_atomic
+
+META = "meta"
+
+Stored = TypeVar("Stored", bound=Record)
+
+
+class _Versioned(Record, frozen=True):
+    schema_version: int
+
+
+def read_stored(path: Path, kind: type[Stored], newest: int, cure: str) -> Stored:
+    data = read_input(path)
+    with json_errors(path, data, cure):
+        try:
+            check_version(path, msgspec.json.decode(data, type=_Versioned).schema_version, newest)
+            return msgspec.json.decode(data, type=kind)
+        except msgspec.ValidationError:
+            raise InputError(f"{path} is not what tffacts keeps there. {cure}") from None
+
+
+def write_stored(path: Path, record: Record) -> Path:
+    write_atomic(path, msgspec.json.format(msgspec.json.encode(record), indent=2) + b"\n")
+    return path
+
+
+def write_run(facts: Path, report: RunReport) -> Path:
+    """Each org and shard has its own file, so that shards merge by copying."""
+    stem = f"run.{quote(report.org.lower(), safe='').replace('.', '%2E')}"
+    shards = f"-of-{report.shard.count}.json" if report.shard else ""
+    name = f"{stem}.{report.shard.index}{shards}" if report.shard else f"{stem}.json"
+    written = write_stored(facts / META / name, report)
+    for path in written.parent.glob(f"{stem}.*json"):
+        if path != written and not (shards and path.name.endswith(shards)):
+            with contextlib.suppress(OSError):  # Readers pass over a superseded one anyway.
+                path.unlink()
+    return written
+
+
+def read_runs(facts: Sequence[Path], on_invalid: OnInvalid | None = None) -> Iterator[RunReport]:
+    """Read the run reports of those paths that are facts directories."""
+    for path in (path for each in facts for path in sorted(each.glob(f"{META}/run.*.json"))):
+        try:
+            yield read_stored(
+                path, RunReport, RUN_VERSION, "Run 'tffacts org' again, or remove it."
+            )
+        except InputError as error:
+            if on_invalid is None:
+                raise
+            on_invalid(path, error)
