@@ -110,14 +110,24 @@ def _wrap(text: Text, width: int, lead: str = "") -> Iterator[Line]:
 def _table(table: Table, width: int) -> Iterator[Line]:
     texts = [[document.dim(header) for header in table.headers], *table.rows]
     rows = [[_safe(cell) for cell in row] for row in texts]
-    widths = _column_widths(rows, width - _INDENT - _GAP * (len(table.headers) - 1))
+    last = len(table.headers) - 1
+    can_wrap = last > 0 and last not in table.numeric
+    widths = _column_widths(rows, width - _INDENT - _GAP * last, can_wrap)
+    room_for_last = width - _INDENT - _GAP * last - sum(widths[:-1])
+    hang = 2 * _INDENT + (widths[0] + _GAP if 0 in table.numeric else 0)
     for row in rows:
-        yield from _row(row, widths, table.numeric)
+        if can_wrap and _width(row[-1]) > room_for_last:
+            yield from _row([*row[:-1], []], widths, table.numeric)
+            yield from _wrap(tuple(row[-1]), width, " " * hang)
+        else:
+            yield from _row(row, widths, table.numeric)
 
 
-def _column_widths(rows: list[list[Line]], room: int) -> list[int]:
-    """Narrow the widest columns until the table fits."""
+def _column_widths(rows: list[list[Line]], room: int, can_wrap: bool) -> list[int]:
+    """Narrow a last column that can wrap below its row, then the widest, until the table fits."""
     widths = [min(max(map(_width, column)), max(room, 1)) for column in zip(*rows, strict=True)]
+    if can_wrap:
+        widths[-1] = min(widths[-1], max(room - sum(widths[:-1]), _NARROWEST_COLUMN))
     while sum(widths) > room and max(widths) > _NARROWEST_COLUMN:
         widths[widths.index(max(widths))] -= 1
     return widths

@@ -83,3 +83,14 @@ def test_markdown_is_cut_between_rows():
     cut = render(blocks, limit=200)
     assert len(cut.encode()) <= 200
     assert cut.endswith(" |\n" + CUT_NOTICE)
+
+
+def test_a_last_cell_that_does_not_fit_wraps_below_its_row():
+    rows = [("1.0", "acme/a-long-name", "ops"), ("20.0", "acme/b", "acme/platform, acme/security")]
+    assert lines(40, Table(("Score", "Repo", "Owners"), rows, numeric=(0,))) == [
+        "  Score  Repo              Owners",
+        "    1.0  acme/a-long-name  ops",
+        "   20.0  acme/b",
+        "           acme/platform,",
+        "           acme/security",
+    ]

@@ -104,7 +104,8 @@ def _call_group(calls: list[Call], everything: bool) -> Item:
         places = (" in ", *names([place(call) for call in calls], None))
     else:
         places = (f" in {plural(len(calls), 'call')}, such as ", code(place(first)))
-    return Item(code(first.address), [(_PINNING[_pinning(first)], *version, *places)])
+    address = code(first.address) if first.address else dim("no source")
+    return Item(address, [(_PINNING[_pinning(first)], *version, *places)])
 
 
 def _pinning(call: Call) -> str:
