@@ -1,8 +1,9 @@
-"""Atomic writes, and reading files as people and their editors save them."""
+"""Safe file names, atomic writes, and reading files as people and their editors save them."""
 
 import codecs
 import contextlib
 import os
+import re
 from pathlib import Path
 
 from scanner.errors import IncompleteError, InputError
@@ -16,6 +17,14 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "UTF-16"),
     (codecs.BOM_UTF16_BE, "UTF-16"),
 )
+
+# What some file system refuses or reads as a path, and a dot that would hide the file.
+_UNSAFE = re.compile(r'^\.|[\x00-\x1f\x7f\\:*?"<>|\ud800-\udfff]')
+
+
+def repo_stem(repo: str) -> str:
+    """Give a repo's name as a file name that is safe everywhere: `acme__infra`."""
+    return _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", repo.replace("/", "__"))
 
 
 def wide_encoding(data: bytes) -> str | None:

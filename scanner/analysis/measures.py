@@ -103,14 +103,14 @@ def tf_module_lines(repo: RepoView) -> Samples:
 def tf_resources_declared(repo: RepoView) -> Samples:
     for module in repo.modules:
         for resource in module.resources:
-            yield provider_source(module, resource.provider), resource.type, 1
+            yield repo.provider_of(module, resource), resource.type, 1
 
 
 @metric("Data blocks.", "provider")
 def tf_data_sources_declared(repo: RepoView) -> Samples:
     for module in repo.modules:
         for data_source in module.data_sources:
-            yield provider_source(module, data_source.provider), 1
+            yield repo.provider_of(module, data_source), 1
 
 
 @metric("Resource blocks that set prevent_destroy.", "resource_type")
@@ -135,7 +135,7 @@ def tf_required_version(repo: RepoView) -> Samples:
 def tf_provider_constraint(repo: RepoView) -> Samples:
     for root in repo.roots:
         # Two local names for one provider are still one root.
-        used = {(provider_source(root, each.name), each.constraint) for each in root.providers}
+        used = {(provider_source(p.name, p.source), p.constraint) for p in root.providers}
         for source, constraint in used:
             yield source, constraint or "none", 1
 

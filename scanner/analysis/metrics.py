@@ -84,6 +84,8 @@ class Measurer:
 
     def add(self, repo: RepoView) -> None:
         self._repos += 1
+        if not repo.modules:
+            return
         facts = repo.facts
         properties = tuple(repo.custom_property(name) for name in self._properties)
         scopes = {
@@ -92,7 +94,7 @@ class Measurer:
             Scope.ORG: (facts.org,),
         }
         self._repo_scopes[facts.repo] = scopes[Scope.REPO]
-        for gauge in self._gauges if repo.modules else ():
+        for gauge in self._gauges:
             metric = gauge.metric
             if not metric.of_whole:
                 gauge.add(scopes[metric.scope], metric.measure(repo))
@@ -102,8 +104,10 @@ class Measurer:
     def report(self, whole: Whole, generated_at: str) -> MetricsReport:
         for gauge in self._gauges:
             for about, *sample in gauge.metric.measure(whole) if gauge.metric.of_whole else ():
-                is_repo = gauge.metric.scope is Scope.REPO
-                gauge.add(self._repo_scopes[about] if is_repo else (about,), [tuple(sample)])
+                if gauge.metric.scope is not Scope.REPO:
+                    gauge.add((about,), [tuple(sample)])
+                elif about in self._repo_scopes:  # A repo with no Terraform may track a state.
+                    gauge.add(self._repo_scopes[about], [tuple(sample)])
         by_name = sorted(self._gauges, key=lambda gauge: gauge.metric.name)
         series = [each for gauge in by_name for each in gauge.series()]
         return MetricsReport(METRICS_VERSION, generated_at, self._repos, series)

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from scanner.facts.model import Module
 
+# No file system has a longer one, and to slice a hostile path at every slash takes quadratic time.
+_LONGEST_PATH = 4096
+
 
 class Place(NamedTuple):
     """A repo-relative file and a line in it, as far as they are known."""
@@ -31,4 +34,4 @@ def lineage(path: str) -> Iterator[str]:
     """Give a path and each directory above it, short of the repo's root."""
     while path:
         yield path
-        path = path.rpartition("/")[0]
+        path = path[:_LONGEST_PATH].rpartition("/")[0]

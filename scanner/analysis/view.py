@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from scanner.analysis.hygiene import Hygiene, Weights, grade, tally
-from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo
+from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo, Resource
+from scanner.terraform.secrets import mask_secrets
 
 BUILTIN_PROVIDER = "terraform.io/builtin/terraform"
 _PUBLIC_REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
@@ -16,7 +19,7 @@ class RepoView:
 
     def __init__(self, facts: Repo, weights: Weights) -> None:
         self.facts = facts
-        self.modules = facts.modules
+        self.modules = facts.modules if facts.details else list(map(_masked, facts.modules))
         self.owners = facts.owners or [UNOWNED]
         self._weights = weights
 
@@ -62,6 +65,15 @@ class RepoView:
     def calls(self) -> Iterator[tuple[Module, ModuleCall]]:
         return ((module, call) for module in self.modules for call in module.module_calls)
 
+    def provider_of(self, module: Module, block: Resource) -> str:
+        """Give the source of the provider that a resource or data block uses."""
+        declared = self._declared_sources.get((module.path, block.provider), "")
+        return provider_source(block.provider, declared)
+
+    @cached_property
+    def _declared_sources(self) -> dict[tuple[str, str], str]:
+        return {(m.path, each.name): each.source for m in self.modules for each in m.providers}
+
     def custom_property(self, name: str) -> str:
         """GitHub ignores the letter case of a property's name."""
         values = self.facts.properties.items()
@@ -71,13 +83,21 @@ class RepoView:
         return (module.details and module.details.owners) or self.owners
 
 
+def _masked(module: Module) -> Module:
+    """Another writer stores a source as it is written, with any secret in it."""
+    calls = [
+        replace(call, source=mask_secrets(call.source), address=mask_secrets(call.address))
+        for call in module.module_calls
+    ]
+    return replace(module, module_calls=calls)
+
+
 def locking(root: Module) -> Locking:
     return root.details.state.locking if root.details and root.details.state else "unknown"
 
 
-def provider_source(module: Module, local_name: str) -> str:
-    """Give the source that a module means by a provider's local name, such as `hashicorp/aws`."""
-    declared = next((each.source for each in module.providers if each.name == local_name), "")
+def provider_source(local_name: str, declared: str) -> str:
+    """Give the source that a provider declares or else implies, such as `hashicorp/aws`."""
     if not declared and local_name == "terraform":
         return BUILTIN_PROVIDER
     match (declared or local_name).lower().split("/"):

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,15 +12,13 @@ from scanner.errors import InputError
 from scanner.facts.decode import Header, header_of, read_header
 from scanner.facts.decode import read_repo as read_repo
 from scanner.facts.model import Record, Repo
-from scanner.files import write_atomic
+from scanner.files import repo_stem, write_atomic
 
 METRICS_FILE = "metrics.json"
 
 OnInvalid = Callable[[Path, InputError], None]
 OnDuplicate = Callable[[Path, Path], None]
 
-# What some file system refuses or reads as a path, and a dot that would hide the file.
-_UNSAFE = re.compile(r'^\.|[\x00-\x1f\x7f\\:*?"<>|\ud800-\udfff]')
 _MOST_NAMES_SHOWN = 10
 
 
@@ -34,11 +31,7 @@ class _Entry(Record, frozen=True):
 
 
 def facts_path(directory: Path, repo: str) -> Path:
-    return directory / f"{_stem(repo)}.json"
-
-
-def _stem(repo: str) -> str:
-    return _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", repo.replace("/", "__"))
+    return directory / f"{repo_stem(repo)}.json"
 
 
 def write_repo(directory: Path, repo: Repo) -> Path:
@@ -56,7 +49,7 @@ def _refuse_collision(path: Path, repo: str) -> None:
         other = read_header(path).repo
     except InputError:
         return  # Scanning again is the cure for a damaged file.
-    if other.lower() != repo.lower() and _stem(other).lower() == _stem(repo).lower():
+    if other.lower() != repo.lower() and repo_stem(other).lower() == repo_stem(repo).lower():
         raise InputError(
             f"{path} holds the facts of {other}, and {repo} has the same file name. "
             "Scan one of them with another --out or --repo."
@@ -146,7 +139,7 @@ def find_repo(directory: Path, query: str) -> Path:
     """Find a repo's file by its name in any letter case, or without its org if that is unique."""
     files = facts_files([directory])
     wanted = query.strip("/").lower()
-    stem = _stem(wanted).lower()
+    stem = repo_stem(wanted).lower()
     named = [path for path in files if path.stem.lower() == stem] or [
         path for path in files if path.stem.lower().endswith(f"__{wanted.replace('/', '__')}")
     ]

@@ -28,7 +28,9 @@ def locations(
         place = f"{_base_name(entry.file)}:{entry.line}"
         places.setdefault(f"required_providers.{entry.name}", place)
     terraform = next(iter(version_blocks(declared) or declared.unnamed("terraform")), None)
-    for address, special in (("terraform", terraform), ("backend", backend)):
+    language = next(iter(declared.unnamed("language")), None)
+    singles = {"terraform": terraform, "language": language, "backend": backend}
+    for address, special in singles.items():
         if special:
             places[address] = f"{_base_name(special.source.name)}:{special.line}"
     return {address: places[address] for address in sorted(places)}

@@ -4,10 +4,10 @@ import msgspec
 import pytest
 
 from scanner.analysis.hygiene import Tally, grade, tally
-from scanner.analysis.view import RepoView, provider_source
+from scanner.analysis.view import RepoView
 from scanner.config import DEFAULT_WEIGHTS
-from scanner.facts.model import Module, Repo
-from tests.builders import call, module, provider, repo, variable
+from scanner.facts.model import Repo
+from tests.builders import call, module, provider, repo, resource, variable
 
 
 def view(*modules):
@@ -72,5 +72,6 @@ def test_a_library_is_a_called_root_with_no_backend():
     ],
 )
 def test_provider_source(name, declared, source):
-    found = msgspec.convert(module(".", providers=[provider(name, declared)]), Module)
-    assert provider_source(found, name) == source
+    uses = {"providers": [provider(name, declared)], "resources": [resource("a", provider=name)]}
+    found = view(module(".", **uses), module("other", providers=[provider(name, "a/b")]))
+    assert found.provider_of(found.modules[0], found.modules[0].resources[0]) == source

@@ -1,5 +1,6 @@
 """`tffacts aggregate`."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -166,3 +167,38 @@ def test_skip_invalid_goes_on_and_lists_the_file():
     assert "acme__future.json" in done.stderr
     Path("facts/acme__infra.json").write_text("{")
     assert "No facts file is valid" in tffacts("aggregate", "--skip-invalid", code=2).stderr
+
+
+def test_a_baseline_without_details_compares_the_rules_that_need_none():
+    def infra(call, **fields):
+        state = None if fields else {"state": {"locking": "off"}}
+        root = {"backend": "s3", "required_version": "1.9.0", "details": state}
+        calls = [b.call("x", name=name) for name in ("kept", call)]
+        return b.repo("acme/a", b.module(".", "root", module_calls=calls, **root), **fields)
+
+    b.write_facts(infra("old", details=None), directory="before")
+    b.write_facts(infra("new"))
+    done = tffacts("aggregate", "--baseline", "before", "--sink", "csv")
+    assert "in 1 repo: 1 new, 1 fixed" in done.stdout
+    rows = csv.DictReader(Path("metrics/tables/findings.csv").read_text().splitlines())
+    assert {row["subject"]: row["new"] for row in rows} == {
+        "kept": "false",
+        "new": "true",
+        "s3": "",
+    }
+    assert "in 1 repo: 1 new, 1 fixed" in aggregate("before", "--baseline", "facts")[1].stdout
+
+
+def test_a_repo_with_no_terraform_has_findings_but_no_series():
+    b.write_facts(b.repo("acme/site", details=b.DETAILS | {"state_files": ["a.tfstate"]}))
+    report, done = aggregate()
+    assert report["series"] == []
+    assert "state-committed" in done.stdout
+
+
+def test_a_secret_that_another_writer_kept_reaches_no_output():
+    call = b.call("https://ci:hunter2@example.com/a.zip", "http")
+    b.write_facts(b.repo("acme/a", b.module(".", module_calls=[call]), details=None))
+    _, done = aggregate("--sink", "json", "--sink", "csv", "--sink", "html")
+    assert "module-credentials" in done.stdout
+    assert not [path for path in Path("metrics").rglob("*.*") if b"hunter2" in path.read_bytes()]

@@ -51,6 +51,7 @@ def module_credentials(scope: Scope) -> Iterator[Problem]:
         }
     """,
     fix="Correct the path in `source`, restore the module, or remove the call.",
+    needs_details=True,
 )
 def module_missing(scope: Scope) -> Iterator[Problem]:
     if (details := scope.repo.facts.details) is None:
@@ -94,9 +95,8 @@ def module_unpinned(scope: Scope) -> Iterator[Problem]:
 def module_branch_ref(scope: Scope) -> Iterator[Problem]:
     for module, call in _calls(scope):
         if call.source_kind == "git" and call.pinned == "range" and _is_branch(call.version):
-            address, branch = _address(call), call.version
-            problem = _problem(module, call, f"{address} follows the branch {branch}.")
-            yield problem._replace(cause=f"{address}?ref={branch}")
+            problem = _problem(module, call, f"{_address(call)} follows a branch.")
+            yield problem._replace(fix=f"Replace `ref={call.version}` with a tag or a commit.")
 
 
 @rule(

@@ -36,6 +36,7 @@ def parse_error(scope: Scope) -> Iterator[Problem]:
         terraform {}
     """,
     fix="Run `git rm --cached` on it, add it to .gitignore, and rotate the secrets that it held.",
+    needs_details=True,
 )
 def state_committed(scope: Scope) -> Iterator[Problem]:
     details = scope.repo.facts.details

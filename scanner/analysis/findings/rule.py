@@ -11,7 +11,7 @@ Input = TypeVar("Input")
 
 
 class Problem(NamedTuple):
-    """What a check found. Problems with one `cause` have one `message` and one `fix`."""
+    """What a check found. Problems with one `cause` have one `message`."""
 
     module: str
     place: Place
@@ -31,12 +31,15 @@ class Rule(NamedTuple, Generic[Input]):
     example: str
     fix: str
     check: Callable[[Input], Iterable[Problem]]
+    needs_details: bool
+    """It is silent on facts from another writer, and that silence proves nothing."""
 
 
 def rule(
-    name: str, severity: Severity, *, why: str, example: str, fix: str
+    name: str, severity: Severity, *, why: str, example: str, fix: str, needs_details: bool = False
 ) -> Callable[[Callable[[Input], Iterable[Problem]]], Rule[Input]]:
-    return lambda check: Rule(name, severity, why, dedent(example).strip(), fix, check)
+    example = dedent(example).strip()
+    return lambda check: Rule(name, severity, why, example, fix, check, needs_details)
 
 
 def listed(names: list[str], limit: int = 3) -> str:

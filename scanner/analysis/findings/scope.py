@@ -52,7 +52,10 @@ class Scope:
 
     @cached_property
     def with_required_version(self) -> dict[str, str]:
-        return self._spread(m.path for m in self.repo.modules if m.required_version)
+        """OpenTofu's `language` block can constrain the version too."""
+        return self._spread(
+            m.path for m in self.repo.modules if m.required_version or place_of(m, "language").file
+        )
 
     @cached_property
     def with_providers(self) -> dict[str, str]:
@@ -75,7 +78,7 @@ class Scope:
             for provider in module.providers:
                 # A lost `required_providers` block could give the name another source.
                 if provider.constraint and (provider.source or not may_lack_blocks(module)):
-                    source = provider_source(module, provider.name)
+                    source = provider_source(provider.name, provider.source)
                     stated.setdefault((source, provider.constraint), []).append(module.path)
         trees: dict[str, dict[str, list[Requirement]]] = {root.path: {} for root in self.roots}
         for (source, constraint), paths in sorted(stated.items()):
@@ -103,8 +106,10 @@ def _provider_places(module: Module) -> dict[str, Place]:
         for block in blocks:
             uses.setdefault(block.provider, []).append(f"{prefix}{block.type}.{block.name}")
     places: dict[str, Place] = {}
-    for name in (provider.name for provider in module.providers):
+    for provider in module.providers:
+        name = provider.name
+        source = provider_source(name, provider.source)
         addresses = f"required_providers.{name}", f"provider.{name}", *uses.get(name, ())
-        places.setdefault(provider_source(module, name), place_of(module, *addresses, "terraform"))
+        places.setdefault(source, place_of(module, *addresses, "terraform"))
     places.pop(BUILTIN_PROVIDER, None)
     return places

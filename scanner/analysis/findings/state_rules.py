@@ -28,6 +28,7 @@ _LOCK_FIXES = {
         }
     """,
     fix="Give each root its own state in the backend block, and move its resources there.",
+    needs_details=True,
 )
 def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
     """Take the claims on one state, and give a problem for each if there are several."""
@@ -52,6 +53,7 @@ def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
         }
     """,
     fix="Turn on the backend's locking: for s3, set `use_lockfile = true`.",
+    needs_details=True,
 )
 def state_unlocked(scope: Scope) -> Iterator[Problem]:
     for root in scope.roots:

@@ -56,6 +56,7 @@ def provider_conflict(scope: Scope) -> Iterator[Problem]:
         }
     """,
     fix=f"Run `terraform init -upgrade` and commit {LOCK_FILE}.",
+    needs_details=True,
 )
 def lock_mismatch(scope: Scope) -> Iterator[Problem]:
     for root in scope.roots:
@@ -124,6 +125,7 @@ def terraform_unconstrained(scope: Scope) -> Iterator[Problem]:
         }
     """,
     fix=f"Run `terraform init` and commit {LOCK_FILE}.",
+    needs_details=True,
 )
 def lock_missing(scope: Scope) -> Iterator[Problem]:
     if not any(map(_has_lock_file, scope.roots)):

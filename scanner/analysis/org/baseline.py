@@ -4,9 +4,12 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from scanner.analysis.findings.model import Finding
+from scanner.analysis.findings.model import Finding, Identity
+from scanner.analysis.findings.rules import RULES
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.org.model import Comparison, RepoSummary, ScoreChange
+
+_NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
 
 
 class Side(Struct, frozen=True):
@@ -17,27 +20,33 @@ class Side(Struct, frozen=True):
 def compare(old: Side, new: Side) -> Comparison:
     before = {repo.repo.lower(): repo for repo in old.repos}
     pairs = [(before[name], repo) for repo in new.repos if (name := repo.repo.lower()) in before]
-    # Where only one side has details, the other's silence proves nothing.
-    alike = {now.repo for then, now in pairs if then.has_details == now.has_details}
-    names = {name.lower() for name in alike}
+    is_new = _absence(new.findings, old)
+    is_fixed = _absence(old.findings, new)
     scores = {
         now.repo: ScoreChange(then.score, now.score)
         for then, now in pairs
         if then.score is not None and now.score is not None
     }
     return Comparison(
-        repos=frozenset(alike),
-        new=only_in(new.findings, old.findings, names),
-        fixed=only_in(old.findings, new.findings, names),
+        repos=frozenset(now.repo for _, now in pairs),
+        new=[each for each in new.findings if is_new.get(each.identity)],
+        fixed=[each for each in old.findings if is_fixed.get(each.identity)],
+        is_new=is_new,
         score=_mean_change(scores.values()) if scores else None,
         repo_scores={name: each for name, each in scores.items() if each.before != each.after},
     )
 
 
-def only_in(ours: list[Finding], theirs: list[Finding], repos: Collection[str]) -> list[Finding]:
-    """`repos` are the ones to compare, in lower case."""
-    known = {finding.identity for finding in theirs}
-    return [each for each in ours if each.repo.lower() in repos and each.identity not in known]
+def _absence(findings: list[Finding], other: Side) -> dict[Identity, bool]:
+    """Say whether the other side lacks each finding, of those that its facts could show."""
+    repos = {repo.repo.lower() for repo in other.repos}
+    detailed = {repo.repo.lower() for repo in other.repos if repo.has_details}
+    known = {finding.identity for finding in other.findings}
+    return {
+        each.identity: each.identity not in known
+        for each in findings
+        if each.repo.lower() in (detailed if each.rule in _NEED_DETAILS else repos)
+    }
 
 
 def _mean_change(changes: Collection[ScoreChange]) -> ScoreChange:

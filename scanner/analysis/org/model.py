@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from scanner.analysis.coverage import Coverage
-from scanner.analysis.findings.model import Finding
+from scanner.analysis.findings.model import Finding, Identity
 from scanner.analysis.hygiene import Check
 from scanner.analysis.metrics import MetricsReport
 from scanner.facts.model import Locking, Pinned, SourceKind
@@ -103,6 +103,8 @@ class Comparison(Struct, frozen=True):
     repos: frozenset[str]
     new: list[Finding]
     fixed: list[Finding]
+    is_new: dict[Identity, bool]
+    """For each finding of today that the baseline could have held."""
     score: ScoreChange | None
     repo_scores: dict[str, ScoreChange]
     """Only those that changed."""

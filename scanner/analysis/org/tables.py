@@ -98,7 +98,7 @@ class Tables:
         for module in repo.modules:
             self._modules.append(_module_row(repo, module))
             self._providers += _provider_rows(repo.facts.repo, module)
-            self._resources += _resource_rows(repo.facts.repo, module)
+            self._resources += _resource_rows(repo, module)
 
     def finish(
         self, metrics: MetricsReport, findings: list[Finding], baseline: Comparison | None
@@ -169,23 +169,22 @@ def _call_rows(repo: RepoView) -> Iterator[CallRow]:
 
 def _provider_rows(repo: str, module: Module) -> Iterator[ProviderRow]:
     for each in module.providers:
-        source = provider_source(module, each.name)
+        source = provider_source(each.name, each.source)
         yield ProviderRow(repo, module.path, each.name, source, each.constraint)
 
 
-def _resource_rows(repo: str, module: Module) -> Iterator[ResourceRow]:
+def _resource_rows(repo: RepoView, module: Module) -> Iterator[ResourceRow]:
     for each in module.resources:
         yield ResourceRow(
-            *(repo, module.path, each.type, each.name, provider_source(module, each.provider)),
+            *(repo.facts.repo, module.path, each.type, each.name, repo.provider_of(module, each)),
             *(each.count, each.for_each, each.prevent_destroy),
         )
 
 
 def _finding_rows(findings: list[Finding], baseline: Comparison | None) -> Iterator[FindingRow]:
-    new = {finding.identity for finding in baseline.new} if baseline else set()
     for each in findings:
         yield FindingRow(
             *(each.rule, each.severity, each.repo, each.module, ",".join(each.owners)),
             *(each.file, each.line, each.subject, each.message, each.fix),
-            new=each.identity in new if baseline and each.repo in baseline.repos else None,
+            new=baseline.is_new.get(each.identity) if baseline else None,
         )

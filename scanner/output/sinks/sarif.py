@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from urllib.parse import quote
@@ -14,6 +13,7 @@ from scanner.analysis.findings.model import SEVERITIES, Finding, Identity
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.org.model import OrgReport, RepoSummary
 from scanner.config import Config
+from scanner.files import repo_stem
 from scanner.output.text import plural, printable
 
 # GitHub refuses a whole file that is past either limit.
@@ -23,7 +23,6 @@ MAX_GZIPPED_BYTES = 10_000_000
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LONGEST_TEXT = 2_000
 _LONGEST_STEM_BYTES = 249
-_UNSAFE_IN_NAME = re.compile(r'^\.|[\x00-\x1f\x7f\\:*?"<>|]')
 # In a SARIF message, [text](target) is a link and {0} a placeholder.
 _LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
@@ -35,20 +34,17 @@ def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
     by_repo: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in sorted(report.findings, key=lambda each: SEVERITIES.index(each.severity)):
         by_repo[finding.repo].append(finding)
-    baseline = report.baseline
-    compared = {repo.lower() for repo in baseline.repos} if baseline else set()
-    new = {finding.identity for finding in baseline.new} if baseline else set()
+    is_new = report.baseline.is_new if report.baseline else {}
     taken: set[str] = set()
     for repo in report.repos:
         stem = _stem(repo.repo, taken)
         taken.add(stem.lower())
-        log = _fitted_log(repo, by_repo[repo.repo], new if repo.repo.lower() in compared else None)
-        yield f"sarif/{stem}.sarif", log
+        yield f"sarif/{stem}.sarif", _fitted_log(repo, by_repo[repo.repo], is_new)
 
 
 def _stem(repo: str, taken: set[str]) -> str:
     """Give the name of the repo's facts file, or a unique one where that can't be used."""
-    stem = _UNSAFE_IN_NAME.sub(lambda found: f"%{ord(found[0]):02X}", repo.replace("/", "__"))
+    stem = repo_stem(repo)
     if stem.lower() in taken or len(stem.encode()) > _LONGEST_STEM_BYTES:
         return f"{stem[:50]}__{_digest(repo)}"
     return stem
@@ -58,11 +54,11 @@ def _digest(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]
 
 
-def _fitted_log(repo: RepoSummary, findings: list[Finding], new: set[Identity] | None) -> bytes:
+def _fitted_log(repo: RepoSummary, findings: list[Finding], is_new: dict[Identity, bool]) -> bytes:
     """Drop findings from the end until GitHub would take the file."""
     kept = findings[:MAX_RESULTS]
     while True:
-        run = _run(repo, kept, new, left_out=len(findings) - len(kept))
+        run = _run(repo, kept, is_new, left_out=len(findings) - len(kept))
         log = msgspec.json.encode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + b"\n"
         if not kept or len(log) < MAX_GZIPPED_BYTES or _gzipped_size(log) < MAX_GZIPPED_BYTES:
             return log
@@ -75,13 +71,13 @@ def _gzipped_size(log: bytes) -> int:
 
 
 def _run(
-    repo: RepoSummary, findings: list[Finding], new: set[Identity] | None, left_out: int
+    repo: RepoSummary, findings: list[Finding], is_new: dict[Identity, bool], left_out: int
 ) -> _Object:
     rules = _rules({finding.rule for finding in findings})
     run: _Object = {
         "tool": {"driver": {"name": "tffacts", "version": __version__, "rules": rules}},
         "properties": {"repo": repo.repo, "commit": repo.commit},
-        "results": list(_results(findings, new)),
+        "results": list(_results(findings, is_new)),
     }
     if left_out:
         text = f"Left out to fit GitHub's limits: {plural(left_out, 'finding')}, the least severe."
@@ -105,7 +101,7 @@ def _rules(names: set[str]) -> list[_Object]:
     ]
 
 
-def _results(findings: list[Finding], new: set[Identity] | None) -> Iterator[_Object]:
+def _results(findings: list[Finding], is_new: dict[Identity, bool]) -> Iterator[_Object]:
     """Fixed findings are left out: GitHub would open an alert for an `absent` result too."""
     seen: Counter[Identity] = Counter()
     for finding in findings:
@@ -122,8 +118,8 @@ def _results(findings: list[Finding], new: set[Identity] | None) -> Iterator[_Ob
             },
             "properties": {"module": finding.module, "owners": finding.owners},
         }
-        if new is not None:
-            result["baselineState"] = "new" if identity in new else "unchanged"
+        if identity in is_new:
+            result["baselineState"] = "new" if is_new[identity] else "unchanged"
         yield result
 
 

@@ -117,6 +117,10 @@ CASES = {
             "note terraform-unconstrained remote terraform remote/main.tf:1",
         ],
     ),
+    "language": (
+        {"main.tf": root('language {\ncompatible_with { opentofu = ">= 1.12" }\n}', version="")},
+        [],
+    ),
     "lost-blocks": (
         {
             "a/main.tf": PROVIDER + call("a", "../child"),

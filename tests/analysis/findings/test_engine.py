@@ -79,7 +79,19 @@ def test_messages(findings):
     )
     assert messages["lock-mismatch"] == 'hashicorp/aws is locked at 4.1.0, outside ">= 5" in child.'
     for group in by_cause(findings):
-        assert len({(f.message, f.fix) for f in group}) == 1
+        assert len({f.message for f in group}) == 1
+
+
+def test_the_branches_of_one_module_are_one_cause(findings):
+    [group] = by_cause(f for f in findings if f.rule == "module-branch-ref")
+    assert group[0].message == "github.com/acme/vpc follows a branch."
+    assert [f.fix.split("`")[1] for f in group] == ["ref=main", "ref=refs/heads/5.12"]
+
+
+def test_a_call_to_a_hostile_depth():
+    call = builders.call("a/" * 1_000_000 + "b", "local", pinned="")
+    [finding] = repo_findings(built(builders.module(".", module_calls=[call])), DEFAULTS)
+    assert finding.rule == "module-missing"
 
 
 def test_a_state_file_belongs_with_the_module_above_it(repos):
@@ -89,13 +101,12 @@ def test_a_state_file_belongs_with_the_module_above_it(repos):
 def test_facts_without_details_give_what_they_can(repos, findings):
     bare = [
         replace(view.facts, details=None, modules=[replace(m, details=None) for m in view.modules])
-        for view in repos.values()
+        for name, view in repos.items()
+        if name != "language"
     ]
     found = all_findings([RepoView(facts, DEFAULT_WEIGHTS) for facts in bare], DEFAULTS)
-    unknown = ("module-missing", "state-", "lock-")
-    assert [f.identity for f in found] == [
-        f.identity for f in findings if not f.rule.startswith(unknown)
-    ]
+    unknown = {rule.name for rule in RULES if rule.needs_details}
+    assert [f.identity for f in found] == [f.identity for f in findings if f.rule not in unknown]
 
 
 def test_a_secret_that_another_writer_kept_is_not_repeated():
