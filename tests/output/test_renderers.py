@@ -86,11 +86,14 @@ def test_markdown_is_cut_between_rows():
 
 
 def test_a_last_cell_that_does_not_fit_wraps_below_its_row():
-    rows = [("1.0", "acme/a-long-name", "ops"), ("20.0", "acme/b", "acme/platform, acme/security")]
+    rows = [
+        ("1.0", "acme/a-long-name", "ops"),
+        ("20.0", "acme/b", "acme/platform, acme/reliability"),
+    ]
     assert lines(40, Table(("Score", "Repo", "Owners"), rows, numeric=(0,))) == [
         "  Score  Repo              Owners",
         "    1.0  acme/a-long-name  ops",
         "   20.0  acme/b",
         "           acme/platform,",
-        "           acme/security",
+        "           acme/reliability",
     ]
