@@ -35,8 +35,9 @@ class Whole(Struct, frozen=True):
 
 
 class Metric(Struct, frozen=True):
-    """A gauge. `combine` makes a series of its samples; `coarsen` merges series for `labels.drop`.
+    """A gauge. `combine` makes a series of its samples.
 
+    `labels.drop` pools the samples of several series, unless `coarsen` merges their values.
     It measures each `RepoView`, or if `of_whole` the `Whole`. Then each sample starts with the
     repo, or in `Scope.ORG` the org, that it is about.
     """
@@ -48,7 +49,7 @@ class Metric(Struct, frozen=True):
     of_whole: bool
     measure: Callable[..., Samples]
     combine: Combine
-    coarsen: Combine
+    coarsen: Combine | None
 
 
 METRICS: list[Metric] = []
@@ -60,7 +61,7 @@ def metric(
     scope: Scope = Scope.REPO,
     of_whole: bool = False,
     combine: Combine = sum,
-    coarsen: Combine = sum,
+    coarsen: Combine | None = None,
 ) -> Callable[[Measure], Measure]:
     """List a function as the metric of its name."""
 
@@ -72,7 +73,7 @@ def metric(
     return register
 
 
-def _distinct(values: list[str]) -> int:
+def _distinct(values: list[object]) -> int:
     return len(set(values))
 
 
@@ -81,7 +82,7 @@ def tf_repos(repo: RepoView) -> Samples:
     yield (1,)
 
 
-@metric("1 for each single owner of a repo, for joins.", "owner", combine=max)
+@metric("1 for each single owner of a repo, for joins.", "owner", combine=max, coarsen=sum)
 def tf_repo_owner(repo: RepoView) -> Samples:
     for owner in repo.owners:
         yield owner, 1
@@ -186,7 +187,7 @@ def tf_hygiene_score(repo: RepoView) -> Samples:
 def tf_module_versions_in_use(repo: RepoView) -> Samples:
     for _, call in repo.calls():
         if is_remote(call) and call.version:
-            yield call.address, called_version(call)
+            yield call.address, (call.address, called_version(call))
 
 
 @metric("Roots by whether their state is locked: on, off or unknown.", "locking")
@@ -213,7 +214,7 @@ def tf_owner_hygiene_score(whole: Whole) -> Samples:
         yield org, owner, score
 
 
-@metric("When the repo was scanned, in seconds since 1970.", coarsen=min)
+@metric("When the repo was scanned, in seconds since 1970.", combine=min)
 def tf_scanned_timestamp_seconds(repo: RepoView) -> Samples:
     if repo.scanned_at:
         yield (int(repo.scanned_at.timestamp()),)

@@ -41,7 +41,7 @@ class _Gauge:
         self.metric = metric
         self.names = [*_scope_names(metric.scope, labels), *metric.labels]
         self._samples: defaultdict[_Labels, list[Any]] = defaultdict(list)
-        self._values: defaultdict[_Labels, list[float]] = defaultdict(list)
+        self._values: defaultdict[_Labels, list[Any]] = defaultdict(list)
         # A metric's own `owner` label comes later, so it replaces the repo's.
         places = {name: place for place, name in enumerate(self.names)}
         self._kept = {name: place for name, place in places.items() if name not in labels.drop}
@@ -52,19 +52,18 @@ class _Gauge:
 
     def settle(self) -> None:
         """Combine the samples so far, for which no more will come."""
-        kept = self._kept.values()
+        kept, metric = self._kept.values(), self.metric
         for labels, samples in self._samples.items():
-            self._values[tuple([labels[n] for n in kept])].append(self.metric.combine(samples))
+            values = self._values[tuple([labels[n] for n in kept])]
+            values += [metric.combine(samples)] if metric.coarsen else samples
         self._samples.clear()
 
     def series(self) -> list[Series]:
         self.settle()
-        name, coarsen = self.metric.name, self.metric.coarsen
+        name, merge = self.metric.name, self.metric.coarsen or self.metric.combine
         return [
-            Series(
-                name, dict(zip(self._kept, labels, strict=True)), coarsen(self._values.pop(labels))
-            )
-            for labels in sorted(self._values)
+            Series(name, dict(zip(self._kept, key, strict=True)), merge(self._values.pop(key)))
+            for key in sorted(self._values)
         ]
 
 

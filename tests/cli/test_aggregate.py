@@ -202,3 +202,11 @@ def test_a_secret_that_another_writer_kept_reaches_no_output():
     _, done = aggregate("--sink", "json", "--sink", "csv", "--sink", "html")
     assert "module-credentials" in done.stdout
     assert not [path for path in Path("metrics").rglob("*.*") if b"hunter2" in path.read_bytes()]
+
+
+def test_a_version_that_two_orgs_use_counts_once_without_the_org_label():
+    calls = [b.call("vpc", "registry", "1.2.3", "exact")]
+    b.write_facts(*(b.repo(name, b.module(".", module_calls=calls)) for name in ("a/x", "b/x")))
+    Path("tffacts.toml").write_text('labels.drop = ["org"]')
+    report, _ = aggregate()
+    assert values(report, "tf_module_versions_in_use") == [({"address": "vpc"}, 1)]

@@ -6,7 +6,6 @@ from datetime import datetime
 
 from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
-from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.measures import Whole
 from scanner.analysis.metrics import Measurer
@@ -63,7 +62,7 @@ def survey(
         totals=_totals(side),
         repos=side.repos,
         findings=side.findings,
-        rates=_rates(side.findings, roots),
+        rates=_rates(side, roots),
         modules=uses.most_used(),
         teams=teams.with_findings(side.findings),
         baseline=comparison,
@@ -110,12 +109,18 @@ def _totals(side: Side) -> Totals:
     )
 
 
-def _rates(findings: Iterable[Finding], roots: set[tuple[str, str]]) -> list[Rate]:
+def _rates(side: Side, roots: set[tuple[str, str]]) -> list[Rate]:
+    counted = {repo.repo for repo in side.repos if repo.score is not None}
     places: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
-    for finding in findings:
+    for finding in side.findings:
         places[finding.rule].append((finding.repo, finding.module))
     rates = [
-        Rate(rule, len(found), len({repo for repo, _ in found}), len(roots.intersection(found)))
+        Rate(
+            rule,
+            len(found),
+            len({repo for repo, _ in found} & counted),
+            len(roots.intersection(found)),
+        )
         for rule, found in places.items()
     ]
     return sorted(rates, key=lambda rate: (-rate.repos, -rate.findings, rate.rule))

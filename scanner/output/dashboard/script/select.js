@@ -20,6 +20,7 @@ export function selectFindings({ q, owner, repo, rule, severity, status, cause }
     each.owners,
     each.subject,
     each.message,
+    each.fix,
     each.cause,
   ]);
   const pool = status === "new" ? newFindings : status === "fixed" ? fixedFindings : findings;
