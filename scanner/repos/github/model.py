@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+PROPERTIES_CURE = 'Use a token with the organization permission "Custom properties: read".'
+
 
 class Listed(Struct, frozen=True):
     """`name` is `org/name` in GitHub's letter case.

@@ -1,0 +1,65 @@
+"""GitHub as discovery sees it: listings, head commits and tokens for git."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from scanner.config import GitHubConfig
+from scanner.errors import InputError
+from scanner.repos.github.access import api_url, env_token
+from scanner.repos.github.api import Api, ApiError
+from scanner.repos.github.app import App
+from scanner.repos.github.heads import BATCH_SIZE, batch_heads
+from scanner.repos.github.listing import LOGIN, Lister
+from scanner.repos.github.model import Gone, Listed, Listing
+
+
+class GitHub:
+    """Acts as the App if the config names one, else with the token, else anonymously."""
+
+    def __init__(
+        self, config: GitHubConfig, timeout: float, on_wait: Callable[[str], None]
+    ) -> None:
+        self._config = config
+        self._on_wait = on_wait
+        self._api = Api(api_url(config), timeout, on_wait)
+        self._app = App(config, self._api) if config.app_id else None
+        self._token = None if self._app else env_token(config)
+
+    def listing(self, owner: str) -> Listing:
+        """What the user must put right raises. GitHub's own failures go in `Listing.error`."""
+        _check_login(owner)
+        return Lister(self._api, self._config, partial(self.token_for, owner)).listing(owner)
+
+    def heads(self, repos: Sequence[Listed]) -> dict[str, str | Gone]:
+        """Give head commits by repo name, "" for an empty repo. Ask git for those left out."""
+        heads: dict[str, str | Gone] = {}
+        if not (self._app or self._token):  # GraphQL takes no anonymous queries.
+            return heads
+        try:
+            for owner, names in _batches(repos):
+                heads.update(batch_heads(self._api, owner, names, partial(self.token_for, owner)))
+        except ApiError as failure:
+            self._on_wait(f"{failure} Asking git for the head commits, which is slower.")
+        return heads
+
+    def token_for(self, owner: str) -> str | None:
+        """Ask anew for each git command, from any thread: an App's tokens expire."""
+        if self._app is None:
+            return self._token
+        _check_login(owner)
+        return self._app.token_for(owner)
+
+
+def _check_login(owner: str) -> None:
+    if not LOGIN.fullmatch(owner):
+        # Not quoted: it may be a URL with a token in it.
+        raise InputError("Give the organisation or user by its name alone, such as acme.")
+
+
+def _batches(repos: Sequence[Listed]) -> Iterator[tuple[str, list[str]]]:
+    by_owner: dict[str, list[str]] = {}
+    for repo in repos:
+        by_owner.setdefault(repo.name.partition("/")[0], []).append(repo.name)
+    for owner, names in by_owner.items():
+        for start in range(0, len(names), BATCH_SIZE):
+            yield owner, names[start : start + BATCH_SIZE]

@@ -1,0 +1,201 @@
+"""An owner's repos, with their topics and custom properties."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct, structs
+
+from scanner.config import GitHubConfig
+from scanner.errors import InputError
+from scanner.net import origin
+from scanner.repos.github.access import api_url, token_variable, web_url
+from scanner.repos.github.api import Api, ApiError, Reply, Token
+from scanner.repos.github.model import PROPERTIES_CURE, Listed, Listing
+
+LOGIN = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
+
+_REPO_NAME = re.compile(r"(?!\.+$)[A-Za-z0-9_.-]{1,100}")
+# In this order a push or a rename moves nothing, and a new repo comes last.
+_OLDEST_FIRST = {"sort": "created", "direction": "asc"}
+
+_Value = str | bool | list[str] | None
+
+
+class _Account(Struct, frozen=True):
+    login: str
+    type: str = "Organization"
+    public_repos: int | None = None
+    total_private_repos: int | None = None
+
+
+class _Item(Struct, frozen=True):
+    full_name: str
+    clone_url: str | None = None
+    topics: list[str] | None = None
+    custom_properties: dict[str, _Value] | None = None
+    private: bool = False
+    archived: bool = False
+    fork: bool = False
+    disabled: bool = False
+
+
+class _Installed(Struct, frozen=True):
+    repositories: list[_Item]
+
+
+class _Property(Struct, frozen=True):
+    property_name: str
+    value: _Value = None
+
+
+class _RepoProperties(Struct, frozen=True):
+    repository_full_name: str
+    properties: list[_Property]
+
+
+class Lister:
+    """Lists repos with the access that one token gives."""
+
+    def __init__(self, api: Api, config: GitHubConfig, token: Token) -> None:
+        self._api = api
+        self._config = config
+        self._token = token
+
+    def listing(self, owner: str) -> Listing:
+        try:
+            account = self._account(owner)
+            path = self._repos_path(account)
+        except ApiError as failure:
+            return Listing(owner, [], error=str(failure))
+        items: dict[str, _Item] = {}
+        error = ""
+        try:
+            for item in self._items(path, account.login):
+                items[item.full_name.lower()] = item
+        except ApiError as failure:
+            error = str(failure)
+        repos, warnings = self._repos(account, [items[name] for name in sorted(items)])
+        has_private = any(item.private for item in items.values())
+        is_public_view = path.startswith("/users/") or _hides_private(account)
+        sees_private = has_private or not (is_public_view or self._is_anonymous())
+        return Listing(account.login, repos, error, warnings, sees_private)
+
+    def _is_anonymous(self) -> bool:
+        return not self._config.app_id and self._token() is None
+
+    def _account(self, owner: str) -> _Account:
+        reply = self._api.get(f"/orgs/{owner}", self._token)
+        if reply.status == 404:
+            reply = self._api.get(f"/users/{owner}", self._token)
+        if reply.status == 404:
+            raise InputError(
+                f"{web_url(self._config)} has no organisation or user {owner}. "
+                "Check the name and github.api_url."
+            )
+        self._check_access(reply, owner)
+        account = reply.read(_Account)
+        if not LOGIN.fullmatch(account.login):
+            raise ApiError(f"GitHub calls {owner} {account.login[:100]!r}, which is no safe name.")
+        return account
+
+    def _repos_path(self, account: _Account) -> str:
+        if account.type == "Organization":
+            return f"/orgs/{account.login}/repos"
+        if self._config.app_id:
+            return "/installation/repositories"
+        if not self._is_anonymous():
+            viewer = self._api.get("/user", self._token)
+            # An Actions token is no user's, and is refused here.
+            if viewer.status not in (403, 404) and viewer.read(_Account).login == account.login:
+                return "/user/repos"
+        return f"/users/{account.login}/repos"
+
+    def _items(self, path: str, owner: str) -> Iterator[_Item]:
+        query = _OLDEST_FIRST | ({"affiliation": "owner"} if path == "/user/repos" else {})
+        for number, reply in enumerate(self._api.pages(path, self._token, query)):
+            if number == 0:
+                self._check_access(reply, owner)
+            if path == "/installation/repositories":
+                yield from reply.read(_Installed).repositories
+            else:
+                yield from reply.read(list[_Item])
+
+    def _check_access(self, reply: Reply, owner: str) -> None:
+        if reply.status not in (401, 403):
+            return
+        variable = token_variable(self._config)
+        if self._config.app_id:
+            cure = 'Give the App the repository permission "Metadata: read".'
+        elif self._is_anonymous():
+            cure = f"Set {variable} to a token."
+        elif reply.status == 401:
+            cure = f"The token in {variable} is wrong or has expired. Replace it."
+        else:
+            cure = f"Give the token in {variable} access to {owner}, single sign-on included."
+        raise InputError(f"GitHub refused to list {owner}: {reply.describe()}. {cure}")
+
+    def _repos(self, account: _Account, items: list[_Item]) -> tuple[list[Listed], list[str]]:
+        repos, warnings = [], []
+        for item in items:
+            owner, _, name = item.full_name.partition("/")
+            if owner.lower() == account.login.lower() and _REPO_NAME.fullmatch(name):
+                repos.append(self._listed(item))
+            else:
+                shown = repr(item.full_name[:100])
+                warnings.append(f"{shown} is left out: it is no repo name of {account.login}.")
+        if all(repo.properties is not None for repo in repos):
+            return repos, warnings
+        try:
+            values = self._properties(account)
+        except ApiError as failure:
+            unknown = f"The custom properties of {account.login} are unknown."
+            return repos, [*warnings, f"{unknown} {failure}"]
+        return [_with_properties(repo, values) for repo in repos], warnings
+
+    def _listed(self, item: _Item) -> Listed:
+        web = web_url(self._config)
+        url = item.clone_url or ""
+        is_trusted = "@" not in url and origin(url) in (web, origin(api_url(self._config)))
+        return Listed(
+            name=item.full_name,
+            clone_url=url if is_trusted else f"{web}/{item.full_name}.git",
+            topics=sorted(set(item.topics or ())),
+            properties=None if item.custom_properties is None else _flat(item.custom_properties),
+            archived=item.archived,
+            fork=item.fork,
+            disabled=item.disabled,
+        )
+
+    def _properties(self, account: _Account) -> dict[str, list[_Property]]:
+        values: dict[str, list[_Property]] = {}
+        if account.type != "Organization":  # Only organisations have custom properties.
+            return values
+        for reply in self._api.pages(f"/orgs/{account.login}/properties/values", self._token, {}):
+            if reply.status in (401, 403, 404):
+                raise ApiError(PROPERTIES_CURE)
+            for entry in reply.read(list[_RepoProperties]):
+                values[entry.repository_full_name.lower()] = entry.properties
+        return values
+
+
+def _hides_private(account: _Account) -> bool:
+    """Whether an org that listed no private repo may have some. Outsiders get no count of them."""
+    is_counted = account.type == "Organization" and account.public_repos is not None
+    return is_counted and account.total_private_repos != 0
+
+
+def _with_properties(repo: Listed, values: Mapping[str, list[_Property]]) -> Listed:
+    if repo.properties is not None:
+        return repo
+    own = {each.property_name: each.value for each in values.get(repo.name.lower(), ())}
+    return structs.replace(repo, properties=_flat(own))
+
+
+def _flat(values: Mapping[str, _Value]) -> dict[str, str]:
+    return {key: _text(value) for key, value in sorted(values.items()) if value is not None}
+
+
+def _text(value: str | bool | list[str]) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else ",".join(value)
