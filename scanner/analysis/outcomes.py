@@ -1,35 +1,5 @@
-"""How the scan of one repo ended."""
+"""How the scan of one repo ended, for the commands, which don't import `facts`."""
 
-from typing import Literal, NamedTuple
+from scanner.facts.outcomes import Outcome, failed, scanned
 
-from scanner.facts.model import Repo
-
-
-class Outcome(NamedTuple):
-    repo: str
-    status: Literal["scanned", "empty", "failed"]
-    reason: str = ""
-    """Why it failed, or else a warning."""
-    modules: int = 0
-    roots: int = 0
-    files: int = 0
-    files_with_errors: int = 0
-    skipped_dirs: int = 0
-
-
-def scanned(repo: Repo, warning: str = "") -> Outcome:
-    errors = (d for module in repo.modules for d in module.diagnostics if d.severity == "error")
-    return Outcome(
-        repo=repo.repo,
-        status="scanned" if repo.modules else "empty",
-        reason=warning,
-        modules=len(repo.modules),
-        roots=sum(module.kind == "root" for module in repo.modules),
-        files=sum(module.files for module in repo.modules),
-        files_with_errors=len({error.file for error in errors}),
-        skipped_dirs=len(repo.details.skipped_dirs) if repo.details else 0,
-    )
-
-
-def failed(repo: str, reason: str) -> Outcome:
-    return Outcome(repo, "failed", reason)
+__all__ = ["Outcome", "failed", "scanned"]

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import inspect
+import signal
 import sys
 from collections.abc import Iterable
 from typing import Annotated
@@ -20,6 +21,10 @@ COMMANDS = (
     "explain",
     "validate",
 )
+
+_STOP_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
 
 
 def _show_version(asked: bool) -> None:
@@ -80,7 +85,17 @@ def _run(args: list[str]) -> int:
     return code or Exit.DONE
 
 
+def _interrupt(*_: object) -> None:
+    """Unwind as for Ctrl-C. A second signal would cut the cleaning up short."""
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # As `nohup` leaves SIGHUP.
+            signal.signal(number, _interrupt)
     # Commands make many small objects and next to no cycles, so frequent collections are waste.
     gc.set_threshold(200_000)
     prepare_streams()

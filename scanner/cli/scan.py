@@ -14,7 +14,9 @@ def scan(
     targets: Annotated[
         list[str],
         typer.Argument(
-            metavar="TARGET...", help="A checkout, a plain directory or a directory of checkouts."
+            metavar="TARGET...",
+            help="A checkout, a plain directory, a directory of checkouts, a git URL "
+            "or github.com/ORG/NAME.",
         ),
     ],
     out: Annotated[
@@ -24,16 +26,24 @@ def scan(
         str | None,
         typer.Option("--repo", metavar="ORG/NAME", help="The repo's name. Default: from origin."),
     ] = None,
+    ref: Annotated[
+        str | None,
+        typer.Option("--ref", metavar="REF", help="Read this branch, tag or commit."),
+    ] = None,
     jobs: Annotated[
         int | None,
         typer.Option("--jobs", metavar="N", min=1, help="Processes to use. Default: one per core."),
     ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Read a commit even if --out has its facts.")
+    ] = False,
     config: ConfigOption = None,
 ) -> None:
     """Read repos, and write one facts file for each.
 
     Example:
       tffacts scan ~/src/infra ~/src/modules --out facts
+      tffacts scan github.com/acme/infra --ref v1.2.0
     """
     from scanner.cli.progress import ProgressBar
     from scanner.config import load_config
@@ -41,10 +51,10 @@ def scan(
     from scanner.workflows import scan as workflow
 
     settings = load_config(config)
-    found = workflow.find_targets(targets, repo)
+    found = workflow.find_targets(targets, repo, ref, settings)
     outcomes = []
     with ProgressBar("Scanning", len(found)) as bar:
-        for outcome in workflow.scan(found, out, settings, jobs, bar.advance):
+        for outcome in workflow.scan(found, out, settings, jobs, not no_cache, bar.advance):
             outcomes.append(outcome)
             bar.finish(outcome.repo)
             if outcome.status == "failed":

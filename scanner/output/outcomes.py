@@ -15,7 +15,8 @@ def outcome_line(outcome: Outcome) -> str:
         parts.append(f"errors in {plural(outcome.files_with_errors, 'file')}")
     if outcome.skipped_dirs:
         parts.append(f"{plural(outcome.skipped_dirs, 'directory')} skipped")
-    return printable(f"{outcome.repo}: {', '.join(parts)}")
+    note = " (cached)" if outcome.status == "cached" else ""
+    return printable(f"{outcome.repo}: {', '.join(parts)}{note}")
 
 
 def closing_line(outcomes: Sequence[Outcome], out: Path) -> str:

@@ -4,9 +4,11 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from scanner.repos.blobs import Blobs
+from scanner.repos.commit import Commit, is_bare
 from scanner.repos.dirty import Comparison
-from scanner.repos.git import GitError, ask_checkout
-from scanner.repos.head import Head, read_head
+from scanner.repos.git import GitError, LocalRepo
+from scanner.repos.head import Contents, Head, read_head
 from scanner.repos.names import local_name, name_from_url
 from scanner.repos.targets import find_checkouts
 from scanner.repos.tree import Tree
@@ -14,20 +16,24 @@ from scanner.repos.worktree import WorkTree, is_checkout
 
 __all__ = ["Checkout", "find_checkouts", "open_checkout", "repo_name"]
 
-_NO_HEAD = Head(commit="", files={}, links={}, tracked=[], submodules=frozenset())
+_NO_HEAD = Head(commit="", contents=Contents({}, {}, []), tracked=[], submodules=frozenset())
 
 
 class Checkout:
     """A checkout, a directory inside one, or a plain directory."""
 
-    def __init__(self, path: Path, top: Path, head: Head = _NO_HEAD, warning: str = "") -> None:
+    def __init__(
+        self, path: Path, repo: LocalRepo, head: Head = _NO_HEAD, warning: str = ""
+    ) -> None:
+        self._repo = repo
         self._head = head
-        self._comparison = Comparison(top, head)
+        self._comparison = Comparison(repo, head)
         self._work_tree = WorkTree(
             path, head.submodules, self._comparison.witness if head.commit else None
         )
         self.tree: Tree = self._work_tree
         self.commit = head.commit
+        self.is_subdirectory = path != repo.top
         self.warning = warning
         """Why git's facts are missing, if they are."""
 
@@ -38,29 +44,36 @@ class Checkout:
         """Ask once the scan has read its files: only reads through this `tree` are compared."""
         return bool(self.commit) and self._comparison.is_dirty(self._work_tree, shapes_facts)
 
+    def as_committed(self) -> Commit:
+        return Commit(self.commit, self._head.contents, Blobs(self._repo), self.is_subdirectory)
 
-def open_checkout(path: Path) -> Checkout:
+
+def open_checkout(path: Path, timeout: float) -> Checkout:
     path = path.resolve()
     top = next(filter(is_checkout, (path, *path.parents)), None)
     if top is None:
-        return Checkout(path, path)
+        return Checkout(path, LocalRepo(path, timeout))
+    repo = LocalRepo(top, timeout)
     try:
-        return Checkout(path, top, read_head(top, str(path.relative_to(top))))
+        return Checkout(path, repo, read_head(repo, path.relative_to(top).as_posix()))
     except GitError as error:
-        return Checkout(path, top, warning=f"{error}. Its facts have no commit or tracked files.")
+        warning = f"{str(error).rstrip('.')}. Its facts have no commit or tracked files."
+        return Checkout(path, repo, warning=warning)
 
 
-def repo_name(path: Path) -> str:
+def repo_name(path: Path, timeout: float) -> str:
     path = path.resolve()
-    named = name_from_url(_origin(path)) if is_checkout(path) else None
-    return named or local_name(path.name)
+    if is_checkout(path):
+        return name_from_url(_origin(LocalRepo(path, timeout))) or local_name(path.name)
+    if is_bare(path):
+        origin = _origin(LocalRepo(path, timeout, bare=True))
+        return name_from_url(origin) or local_name(path.name.removesuffix(".git"))
+    return local_name(path.name)
 
 
-def _origin(top: Path) -> str:
+def _origin(repo: LocalRepo) -> str:
     try:
-        urls = ask_checkout(
-            top, "config", "-z", "--local", "--includes", "--get-all", "remote.origin.url"
-        )
+        urls = repo.ask("config", "-z", "--local", "--includes", "--get-all", "remote.origin.url")
     except GitError:  # No origin, or a fault that `open_checkout` reports.
         return ""
     return os.fsdecode(urls.partition(b"\0")[0])  # git fetches from the first.

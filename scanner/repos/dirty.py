@@ -7,9 +7,8 @@ import hashlib
 import os
 from collections.abc import Callable
 from itertools import chain
-from pathlib import Path
 
-from scanner.repos.git import GitError, ask_checkout
+from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import Head
 from scanner.repos.links import Kind, Resolved
 from scanner.repos.tree import Unread
@@ -21,8 +20,8 @@ _SHA1_DIGITS = 40
 class Comparison:
     """Witnesses a work tree's reads, so that no file is read twice."""
 
-    def __init__(self, top: Path, head: Head) -> None:
-        self._top = top
+    def __init__(self, repo: LocalRepo, head: Head) -> None:
+        self._repo = repo
         self._head = head
         self._changed = False
         self._seen: set[str] = set()
@@ -36,9 +35,9 @@ class Comparison:
     def is_dirty(self, tree: WorkTree, shapes_facts: Callable[[str], bool]) -> bool:
         if self._changed:
             return True
-        head = self._head
-        added = set(head.tracked).difference(head.files, head.links, head.submodules)
-        unread = (path for path in chain(head.files, head.links) if path not in self._seen)
+        head, (files, links, _) = self._head, self._head.contents
+        added = set(head.tracked).difference(files, links, head.submodules)
+        unread = (path for path in chain(files, links) if path not in self._seen)
         return any(map(shapes_facts, added)) or not all(
             self._is_on_disk(tree, path) for path in unread if shapes_facts(path)
         )
@@ -51,12 +50,12 @@ class Comparison:
 
     def _same_links(self, place: Resolved) -> bool:
         return not place.links or all(
-            _is_blob(os.fsencode(link.target), self._head.links.get(link.path, ""))
+            _is_blob(os.fsencode(link.target), self._head.contents.links.get(link.path, ""))
             for link in place.links
         )
 
     def _same(self, place: Resolved, content: bytes | Unread, limit: int) -> bool:
-        blob = self._head.files.get(place.path, "")
+        blob = self._head.contents.files.get(place.path, "")
         if isinstance(content, bytes):
             return _is_blob(content, blob) or _is_blob_but_for_line_ends(content, blob)
         if content is Unread.TOO_LARGE:
@@ -64,11 +63,11 @@ class Comparison:
         if content is Unread.UNREADABLE or place.found in (Kind.FILE, Kind.SPECIAL):
             return False
         # Nothing can be read here, which agrees with the commit unless that has a file here.
-        return not blob and place.path not in self._head.links
+        return not blob and place.path not in self._head.contents.links
 
     def _is_larger(self, blob: str, limit: int) -> bool:
         try:
-            return int(ask_checkout(self._top, "cat-file", "-s", blob)) > limit
+            return int(self._repo.ask("cat-file", "-s", blob)) > limit
         except GitError:
             return False
 

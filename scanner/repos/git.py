@@ -1,11 +1,23 @@
 """The one place that runs git: with a time-out, and trusting nothing in the checkout."""
 
+import contextlib
 import os
+import re
+import signal
+import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scanner.errors import IncompleteError
+from scanner.repos.stopping import raise_if_stopping, stoppable
 
-TIMEOUT_SECONDS = 120.0
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+    from git import Git
+
+_USER_IN_URL = re.compile(r"://(?:[^/@\s]*+@)++")
 
 # git sets these for its hooks. They would point each command at the hook's repo.
 _INHERITED = (
@@ -26,6 +38,7 @@ _RUN_NOTHING = (
     "--no-pager",
     "--no-optional-locks",
     "--no-replace-objects",
+    "--literal-pathspecs",
     *("-c", "core.fsmonitor="),
     *("-c", f"core.hooksPath={os.devnull}"),
 )
@@ -41,50 +54,89 @@ class GitError(IncompleteError):
         self.status = status
 
 
-def ask_checkout(top: Path, *args: str, inside: str = ".") -> bytes:
-    """Run a plumbing command in a directory of a checkout, offline.
+class LocalRepo(NamedTuple):
+    """A checkout or a bare repo, which is only ever read."""
 
-    Commands that compare the work tree (`status`, `diff`) run the checkout's filters: use none.
-    """
-    # Naming the repo also reads one that another user owns, and stops git from moving on to an
-    # enclosing repo when this one is corrupt.
-    location = ("-C", str(top / inside), f"--git-dir={top / '.git'}", f"--work-tree={top}")
-    return _run([*_RUN_NOTHING, *location, *args], _OFFLINE)
+    top: Path
+    timeout: float
+    bare: bool = False
+
+    def ask(self, *args: str, inside: str = ".", stdin: bytes = b"") -> bytes:
+        """Run a plumbing command in one of its directories, offline.
+
+        Commands that compare the work tree (`status`, `diff`) run the repo's filters: use none.
+        """
+        # Naming the repo also reads one that another user owns, and stops git from moving on to
+        # an enclosing repo when this one is corrupt.
+        location = [f"--git-dir={self.top if self.bare else self.top / '.git'}"]
+        if not self.bare:
+            location += ["-C", str(self.top / inside), f"--work-tree={self.top}"]
+        return run_git([*location, *args], _OFFLINE, self.timeout, stdin)
 
 
-def _run(args: list[str], env: dict[str, str]) -> bytes:
+def run_git(args: Sequence[str], env: dict[str, str], timeout: float, stdin: bytes = b"") -> bytes:
     import subprocess
 
-    # GitPython can add to a command's environment but not take from it.
-    for name in _INHERITED:
-        os.environ.pop(name, None)
-    missing = GitError("git is not installed, or not on PATH")
-    try:
-        from git import Git, GitCommandNotFound
-    except ImportError:
-        raise missing from None
-    try:
-        # GitPython's own time-out needs `ps`, and is refused on Windows.
-        running = Git().execute(
-            [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *args], as_process=True, env=env
-        )
-    except GitCommandNotFound:
-        raise missing from None
-    except OSError as error:
-        raise GitError(f"git can't be started: {error.strerror}") from None
+    running = _start([*_RUN_NOTHING, *args], env)
     assert running.proc is not None
     with running.proc as process:
         try:
-            output, complaints = process.communicate(timeout=TIMEOUT_SECONDS)
+            with stoppable(lambda: _kill(process)):
+                output, complaints = process.communicate(stdin, timeout)
         except subprocess.TimeoutExpired:
-            process.kill()
-            raise GitError(f"git took more than {TIMEOUT_SECONDS:g} seconds") from None
+            cure = "If it needs longer, raise scan.timeout_seconds."
+            raise GitError(f"git took more than {timeout:g} seconds. {cure}") from None
+        finally:
+            _kill(process)
+    raise_if_stopping()
     if process.returncode:
         raise GitError(f"git failed: {_reason(complaints)}", process.returncode)
     return bytes(output)
 
 
+def _start(args: list[str], env: dict[str, str]) -> "Git.AutoInterrupt":
+    import subprocess
+
+    # GitPython can add to a command's environment but not take from it.
+    for name in _INHERITED:
+        with contextlib.suppress(KeyError):
+            del os.environ[name]
+    missing = GitError("git is not installed, or not on PATH")
+    try:
+        from git import Git, GitCommandNotFound
+    except ImportError:
+        raise missing from None
+    command = [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *args]
+    # GitPython's own time-out needs `ps`, and is refused on Windows. In a session of its own,
+    # git can be killed with its children, and ssh has no terminal to ask questions on.
+    options: dict[str, Any] = {"env": env, "istream": subprocess.PIPE, "start_new_session": True}
+    try:
+        running: Git.AutoInterrupt = Git().execute(command, as_process=True, **options)
+    except GitCommandNotFound:
+        raise missing from None
+    except OSError as error:
+        raise GitError(f"git can't be started: {error.strerror}") from None
+    return running
+
+
+def _kill(process: "Popen[bytes]") -> None:
+    """Kill git and all that it started, unless it has been seen to end."""
+    if process.returncode is not None:
+        return
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            import subprocess
+
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
 def _reason(complaints: bytes) -> str:
-    last = complaints.decode(errors="replace").strip().rpartition("\n")[2]
-    text = "".join(filter(str.isprintable, last.removeprefix("fatal: ")[:200]))
-    return text.rstrip(".") or "it gave no reason"
+    """Give the first fatal line: those after it are consequences, or advice."""
+    lines = complaints.decode(errors="replace").strip().splitlines() or [""]
+    first = next((n for n, line in enumerate(lines) if line.startswith("fatal: ")), len(lines) - 1)
+    if first and "Could not read from remote" in lines[first]:
+        first -= 1  # ssh has just said why.
+    line = _USER_IN_URL.sub("://", lines[first].removeprefix("fatal: "))
+    return "".join(filter(str.isprintable, line[:300])).rstrip(". ") or "it gave no reason"

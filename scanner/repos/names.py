@@ -27,6 +27,12 @@ def name_from_url(url: str) -> str | None:
     return None if _fault(name) else name
 
 
+def remote_name(url: str) -> str:
+    """Name a URL that has no organisation, such as a `file://` one, as its directory would be."""
+    path = url.rstrip("/").removesuffix(".git").rstrip("/")
+    return name_from_url(url) or local_name(unquote(re.split("[/:]", path)[-1]))
+
+
 def check_name(name: str) -> str:
     if fault := _fault(name):
         raise InputError(f"--repo can't be used: {fault}. Give ORG/NAME, such as acme/infra.")

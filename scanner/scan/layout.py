@@ -99,8 +99,13 @@ def is_state_file(path: str) -> bool:
 
 def shapes_facts(path: str, settings: Settings) -> bool:
     """Whether adding or removing this file would change the repo's facts."""
+    return is_read(path, settings) or is_state_file(path)
+
+
+def is_read(path: str, settings: Settings) -> bool:
+    """Whether a scan wants this file's content. These are the blobs that are fetched first."""
     if not path.endswith((*_CONFIG_SUFFIXES, LOCK_FILE)):
-        return is_codeowners(path) or is_state_file(path)
+        return is_codeowners(path)
     directory, _, name = path.rpartition("/")
     if name.startswith(".") and name != LOCK_FILE:
         return False

@@ -1,9 +1,30 @@
 """Who owns a repo, and each of its directories."""
 
+from collections.abc import Iterable
+
 from scanner.facts.model import UNOWNED, OwnersFrom
 from scanner.repos.codeowners import read_codeowners
 from scanner.repos.tree import Tree
 from scanner.scan.layout import join
+
+_TEAM_TOPIC = "team-"
+
+
+def owners_on_github(
+    topics: Iterable[str], properties: dict[str, str], owner_property: str
+) -> tuple[list[str], OwnersFrom | None]:
+    """Give the owners of a repo whose CODEOWNERS names nobody, and where they came from."""
+    values = (value for name, value in properties.items() if name.lower() == owner_property.lower())
+    if owners := _names(part for value in values for part in value.split(",")):
+        return owners, "property"
+    teams = (topic.removeprefix(_TEAM_TOPIC) for topic in topics if topic.startswith(_TEAM_TOPIC))
+    if owners := _names(teams):
+        return owners, "topic"
+    return [UNOWNED], None
+
+
+def _names(spellings: Iterable[str]) -> list[str]:
+    return sorted({spelling.strip().removeprefix("@") for spelling in spellings} - {""})
 
 
 class Ownership:

@@ -1,5 +1,6 @@
 """Spread the reading of modules over processes, once there is enough of it to repay them."""
 
+import contextlib
 import gc
 import os
 import signal
@@ -13,6 +14,7 @@ import msgspec
 
 from scanner.errors import IncompleteError
 from scanner.facts.model import Module
+from scanner.repos.stopping import raise_if_stopping, stoppable
 from scanner.scan.module import ModuleFiles, read_module
 from scanner.scan.settings import Settings
 
@@ -43,8 +45,10 @@ class ModuleReader:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
         self._jobs = 1
+        if failure:
+            self._interrupt_workers()
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
@@ -52,6 +56,7 @@ class ModuleReader:
         """Keep the order, and hold only a few batches of files at a time."""
         running: deque[Future[bytes]] = deque()
         for batch, size in _batches(directories):
+            raise_if_stopping()
             if submitted := self._submit(batch, size):
                 running.append(submitted)
             while len(running) > (3 * self._jobs if submitted else 0):
@@ -78,10 +83,18 @@ class ModuleReader:
         from concurrent.futures import BrokenExecutor
 
         try:
-            return msgspec.msgpack.decode(future.result(), type=list[Module])
+            with stoppable(self._interrupt_workers):
+                return msgspec.msgpack.decode(future.result(), type=list[Module])
         except BrokenExecutor:
             cure = "It may have run out of memory: try a lower --jobs."
             raise IncompleteError(f"a worker process died. {cure}") from None
+
+    def _interrupt_workers(self) -> None:
+        """Unlike Ctrl-C, SIGTERM reaches only this process. A killed worker could jam the pool."""
+        workers = self._pool._processes if self._pool else None  # There is no public list.
+        for pid in list(workers or ()):
+            with contextlib.suppress(OSError):
+                os.kill(pid, signal.SIGINT)
 
 
 def _batches(directories: Iterable[ModuleFiles]) -> Iterator[tuple[list[ModuleFiles], int]]:
@@ -109,6 +122,7 @@ def _start_pool(jobs: int) -> "ProcessPoolExecutor":
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Dying between batches would break the pool.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A fork inherits the command's handler.
     gc.freeze()
     gc.set_threshold(200_000)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -1,52 +1,89 @@
 """One repo's files to its facts."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from scanner.facts.clock import timestamp
-from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION, Module, Repo, RepoDetails
-from scanner.repos.checkout import Checkout
+from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION, Module, Repo, RepoDetails, Scanner
+from scanner.repos.git import GitError
+from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree
 from scanner.scan.layout import Layout, as_text, find_layout, is_state_file, join, shapes_facts
 from scanner.scan.module import ModuleFiles
 from scanner.scan.owners import Ownership
 from scanner.scan.pool import ModuleReader
 from scanner.scan.reading import MAX_FILE_BYTES
+from scanner.scan.settings import Settings
 
 OnProgress = Callable[[float], None]
 """Takes the share of the repo that has been read."""
 
+# Spoils the cache key of facts that name a commit and are not what all of it would give.
+_NOT_THE_COMMIT = "+local"
+
+
+class _Outline(NamedTuple):
+    """The facts that come from files' names alone, which `dirty` does not wholly cover."""
+
+    skipped_dirs: list[str]
+    state_files: list[str]
+
 
 def scan_repo(
-    name: str, checkout: Checkout, reader: ModuleReader, on_progress: OnProgress | None = None
+    name: str, snapshot: Snapshot, reader: ModuleReader, on_progress: OnProgress | None = None
 ) -> Repo:
     settings = reader.settings
-    layout = find_layout(checkout.tree, settings)
-    ownership = Ownership(checkout.tree)
+    layout = find_layout(snapshot.tree, settings)
+    ownership = Ownership(snapshot.tree)
     modules = []
-    for module in reader.read(_load(checkout.tree, layout, ownership)):
+    for module in reader.read(_load(snapshot.tree, layout, ownership)):
         modules.append(module)
         if on_progress:
             on_progress(len(modules) / len(layout.modules))
-    skipped = {*map(as_text, layout.skipped), *_called_but_closed(modules, layout)}
+    outline = _outline(snapshot, layout, modules)
+    dirty = snapshot.is_dirty(lambda path: shapes_facts(path, settings))
+    scanner = settings.scanner
+    if snapshot.is_subdirectory or not (
+        dirty or _as_in_commit(snapshot, outline, modules, settings)
+    ):
+        scanner = Scanner(scanner.version, scanner.settings + _NOT_THE_COMMIT)
     return Repo(
         schema_version=SCHEMA_VERSION,
         repo=name,
         org=name.rpartition("/")[0],
         topics=[],
         properties={},
-        commit=checkout.commit,
+        commit=snapshot.commit,
         scanned_at=timestamp(),
         owners=ownership.owners,
         modules=modules,
         details=RepoDetails(
             version=DETAILS_VERSION,
-            scanner=settings.scanner,
+            scanner=scanner,
             owners_from=ownership.source,
-            dirty=checkout.is_dirty(lambda path: shapes_facts(path, settings)),
-            skipped_dirs=sorted(skipped),
-            state_files=sorted(map(as_text, filter(is_state_file, checkout.tracked()))),
+            dirty=dirty,
+            skipped_dirs=outline.skipped_dirs,
+            state_files=outline.state_files,
         ),
     )
+
+
+def _outline(snapshot: Snapshot, layout: Layout, modules: list[Module]) -> _Outline:
+    skipped = {*map(as_text, layout.skipped), *_called_but_closed(modules, layout)}
+    state_files = map(as_text, filter(is_state_file, snapshot.tracked()))
+    return _Outline(sorted(skipped), sorted(state_files))
+
+
+def _as_in_commit(
+    snapshot: Snapshot, outline: _Outline, modules: list[Module], settings: Settings
+) -> bool:
+    """A sparse checkout may lack a skipped directory, and any work tree may have one more."""
+    if not snapshot.commit or (committed := snapshot.as_committed()) is snapshot:
+        return True
+    try:
+        return outline == _outline(committed, find_layout(committed.tree, settings), modules)
+    except GitError:
+        return False
 
 
 def _load(tree: Tree, layout: Layout, ownership: Ownership) -> Iterator[ModuleFiles]:

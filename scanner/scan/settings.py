@@ -18,6 +18,8 @@ class Settings:
         self.root_overrides = PathPatterns(scan.root_overrides)
         self.opentofu = scan.opentofu
         self.aliases = alias_table(config.modules.aliases)
+        # Not in the digest: owners are worked out anew for cached facts.
+        self.owner_property = config.owners.property
         shaping = [set(scan.ignore_dirs), set(scan.root_overrides), scan.opentofu, self.aliases]
         digest = hashlib.sha256(msgspec.json.encode(shaping, order="sorted")).hexdigest()
         self.scanner = Scanner(version=__version__, settings=digest[:16])

@@ -1,0 +1,39 @@
+"""How the scan of one repo ended."""
+
+from typing import NamedTuple
+
+from scanner.facts.model import Repo
+from scanner.facts.runs import Status
+
+
+class Outcome(NamedTuple):
+    repo: str
+    status: Status
+    reason: str = ""
+    """Why it failed, or else a warning."""
+    modules: int = 0
+    roots: int = 0
+    files: int = 0
+    files_with_errors: int = 0
+    skipped_dirs: int = 0
+    fetched: bool = False
+    """Whether its files were read in this run, which the status `empty` does not tell."""
+
+
+def scanned(repo: Repo, warning: str = "", fetched: bool = True) -> Outcome:
+    errors = (d for module in repo.modules for d in module.diagnostics if d.severity == "error")
+    return Outcome(
+        repo=repo.repo,
+        status=("scanned" if fetched else "cached") if repo.modules else "empty",
+        reason=warning,
+        modules=len(repo.modules),
+        roots=sum(module.kind == "root" for module in repo.modules),
+        files=sum(module.files for module in repo.modules),
+        files_with_errors=len({error.file for error in errors}),
+        skipped_dirs=len(repo.details.skipped_dirs) if repo.details else 0,
+        fetched=fetched,
+    )
+
+
+def failed(repo: str, reason: str) -> Outcome:
+    return Outcome(repo, "failed", reason)

@@ -1,0 +1,89 @@
+"""A commit's files as a `Tree`, with no checkout."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from scanner.repos.blobs import Blobs
+from scanner.repos.head import Contents
+from scanner.repos.links import Entry, Kind, Link, Resolved, join, resolve
+from scanner.repos.tree import Listing, Unread
+
+_MAX_LINK_BYTES = 4096  # No longer link can be checked out.
+
+
+class CommitTree:
+    def __init__(self, contents: Contents, blobs: Blobs) -> None:
+        self._files = contents.files
+        self._links = contents.links
+        self._submodules = frozenset(contents.submodules)
+        self._blobs = blobs
+        self._names: dict[str, list[str]] = {".": []}
+        for path in dict.fromkeys([*self._files, *self._links, *self._submodules]):
+            self._add(path)
+
+    def prefetch(self, wanted: Callable[[str], bool]) -> None:
+        """Get these files, then what links among them lead to. Any other is fetched when read."""
+        files = (blob for path, blob in self._files.items() if wanted(path))
+        self._blobs.prepare([*files, *self._links.values()])
+        places = (self._resolve(path) for path in self._links if wanted(path))
+        self._blobs.prepare(self._files[place.path] for place in places if place.found is Kind.FILE)
+
+    def listing(self, directory: str) -> Listing | Unread:
+        place = self._resolve(directory)
+        if place.found is not Kind.DIRECTORY:
+            return place.found if isinstance(place.found, Unread) else Unread.MISSING
+        listing = Listing([], [], [])
+        for name in sorted(set(self._names[place.path])):
+            path = join(place.path, name)
+            if path in self._names:
+                listing.directories.append(name)
+            elif path not in self._files and self._resolve(path).is_directory:
+                listing.closed.append(name)
+            else:
+                listing.files.append(name)
+        return listing
+
+    def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
+        places = [self._resolve(path) for path in paths]
+        ids = [self._files[place.path] for place in places if place.found is Kind.FILE]
+        contents = self._blobs.read(ids, limit)
+        for place in places:
+            if place.found is Kind.FILE:
+                yield next(contents)
+            else:
+                yield place.found if isinstance(place.found, Unread) else Unread.NOT_A_FILE
+
+    def _add(self, path: str) -> None:
+        # A forged commit can hold names that git would refuse to check out.
+        if not {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/")):
+            return
+        while True:
+            parent, _, name = path.rpartition("/")
+            if (siblings := self._names.get(parent or ".")) is not None:
+                siblings.append(name)
+                return
+            self._names[parent] = [name]
+            path = parent
+
+    def _resolve(self, path: str) -> Resolved:
+        if path in self._names:
+            return Resolved(path, Kind.DIRECTORY)
+        return resolve(path, self._entry_at)
+
+    def _entry_at(self, path: str) -> Entry:
+        if path in self._names:
+            return Kind.DIRECTORY
+        if path in self._files:
+            return Kind.FILE
+        if path in self._links:
+            target = self._targets[path]
+            if isinstance(target, Unread):
+                return Unread.LINK_DANGLES
+            return Link(path, os.fsdecode(target))
+        return Kind.OTHER_REPO if path in self._submodules else Unread.MISSING
+
+    @cached_property
+    def _targets(self) -> dict[str, bytes | Unread]:
+        targets = self._blobs.read(list(self._links.values()), _MAX_LINK_BYTES)
+        return dict(zip(self._links, targets, strict=True))

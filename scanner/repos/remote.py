@@ -1,0 +1,76 @@
+"""A commit from a URL: first its file names, then only the blobs that are read."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from scanner.repos.access import REMOTE, Access, ask_remote
+from scanner.repos.blobs import Blobs
+from scanner.repos.commit import Commit, find_commit
+from scanner.repos.git import GitError, LocalRepo, run_git
+from scanner.repos.head import list_commit
+from scanner.repos.scratch import scratch_directory
+from scanner.repos.urls import GitUrl, check_ref, is_commit_id
+
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--filter=blob:none")
+_SHA256_DIGITS = 64
+# With this as its repo, git reads no config from a checkout that the command happens to run in.
+_NO_REPO = Path(os.devnull)
+
+
+def remote_head(url: GitUrl, ref: str, access: Access) -> str:
+    """Give the commit that `ref` names, by default HEAD. An empty repo gives an empty text."""
+    if is_commit_id(ref):
+        return ref.lower()
+    # In git's own order. An annotated tag's commit is on the line that ends in `^{}`.
+    names = [check_ref(ref), f"refs/{ref}", f"refs/tags/{ref}", f"refs/heads/{ref}"] if ref else []
+    spellings = [spelling for name in names for spelling in (f"{name}^{{}}", name)] or ["HEAD"]
+    listed = _list_refs(url, access, REMOTE, *spellings)
+    if commit := next((listed[name] for name in spellings if name in listed), None):
+        return commit
+    if ref and ref != "HEAD":
+        raise GitError(f"it has no branch or tag {ref}. Check the name, or give a full commit id.")
+    if _list_refs(url, access, "--heads", REMOTE):
+        raise GitError("its default branch does not exist. Name a branch with --ref.")
+    return ""
+
+
+def _list_refs(url: GitUrl, access: Access, *args: str) -> dict[str, str]:
+    lines = os.fsdecode(ask_remote(url, access, _NO_REPO, "ls-remote", *args)).split("\n")
+    pairs = (line.partition("\t") for line in lines)
+    return {name: commit for commit, _, name in pairs if is_commit_id(commit)}
+
+
+@contextlib.contextmanager
+def fetch_commit(url: GitUrl, ref: str, commit: str, access: Access) -> Iterator[Commit]:
+    """`commit` is what `ref` named a while ago. If that can't be had, give what it names now."""
+    if not is_commit_id(commit):
+        raise GitError(f"{commit!r} is no commit id. Check the server that listed it.")
+    with scratch_directory() as path:
+        repo = LocalRepo(path, access.timeout, bare=True)
+        hashing = "sha256" if len(commit) == _SHA256_DIGITS else "sha1"
+        init = ["init", "--bare", "--template=", f"--object-format={hashing}", str(path)]
+        run_git([f"--git-dir={path}", *init], {}, access.timeout)
+
+        def fetch_blobs(ids: bytes) -> None:
+            options = ("--no-write-fetch-head", "--stdin")
+            ask_remote(url, access, path, *_FETCH, *options, REMOTE, stdin=ids)
+
+        fetched = _fetch_names(url, ref, commit, access, repo)
+        yield Commit(fetched, list_commit(repo, fetched), Blobs(repo, fetch_blobs))
+
+
+def _fetch_names(url: GitUrl, ref: str, commit: str, access: Access, repo: LocalRepo) -> str:
+    try:
+        ask_remote(url, access, repo.top, *_FETCH, "--depth=1", REMOTE, commit)
+    except GitError as error:
+        # The commit may have been pushed over, and some servers give none by its id.
+        if error.status is None or is_commit_id(ref):
+            raise
+        if not remote_head(url, ref, access):
+            return ""
+        ask_remote(url, access, repo.top, *_FETCH, "--depth=1", REMOTE, ref or "HEAD")
+    if fetched := find_commit(repo, "FETCH_HEAD"):
+        return fetched
+    raise GitError(f"{ref or commit} is not a commit. Give a branch, or a tag of a commit.")

@@ -1,0 +1,70 @@
+"""Temporary directories for fetched repos, and the sweeping of those that a killed run left."""
+
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from scanner.errors import IncompleteError
+
+_PREFIX = "tffacts-fetch-"
+_SECONDS_TO_LOCK = 60
+_SECONDS_WITHOUT_LOCKS = 7 * 86_400
+
+
+@contextlib.contextmanager
+def scratch_directory() -> Iterator[Path]:
+    """It is locked while in use. The system drops the lock when the process dies."""
+    with contextlib.ExitStack() as stack:
+        try:
+            sweep(tempfile.gettempdir())
+            path = stack.enter_context(
+                tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
+            )
+        except OSError as error:
+            raise IncompleteError(
+                f"no temporary directory can be made: {error.strerror}. "
+                "Free some space, or set TMPDIR."
+            ) from None
+        with contextlib.suppress(OSError):  # Where there are no locks, no sweep gets one either.
+            stack.enter_context(_locked(path, wait=True))
+        yield Path(path).absolute()
+
+
+@cache
+def sweep(parent: str) -> None:
+    with contextlib.suppress(OSError):
+        for path in Path(parent).glob(f"{_PREFIX}*"):
+            with contextlib.suppress(OSError):
+                if _may_be_left_over(path):
+                    with _locked(str(path), wait=False):
+                        shutil.rmtree(path)  # This refuses a link.
+
+
+def _may_be_left_over(path: Path) -> bool:
+    status = path.lstat()
+    age = time.time() - status.st_mtime
+    if sys.platform == "win32":
+        return age > _SECONDS_WITHOUT_LOCKS
+    # A new and empty one may be about to be locked.
+    return status.st_uid == os.getuid() and (age > _SECONDS_TO_LOCK or any(path.iterdir()))
+
+
+@contextlib.contextmanager
+def _locked(path: str, wait: bool) -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(descriptor)

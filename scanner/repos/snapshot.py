@@ -1,0 +1,20 @@
+"""What a scan needs of a repo, be it a work tree or a commit."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from scanner.repos.tree import Tree
+
+
+class Snapshot(Protocol):
+    tree: Tree
+    commit: str
+    """Empty outside git, and before the first commit."""
+    is_subdirectory: bool
+
+    def tracked(self) -> list[str]: ...
+
+    def is_dirty(self, shapes_facts: Callable[[str], bool]) -> bool: ...
+
+    def as_committed(self) -> "Snapshot":
+        """Give the same directory as `commit` has it."""

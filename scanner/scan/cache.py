@@ -1,0 +1,67 @@
+"""The facts directory as a cache: bring one repo's facts up to date, and lose none on failure."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import structs
+
+from scanner.errors import InputError, TffactsError
+from scanner.facts import store
+from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION, Repo
+from scanner.facts.outcomes import Outcome, failed, scanned
+from scanner.repos.access import Access
+from scanner.scan.pool import ModuleReader
+from scanner.scan.remote import Job, head_of, refreshed, scan_remote
+from scanner.scan.repo import OnProgress
+from scanner.scan.settings import Settings
+
+
+def cached(out: Path, job: Job, commit: str, settings: Settings) -> Repo | None:
+    """Give the stored facts, refreshed but not written, if a scan would give the same."""
+    path = store.facts_path(out, job.name)
+    # Every plain directory has the empty commit too, and an empty repo costs nothing to scan.
+    if not commit or not os.path.isfile(path):
+        return None
+    try:
+        repo = store.read_repo(path)
+    except InputError:
+        return None
+    details = repo.details
+    if details is None or details.dirty or repo.repo.lower() != job.name.lower():
+        return None
+    key = (repo.commit, repo.schema_version, details.version, details.scanner)
+    if key != (commit, SCHEMA_VERSION, DETAILS_VERSION, settings.scanner):
+        return None
+    return refreshed(repo, job, settings)
+
+
+def update(
+    job: Job,
+    out: Path,
+    access: Access,
+    reader: ModuleReader,
+    use_cache: bool,
+    on_progress: OnProgress | None = None,
+) -> Outcome:
+    def step() -> Outcome:
+        commit = head_of(job, access)
+        stored = cached(out, job, commit, reader.settings) if use_cache else None
+        pinned = structs.replace(job, commit=commit)
+        repo = stored or scan_remote(pinned, access, reader, on_progress)
+        store.write_repo(out, repo)
+        return scanned(repo, fetched=bool(commit) and stored is None)
+
+    return attempt(job.name, step)
+
+
+def attempt(name: str, step: Callable[[], Outcome]) -> Outcome:
+    """Turn one repo's failure into its outcome, so that the run goes on."""
+    try:
+        return step()
+    except TffactsError as error:
+        return failed(name, str(error))
+    except OSError as error:
+        return failed(name, f"it can't be scanned: {error.strerror}. Try again, with fewer --jobs.")
+    except MemoryError:
+        return failed(name, "memory ran out. Add its largest files to scan.ignore_dirs.")

@@ -1,0 +1,63 @@
+"""Scan a repo at a URL. Nothing here needs the facts directory, so any machine can do it."""
+
+from msgspec import Struct, structs
+
+from scanner.facts.clock import timestamp
+from scanner.facts.model import Repo
+from scanner.repos.access import Access as Access
+from scanner.repos.commit import empty_commit
+from scanner.repos.remote import fetch_commit, remote_head
+from scanner.repos.urls import parse_url
+from scanner.scan.layout import is_read
+from scanner.scan.owners import owners_on_github
+from scanner.scan.pool import ModuleReader
+from scanner.scan.repo import OnProgress, scan_repo
+from scanner.scan.settings import Settings
+
+
+class Job(Struct, frozen=True):
+    """One repo to scan. `commit` is None if git must be asked, and empty for an empty repo."""
+
+    name: str
+    url: str
+    ref: str = ""
+    commit: str | None = None
+    topics: list[str] = []
+    properties: dict[str, str] = {}
+
+
+def head_of(job: Job, access: Access) -> str:
+    if job.commit is not None:
+        return job.commit
+    return remote_head(parse_url(job.url), job.ref, access)
+
+
+def scan_remote(
+    job: Job, access: Access, reader: ModuleReader, on_progress: OnProgress | None = None
+) -> Repo:
+    """The facts name the commit that was read, which is a newer one if the job's has gone."""
+    settings = reader.settings
+    head = head_of(job, access)
+    if not head:
+        return refreshed(scan_repo(job.name, empty_commit(), reader), job, settings)
+    with fetch_commit(parse_url(job.url), job.ref, head, access) as commit:
+        commit.prefetch(lambda path: is_read(path, settings))
+        return refreshed(scan_repo(job.name, commit, reader, on_progress), job, settings)
+
+
+def refreshed(repo: Repo, job: Job, settings: Settings) -> Repo:
+    """Set the facts that can change while the commit stays the same."""
+    owners, details = repo.owners, repo.details
+    if details and details.owners_from != "codeowners":
+        owners, source = owners_on_github(job.topics, job.properties, settings.owner_property)
+        details = structs.replace(details, owners_from=source)
+    return structs.replace(
+        repo,
+        repo=job.name,
+        org=job.name.rpartition("/")[0],
+        topics=sorted(job.topics),
+        properties=dict(sorted(job.properties.items())),
+        scanned_at=timestamp(),
+        owners=owners,
+        details=details,
+    )
