@@ -6,15 +6,15 @@
         Path("config.toml").write_text(hub.config("forks = true"))
         tffacts("org", "acme", "--config", "config.toml", env=hub.env)
 
-Repos    `add(name, files, **fields)` gives a `Repo`, private by default, whose fields may be changed
+Repos    `add(name, files, **fields)` gives a `Repo`, private by default, whose fields may change
          at any time (`name` too). No files make an empty repo, and a `Path` serves that checkout.
          Equal files share one git repo. `push(name, files)` gives the new commit. `delete(name)`.
 Owners   `add` makes an org. `orgs` and `users` are sets of logins; `viewer` is the token's user.
          `properties_in_listing = False` leaves properties to the org's endpoint.
-Access   `config(*lines)` and `env` use `token`; `app_config(*lines)` and `app_env` use the App, which
-         is installed everywhere but on `not_installed`. Its `issued` tokens last `token_seconds`.
+Access   `config(*lines)` and `env` use `token`; `app_config(*lines)` and `app_env` use the App,
+         installed everywhere but on `not_installed`. Its `issued` tokens last `token_seconds`.
 Log      `requests` holds each `Request`. `count(*kinds)` counts them, by default all but git's.
-Faults   `fail(fault, on=KIND, page=None, repo=None, times=None)`, for ever without `times`; `heal()`.
+Faults   `fail(fault, on=KIND, page=None, repo=None, times=None)`, by default for ever; `heal()`.
          A fault is one of those below, or any function of the request that gives an `Answer`, or
          None to go on: `hub.fail(lambda _: hub.delete("acme/x"), on="graphql", times=1)`.
          A repo's `graphql_error = "FORBIDDEN"` makes a partial error.

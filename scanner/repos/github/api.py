@@ -5,15 +5,14 @@ import time
 from collections.abc import Callable, Iterator
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 import msgspec
 from github import Auth
 from github.Requester import Requester
 from msgspec import Struct
-from requests.utils import parse_header_links
 
-from scanner import __version__
+from scanner import __version__, net
 from scanner.errors import IncompleteError, InputError
 from scanner.net import _cause, _within, origin
 
@@ -50,12 +49,8 @@ class _Failure(Struct, frozen=True):
     errors: list[GraphQLError] = []
 
 
-class Reply(Struct, frozen=True):
+class Reply(net.Reply, frozen=True):
     """The names of `headers` are in lower case."""
-
-    status: int
-    headers: dict[str, str]
-    body: str
 
     def read(self, shape: type[T]) -> T:
         if self.status >= 300:
@@ -93,28 +88,6 @@ class Api:
         path = Requester.get_graphql_prefix(self._path)
         return self._send("POST", path, token, None, {"query": query, "variables": variables})
 
-    def pages(self, path: str, token: Token, query: dict[str, str]) -> Iterator[Reply]:
-        """Give every page, some items twice.
-
-        A deletion moves later items to earlier pages, where a reader that goes forwards has been
-        already. So once the first page has told their number, the pages are read backwards.
-        """
-        query = query | {"per_page": str(PAGE_SIZE)}
-        reply = self.get(path, token, query)
-        yield reply
-        last = _link(reply, "last").get("page", "")
-        if last.isdecimal() and _link(reply, "next"):
-            for page in range(int(last), 0, -1):
-                yield self.get(path, token, query | {"page": str(page)})
-            return
-        followed = []
-        while following := _link(reply, "next"):
-            if following in followed:
-                raise ApiError("GitHub's pages lead in a circle.")
-            followed.append(following)
-            reply = self.get(path, token, query | following)
-            yield reply
-
     def _send(
         self, method: str, path: str, token: Token, query: dict[str, str] | None, body: object
     ) -> Reply:
@@ -148,18 +121,21 @@ class Api:
             retry=None,
             pool_size=None,
         )
-        headers = {"Accept": "application/vnd.github+json"}
+
+        def exchange() -> net.Reply:
+            headers = {"Accept": "application/vnd.github+json"}
+            status, received, text = requester.requestJson(method, path, query, headers, body)
+            if token and status >= 300:  # A proxy's error may quote the request.
+                text = text.replace(token, "***")
+            return net.Reply(status, received, text.encode())
+
         try:
-            status, received, text = _within(
-                self._timeout, lambda: requester.requestJson(method, path, query, headers, body)
-            )
+            reply = _within(self._timeout, exchange)
         except RuntimeError:
             raise ApiError(f"{self._server} redirects elsewhere. Correct github.api_url.") from None
         finally:
             requester.close()
-        if token and status >= 300:  # A proxy's error may quote the request.
-            text = text.replace(token, "***")
-        return Reply(status, received, text)
+        return Reply(reply.status, reply.headers, reply.body)
 
     def _wait(self, seconds: int) -> None:
         if self._waited + seconds > WAIT_BUDGET_SECONDS:
@@ -178,14 +154,6 @@ def _pause(pauses: Iterator[float]) -> bool:
     if seconds is not None:
         time.sleep(seconds)
     return seconds is not None
-
-
-def _link(reply: Reply, relation: str) -> dict[str, str]:
-    """Take only a link's query, so that no link can lead the token to another host."""
-    for link in parse_header_links(reply.headers.get("link", "")):
-        if link.get("rel") == relation:
-            return dict(parse_qsl(link["url"].partition("?")[2]))
-    return {}
 
 
 def _failure(reply: Reply) -> _Failure:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from msgspec import Struct, structs
 
@@ -11,6 +12,7 @@ from scanner.net import origin
 from scanner.repos.github.access import api_url, token_variable, web_url
 from scanner.repos.github.api import Api, ApiError, Reply, Token
 from scanner.repos.github.model import PROPERTIES_CURE, Listed, Listing
+from scanner.repos.github.paging import Query, every_item
 
 LOGIN = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
 
@@ -112,13 +114,16 @@ class Lister:
 
     def _items(self, path: str, owner: str) -> Iterator[_Item]:
         query = _OLDEST_FIRST | ({"affiliation": "owner"} if path == "/user/repos" else {})
-        for number, reply in enumerate(self._api.pages(path, self._token, query)):
-            if number == 0:
+
+        def get(page: Query) -> Reply:
+            reply = self._api.get(path, self._token, query | page)
+            if "page" not in page:  # A later refusal only makes the listing incomplete.
                 self._check_access(reply, owner)
-            if path == "/installation/repositories":
-                yield from reply.read(_Installed).repositories
-            else:
-                yield from reply.read(list[_Item])
+            return reply
+
+        if path == "/installation/repositories":
+            return every_item(get, lambda reply: reply.read(_Installed).repositories)
+        return every_item(get, lambda reply: reply.read(list[_Item]))
 
     def _check_access(self, reply: Reply, owner: str) -> None:
         if reply.status not in (401, 403):
@@ -167,15 +172,19 @@ class Lister:
         )
 
     def _properties(self, account: _Account) -> dict[str, list[_Property]]:
-        values: dict[str, list[_Property]] = {}
         if account.type != "Organization":  # Only organisations have custom properties.
-            return values
-        for reply in self._api.pages(f"/orgs/{account.login}/properties/values", self._token, {}):
-            if reply.status in (401, 403, 404):
-                raise ApiError(PROPERTIES_CURE)
-            for entry in reply.read(list[_RepoProperties]):
-                values[entry.repository_full_name.lower()] = entry.properties
-        return values
+            return {}
+        get = partial(self._api.get, f"/orgs/{account.login}/properties/values", self._token)
+        return {
+            entry.repository_full_name.lower(): entry.properties
+            for entry in every_item(get, _read_properties)
+        }
+
+
+def _read_properties(reply: Reply) -> list[_RepoProperties]:
+    if reply.status in (401, 403, 404):
+        raise ApiError(PROPERTIES_CURE)
+    return reply.read(list[_RepoProperties])
 
 
 def _hides_private(account: _Account) -> bool:
