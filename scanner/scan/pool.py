@@ -74,7 +74,8 @@ class ModuleReader:
             try:
                 self._pool = self._pool or _start_pool(self._jobs)
                 interruptible = signal.getsignal(signal.SIGINT) != signal.SIG_IGN
-                return self._pool.submit(_read_batch, batch, self.settings, interruptible)
+                with _interrupts_held():
+                    return self._pool.submit(_read_batch, batch, self.settings, interruptible)
             except (OSError, NotImplementedError, RuntimeError):
                 self._jobs = 1  # No processes can be had here, or one has died.
                 return None
@@ -120,9 +121,25 @@ def _start_pool(jobs: int) -> "ProcessPoolExecutor":
     return ProcessPoolExecutor(jobs, context, _start_worker)
 
 
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this. Interrupted while it starts, it would print a traceback."""
+    _mask_interrupts(True)
+    try:
+        yield
+    finally:
+        _mask_interrupts(False)
+
+
+def _mask_interrupts(masked: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if masked else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Dying between batches would break the pool.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A fork inherits the command's handler.
+    _mask_interrupts(False)
     gc.freeze()
     gc.set_threshold(200_000)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
