@@ -17,6 +17,7 @@ from scanner.errors import Exit, TffactsError
 # Each is a function of that name in a module of that name. `--help` keeps this order.
 COMMANDS = (
     "scan",
+    "org",
     "aggregate",
     "explain",
     "validate",

@@ -1,0 +1,97 @@
+"""Update one listed repo in three steps: check, scan, keep. A cluster takes over the second."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from msgspec import structs
+
+from scanner.config import Config
+from scanner.errors import InputError, TffactsError
+from scanner.facts import store
+from scanner.facts.model import Repo
+from scanner.facts.outcomes import Outcome, failed, scanned
+from scanner.repos.github.access import web_url
+from scanner.repos.github.client import GitHub
+from scanner.repos.github.model import Gone, Listed
+from scanner.scan.cache import cached
+from scanner.scan.pool import ModuleReader
+from scanner.scan.remote import Access, Job, head_of, scan_remote
+
+Done = TypeVar("Done")
+
+Result = Repo | str
+"""A repo's facts, or why there are none."""
+
+
+def access_for(owner: str, github: GitHub, config: Config) -> Access:
+    return Access(
+        web_url(config.github), lambda: github.token_for(owner), config.scan.timeout_seconds
+    )
+
+
+def try_scan(job: Job, access: Access, reader: ModuleReader) -> Result:
+    return _or_reason(lambda: scan_remote(job, access, reader))
+
+
+def _or_reason(step: Callable[[], Done]) -> Done | str:
+    try:
+        return step()
+    except TffactsError as error:
+        return str(error)
+    except OSError as error:
+        return f"it can't be scanned: {error.strerror}. Try again, with fewer --jobs."
+    except MemoryError:
+        return "memory ran out. Add its largest files to scan.ignore_dirs."
+
+
+class Updater(NamedTuple):
+    out: Path
+    use_cache: bool
+    heads: Mapping[str, str | Gone]
+    access: Access
+    reader: ModuleReader
+
+    def update(self, listed: Listed) -> Outcome:
+        checked = self.check(listed)
+        if isinstance(checked, Outcome):
+            return checked
+        return self.keep(checked, try_scan(checked, self.access, self.reader))
+
+    def check(self, listed: Listed) -> Outcome | Job:
+        """Settle a repo that needs no scan, or else give the job that scans it."""
+        head = self.heads.get(listed.name)
+        if isinstance(head, Gone):
+            return failed(listed.name, "it was deleted or hidden after it was listed.")
+        job = _or_reason(lambda: self._job(listed, head))
+        if isinstance(job, str):
+            return failed(listed.name, job)
+        if self.use_cache and (
+            repo := cached(self.out, job, job.commit or "", self.reader.settings)
+        ):
+            return self.keep(job, repo, fetched=False)
+        return job
+
+    def keep(self, job: Job, result: Result, fetched: bool = True) -> Outcome:
+        """A full disk is not caught here: it would fail every other repo too."""
+        if isinstance(result, str):
+            return failed(job.name, result)
+        try:
+            store.write_repo(self.out, result)
+        except InputError as error:
+            return failed(job.name, str(error))
+        return scanned(result, fetched=fetched and bool(job.commit))
+
+    def _job(self, listed: Listed, head: str | None) -> Job:
+        properties = listed.properties
+        if properties is None:  # Unknown is not none: wiping them would change the owners too.
+            properties = self._stored_properties(listed.name)
+        job = Job(listed.name, listed.clone_url, "", head, listed.topics, properties)
+        return structs.replace(job, commit=head_of(job, self.access))
+
+    def _stored_properties(self, name: str) -> dict[str, str]:
+        try:
+            repo = store.read_repo(store.facts_path(self.out, name))
+        except InputError:
+            return {}
+        return repo.properties if repo.repo.lower() == name.lower() else {}

@@ -1,0 +1,162 @@
+"""Bring the facts of whole GitHub orgs up to date, and report what became of each repo."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from scanner.config import Config, RepoFilter
+from scanner.errors import Exit, InputError
+from scanner.facts.clock import timestamp
+from scanner.facts.meta import read_runs, write_run
+from scanner.facts.outcomes import Outcome
+from scanner.facts.runs import RUN_VERSION, RepoRun, RunReport
+from scanner.repos.github.client import GitHub
+from scanner.repos.github.model import Listed
+from scanner.scan.pool import ModuleReader, usable_cores
+from scanner.scan.run import run_all
+from scanner.scan.settings import Settings
+from scanner.workflows import prune
+from scanner.workflows.discovery import Plan, Selection, discover
+from scanner.workflows.fetching import Done, Updater, access_for
+
+if TYPE_CHECKING:
+    from scanner.workflows.cluster import Cluster
+
+# Enough to keep the parsers fed, and far below the 100 requests at once that GitHub allows.
+_FETCHES_PER_JOB = 4
+_MOST_FETCHES = 16
+
+
+class Options(NamedTuple):
+    out: Path
+    selection: Selection
+    jobs: int | None
+    use_cache: bool
+    prune: bool
+    scheduler: str | None
+
+
+class OrgRun:
+    """Call `discover`, then `scan` and `finish` for each plan. Only those two write."""
+
+    def __init__(self, options: Options, config: Config, warn: Callable[[str], None]) -> None:
+        _check(options)
+        self._options = options
+        self._config = config
+        self._warn = warn
+        self._github = GitHub(config.github, config.scan.timeout_seconds, warn)
+        self._jobs = options.jobs or usable_cores()
+        self._open = ExitStack()
+        self._reader = self._open.enter_context(ModuleReader(Settings(config), self._jobs))
+        self._cluster: Cluster | None = None
+        self._plans: list[Plan] = []
+        self._failed: list[bool] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    def discover(self, orgs: Sequence[str]) -> list[Plan]:
+        self._plans = discover(orgs, self._options.selection, self._github, self._config.github)
+        for plan in self._plans:
+            for warning in plan.listing.warnings:
+                self._warn(warning)
+        return self._plans
+
+    def scan(self, plan: Plan) -> Iterator[Outcome]:
+        """A repo that fails is an outcome. Facts that can't be written end the run."""
+        options, cluster = self._options, self._connected()
+        access = access_for(plan.listing.org, self._github, self._config)
+        heads = self._github.heads(plan.wanted)
+        updater = Updater(options.out, options.use_cache, heads, access, self._reader)
+        if cluster is None:
+            yield from self._run_all(updater.update, plan)
+            return
+        stale = []
+        for checked in self._run_all(updater.check, plan):
+            if isinstance(checked, Outcome):
+                yield checked
+            else:
+                stale.append(checked)
+        for job, result in cluster.scan(stale):
+            yield updater.keep(job, result)
+
+    def _run_all(self, step: Callable[[Listed], Done], plan: Plan) -> Iterator[Done]:
+        """Leaving the run stops the threads, even if it is the caller that was interrupted."""
+        threads = min(_FETCHES_PER_JOB * self._jobs, _MOST_FETCHES)
+        return self._open.enter_context(closing(run_all(step, plan.wanted, threads)))
+
+    def _connected(self) -> "Cluster | None":
+        if self._cluster is None and self._options.scheduler is not None:
+            from scanner.workflows.cluster import Cluster
+
+            self._cluster = Cluster(self._options.scheduler, self._config)
+            self._open.callback(self._cluster.close)
+        return self._cluster
+
+    def would_prune(self, plan: Plan) -> list[str]:
+        return sorted(self._outdated(plan).values())
+
+    def _outdated(self, plan: Plan) -> dict[Path, str]:
+        if not self._options.prune or plan.refused:
+            return {}
+        if reason := prune.why_not_prune(plan.listing):
+            self._warn(f"--prune removes nothing of {plan.listing.org}: {reason}.")
+            return {}
+        return prune.outdated(self._options.out, plan.listing)
+
+    def finish(self, plan: Plan, outcomes: Sequence[Outcome]) -> RunReport:
+        out = self._options.out
+        self._failed += (outcome.status == "failed" for outcome in outcomes)
+        outdated = self._outdated(plan)
+        for path in outdated:
+            prune.remove(path)
+        report = _report(plan, outcomes, sorted(outdated.values()))
+        # A mistyped org must not stay in the dashboard, but a known one must show that it failed.
+        if not plan.unlisted or _has_report(out, plan.listing.org):
+            write_run(out, report)
+            prune.sweep(out)
+        return report
+
+    def exit_code(self, strict: bool) -> Exit:
+        if all(plan.refused for plan in self._plans):
+            return Exit.BAD_INPUT
+        too_many_failed = any(self._failed) and (strict or all(self._failed))
+        if too_many_failed or any(plan.listing.error for plan in self._plans):
+            return Exit.INCOMPLETE
+        return Exit.DONE
+
+
+def _check(options: Options) -> None:
+    timestamp()  # A bad SOURCE_DATE_EPOCH is the user's mistake, not each repo's failure.
+    if options.out.exists() and not options.out.is_dir():
+        raise InputError(f"{options.out} is not a directory. Choose another --out.")
+    if options.scheduler is not None and not options.scheduler.strip():
+        raise InputError("--scheduler is empty. Give an address such as tcp://HOST:8786.")
+    if options.prune and options.selection != Selection(RepoFilter(), shard=None):
+        raise InputError(
+            "--prune can't be used with --name, --topic, --property or --shard. "
+            "Prune in a run over the whole org."
+        )
+
+
+def _report(plan: Plan, outcomes: Sequence[Outcome], pruned: list[str]) -> RunReport:
+    repos = [RepoRun(repo=each.repo, status=each.status, reason=each.reason) for each in outcomes]
+    return RunReport(
+        schema_version=RUN_VERSION,
+        org=plan.listing.org,
+        started_at=plan.started_at,
+        finished_at=timestamp(),
+        repos=sorted([*repos, *plan.filtered], key=lambda run: run.repo.lower()),
+        shard=plan.shard,
+        listing_error=plan.listing.error,
+        pruned=pruned,
+    )
+
+
+def _has_report(out: Path, org: str) -> bool:
+    reports = read_runs([out], on_invalid=lambda path, error: None)
+    return any(report.org.lower() == org.lower() for report in reports)

@@ -1,0 +1,190 @@
+"""`org` night after night: the cache, filters, credentials, shards and pruning."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.cli.org_runs import CHANGED, FILES, add, configure, facts, org, report, statuses, stored
+from tests.cli.org_runs import hub as hub
+from tests.github_server import BAD_GATEWAY, FORBIDDEN
+from tests.harness import tffacts
+
+
+def seed(*names):
+    """Store facts for these repos, as copies of those of acme/a."""
+    model = facts("a")
+    for name in names:
+        copy = model | {"repo": name, "org": name.rpartition("/")[0]}
+        Path(f"facts/{name.replace('/', '__')}.json").write_text(json.dumps(copy))
+
+
+def test_a_second_run_scans_only_what_changed(hub):
+    same, _ = add(hub, "same", "pushed", topics=["team-web"])
+    add(hub, "old", archived=True)
+    add(hub, "off", disabled=True)
+    hub.add("acme/docs", {"README.md": "Hello"})
+    hub.add("acme/new")
+    assert org("--strict").stdout.endswith("2 scanned, 2 without Terraform, 2 filtered out.\n")
+    assert facts("same")["owners"] == ["web"]
+
+    same.topics = ["team-data"]
+    head = hub.push("acme/pushed", CHANGED)
+    hub.requests.clear()
+    assert org().stdout.splitlines() == [
+        "acme/pushed: 1 module, 0 roots",
+        "acme: 1 scanned, 1 cached, 2 without Terraform, 2 filtered out.",
+    ]
+    assert {request.subject for request in hub.requests if request.kind == "git"} == {"acme/pushed"}
+    assert (facts("same")["topics"], facts("same")["owners"]) == (["team-data"], ["data"])
+    assert facts("pushed")["commit"] == head
+    assert statuses() == {
+        "same": "cached",
+        "pushed": "scanned",
+        "docs": "empty",
+        "new": "empty",
+        "old": "filtered",
+        "off": "filtered",
+    }
+    tffacts("aggregate")
+    assert 'tf_scan_repos{org="acme",status="cached"} 1' in Path("metrics/metrics.prom").read_text()
+
+
+def test_a_changed_setting_or_no_cache_rescans(hub):
+    add(hub, "a")
+    org()
+    org("--no-cache")
+    assert statuses() == {"a": "scanned"}
+    configure(hub.config(), "[scan]\nopentofu = true")
+    org()
+    assert statuses() == {"a": "scanned"}
+
+
+def test_a_thousand_unchanged_repos_cost_few_requests_and_no_git(hub):
+    add(hub, "a")
+    org()
+    seed(*(repo.name for repo in add(hub, *range(999))))
+    hub.properties_in_listing = False
+    hub.requests.clear()
+    assert org(env={"PATH": ""}).stdout == "acme: 1,000 cached.\n"
+    assert hub.count() <= 40
+    assert hub.count("git") == 0
+
+
+def test_unknown_properties_keep_the_last_known_ones(hub):
+    add(hub, "same", "pushed", properties={"owner": "core"})
+    org()
+    hub.push("acme/pushed", CHANGED)
+    hub.properties_in_listing = False
+    hub.fail(FORBIDDEN, on="properties")
+    assert "Custom properties: read" in org().stderr
+    for name in ("same", "pushed"):
+        assert (facts(name)["properties"], facts(name)["owners"]) == ({"owner": "core"}, ["core"])
+    assert "can't be applied" in org("--property", "owner=core", code=2).stderr
+
+
+def test_a_dry_run_explains_repeated_filters_and_touches_nothing(hub):
+    add(hub, "api", "docs", topics=["tf"], properties={"tier": "1"})
+    add(hub, "web-a", topics=["iac"], properties={"tier": "2"})
+    add(hub, "web-b", topics=["tf"], properties={"tier": "3"})
+    add(hub, "web-c")
+    flags = "--name api --name web-* --topic tf --topic iac --property tier=1 --property tier=2"
+    assert org("--dry-run", *flags.split()).stdout.splitlines() == [
+        "scan  acme/api",
+        "scan  acme/web-a",
+        "skip  acme/docs: name is not api or web-*",
+        "skip  acme/web-b: no property tier=1 or 2",
+        "skip  acme/web-c: no topic tf or iac",
+        "acme: would scan 2 of 5 repos.",
+    ]
+    assert not Path("facts").exists()
+    assert hub.count("git", "graphql") == 0
+
+
+def test_an_app_gets_a_token_for_each_org(hub):
+    add(hub, "a")
+    hub.add("beta/b", FILES)
+    configure(hub.app_config())
+    org("beta", "--strict", env=hub.app_env | {"GITHUB_TOKEN": ""})
+    assert set(stored()) == {"acme__a.json", "beta__b.json"}
+    assert {grant.owner for grant in hub.issued.values()} == {"acme", "beta"}
+
+
+def test_without_a_token_git_gives_the_heads_and_nothing_is_pruned(hub):
+    add(hub, "a", private=False)
+    add(hub, "private")
+    org()
+    hub.requests.clear()
+    done = org("--prune", env={"GITHUB_TOKEN": ""})
+    assert "--prune removes nothing of acme: only its public repos" in done.stderr
+    assert statuses() == {"a": "cached"}
+    assert len(stored()) == 2
+    assert not any("Authorization" in request.headers for request in hub.requests)
+
+
+def test_three_shards_merge_into_the_whole(hub):
+    add(hub, *"abcdeH")
+    add(hub, "old", archived=True)
+    org("--out", "whole")
+    parts = []
+    for index in "123":
+        org("--shard", f"{index}/3", "--out", index)
+        shutil.copytree(index, "facts", dirs_exist_ok=True)
+        parts.append(list(statuses(index)))
+    assert all(parts)
+    assert sorted(name for part in parts for name in part) == sorted(statuses("whole"))
+    assert stored() == stored("whole")
+    assert len(list(Path("facts/meta").iterdir())) == 3
+
+
+def test_prune_removes_only_this_orgs_gone_and_renamed_repos(hub):
+    add(hub, "a", "cased", "broken")
+    add(hub, "old", archived=True)
+    org()
+    kept = ["acme__x/y", "acme-corp/y", "acme/group/y", "acme/old"]
+    seed(*kept, "acme/gone", "ACME/gone__too")
+    Path("facts/acme__notes.json").write_text("[]")
+    hub.find("acme/cased").name = "acme/Cased"
+    hub.push("acme/broken", CHANGED)
+    hub.fail(BAD_GATEWAY, on="git", repo="acme/broken")
+
+    before = stored()
+    assert "prune acme/gone: gone or renamed" in org("--prune", "--dry-run").stdout
+    assert stored() == before
+
+    assert "acme/gone: removed" in org("--prune").stdout
+    left = [*kept, "acme/a", "acme/Cased", "acme/broken", "acme/notes"]
+    assert {name.lower() for name in stored()} == {
+        f"{name.replace('/', '__').lower()}.json" for name in left
+    }
+    assert len(stored()) == len(left)
+    assert {"acme/gone", "ACME/gone__too"} <= set(report()["pruned"])
+
+
+def test_only_abandoned_temporary_files_are_swept(hub):
+    add(hub, "a")
+    Path("facts/meta").mkdir(parents=True)
+    for name in (".tffacts-0a.tmp", "meta/.tffacts-0b.tmp", "mine.tmp"):
+        Path("facts", name).touch()
+        os.utime(Path("facts", name), (0, 0))
+    Path("facts/.tffacts-0c.tmp").touch()
+    org()
+    assert {path.name for path in Path("facts").rglob("*.tmp")} == {"mine.tmp", ".tffacts-0c.tmp"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--prune --name a", "--prune can't be used with"),
+        ("--prune --shard 1/2", "--prune can't be used with"),
+        ("--scheduler=", "--scheduler is empty"),
+        ("--shard 0/2", "I from 1 to N"),
+        ("--property tier", "is not K=V"),
+        ("--out config.toml", "is not a directory"),
+    ],
+)
+def test_bad_usage_is_refused_before_any_request(hub, flags, message):
+    assert message in org(*flags.split(), code=2).stderr
+    assert hub.requests == []
