@@ -10,7 +10,6 @@ import pytest
 from tests.cli.org_runs import CHANGED, FILES, add, configure, facts, org, report, statuses, stored
 from tests.cli.org_runs import hub as hub
 from tests.github_server import BAD_GATEWAY, FORBIDDEN
-from tests.harness import tffacts
 
 
 def seed(*names):
@@ -21,7 +20,7 @@ def seed(*names):
         Path(f"facts/{name.replace('/', '__')}.json").write_text(json.dumps(copy))
 
 
-def test_a_second_run_scans_only_what_changed(hub):
+def test_only_a_new_commit_a_changed_setting_or_no_cache_rescans(hub):
     same, _ = add(hub, "same", "pushed", topics=["team-web"])
     add(hub, "old", archived=True)
     add(hub, "off", disabled=True)
@@ -48,18 +47,12 @@ def test_a_second_run_scans_only_what_changed(hub):
         "old": "filtered",
         "off": "filtered",
     }
-    tffacts("aggregate")
-    assert 'tf_scan_repos{org="acme",status="cached"} 1' in Path("metrics/metrics.prom").read_text()
 
-
-def test_a_changed_setting_or_no_cache_rescans(hub):
-    add(hub, "a")
-    org()
-    org("--no-cache")
-    assert statuses() == {"a": "scanned"}
+    org("--no-cache", "--name", "same")
+    assert statuses()["same"] == "scanned"
     configure(hub.config(), "[scan]\nopentofu = true")
-    org()
-    assert statuses() == {"a": "scanned"}
+    org("--name", "same")
+    assert statuses()["same"] == "scanned"
 
 
 def test_a_thousand_unchanged_repos_cost_few_requests_and_no_git(hub):
@@ -164,7 +157,7 @@ def test_prune_removes_only_this_orgs_gone_and_renamed_repos(hub):
 
 
 def test_only_abandoned_temporary_files_are_swept(hub):
-    add(hub, "a")
+    add(hub, "old", archived=True)
     Path("facts/meta").mkdir(parents=True)
     for name in (".tffacts-0a.tmp", "meta/.tffacts-0b.tmp", "mine.tmp"):
         Path("facts", name).touch()

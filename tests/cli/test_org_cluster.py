@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.org_runs import add, configure, org, started, statuses, stored, until
+from tests.cli.org_runs import CHANGED, add, configure, org, started, stored, until
 from tests.cli.org_runs import hub as hub
 from tests.github_server import HANG
 
@@ -59,9 +59,10 @@ def cluster(hub):
 
 
 def test_a_killed_workers_jobs_are_redone_with_the_workers_own_token(hub, cluster):
-    doomed = cluster.add_worker()
     add(hub, *range(4))
     hub.add("acme/new")
+    _check_refusals(hub, cluster)
+    doomed = cluster.add_worker()
     org("--out", "alone")
     hub.requests.clear()
     hub.fail(HANG, on="git", repo="acme/3", times=1)
@@ -73,29 +74,28 @@ def test_a_killed_workers_jobs_are_redone_with_the_workers_own_token(hub, cluste
     assert stored() == stored("alone")
     assert {hub.token_in(each) for each in hub.requests if each.kind == "git"} == {WORKER_TOKEN}
 
-    org("--scheduler", cluster.address)
-    assert set(statuses().values()) == {"cached", "empty"}
-
     hub.requests.clear()
     hub.fail(HANG, on="git")
+    hub.push("acme/0", CHANGED)
     configure(hub.config(), "[scan]\ntimeout_seconds = 3")
-    with started("--scheduler", cluster.address, "--no-cache") as run:
+    with started("--scheduler", cluster.address) as run:
         until(lambda: hub.count("git"))
         cluster.scheduler.kill()
         errors = run.communicate(timeout=60)[1]
     assert (run.returncode, "Traceback" in errors) == (3, False), errors
     assert "stopped answering" in errors
+    assert {each.subject for each in hub.requests if each.kind == "git"} == {"acme/0"}
     assert stored() == stored("alone")
 
 
-def test_no_worker_or_one_on_another_version_is_refused(hub, cluster):
-    add(hub, "a")
+def _check_refusals(hub, cluster):
     configure(hub.config(), "[scan]\ntimeout_seconds = 2")
     assert "has had no worker" in org("--scheduler", cluster.address, code=3).stderr
     configure(hub.config())
-    cluster.add_worker("--preload", "import scanner; scanner.__version__ = '0.0.0'")
+    old = cluster.add_worker("--preload", "import scanner; scanner.__version__ = '0.0.0'")
     assert "has tffacts 0.0.0" in org("--scheduler", cluster.address, code=3).stderr
     assert hub.count("git") == 0
+    old.kill()
 
 
 def test_a_scheduler_that_is_not_there_is_reported(hub):

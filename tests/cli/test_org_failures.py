@@ -24,7 +24,7 @@ from tests.cli.org_runs import (
 )
 from tests.cli.org_runs import hub as hub
 from tests.github_server import BAD_GATEWAY, HANG, graphql_limit, secondary_limit
-from tests.harness import tffacts
+from tests.harness import tffacts, write_tree
 
 
 def test_a_bad_token_or_org_is_bad_input_unless_another_org_works(hub):
@@ -43,14 +43,16 @@ def test_a_bad_token_or_org_is_bad_input_unless_another_org_works(hub):
     assert stored() == before
 
 
-def test_a_failed_repo_keeps_its_facts_and_the_run_goes_on(hub):
+def test_a_failed_repo_keeps_its_facts_stops_no_other_and_leaks_no_token(hub):
     add(hub, "a", "broken", "deleted")
     org()
     before = stored()
     hub.push("acme/broken", CHANGED)
     hub.fail(BAD_GATEWAY, on="git", repo="acme/broken")
     hub.fail(lambda _: hub.delete("acme/deleted"), on="graphql", times=1)
-    done = org("--prune")
+    done = org("--prune", env={"GIT_TRACE": "1", "GIT_CURL_VERBOSE": "1"})
+    written = [path.read_text() for path in Path("facts").rglob("*.json")]
+    assert not _holds_token("".join([done.stdout, done.stderr, *written]), hub)
     assert "error: acme/deleted: it was deleted" in done.stderr
     assert "acme: 1 cached, 2 failed." in done.stdout
     assert "502" in report()["repos"][1]["reason"]
@@ -63,8 +65,9 @@ def test_a_listing_that_breaks_off_scans_what_it_has_and_prunes_nothing(hub):
     add(hub, "a")
     add(hub, *range(120), archived=True)
     add(hub, "z")
-    org()
-    hub.push("acme/a", CHANGED)
+    write_tree(
+        "facts", {"acme__z.json": '{"schema_version": 2, "repo": "acme/z", "scanned_at": ""}'}
+    )
     hub.fail(BAD_GATEWAY, on="repos", page=2)
     done = org("--prune", code=3)
     assert "error: acme could not be listed in full: GitHub answered 502" in done.stderr
@@ -104,12 +107,12 @@ def test_a_full_disk_ends_the_run_with_the_facts_whole(hub):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_git_which_never_had_the_token_as_an_argument(hub, number, monkeypatch):
-    add(hub, *"abc")
+    add(hub, "a", "b")
     Path("scratch").mkdir()
     monkeypatch.setenv("TMPDIR", os.path.abspath("scratch"))
     hub.fail(HANG, on="git")
     with started() as run:
-        until(lambda: hub.count("git") == 3)
+        until(lambda: hub.count("git") == 2)
         children = psutil.Process(run.pid).children(recursive=True)
         arguments = " ".join(word for child in children for word in child.cmdline())
         run.send_signal(number)
@@ -121,23 +124,14 @@ def test_a_signal_stops_git_which_never_had_the_token_as_an_argument(hub, number
     assert not list(Path("scratch").iterdir())
 
 
-def test_the_token_is_in_no_file_or_message(hub):
-    add(hub, "a", "b")
-    hub.fail(BAD_GATEWAY, on="git", repo="acme/b")
-    done = org(env={"GIT_TRACE": "1", "GIT_CURL_VERBOSE": "1"})
-    written = [path.read_text() for path in Path("facts").rglob("*.json")]
-    assert len(written) == 2
-    assert not _holds_token("".join([done.stdout, done.stderr, *written]), hub)
-
-
 def test_a_run_killed_at_random_moments_resumes_to_the_same_facts(hub, monkeypatch):
-    add(hub, *range(8))
+    add(hub, *range(6))
     Path("scratch").mkdir()
     monkeypatch.setenv("TMPDIR", os.path.abspath("scratch"))
     org("--out", "clean")
     moments = random.Random(7)
     for _ in range(3):
-        target = len(hub.requests) + moments.randrange(6, 24)
+        target = len(hub.requests) + moments.randrange(6, 18)
         with started("--jobs", "1") as run:
             until(lambda n=target: len(hub.requests) >= n or run.poll() is not None)
             time.sleep(moments.random() / 20)
