@@ -85,9 +85,9 @@ def request(
 
     for attempt in range(ATTEMPTS):
         try:
-            reply = _within(timeout, exchange)
+            reply = within(timeout, exchange)
         except (OSError, ValueError) as error:
-            raise HttpError(f"{server} {_cause(error, timeout)}.") from None
+            raise HttpError(f"{server} {failure_cause(error, timeout)}.") from None
         if reply.status not in RETRIED_STATUSES or attempt == ATTEMPTS - 1:
             break
         time.sleep(_wait_seconds(reply.headers.get("Retry-After", ""), attempt))
@@ -113,7 +113,7 @@ def _read(response: requests.Response, max_bytes: int, server: str) -> bytes:
     return bytes(content)
 
 
-def _within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
+def within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
     """A socket's time-out is for each read, so it never ends an answer that trickles in."""
     outcome: Future[Reply] = Future()
 
@@ -138,7 +138,7 @@ def _wait_seconds(retry_after: str, attempt: int) -> float:
     return min(max(seconds, 0), LONGEST_WAIT_SECONDS)
 
 
-def _cause(error: Exception, timeout: float) -> str:
+def failure_cause(error: Exception, timeout: float) -> str:
     """Word the failure afresh: the library's own messages quote URLs and headers."""
     chain = list(_chain(error))
     if any(isinstance(each, TimeoutError | requests.Timeout) for each in chain):

@@ -181,6 +181,17 @@ class Module(Record, frozen=True):
     details: ModuleDetails | None = None
 
 
+class TerragruntUnit(Record, frozen=True):
+    """A directory that Terragrunt runs. `owners` is set where they are not the repo's."""
+
+    path: str
+    owners: list[str] = []
+    module_call: ModuleCall | None = None
+    backend: str = ""
+    state: State | None = None
+    diagnostics: list[Diagnostic] = []
+
+
 class Scanner(Record, frozen=True):
     """The version that wrote the facts, and a digest of the settings that shaped them."""
 
@@ -189,14 +200,19 @@ class Scanner(Record, frozen=True):
 
 
 class RepoDetails(Record, frozen=True):
-    """What tffacts knows about a repo beyond schema 2. Other writers leave it out."""
+    """What tffacts knows about a repo beyond schema 2. Other writers leave it out.
+
+    `partial` facts come from a clean work tree that shows more or less than its whole commit.
+    """
 
     version: int
     scanner: Scanner
     owners_from: OwnersFrom | None = None
     dirty: bool = False
+    partial: bool = False
     skipped_dirs: list[str] = []
     state_files: list[str] = []
+    terragrunt_units: list[TerragruntUnit] = []
 
 
 class Repo(Record, frozen=True):

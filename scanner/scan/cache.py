@@ -28,7 +28,7 @@ def cached(out: Path, job: Job, commit: str, settings: Settings) -> Repo | None:
     except InputError:
         return None
     details = repo.details
-    if details is None or details.dirty or repo.repo.lower() != job.name.lower():
+    if details is None or details.dirty or details.partial or repo.repo.lower() != job.name.lower():
         return None
     key = (repo.commit, repo.schema_version, details.version, details.scanner)
     if key != (commit, SCHEMA_VERSION, DETAILS_VERSION, settings.scanner):

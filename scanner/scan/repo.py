@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from scanner.facts.clock import timestamp
-from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION, Module, Repo, RepoDetails, Scanner
+from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION, Module, Repo, RepoDetails
 from scanner.repos.git import GitError
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree
@@ -17,9 +17,6 @@ from scanner.scan.settings import Settings
 
 OnProgress = Callable[[float], None]
 """Takes the share of the repo that has been read."""
-
-# Spoils the cache key of facts that name a commit and are not what all of it would give.
-_NOT_THE_COMMIT = "+local"
 
 
 class _Outline(NamedTuple):
@@ -42,11 +39,9 @@ def scan_repo(
             on_progress(len(modules) / len(layout.modules))
     outline = _outline(snapshot, layout, modules)
     dirty = snapshot.is_dirty(lambda path: shapes_facts(path, settings))
-    scanner = settings.scanner
-    if snapshot.is_subdirectory or not (
+    is_whole = not snapshot.is_subdirectory and (
         dirty or _as_in_commit(snapshot, outline, modules, settings)
-    ):
-        scanner = Scanner(scanner.version, scanner.settings + _NOT_THE_COMMIT)
+    )
     return Repo(
         schema_version=SCHEMA_VERSION,
         repo=name,
@@ -59,9 +54,10 @@ def scan_repo(
         modules=modules,
         details=RepoDetails(
             version=DETAILS_VERSION,
-            scanner=scanner,
+            scanner=settings.scanner,
             owners_from=ownership.source,
             dirty=dirty,
+            partial=bool(snapshot.commit) and not is_whole,
             skipped_dirs=outline.skipped_dirs,
             state_files=outline.state_files,
         ),

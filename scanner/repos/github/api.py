@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from scanner import __version__, net
 from scanner.errors import IncompleteError, InputError
-from scanner.net import _cause, _within, origin
+from scanner.net import failure_cause, origin, within
 
 PAGE_SIZE = 100
 RETRY_SECONDS = (0.25, 0.5, 1.0)
@@ -97,8 +97,8 @@ class Api:
             try:
                 reply = self._exchange(method, path, token(), query, body)
             except (OSError, ValueError) as error:
-                cause = _cause(error, self._timeout)
-                if cause == _cause(TimeoutError(), self._timeout) or not _pause(pauses):
+                cause = failure_cause(error, self._timeout)
+                if cause == failure_cause(TimeoutError(), self._timeout) or not _pause(pauses):
                     raise ApiError(f"{self._server} {cause}.") from None
                 continue
             if _is_rate_limit(reply):
@@ -130,7 +130,7 @@ class Api:
             return net.Reply(status, received, text.encode())
 
         try:
-            reply = _within(self._timeout, exchange)
+            reply = within(self._timeout, exchange)
         except RuntimeError:
             raise ApiError(f"{self._server} redirects elsewhere. Correct github.api_url.") from None
         finally:
