@@ -101,6 +101,13 @@ class GitHubConfig(Struct, frozen=True):
     exclude: RepoFilter = field(default_factory=RepoFilter)
 
 
+class ReleasesConfig(Struct, frozen=True):
+    hosts: Annotated[tuple[str, ...], TRUSTED_ONLY] = ()
+    mirrors: Annotated[dict[str, _Url], TRUSTED_ONLY] = {}
+    max_age_hours: Annotated[float, Meta(ge=0, le=1e6, description="hours, 0 or more")] = 12
+    timeout_seconds: _Seconds = 30
+
+
 class HygieneConfig(Struct, frozen=True):
     """`weights` always holds every check: those left out keep their default."""
 
@@ -169,6 +176,7 @@ class Config(Struct, frozen=True):
     modules: ModulesConfig = field(default_factory=ModulesConfig)
     owners: OwnersConfig = field(default_factory=OwnersConfig)
     github: GitHubConfig = field(default_factory=GitHubConfig)
+    releases: ReleasesConfig = field(default_factory=ReleasesConfig)
     hygiene: HygieneConfig = field(default_factory=HygieneConfig)
     labels: LabelsConfig = field(default_factory=LabelsConfig)
     findings: FindingsConfig = field(default_factory=FindingsConfig)

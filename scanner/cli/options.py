@@ -44,4 +44,13 @@ FailOnOption = Annotated[
         "--fail-on", help="Exit with 1 on this severity or a worse one.", show_default=False
     ),
 ]
+SnapshotsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--snapshots",
+        metavar="DIR",
+        help="Where snapshots are. Default: meta/ under the first facts directory.",
+        show_default=False,
+    ),
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]

@@ -11,11 +11,13 @@ import msgspec
 from scanner.errors import InputError
 from scanner.facts.decode import check_version, json_errors
 from scanner.facts.model import Record
+from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
 from scanner.facts.store import OnInvalid
 from scanner.files import read_input, write_atomic
 
 META = "meta"
+RELEASES_FILE = "releases.json"
 
 Stored = TypeVar("Stored", bound=Record)
 
@@ -37,6 +39,23 @@ def read_stored(path: Path, kind: type[Stored], newest: int, cure: str) -> Store
 def write_stored(path: Path, record: Record) -> Path:
     write_atomic(path, msgspec.json.format(msgspec.json.encode(record), indent=2) + b"\n")
     return path
+
+
+def snapshots_directory(facts: Sequence[Path], chosen: Path | None = None) -> Path:
+    """Give `--snapshots`, else `meta/` under the first facts directory or beside the first file."""
+    if chosen is not None:
+        if chosen.exists() and not chosen.is_dir():
+            raise InputError(
+                f"{chosen} is not a directory. Give --snapshots the one that holds it."
+            )
+        return chosen
+    return next((path for path in facts if path.is_dir()), facts[0].parent) / META
+
+
+def read_releases(snapshots: Path) -> Releases | None:
+    path = snapshots / RELEASES_FILE
+    cure = "Remove it, and run 'tffacts releases'."
+    return read_stored(path, Releases, RELEASES_VERSION, cure) if path.exists() else None
 
 
 def write_run(facts: Path, report: RunReport) -> Path:

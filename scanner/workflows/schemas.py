@@ -12,6 +12,7 @@ import msgspec
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
 from scanner.facts.model import SCHEMA_VERSION, Repo
+from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
 from scanner.files import write_atomic
 
@@ -42,6 +43,7 @@ FORMATS = (
     Format("facts", Repo, SCHEMA_VERSION, _is_facts, nullable=True),
     Format("metrics", MetricsReport, METRICS_VERSION, lambda document: "series" in document),
     Format("run", RunReport, RUN_VERSION, lambda document: "finished_at" in document),
+    Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
     Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
 )
 

@@ -1,0 +1,1 @@
+"""Release lists and provider schemas from outside, into snapshots."""
