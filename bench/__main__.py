@@ -5,8 +5,9 @@ import tempfile
 from pathlib import Path
 
 from bench.aggregate import aggregate
+from bench.org import org
 
-BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (aggregate,)}
+BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (aggregate, org)}
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -22,10 +23,12 @@ class Cost(NamedTuple):
 
 def run(*command: object) -> Cost:
     started = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(map(str, command))} failed")
+    with tempfile.TemporaryFile("w+") as log:
+        with subprocess.Popen(list(map(str, command)), stdout=log, stderr=log) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            log.seek(0)
+            raise SystemExit(f"A benchmark's command failed:\n{log.read()[-2000:]}")
     wall = time.perf_counter() - started
     return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / _RSS_PER_MIB)
 
