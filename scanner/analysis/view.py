@@ -1,14 +1,19 @@
 """A repo's facts, with the relations that they imply worked out once."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from scanner.analysis.hygiene import Hygiene, Weights, grade, tally
+from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
+from scanner.analysis.units import stand_in
+from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo, Resource
 from scanner.terraform.secrets import mask_secrets
+from scanner.terraform.tags import tag_name
 
 BUILTIN_PROVIDER = "terraform.io/builtin/terraform"
 _PUBLIC_REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
@@ -17,11 +22,23 @@ _PUBLIC_REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
 class RepoView:
     """What metrics and reports ask of one repo."""
 
-    def __init__(self, facts: Repo, weights: Weights) -> None:
+    def __init__(self, facts: Repo, weights: Weights, snapshots: Snapshots = NO_SNAPSHOTS) -> None:
         self.facts = facts
+        self.snapshots = snapshots
         self.modules = facts.modules if facts.details else list(map(_masked, facts.modules))
         self.owners = facts.owners or [UNOWNED]
         self._weights = weights
+
+    @cached_property
+    def units(self) -> list[Module]:
+        """A stand-in for each Terragrunt unit. A module may have the same path."""
+        details = self.facts.details
+        return list(map(stand_in, details.terragrunt_units)) if details else []
+
+    @cached_property
+    def directories(self) -> list[Module]:
+        """The modules, then the units."""
+        return self.modules + self.units
 
     @cached_property
     def by_path(self) -> dict[str, Module]:
@@ -63,7 +80,42 @@ class RepoView:
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
     def calls(self) -> Iterator[tuple[Module, ModuleCall]]:
-        return ((module, call) for module in self.modules for call in module.module_calls)
+        return ((module, call) for module in self.directories for call in module.module_calls)
+
+    def spread(self, paths: Iterable[str]) -> dict[str, str]:
+        """Map these modules, and all that call them however indirectly, to the nearest of them."""
+        nearest = {path: path for path in paths}
+        pending = deque(nearest)
+        while pending:
+            path = pending.popleft()
+            for caller in self.callers.get(path, ()):
+                if caller not in nearest:
+                    nearest[caller] = nearest[path]
+                    pending.append(caller)
+        return nearest
+
+    @cached_property
+    def damaged(self) -> dict[str, str]:
+        """The trees that may have lost blocks to a parse error or an unread file."""
+        return self.spread(module.path for module in self.modules if may_lack_blocks(module))
+
+    def constraints(self, module: Module, source: str = "") -> list[str]:
+        """Give those on a provider, or with none on Terraform, in a module and its local tree."""
+        return self._tree_constraints.get((module.path, source), [])
+
+    @cached_property
+    def _tree_constraints(self) -> dict[tuple[str, str], list[str]]:
+        stated: dict[tuple[str, str], list[str]] = {}
+        for module in self.modules:
+            own = [(provider_source(p.name, p.source), p.constraint) for p in module.providers]
+            for source, constraint in (("", module.required_version), *own):
+                if constraint:
+                    stated.setdefault((source, constraint), []).append(module.path)
+        trees: dict[tuple[str, str], list[str]] = {}
+        for (source, constraint), paths in stated.items():
+            for path in self.spread(paths):
+                trees.setdefault((path, source), []).append(constraint)
+        return trees
 
     def provider_of(self, module: Module, block: Resource) -> str:
         """Give the source of the provider that a resource or data block uses."""
@@ -116,5 +168,5 @@ def called_version(call: ModuleCall) -> str:
     if call.source_kind in ("registry", "private_registry"):
         return call.version.strip().lstrip("= v")
     if call.source_kind == "git":
-        return call.version.removeprefix("refs/tags/").removeprefix("tags/")
+        return tag_name(call.version)
     return call.version

@@ -1,7 +1,5 @@
 """What rules see of a repo: its roots, each with the local modules under it."""
 
-from collections import deque
-from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,14 +35,9 @@ class Scope:
         return [m for m in self.modules if m.kind == "root" and m.path not in libraries]
 
     @cached_property
-    def damaged(self) -> dict[str, str]:
-        """The trees that may have lost blocks to a parse error or an unread file."""
-        return self._spread(m.path for m in self.repo.modules if may_lack_blocks(m))
-
-    @cached_property
     def open_ended(self) -> dict[str, str]:
         """The trees that call a module which was not scanned."""
-        return self._spread(
+        return self.repo.spread(
             module.path
             for module, call in self.repo.calls()
             if call.source_kind != "local" or call.address not in self.repo.by_path
@@ -53,13 +46,13 @@ class Scope:
     @cached_property
     def with_required_version(self) -> dict[str, str]:
         """OpenTofu's `language` block can constrain the version too."""
-        return self._spread(
+        return self.repo.spread(
             m.path for m in self.repo.modules if m.required_version or place_of(m, "language").file
         )
 
     @cached_property
     def with_providers(self) -> dict[str, str]:
-        return self._spread(m.path for m in self.repo.modules if m.providers)
+        return self.repo.spread(m.path for m in self.repo.modules if m.providers)
 
     def providers(self, root: Module) -> dict[str, Place]:
         """Map a root's own providers, by source, to where it requires, configures or uses each."""
@@ -82,22 +75,10 @@ class Scope:
                     stated.setdefault((source, provider.constraint), []).append(module.path)
         trees: dict[str, dict[str, list[Requirement]]] = {root.path: {} for root in self.roots}
         for (source, constraint), paths in sorted(stated.items()):
-            for path, origin in self._spread(paths).items():
+            for path, origin in self.repo.spread(paths).items():
                 if path in trees:
                     trees[path].setdefault(source, []).append(Requirement(constraint, origin))
         return trees
-
-    def _spread(self, paths: Iterable[str]) -> dict[str, str]:
-        """Map these modules, and all that call them however indirectly, to the nearest of them."""
-        nearest = {path: path for path in paths}
-        pending = deque(nearest)
-        while pending:
-            path = pending.popleft()
-            for caller in self.repo.callers.get(path, ()):
-                if caller not in nearest:
-                    nearest[caller] = nearest[path]
-                    pending.append(caller)
-        return nearest
 
 
 def _provider_places(module: Module) -> dict[str, Place]:

@@ -85,7 +85,7 @@ def lock_mismatch(scope: Scope) -> Iterator[Problem]:
 )
 def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
     for root in scope.roots:
-        if root.path in scope.damaged:
+        if root.path in scope.repo.damaged:
             continue
         is_doubtful = root.path in scope.open_ended
         for source in scope.providers(root).keys() - scope.requirements(root).keys():
@@ -107,7 +107,7 @@ def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
 )
 def terraform_unconstrained(scope: Scope) -> Iterator[Problem]:
     for root in scope.roots:
-        if root.path not in scope.with_required_version and root.path not in scope.damaged:
+        if root.path not in scope.with_required_version and root.path not in scope.repo.damaged:
             is_doubtful = root.path in scope.open_ended
             message = f"Terraform has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
             place, cause = _root_place(root), "required_version"

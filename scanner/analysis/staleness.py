@@ -1,0 +1,109 @@
+"""How far behind its latest release each module call, provider and Terraform version is."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from scanner.analysis.standing import History, Standing
+from scanner.facts.model import Module, ModuleCall, SourceKind
+from scanner.facts.releases import ReleaseKind, Releases
+from scanner.terraform.constraints import Dialect
+from scanner.terraform.registry_source import PUBLIC_REGISTRIES
+
+if TYPE_CHECKING:
+    from scanner.analysis.view import RepoView
+
+__all__ = ["Catalog", "Standing", "tool_of"]
+
+_TERRAFORM_REGISTRY, _OPENTOFU_REGISTRY = PUBLIC_REGISTRIES
+_RELEASE_KINDS: dict[SourceKind, ReleaseKind] = {
+    "registry": "module",
+    "private_registry": "module",
+    "git": "git",
+    "s3": "s3",
+}
+
+
+class Catalog:
+    """The release snapshot, ready for questions. Each answer is None where it is unknown."""
+
+    def __init__(self, releases: Releases | None) -> None:
+        self.generated_at = releases.generated_at if releases else None
+        self._histories = {
+            (each.kind, each.address): History(each)
+            for each in (releases.releases if releases else ())
+        }
+        self._called = cache(self._stand_call)
+        self._selected = cache(self._stand_selection)
+
+    @property
+    def has_snapshot(self) -> bool:
+        return self.generated_at is not None
+
+    def call(self, call: ModuleCall) -> Standing | None:
+        kind = _RELEASE_KINDS.get(call.source_kind)
+        return self._called(kind, call.address, call.version) if kind else None
+
+    def is_branch(self, call: ModuleCall) -> bool | None:
+        """Whether a git call's ref is a branch and not a tag."""
+        history = self._histories.get(("git", call.address.partition("//")[0]))
+        return history.is_branch(call.version) if history else None
+
+    def provider(self, repo: "RepoView", module: Module, source: str) -> Standing | None:
+        """`source` is as `provider_source` gives it."""
+        if not self._histories:
+            return None
+        addresses = _provider_addresses(module, source)
+        locks = module.details.locked_providers if module.details else ()
+        locked = {lock.address.lower(): lock.version for lock in locks}
+        if address := next((each for each in addresses if each in locked), ""):
+            return self._selected("provider", address, locked[address], ())
+        if module.path in repo.damaged:
+            return None
+        return self._selected("provider", addresses[0], "", tuple(repo.constraints(module, source)))
+
+    def terraform(self, repo: "RepoView", root: Module) -> Standing | None:
+        if not self._histories or root.path in repo.damaged:
+            return None
+        return self._selected("tool", tool_of(root), "", tuple(repo.constraints(root)))
+
+    def _stand_call(self, kind: ReleaseKind, address: str, version: str) -> Standing | None:
+        package, _, subdirectory = address.partition("//")
+        if (history := self._histories.get((kind, package))) is None:
+            return None
+        if kind == "module":
+            return history.at_constraints([version], "module")
+        if kind == "git":
+            return history.at_ref(version, subdirectory)
+        return history.at_version(version) if "*" in package else None
+
+    def _stand_selection(
+        self, kind: ReleaseKind, address: str, locked: str, constraints: tuple[str, ...]
+    ) -> Standing | None:
+        if (history := self._histories.get((kind, address))) is None:
+            return None
+        dialect: Dialect = "provider" if kind == "provider" else "terraform"
+        if locked:
+            return history.at_version(locked)
+        return history.at_constraints(constraints, dialect)
+
+
+def tool_of(module: Module) -> str:
+    """`opentofu` where the lock file or a `.tofu` file shows it, else `terraform`."""
+    if module.details is None:
+        return "terraform"
+    hosts = {lock.address.partition("/")[0] for lock in module.details.locked_providers}
+    files = (place.rpartition(":")[0] for place in module.details.locations.values())
+    is_locked_by_tofu = _OPENTOFU_REGISTRY in hosts and _TERRAFORM_REGISTRY not in hosts
+    is_tofu = is_locked_by_tofu or any(file.endswith((".tofu", ".tofu.json")) for file in files)
+    return "opentofu" if is_tofu else "terraform"
+
+
+def _provider_addresses(module: Module, source: str) -> list[str]:
+    """Give the addresses that a source may stand for, the likeliest first."""
+    if source.count("/") > 1:
+        return [source]
+    addresses = [f"{host}/{source}" for host in PUBLIC_REGISTRIES]
+    declared = {provider.source.lower() for provider in module.providers}
+    if spelled_out := [address for address in addresses if address in declared]:
+        return spelled_out
+    return addresses[::-1] if tool_of(module) == "opentofu" else addresses

@@ -1,0 +1,14 @@
+"""Load the snapshots that go with some facts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from scanner.analysis.snapshots import Snapshots
+from scanner.analysis.staleness import Catalog
+from scanner.facts.meta import read_releases, snapshots_directory
+
+
+def load_snapshots(facts: Sequence[Path], chosen: Path | None) -> Snapshots:
+    """`chosen` is `--snapshots`."""
+    directory = snapshots_directory(facts, chosen)
+    return Snapshots(catalog=Catalog(read_releases(directory)))
