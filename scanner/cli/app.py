@@ -12,6 +12,7 @@ import typer
 
 from scanner import __version__
 from scanner.cli.streams import prepare_streams, print_error
+from scanner.cli.usage import PlainCommand
 from scanner.errors import Exit, TffactsError
 
 # Each is a function of that name in a module of that name. `--help` keeps this order.
@@ -66,7 +67,9 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         identifier = name.replace("-", "_")
         function = getattr(importlib.import_module(f"scanner.cli.{identifier}"), identifier)
         text = _help(function)
-        app.command(name, help=text, short_help=text.partition("\n\n")[0])(function)
+        app.command(name, cls=PlainCommand, help=text, short_help=text.partition("\n\n")[0])(
+            function
+        )
     return app
 
 

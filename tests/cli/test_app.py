@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 
@@ -26,6 +27,8 @@ def test_help_shows_an_example_on_its_own_line(command):
     lines = tffacts(*command.split(), "--help", env={"COLUMNS": "80"}).stdout.splitlines()
     assert any(line.strip().startswith(f"tffacts {command}") for line in lines)
     assert max(map(len, lines)) <= 80
+    assert not re.search(r"[{}]|\[\[|\.\.\.\W*\.\.\.", lines[0])
+    assert not re.search(r"<(list|str|path|int)", "".join(lines), re.I)
 
 
 @pytest.mark.parametrize(
