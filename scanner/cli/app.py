@@ -21,6 +21,7 @@ COMMANDS = (
     "org",
     "aggregate",
     "explain",
+    "who-uses",
     "validate",
 )
 

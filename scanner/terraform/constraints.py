@@ -19,6 +19,7 @@ _COMPARISONS: dict[str, Callable[[Version, Version], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
 }
+_OPPOSITES = {"=": "!=", "!=": "=", ">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 
 
 class Clause(NamedTuple):
@@ -26,6 +27,10 @@ class Clause(NamedTuple):
 
     operator: str
     version: Version
+
+    @property
+    def negated(self) -> "Clause":
+        return Clause(_OPPOSITES[self.operator], self.version)
 
 
 _NO_VERSION = Clause("<", Version(0))

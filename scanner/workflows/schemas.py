@@ -11,6 +11,7 @@ import msgspec
 
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
+from scanner.analysis.uses.model import USAGE_VERSION, Usage
 from scanner.facts.model import SCHEMA_VERSION, Repo
 from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
@@ -45,6 +46,7 @@ FORMATS = (
     Format("run", RunReport, RUN_VERSION, lambda document: "finished_at" in document),
     Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
     Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
+    Format("who-uses", Usage, USAGE_VERSION, lambda document: "uses" in document),
 )
 
 

@@ -1,0 +1,1 @@
+"""Who uses a module, a provider, a resource type or a state."""

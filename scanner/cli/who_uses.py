@@ -1,0 +1,88 @@
+"""`tffacts who-uses`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import ConfigOption, Format, SnapshotsOption
+
+
+class Kind(StrEnum):
+    MODULE = "module"
+    PROVIDER = "provider"
+    RESOURCE = "resource"
+    STATE = "state"
+
+
+class UsesFormat(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
+    CSV = "csv"
+
+
+def who_uses(
+    query: Annotated[
+        str,
+        typer.Argument(
+            metavar="QUERY",
+            help="A module's source or part of its address, a provider, a resource type or a state.",
+        ),
+    ],
+    facts: Annotated[
+        Path, typer.Option("--facts", metavar="DIR", help="The facts to search.")
+    ] = Path("facts"),
+    kind: Annotated[
+        Kind | None, typer.Option("--kind", help="What QUERY is. Default: what it fits best.")
+    ] = None,
+    constraint: Annotated[
+        str | None,
+        typer.Option("--constraint", metavar="C", help="Only where the version in use meets C."),
+    ] = None,
+    behind: Annotated[
+        int | None,
+        typer.Option(
+            "--behind", metavar="N", min=0, help="Only N or more major.minor lines behind."
+        ),
+    ] = None,
+    snapshots: SnapshotsOption = None,
+    format: Annotated[
+        UsesFormat, typer.Option("--format", help="How to print the result.")
+    ] = UsesFormat.TEXT,
+    everything: Annotated[bool, typer.Option("--all", help="Cut no list short.")] = False,
+    config: ConfigOption = None,
+) -> None:
+    """List who uses a module, provider, resource type or state.
+
+    Examples:
+      tffacts who-uses terraform-aws-modules/vpc/aws --behind 2
+      tffacts who-uses hashicorp/aws --constraint '< 5.40' --format csv
+      tffacts who-uses 'aws_iam_*'
+      tffacts who-uses acme/network:live/prod --kind state
+    """
+    from scanner.cli.reports import print_report, warn_of_duplicate
+    from scanner.cli.streams import print_warning
+    from scanner.config import load_config
+    from scanner.output.uses import uses_csv, uses_document, uses_warnings
+    from scanner.workflows import who_uses as workflow
+
+    usage = workflow.who_uses(
+        query,
+        facts,
+        load_config(config),
+        kind=kind.value if kind else None,
+        constraint=constraint,
+        behind=behind,
+        snapshots=snapshots,
+        on_duplicate=warn_of_duplicate,
+    )
+    if format is UsesFormat.CSV:
+        sys.stdout.buffer.write(uses_csv(usage).encode())
+    else:
+        print_report(usage, uses_document(usage, everything), Format(format.value))
+    sys.stdout.flush()
+    for warning in uses_warnings(usage):
+        print_warning(warning)

@@ -1,0 +1,112 @@
+"""The answer of `who-uses` as a document, as CSV, and as notes on what it leaves out."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import astuple
+
+from scanner.analysis.uses.model import Usage, Use
+from scanner.output.csv_files import csv_text
+from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
+from scanner.output.text import plural
+
+_NOUNS = {"module": "call", "provider": "use", "resource": "block", "state": "reader"}
+_MOST_ROWS = 20
+_MOST_NAMES = 5
+
+
+def uses_document(usage: Usage, everything: bool) -> Iterator[Block]:
+    if not usage.uses or usage.kind is None:
+        yield Paragraph(("No uses of ", code(usage.query), "."))
+        return
+    noun, repos = _NOUNS[usage.kind], len({use.repo for use in usage.uses})
+    total = f"{plural(len(usage.uses), noun)} in {plural(repos, 'repo')}"
+    yield Paragraph((f"{usage.kind.capitalize()} ", code(usage.query), f": {total}."))
+    for address, group in groupby(usage.uses, lambda use: use.address):
+        yield Heading(address)
+        for _, same_version in groupby(group, lambda use: (use.in_use, use.in_use or use.version)):
+            uses = list(same_version)
+            yield Paragraph(_summary(uses, noun))
+            yield from _listing(uses, noun, everything)
+
+
+def _summary(uses: Sequence[Use], noun: str) -> Text:
+    first, count = uses[0], plural(len(uses), noun)
+    if first.written_by:
+        return (f"{count}. Written by ", code(", ".join(first.written_by)), ".")
+    if not (first.in_use or first.pinned):
+        return f"{count}."
+    parts = [Span(first.in_use or first.version or "No version", "strong")]
+    if known := next((use for use in uses if use.latest), None):
+        behind = f", {plural(known.behind, 'line')} behind" if known.behind else ""
+        parts.append(Span(f" (latest {known.latest}{behind})"))
+    if first.uncertain:
+        parts.append(Span(" (may match)", "warning"))
+    return (*parts, f": {count}.")
+
+
+def _listing(uses: Sequence[Use], noun: str, everything: bool) -> Iterator[Block]:
+    shown = uses if everything else uses[:_MOST_ROWS]
+    rows = [(code(_place(use)), ", ".join(use.owners), _about(use, everything)) for use in shown]
+    yield Table(("Where", "Owner", "Name"), rows)
+    if more := len(uses) - len(shown):
+        yield Paragraph(
+            (dim(f"{plural(more, f'more {noun}')}: "), code("--all"), dim(" lists them."))
+        )
+
+
+def _place(use: Use) -> str:
+    line = f":{use.line}" if use.file and use.line else ""
+    return f"{use.repo} {use.file or use.module}{line}"
+
+
+def _about(use: Use, everything: bool) -> Text:
+    parts = [Span(use.name)]
+    if use.in_use and use.version and use.version.removeprefix("v") != use.in_use:
+        parts += [dim(" asks for "), code(use.version)]
+    if use.roots:
+        parts.append(dim(f" reached from {_listed(use.roots, everything)}"))
+    return tuple(parts)
+
+
+def _listed(names: Sequence[str], everything: bool = False) -> str:
+    more = 0 if everything else max(len(names) - _MOST_NAMES, 0)
+    return ", ".join(names[: len(names) - more]) + (f" and {more:,} more" if more else "")
+
+
+def uses_csv(usage: Usage) -> str:
+    rows = (
+        [",".join(cell) if isinstance(cell, list) else cell for cell in astuple(use)]
+        for use in usage.uses
+    )
+    return csv_text(Use.__struct_fields__, rows)
+
+
+def uses_warnings(usage: Usage) -> Iterator[str]:
+    """Say what a reader of any format would otherwise miss."""
+    if usage.unread_states:
+        yield f"Nothing is known to read {_listed(usage.unread_states)}."
+    elif not usage.matched:
+        nearest = " The nearest:" if usage.similar else ""
+        yield "\n".join(
+            [f"No {usage.kind or 'address'} matches {usage.query}.{nearest}", *usage.similar]
+        )
+    elif usage.similar:
+        yield f"Not shown, since the query names another in full: {_listed(usage.similar)}."
+    if usage.matched and not usage.uses:
+        yield f"Of {plural(usage.matched, 'use')}, none passes the filters."
+    if usage.other_kinds:
+        others = (f"--kind {kind} ({count:,})" for kind, count in usage.other_kinds.items())
+        yield f"Showing {usage.kind}s. The query also matches with {', '.join(others)}."
+    if uncertain := sum(use.uncertain for use in usage.uses):
+        yield (
+            f"Included: {plural(uncertain, 'use')} whose range may or may not select a version\n"
+            "within --constraint. Run 'tffacts releases' to resolve ranges."
+        )
+    if usage.undecided and usage.kind == "state":
+        yield f"Left out: {plural(usage.undecided, 'reader')} whose state is not written literally."
+    elif usage.undecided:
+        yield (
+            f"Left out: {plural(usage.undecided, 'use')} with no known version or releases to compare,\n"
+            "such as a branch or a local module."
+        )
