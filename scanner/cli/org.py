@@ -10,8 +10,8 @@ from scanner.cli.options import ConfigOption
 from scanner.cli.streams import print_error, print_warning
 
 if TYPE_CHECKING:
-    from scanner.workflows.discovery import Plan
-    from scanner.workflows.org import OrgRun
+    from scanner.workflows.org.discovery import Plan
+    from scanner.workflows.org.run import OrgRun
 
 
 def org(
@@ -66,8 +66,8 @@ def org(
       tffacts org acme --out facts --prune
     """
     from scanner.config import load_config
-    from scanner.workflows.discovery import select
-    from scanner.workflows.org import Options, OrgRun
+    from scanner.workflows.org.discovery import select
+    from scanner.workflows.org.run import Options, OrgRun
 
     selection = select(names or [], topics or [], properties or [], shard)
     options = Options(out, selection, jobs, not no_cache, prune, scheduler)

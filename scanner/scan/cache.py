@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import structs
 
@@ -15,6 +16,8 @@ from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Job, head_of, refreshed, scan_remote
 from scanner.scan.repo import OnProgress
 from scanner.scan.settings import Settings
+
+Done = TypeVar("Done")
 
 
 def cached(out: Path, job: Job, commit: str, settings: Settings) -> Repo | None:
@@ -55,7 +58,7 @@ def update(
     return attempt(job.name, step)
 
 
-def attempt(name: str, step: Callable[[], Outcome]) -> Outcome:
+def attempt(name: str, step: Callable[[], Done]) -> Done | Outcome:
     """Turn one repo's failure into its outcome, so that the run goes on."""
     try:
         return step()

@@ -10,7 +10,7 @@ from scanner.facts.runs import RepoRun, Shard
 from scanner.repos.github.client import GitHub
 from scanner.repos.github.filters import why_left_out
 from scanner.repos.github.model import Listed, Listing
-from scanner.workflows.shards import in_shard, parse_shard
+from scanner.workflows.org.shards import in_shard, parse_shard
 
 
 class Selection(NamedTuple):

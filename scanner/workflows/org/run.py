@@ -13,15 +13,16 @@ from scanner.facts.outcomes import Outcome
 from scanner.facts.runs import RUN_VERSION, RepoRun, RunReport
 from scanner.repos.github.client import GitHub
 from scanner.repos.github.model import Listed
+from scanner.scan.cache import Done
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
-from scanner.workflows import prune
-from scanner.workflows.discovery import Plan, Selection, discover
-from scanner.workflows.fetching import Done, Updater, access_for
+from scanner.workflows.org import prune
+from scanner.workflows.org.discovery import Plan, Selection, discover
+from scanner.workflows.org.fetching import Updater, access_for
 
 if TYPE_CHECKING:
-    from scanner.workflows.cluster import Cluster
+    from scanner.workflows.org.cluster import Cluster
 
 # Enough to keep the parsers fed, and far below the 100 requests at once that GitHub allows.
 _FETCHES_PER_JOB = 4
@@ -91,7 +92,7 @@ class OrgRun:
 
     def _connected(self) -> "Cluster | None":
         if self._cluster is None and self._options.scheduler is not None:
-            from scanner.workflows.cluster import Cluster
+            from scanner.workflows.org.cluster import Cluster
 
             self._cluster = Cluster(self._options.scheduler, self._config)
             self._open.callback(self._cluster.close)

@@ -19,7 +19,7 @@ from scanner.repos.github.client import GitHub
 from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Job
 from scanner.scan.settings import Settings
-from scanner.workflows.fetching import Result, access_for, try_scan
+from scanner.workflows.org.fetching import Result, access_for, try_scan
 
 _MOST_SECONDS_TO_WAIT = 30
 _SECONDS_BETWEEN_CHECKS = 0.5

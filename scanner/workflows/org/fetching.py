@@ -1,24 +1,22 @@
 """Update one listed repo in three steps: check, scan, keep. A cluster takes over the second."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import structs
 
 from scanner.config import Config
-from scanner.errors import InputError, TffactsError
+from scanner.errors import InputError
 from scanner.facts import store
 from scanner.facts.model import Repo
 from scanner.facts.outcomes import Outcome, failed, scanned
 from scanner.repos.github.access import web_url
 from scanner.repos.github.client import GitHub
 from scanner.repos.github.model import Gone, Listed
-from scanner.scan.cache import cached
+from scanner.scan.cache import attempt, cached
 from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Access, Job, head_of, scan_remote
-
-Done = TypeVar("Done")
 
 Result = Repo | str
 """A repo's facts, or why there are none."""
@@ -31,18 +29,8 @@ def access_for(owner: str, github: GitHub, config: Config) -> Access:
 
 
 def try_scan(job: Job, access: Access, reader: ModuleReader) -> Result:
-    return _or_reason(lambda: scan_remote(job, access, reader))
-
-
-def _or_reason(step: Callable[[], Done]) -> Done | str:
-    try:
-        return step()
-    except TffactsError as error:
-        return str(error)
-    except OSError as error:
-        return f"it can't be scanned: {error.strerror}. Try again, with fewer --jobs."
-    except MemoryError:
-        return "memory ran out. Add its largest files to scan.ignore_dirs."
+    result = attempt(job.name, lambda: scan_remote(job, access, reader))
+    return result.reason if isinstance(result, Outcome) else result
 
 
 class Updater(NamedTuple):
@@ -63,9 +51,9 @@ class Updater(NamedTuple):
         head = self.heads.get(listed.name)
         if isinstance(head, Gone):
             return failed(listed.name, "it was deleted or hidden after it was listed.")
-        job = _or_reason(lambda: self._job(listed, head))
-        if isinstance(job, str):
-            return failed(listed.name, job)
+        job = attempt(listed.name, lambda: self._job(listed, head))
+        if isinstance(job, Outcome):
+            return job
         if self.use_cache and (
             repo := cached(self.out, job, job.commit or "", self.reader.settings)
         ):

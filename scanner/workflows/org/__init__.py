@@ -1,0 +1,1 @@
+"""The `org` job: list the repos, update their facts, prune and report."""
