@@ -29,7 +29,7 @@ def who_uses(
         str,
         typer.Argument(
             metavar="QUERY",
-            help="A module's source or part of its address, a provider, a resource type or a state.",
+            help="A module's source or part of it, a provider, a resource type or a state.",
         ),
     ],
     facts: Annotated[

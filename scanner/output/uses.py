@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from scanner.analysis.uses.model import Usage, Use
 from scanner.output.csv_files import csv_text
-from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
+from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
 from scanner.output.text import plural
 
 _NOUNS = {"module": "call", "provider": "use", "resource": "block", "state": "reader"}
@@ -40,32 +40,36 @@ def _summary(uses: Sequence[Use], noun: str) -> Text:
     if known := next((use for use in uses if use.latest), None):
         behind = f", {plural(known.behind, 'line')} behind" if known.behind else ""
         parts.append(Span(f" (latest {known.latest}{behind})"))
-    if first.uncertain:
+    if any(use.uncertain for use in uses):
         parts.append(Span(" (may match)", "warning"))
     return (*parts, f": {count}.")
 
 
 def _listing(uses: Sequence[Use], noun: str, everything: bool) -> Iterator[Block]:
-    shown = uses if everything else uses[:_MOST_ROWS]
-    rows = [(code(_place(use)), ", ".join(use.owners), _about(use, everything)) for use in shown]
-    yield Table(("Where", "Owner", "Name"), rows)
+    """List by repo and owner. A path leaves no room for columns beside it."""
+    shown = sorted(uses if everything else uses[:_MOST_ROWS], key=_team)
+    yield Bullets(
+        [
+            Item(f"{repo}, owner {', '.join(owners)}", [_line(use, everything) for use in group])
+            for (repo, owners), group in groupby(shown, _team)
+        ]
+    )
     if more := len(uses) - len(shown):
-        yield Paragraph(
-            (dim(f"{plural(more, f'more {noun}')}: "), code("--all"), dim(" lists them."))
-        )
+        rest = plural(more, f"more {noun}")
+        yield Paragraph((dim(f"{rest}: "), code("--all"), dim(" lists them.")))
 
 
-def _place(use: Use) -> str:
+def _team(use: Use) -> tuple[str, list[str]]:
+    return use.repo, use.owners
+
+
+def _line(use: Use, everything: bool) -> Text:
     line = f":{use.line}" if use.file and use.line else ""
-    return f"{use.repo} {use.file or use.module}{line}"
-
-
-def _about(use: Use, everything: bool) -> Text:
-    parts = [Span(use.name)]
-    if use.in_use and use.version and use.version.removeprefix("v") != use.in_use:
-        parts += [dim(" asks for "), code(use.version)]
+    parts = [code(f"{use.file or use.module}{line}"), Span(f" {use.name}")]
+    if use.in_use and use.version and use.version.lstrip("= v") != use.in_use:
+        parts += [dim(", as "), code(use.version)]
     if use.roots:
-        parts.append(dim(f" reached from {_listed(use.roots, everything)}"))
+        parts.append(dim(f", reached from {_listed(use.roots, everything)}"))
     return tuple(parts)
 
 
@@ -85,14 +89,14 @@ def uses_csv(usage: Usage) -> str:
 def uses_warnings(usage: Usage) -> Iterator[str]:
     """Say what a reader of any format would otherwise miss."""
     if usage.unread_states:
-        yield f"Nothing is known to read {_listed(usage.unread_states)}."
+        yield "\n".join(["Nothing is known to read:", _listed(usage.unread_states)])
     elif not usage.matched:
         nearest = " The nearest:" if usage.similar else ""
         yield "\n".join(
             [f"No {usage.kind or 'address'} matches {usage.query}.{nearest}", *usage.similar]
         )
     elif usage.similar:
-        yield f"Not shown, since the query names another in full: {_listed(usage.similar)}."
+        yield f"Not shown, since the query names another in full:\n{_listed(usage.similar)}."
     if usage.matched and not usage.uses:
         yield f"Of {plural(usage.matched, 'use')}, none passes the filters."
     if usage.other_kinds:
@@ -107,6 +111,6 @@ def uses_warnings(usage: Usage) -> Iterator[str]:
         yield f"Left out: {plural(usage.undecided, 'reader')} whose state is not written literally."
     elif usage.undecided:
         yield (
-            f"Left out: {plural(usage.undecided, 'use')} with no known version or releases to compare,\n"
-            "such as a branch or a local module."
+            f"Left out: {plural(usage.undecided, 'use')} with no version or releases to\n"
+            "compare, such as a branch or a local module."
         )
