@@ -36,6 +36,7 @@ _HELPER = (
     '"$TFFACTS_GIT_USER" "$TFFACTS_GIT_SECRET"; }; f'
 )
 _REDIRECTED = re.compile(r"returned error: 30\d")
+_MISSING = re.compile(r"repository '[^']*' not found")
 _REFUSED = re.compile(r"could not read (?:Username|Password)|Authentication failed")
 
 
@@ -65,6 +66,9 @@ def ask_remote(url: GitUrl, access: Access, git_dir: Path, *args: str, stdin: by
                     raise
         return run(*_on_request(url))
     except GitError as error:
+        if _MISSING.search(str(error)):
+            cure = "Check the name, and that your token may read it."
+            raise GitError(f"{url.address} was not found. {cure}", error.status) from None
         if not _REFUSED.search(str(error)):
             raise
         cause = "refused the credentials" if url.user or url.password else "wants credentials"

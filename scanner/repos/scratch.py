@@ -11,8 +11,10 @@ from functools import cache
 from pathlib import Path
 
 from scanner.errors import IncompleteError
+from scanner.repos.git import GitError
 
 _PREFIX = "tffacts-fetch-"
+_BYTES_WHEN_FULL = 64 << 10
 _SECONDS_TO_LOCK = 60
 _SECONDS_WITHOUT_LOCKS = 7 * 86_400
 
@@ -33,7 +35,24 @@ def scratch_directory() -> Iterator[Path]:
             ) from None
         with contextlib.suppress(OSError):  # Where there are no locks, no sweep gets one either.
             stack.enter_context(_locked(path, wait=True))
-        yield Path(path).absolute()
+        try:
+            yield Path(path).absolute()
+        except GitError as error:
+            if not _is_full(path, error):
+                raise
+            raise IncompleteError(
+                f"the disk that holds {Path(path).parent} is full. Free some space, or set TMPDIR."
+            ) from None
+
+
+def _is_full(path: str, error: GitError) -> bool:
+    """git often names only a consequence, such as "invalid index-pack output"."""
+    if "write error: No space left" in str(error):
+        return True
+    with contextlib.suppress(OSError):
+        usage = shutil.disk_usage(path)
+        return usage.free < _BYTES_WHEN_FULL < usage.total
+    return False
 
 
 @cache

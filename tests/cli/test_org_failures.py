@@ -61,6 +61,11 @@ def test_a_failed_repo_keeps_its_facts_stops_no_other_and_leaks_no_token(hub):
     assert stored() == before
 
 
+def test_a_url_that_is_not_found_gets_a_cure(hub):
+    done = tffacts("scan", f"{hub.url}/acme/typo.git", code=3)
+    assert "typo.git was not found. Check the name" in done.stderr
+
+
 def test_a_listing_that_breaks_off_scans_what_it_has_and_prunes_nothing(hub):
     add(hub, "a")
     add(hub, *range(120), archived=True)
