@@ -26,7 +26,10 @@ class Shard(Record, frozen=True):
 
 
 class RunReport(Record, frozen=True):
-    """`listing_error` says why the org's repos could not all be listed."""
+    """`listing_error` says why the org's repos could not all be listed.
+
+    `has_private` is whether the org had private repos when that was last known.
+    """
 
     schema_version: int
     org: str
@@ -36,3 +39,4 @@ class RunReport(Record, frozen=True):
     shard: Shard | None = None
     listing_error: str = ""
     pruned: list[str] = []
+    has_private: bool = False

@@ -9,7 +9,8 @@ import pytest
 
 from tests.cli.org_runs import CHANGED, FILES, add, configure, facts, org, report, statuses, stored
 from tests.cli.org_runs import hub as hub
-from tests.github_server import BAD_GATEWAY, FORBIDDEN
+from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer
+from tests.harness import tffacts
 
 
 def seed(*names):
@@ -110,11 +111,38 @@ def test_without_a_token_git_gives_the_heads_and_nothing_is_pruned(hub):
     add(hub, "private")
     org()
     hub.requests.clear()
-    done = org("--prune", env={"GITHUB_TOKEN": ""})
-    assert "--prune removes nothing of acme: only its public repos" in done.stderr
+    for _ in range(2):
+        done = org("--prune", env={"GITHUB_TOKEN": ""})
+        assert "--prune removes nothing of acme: only its public repos" in done.stderr
     assert statuses() == {"a": "cached"}
     assert len(stored()) == 2
     assert not any("Authorization" in request.headers for request in hub.requests)
+
+
+def test_a_public_org_is_pruned_without_a_token_and_aggregate_counts_the_run(hub):
+    add(hub, "a", "gone", private=False)
+    add(hub, "old", private=False, archived=True)
+    org()
+    hub.delete("acme/gone")
+    org("--prune", env={"GITHUB_TOKEN": ""})
+    assert set(stored()) == {"acme__a.json"}
+
+    tffacts("aggregate", "--sink", "json")
+    series = json.loads(Path("metrics/metrics.json").read_bytes())["series"]
+    counts = {s["labels"]["status"]: s["value"] for s in series if s["name"] == "tf_scan_repos"}
+    assert counts == {"scanned": 0, "cached": 1, "empty": 0, "failed": 0, "filtered": 1}
+
+
+def test_credentials_for_selected_repos_prune_nothing(hub):
+    add(hub, "a", "unseen")
+    org()
+    hub.delete("acme/unseen")
+    hub.fail(answer(200, {"login": "acme", "total_private_repos": 2}), on="owner", times=1)
+    assert "the token sees only 1 of its 2 private repos" in org("--prune").stderr
+    configure(hub.app_config())
+    hub.selection = "selected"
+    assert "installed on selected repos only" in org("--prune", env=hub.app_env).stderr
+    assert len(stored()) == 2
 
 
 def test_three_shards_merge_into_the_whole(hub):

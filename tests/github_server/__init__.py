@@ -13,6 +13,7 @@ Owners   `add` makes an org. `orgs` and `users` are sets of logins; `viewer` is 
          `properties_in_listing = False` leaves properties to the org's endpoint.
 Access   `config(*lines)` and `env` use `token`; `app_config(*lines)` and `app_env` use the App,
          installed everywhere but on `not_installed`. Its `issued` tokens last `token_seconds`.
+         `selection = "selected"` makes their grants say that it has only some of the repos.
 Log      `requests` holds each `Request`. `count(*kinds)` counts them, by default all but git's.
 Faults   `fail(fault, on=KIND, page=None, repo=None, times=None)`, by default for ever; `heal()`.
          A fault is one of those below, or any function of the request that gives an `Answer`, or

@@ -145,7 +145,8 @@ def _token(hub, request):
     token, expires = f"ghs_{secrets.token_hex(18)}", int(time.time() + hub.token_seconds)
     hub.issue(token, hub.installations[int(request.subject) - 1], expires)
     expires_at = datetime.fromtimestamp(expires, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    return Answer(201, {"token": token, "expires_at": expires_at})
+    grant = {"token": token, "expires_at": expires_at, "repository_selection": hub.selection}
+    return Answer(201, grant)
 
 
 def _graphql(hub, request):

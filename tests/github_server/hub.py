@@ -42,6 +42,7 @@ class Hub:
         self.repos, self.requests, self.installations = [], [], []
         self.issued = {}
         self.token_seconds = 3600
+        self.selection = "all"
         self.properties_in_listing = True
         self.closing = threading.Event()
         self._directory = directory

@@ -1,4 +1,4 @@
-"""Which token the config names, and which web host it belongs to."""
+"""Which token the config names, and where its repos are fetched from."""
 
 import os
 import re
@@ -6,10 +6,12 @@ from urllib.parse import urlsplit
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
+from scanner.net import origin
 
 DEFAULT_TOKEN_VARIABLES = ("GITHUB_TOKEN", "GH_TOKEN")
 
 _HOSTED_API = re.compile(r"api\.(github\.com|[^.]+\.ghe\.com)(?::443)?")
+_LOOPBACK = re.compile(r"https?://(?:localhost|127(?:\.[0-9]+){3}|\[::1\])(?::[0-9]+)?")
 
 
 def token_variable(config: GitHubConfig) -> str:
@@ -46,3 +48,16 @@ def web_url(config: GitHubConfig) -> str:
     host = parts.netloc.rpartition("@")[2].lower()
     hosted = _HOSTED_API.fullmatch(host)
     return f"{parts.scheme}://{hosted[1] if hosted else host}"
+
+
+def clone_url(config: GitHubConfig, name: str, listed: str) -> str:
+    """Take the listed URL only if it is the server's own: the token goes to no other.
+
+    A server on this machine may also keep its repos on another port, or on disk.
+    """
+    web, api = web_url(config), origin(api_url(config)) or ""
+    server = "" if "@" in listed else origin(listed) or ""
+    is_local = listed.startswith("file:///") or _LOOPBACK.fullmatch(server)
+    if server in (web, api) or (is_local and _LOOPBACK.fullmatch(api)):
+        return listed
+    return f"{web}/{name}.git"

@@ -23,12 +23,14 @@ class _Installation(Struct, frozen=True):
 class _Grant(Struct, frozen=True):
     token: str
     expires_at: datetime
+    repository_selection: str = "all"
 
 
 class _Lease(Struct, frozen=True):
     installation: int
     token: str
     renew_at: float
+    is_limited: bool
 
 
 class App:
@@ -40,12 +42,19 @@ class App:
         self._lock = threading.Lock()
 
     def token_for(self, owner: str) -> str:
+        return self._current(owner).token
+
+    def is_limited(self, owner: str) -> bool:
+        """Whether it is installed on selected repos only."""
+        return self._current(owner).is_limited
+
+    def _current(self, owner: str) -> _Lease:
         with self._lock:
             lease = self._leases.get(owner.lower())
             if lease is None or time.time() >= lease.renew_at:
                 installation = lease.installation if lease else self._installation(owner)
                 lease = self._leases[owner.lower()] = self._lease(installation, owner)
-            return lease.token
+            return lease
 
     def _installation(self, owner: str) -> int:
         reply = self._api.get(f"/orgs/{owner}/installation", self._auth.create_jwt)
@@ -61,7 +70,8 @@ class App:
         grant = reply.read(_Grant)
         lifetime = grant.expires_at.timestamp() - server_time(reply)
         usable = max(lifetime - RENEW_BEFORE_SECONDS, lifetime / 2)
-        return _Lease(installation, grant.token, time.time() + usable)
+        is_limited = grant.repository_selection == "selected"
+        return _Lease(installation, grant.token, time.time() + usable, is_limited)
 
     def _check(self, reply: Reply, owner: str) -> None:
         app = f"GitHub App {self._config.app_id}"

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from msgspec import structs
+
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.github.access import api_url, env_token
@@ -28,7 +30,10 @@ class GitHub:
     def listing(self, owner: str) -> Listing:
         """What the user must put right raises. GitHub's own failures go in `Listing.error`."""
         _check_login(owner)
-        return Lister(self._api, self._config, partial(self.token_for, owner)).listing(owner)
+        listing = Lister(self._api, self._config, partial(self.token_for, owner)).listing(owner)
+        if self._app and not listing.error and self._app.is_limited(owner):
+            return structs.replace(listing, hidden="the App is installed on selected repos only")
+        return listing
 
     def heads(self, repos: Sequence[Listed]) -> dict[str, str | Gone]:
         """Give head commits by repo name, "" for an empty repo. Ask git for those left out."""

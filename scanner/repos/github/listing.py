@@ -1,15 +1,14 @@
 """An owner's repos, with their topics and custom properties."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from msgspec import Struct, structs
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.net import origin
-from scanner.repos.github.access import api_url, token_variable, web_url
+from scanner.repos.github.access import clone_url, token_variable, web_url
 from scanner.repos.github.api import Api, ApiError, Reply, Token
 from scanner.repos.github.model import PROPERTIES_CURE, Listed, Listing
 from scanner.repos.github.paging import Query, every_item
@@ -24,9 +23,8 @@ _Value = str | bool | list[str] | None
 
 
 class _Account(Struct, frozen=True):
-    login: str
-    type: str = "Organization"
-    public_repos: int | None = None
+    login: str = ""
+    type: str = ""
     total_private_repos: int | None = None
 
 
@@ -35,10 +33,10 @@ class _Item(Struct, frozen=True):
     clone_url: str | None = None
     topics: list[str] | None = None
     custom_properties: dict[str, _Value] | None = None
-    private: bool = False
-    archived: bool = False
-    fork: bool = False
-    disabled: bool = False
+    private: bool | None = None
+    archived: bool | None = None
+    fork: bool | None = None
+    disabled: bool | None = None
 
 
 class _Installed(Struct, frozen=True):
@@ -77,28 +75,21 @@ class Lister:
         except ApiError as failure:
             error = str(failure)
         repos, warnings = self._repos(account, [items[name] for name in sorted(items)])
-        has_private = any(item.private for item in items.values())
-        is_public_view = path.startswith("/users/") or _hides_private(account)
-        sees_private = has_private or not (is_public_view or self._is_anonymous())
-        return Listing(account.login, repos, error, warnings, sees_private)
+        hidden = _why_hidden(account, items.values())
+        has_private = _has_private(account, items.values())
+        return Listing(account.login, repos, error, warnings, hidden, has_private)
 
     def _is_anonymous(self) -> bool:
         return not self._config.app_id and self._token() is None
 
     def _account(self, owner: str) -> _Account:
-        reply = self._api.get(f"/orgs/{owner}", self._token)
-        if reply.status == 404:
-            reply = self._api.get(f"/users/{owner}", self._token)
-        if reply.status == 404:
-            raise InputError(
-                f"{web_url(self._config)} has no organisation or user {owner}. "
-                "Check the name and github.api_url."
-            )
-        self._check_access(reply, owner)
-        account = reply.read(_Account)
-        if not LOGIN.fullmatch(account.login):
-            raise ApiError(f"GitHub calls {owner} {account.login[:100]!r}, which is no safe name.")
-        return account
+        """With no profile, it is the listing that tells whether there is such an org."""
+        for path, kind in (("orgs", "Organization"), ("users", "User")):
+            reply = self._api.get(f"/{path}/{owner}", self._token)
+            if reply.status != 404:
+                self._check_access(reply, owner)
+                return _read_account(reply, owner, kind)
+        return _Account(owner, "Organization")
 
     def _repos_path(self, account: _Account) -> str:
         if account.type == "Organization":
@@ -126,6 +117,11 @@ class Lister:
         return every_item(get, lambda reply: reply.read(list[_Item]))
 
     def _check_access(self, reply: Reply, owner: str) -> None:
+        if reply.status == 404:
+            raise InputError(
+                f"{web_url(self._config)} has no organisation or user {owner}. "
+                "Check the name and github.api_url."
+            )
         if reply.status not in (401, 403):
             return
         variable = token_variable(self._config)
@@ -158,17 +154,14 @@ class Lister:
         return [_with_properties(repo, values) for repo in repos], warnings
 
     def _listed(self, item: _Item) -> Listed:
-        web = web_url(self._config)
-        url = item.clone_url or ""
-        is_trusted = "@" not in url and origin(url) in (web, origin(api_url(self._config)))
         return Listed(
             name=item.full_name,
-            clone_url=url if is_trusted else f"{web}/{item.full_name}.git",
+            clone_url=clone_url(self._config, item.full_name, item.clone_url or ""),
             topics=sorted(set(item.topics or ())),
             properties=None if item.custom_properties is None else _flat(item.custom_properties),
-            archived=item.archived,
-            fork=item.fork,
-            disabled=item.disabled,
+            archived=bool(item.archived),
+            fork=bool(item.fork),
+            disabled=bool(item.disabled),
         )
 
     def _properties(self, account: _Account) -> dict[str, list[_Property]]:
@@ -187,10 +180,25 @@ def _read_properties(reply: Reply) -> list[_RepoProperties]:
     return reply.read(list[_RepoProperties])
 
 
-def _hides_private(account: _Account) -> bool:
-    """Whether an org that listed no private repo may have some. Outsiders get no count of them."""
-    is_counted = account.type == "Organization" and account.public_repos is not None
-    return is_counted and account.total_private_repos != 0
+def _read_account(reply: Reply, owner: str, kind: str) -> _Account:
+    account = reply.read(_Account)
+    login = account.login or owner
+    if not LOGIN.fullmatch(login):
+        raise ApiError(f"GitHub calls {owner} {login[:100]!r}, which is no safe name.")
+    return structs.replace(account, login=login, type=account.type or kind)
+
+
+def _why_hidden(account: _Account, items: Collection[_Item]) -> str:
+    """Only some tokens are told how many private repos there are."""
+    total = account.total_private_repos or 0
+    seen = sum(item.private is not False for item in items)
+    return f"the token sees only {seen:,} of its {total:,} private repos" if seen < total else ""
+
+
+def _has_private(account: _Account, items: Collection[_Item]) -> bool | None:
+    if account.total_private_repos or any(item.private for item in items):
+        return True
+    return False if account.total_private_repos == 0 else None
 
 
 def _with_properties(repo: Listed, values: Mapping[str, list[_Property]]) -> Listed:

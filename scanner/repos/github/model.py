@@ -23,14 +23,16 @@ class Listed(Struct, frozen=True):
 class Listing(Struct, frozen=True):
     """With an `error` the listing is incomplete, and `repos` holds what was listed.
 
-    Without `sees_private`, a repo that is missing here may still exist.
+    `hidden` says what shows that the owner has more repos than these. `has_private` is None
+    where no private repo was listed and GitHub gave no count of them.
     """
 
     org: str
     repos: list[Listed]
     error: str = ""
     warnings: list[str] = []
-    sees_private: bool = False
+    hidden: str = ""
+    has_private: bool | None = None
 
 
 class Gone(Struct, frozen=True):

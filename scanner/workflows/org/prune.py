@@ -14,12 +14,17 @@ from scanner.repos.github.model import Listing
 _SECONDS_UNTIL_ABANDONED = 60
 
 
-def why_not_prune(listing: Listing) -> str:
+def why_not_prune(listing: Listing, had_private: bool) -> str:
     """Say why a repo that the listing lacks may exist all the same."""
     if listing.error:
         return "the listing is incomplete"
-    if not listing.sees_private:
-        return "only its public repos could be listed"
+    if listing.hidden:
+        return listing.hidden
+    if had_private and listing.has_private is None:
+        return (
+            "only its public repos were listed, and an earlier run saw private ones. "
+            "Check the token, or if they are all gone, delete the org's run report in meta/"
+        )
     if not listing.repos:
         return "no repo at all was listed, so the token may lack access"
     return ""

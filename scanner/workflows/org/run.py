@@ -104,7 +104,8 @@ class OrgRun:
     def _outdated(self, plan: Plan) -> dict[Path, str]:
         if not self._options.prune or plan.refused:
             return {}
-        if reason := prune.why_not_prune(plan.listing):
+        had_private = _had_private(self._options.out, plan.listing.org)
+        if reason := prune.why_not_prune(plan.listing, had_private):
             self._warn(f"--prune removes nothing of {plan.listing.org}: {reason}.")
             return {}
         return prune.outdated(self._options.out, plan.listing)
@@ -115,9 +116,12 @@ class OrgRun:
         outdated = self._outdated(plan)
         for path in outdated:
             prune.remove(path)
-        report = _report(plan, outcomes, sorted(outdated.values()))
+        has_private = plan.listing.has_private
+        if has_private is None:
+            has_private = _had_private(out, plan.listing.org)
+        report = _report(plan, outcomes, sorted(outdated.values()), has_private)
         # A mistyped org must not stay in the dashboard, but a known one must show that it failed.
-        if not plan.unlisted or _has_report(out, plan.listing.org):
+        if not plan.unlisted or _reports(out, plan.listing.org):
             write_run(out, report)
             prune.sweep(out)
         return report
@@ -144,7 +148,9 @@ def _check(options: Options) -> None:
         )
 
 
-def _report(plan: Plan, outcomes: Sequence[Outcome], pruned: list[str]) -> RunReport:
+def _report(
+    plan: Plan, outcomes: Sequence[Outcome], pruned: list[str], has_private: bool
+) -> RunReport:
     repos = [RepoRun(repo=each.repo, status=each.status, reason=each.reason) for each in outcomes]
     return RunReport(
         schema_version=RUN_VERSION,
@@ -155,9 +161,14 @@ def _report(plan: Plan, outcomes: Sequence[Outcome], pruned: list[str]) -> RunRe
         shard=plan.shard,
         listing_error=plan.listing.error,
         pruned=pruned,
+        has_private=has_private,
     )
 
 
-def _has_report(out: Path, org: str) -> bool:
+def _reports(out: Path, org: str) -> list[RunReport]:
     reports = read_runs([out], on_invalid=lambda path, error: None)
-    return any(report.org.lower() == org.lower() for report in reports)
+    return [report for report in reports if report.org.lower() == org.lower()]
+
+
+def _had_private(out: Path, org: str) -> bool:
+    return any(report.has_private for report in _reports(out, org))

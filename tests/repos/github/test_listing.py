@@ -2,7 +2,9 @@
 
 import pytest
 
+from scanner.config import GitHubConfig
 from scanner.errors import InputError
+from scanner.repos.github.access import clone_url
 from scanner.repos.github.model import Listed
 from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer
 
@@ -57,15 +59,35 @@ def test_who_sees_private_repos(hub, connect, monkeypatch, owner, has_token, see
     if not has_token:
         monkeypatch.delenv("GITHUB_TOKEN")
     listing = connect().listing(owner)
-    assert (listing.sees_private, len(listing.repos)) == (sees_private, 1 + sees_private)
+    assert (bool(listing.has_private), len(listing.repos)) == (sees_private, 1 + sees_private)
     assert listing.repos[0].properties == {}
 
 
-def test_only_an_insider_knows_that_every_repo_is_public(hub, connect):
-    hub.add("acme/open", private=False)
-    assert connect().listing("acme").sees_private
-    hub.fail(answer(200, {"login": "acme", "public_repos": 1}), on="owner")
-    assert not connect().listing("acme").sees_private
+@pytest.mark.parametrize(
+    ("private", "total", "hidden", "has_private"),
+    [
+        (False, None, "", None),
+        (False, 0, "", False),
+        (None, 1, "", True),
+        (True, None, "", True),
+        (True, 3, "the token sees only 1 of its 3 private repos", True),
+    ],
+)
+def test_signs_of_hidden_repos(hub, connect, private, total, hidden, has_private):
+    hub.add("acme/a", private=private)
+    hub.fail(answer(200, {"public_repos": 1, "total_private_repos": total}), on="owner")
+    listing = connect().listing("acme")
+    assert (listing.error, listing.hidden, listing.has_private) == ("", hidden, has_private)
+
+
+def test_a_server_may_lack_profiles_and_keep_its_repos_elsewhere_on_this_machine(hub, connect):
+    urls = ["file:///srv/a.git", "http://127.0.0.1:9/b.git"]
+    for name, url in zip("ab", urls, strict=True):
+        hub.add(f"acme/{name}", clone_url=url, archived=None)
+    hub.fail(answer(404, {}), on="owner")
+    assert [repo.clone_url for repo in connect().listing("acme").repos] == urls
+    for url in urls:
+        assert clone_url(GitHubConfig(), "acme/a", url) == "https://github.com/acme/a.git"
 
 
 @pytest.mark.parametrize("change", ["delete", "transfer"])
