@@ -19,6 +19,7 @@ from scanner.errors import Exit, TffactsError
 COMMANDS = (
     "scan",
     "org",
+    "releases",
     "aggregate",
     "explain",
     "who-uses",

@@ -1,0 +1,52 @@
+"""`tffacts releases`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import ConfigOption, FactsArgument, SnapshotsOption
+from scanner.cli.streams import print_warning
+from scanner.errors import IncompleteError
+
+
+def releases(
+    facts: FactsArgument = None,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Ask again, however recent an answer is.")
+    ] = False,
+    snapshots: SnapshotsOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Look up the releases of the modules, providers and tools in use.
+
+    Reports then show how far behind each repo is. Only the public registries, the tools' release
+    indexes, the configured GitHub and releases.hosts are asked.
+
+    Example:
+      tffacts releases facts
+    """
+    from scanner.cli.progress import ProgressBar
+    from scanner.cli.reports import warn_of_duplicate
+    from scanner.config import load_config
+    from scanner.output.releases import failure_warnings, passed_over_warning, summary_lines
+    from scanner.workflows import releases as workflow
+
+    settings = load_config(config)
+    plan = workflow.plan(
+        facts or [Path("facts")],
+        snapshots,
+        settings,
+        refresh=refresh,
+        warn=print_warning,
+        on_duplicate=warn_of_duplicate,
+    )
+    with ProgressBar("Looking up", len(plan.due)) as bar:
+        summary = workflow.update(plan, lambda: bar.finish(""))
+    for warning in failure_warnings(summary.failed):
+        print_warning(warning)
+    if summary.passed_over:
+        print_warning(passed_over_warning(summary.passed_over, settings.releases.hosts))
+    print(*summary_lines(summary), sep="\n", flush=True)
+    if summary.all_failed:
+        raise IncompleteError("Every lookup failed. Check the network, or set releases.mirrors.")

@@ -1,0 +1,53 @@
+"""Registry tokens, from where Terraform takes them."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from scanner.errors import InputError
+from scanner.files import read_input
+from scanner.hcl.blocks import Source
+from scanner.hcl.json_syntax import read_json
+from scanner.hcl.native import read_native
+from scanner.lookups.hosts import canonical
+
+_PREFIX = "TF_TOKEN_"
+
+
+def registry_tokens(warn: Callable[[str], None]) -> dict[str, str]:
+    """Give each host's token. A variable wins over the files."""
+    tokens: dict[str, str] = {}
+    for path in filter(os.path.isfile, _config_files()):
+        try:
+            tokens.update(_file_tokens(path))
+        except InputError as error:
+            warn(f"{error} Its registry tokens are not used.")
+    for name, token in sorted(os.environ.items()):
+        if name.startswith(_PREFIX) and token.strip():
+            host = name.removeprefix(_PREFIX).replace("__", "-").replace("_", ".")
+            tokens[canonical(host)] = token.strip()
+    return tokens
+
+
+def _config_files() -> list[Path]:
+    if chosen := os.environ.get("TF_CLI_CONFIG_FILE") or os.environ.get("TERRAFORM_CONFIG"):
+        return [Path(chosen)]
+    if sys.platform == "win32":
+        home, main, directory = os.environ.get("APPDATA", "~"), "terraform.rc", "terraform.d"
+    else:
+        home, main, directory = "~", ".terraformrc", ".terraform.d"
+    top = Path(os.path.expanduser(home))
+    others = [*top.glob(f"{directory}/*.tfrc"), *top.glob(f"{directory}/*.tfrc.json")]
+    return [top / main, *sorted(others)]
+
+
+def _file_tokens(path: Path) -> Iterator[tuple[str, str]]:
+    source = Source(path.name, read_input(path).decode(errors="replace"))
+    body = read_json(source) if source.text.lstrip().startswith("{") else read_native(source)
+    if body is None or source.problems:
+        raise InputError(f"{path} has a syntax error at line {source.problems[0].line}.")
+    for block in body.blocks("credentials", 1):
+        token = block.value("token")
+        if block.labels and isinstance(token, str) and token:
+            yield canonical(block.labels[0]), token

@@ -1,0 +1,155 @@
+"""The tags and branches of a module's repo."""
+
+import base64
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from scanner import net
+from scanner.lookups.hosts import (
+    Hosts,
+    Location,
+    LookupFailed,
+    NotAllowed,
+    canonical,
+    locate,
+    name_and_port,
+)
+from scanner.lookups.wanted import Wanted
+from scanner.lookups.web import MOST_REDIRECTS, REDIRECTS
+from scanner.repos.access import REMOTE, Access, ask_remote
+from scanner.repos.git import GitError
+from scanner.repos.urls import GitUrl, is_commit_id, origin_of, parse_url
+from scanner.terraform.source_url import SourceUrl, split_url
+
+_MOST_URLS_TRIED = 3
+_ADVERTISEMENT = "/info/refs?service=git-upload-pack"
+_REDIRECTED = re.compile(r"returned error: 30\d")
+_PATH = re.compile(r"[\w/.~%+()-]++")
+_SSH_SCHEMES = ("scp", "ssh", "git+ssh")
+
+
+class Refs(NamedTuple):
+    """`tags` gives each tag's commit."""
+
+    tags: dict[str, str]
+    branches: list[str]
+
+
+class Remotes(NamedTuple):
+    """`github_token` takes a repo's owner. Its token is for the origin `github` alone."""
+
+    hosts: Hosts
+    github: str
+    github_token: Callable[[str], str | None]
+    timeout: float
+
+    def refs(self, wanted: Wanted) -> Refs:
+        """Try each way of writing the repo, so that one caller's mistake doesn't fail them all."""
+        web = list(dict.fromkeys(_web_locations(wanted, self.hosts)))
+        allowed = [location for location in web if self.hosts.allows(location.host)]
+        ssh = list(dict.fromkeys(_ssh_urls(wanted, self.hosts)))
+        tried: list[Location | str] = [*allowed[:_MOST_URLS_TRIED], *ssh[:1]]
+        failures = []
+        for each in tried or web[:1]:
+            try:
+                return self._over_http(each) if isinstance(each, Location) else self._list(each)
+            except (GitError, LookupFailed) as error:
+                failures.append(error)
+        if isinstance(failures[0], NotAllowed):
+            raise failures[0]
+        raise LookupFailed(str(failures[0]).replace("scan.timeout", "releases.timeout"))
+
+    def _over_http(self, location: Location) -> Refs:
+        """git would follow a redirect to any host, so redirects are followed here."""
+        for _ in range(MOST_REDIRECTS + 1):
+            url = self.hosts.route(location)
+            if not _PATH.fullmatch(location.path):
+                raise LookupFailed("its path is not that of a repo.")
+            try:
+                return self._list(url, owner=location.path.split("/")[1])
+            except GitError as error:
+                if not _REDIRECTED.search(str(error)):
+                    raise
+            location = self._moved_to(location)
+        raise LookupFailed(f"{location.host} redirects more than {MOST_REDIRECTS} times.")
+
+    def _moved_to(self, location: Location) -> Location:
+        asked = location._replace(path=location.path + _ADVERTISEMENT)
+        url, headers = self.hosts.route(asked), {}
+        is_github = origin_of(self.hosts.route(location)) == origin_of(self.github)
+        if is_github and (token := self.github_token(location.path.split("/")[1])):
+            basic = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+            headers["Authorization"] = f"Basic {basic}"
+        reply = net.request("GET", url, headers=headers, timeout=self.timeout)
+        if reply.status in REDIRECTS:
+            target = self.hosts.follow(asked, reply.headers.get("Location", ""))
+            self.hosts.route(target)
+            if target.path.endswith(_ADVERTISEMENT):
+                return target._replace(path=target.path.removesuffix(_ADVERTISEMENT))
+        raise LookupFailed(f"{location.host} redirects, and not to a repo. Check the address.")
+
+    def _list(self, url: str, owner: str = "") -> Refs:
+        parsed = parse_url(url)
+        access = Access(self.github, lambda: self.github_token(owner), self.timeout)
+        command = (*_no_redirects(parsed), "ls-remote", "--tags", "--heads", REMOTE)
+        return _read_refs(ask_remote(parsed, access, Path(os.devnull), *command))
+
+
+def _no_redirects(url: GitUrl) -> tuple[str, ...]:
+    """The setting for the whole URL wins over any in the user's own config."""
+    keys = ("http", f"http.{url.address}") if url.origin else ("http",)
+    return tuple(part for key in keys for part in ("-c", f"{key}.followRedirects=false"))
+
+
+def _read_refs(listing: bytes) -> Refs:
+    refs = Refs({}, [])
+    for line in listing.decode(errors="replace").split("\n"):
+        commit, _, name = line.partition("\t")
+        if name.startswith("refs/heads/"):
+            refs.branches.append(name.removeprefix("refs/heads/"))
+        elif name.startswith("refs/tags/") and is_commit_id(commit):
+            # An annotated tag comes twice, and the second line has its commit.
+            refs.tags[name.removeprefix("refs/tags/").removesuffix("^{}")] = commit
+    if not refs.tags and not refs.branches:
+        raise LookupFailed("the repo is empty.")
+    return refs
+
+
+def _spellings(wanted: Wanted) -> Iterator[SourceUrl]:
+    """Give the sources that name the address itself, and not an alias of it."""
+    for url in filter(None, map(split_url, wanted.sources)):
+        if f"{url.host}/{url.path.lower().removesuffix('.git')}" == wanted.address:
+            yield url
+
+
+def _web_locations(wanted: Wanted, hosts: Hosts) -> Iterator[Location]:
+    """Use HTTPS, unless a source gives HTTP and a port."""
+    host, _, path = wanted.address.partition("/")
+    is_github = canonical(host) == name_and_port(hosts.github.host)[0]
+    origin = hosts.github.url.rstrip("/") if is_github else f"https://{host}"
+    urls = [
+        f"{url.scheme}://{url.host}:{url.port}/{url.path}"
+        if url.scheme in ("http", "https") and url.port
+        else f"{origin}/{url.path if url.scheme else _with_suffix(url.path)}"
+        for url in _spellings(wanted)
+    ]
+    return map(locate, urls or [f"{origin}/{_with_suffix(path)}"])
+
+
+def _with_suffix(path: str) -> str:
+    return path if path.endswith(".git") or "/_git/" in path else f"{path}.git"
+
+
+def _ssh_urls(wanted: Wanted, hosts: Hosts) -> Iterator[str]:
+    """A repo that its callers reach by SSH may be open to the user's key alone."""
+    for url in _spellings(wanted):
+        name = canonical(url.host)
+        host = name if url.port in ("", "22") else f"{name}:{url.port}"
+        is_open = hosts.allows(host) and not (hosts.mirror(name) or hosts.mirror(host))
+        if url.scheme in _SSH_SCHEMES and is_open and _PATH.fullmatch(url.path):
+            user = f"{url.user.partition(':')[0]}@" if url.user else ""
+            is_scp = url.scheme == "scp"
+            yield f"{user}{host}:{url.path}" if is_scp else f"ssh://{user}{host}/{url.path}"

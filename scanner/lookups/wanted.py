@@ -1,0 +1,90 @@
+"""What the facts use that has releases: each module package, provider and tool, once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from scanner.facts.model import ModuleCall, Repo
+from scanner.facts.releases import ReleaseKind
+from scanner.terraform.registry_source import DEFAULT_REGISTRY
+from scanner.terraform.sources import SourceKind, parse_source
+
+TOOLS = ("opentofu", "terraform")
+
+_PROVIDER = re.compile(r"[^/\s]++/[a-z0-9][a-z0-9_-]*+/[a-z0-9][a-z0-9_-]*+")
+_BUILT_IN = "terraform.io/builtin/"
+_FIRST_SCHEMA_WITH_ARCHIVE_VERSIONS = 2
+
+
+class Wanted(NamedTuple):
+    """`sources` are the calls' own spellings, which hold the scheme, port and letter case."""
+
+    kind: ReleaseKind
+    address: str
+    sources: tuple[str, ...] = ()
+
+
+def wanted_by(repos: Iterable[Repo]) -> list[Wanted]:
+    sources: defaultdict[tuple[ReleaseKind, str], set[str]] = defaultdict(set)
+    providers: set[str] = set()
+    for repo in repos:
+        providers.update(_providers(repo))
+        for call in _calls(repo):
+            package = call.address.partition("//")[0]
+            kind = _kind(package, call.source_kind)
+            if kind and (kind != "s3" or _is_listable(package, repo)):
+                sources[kind, package].add(call.source)
+    return sorted(
+        [
+            *(Wanted(*key, tuple(sorted(spellings))) for key, spellings in sources.items()),
+            *(Wanted("provider", each) for each in providers if _is_released(each)),
+            *(Wanted("tool", tool) for tool in TOOLS),
+        ]
+    )
+
+
+def _calls(repo: Repo) -> Iterator[ModuleCall]:
+    for module in repo.modules:
+        yield from module.module_calls
+    for unit in repo.details.terragrunt_units if repo.details else ():
+        if unit.module_call:
+            yield unit.module_call
+
+
+def _kind(package: str, written: SourceKind) -> ReleaseKind | None:
+    """An alias may lead to another kind of address than the source's.
+
+    An address alone can't always tell: `host/a/b/c` is a private registry's, or a repo's.
+    """
+    if written in ("local", "unknown") or package.startswith("/"):
+        return None
+    evident = parse_source(package).kind
+    was_registry = written in ("registry", "private_registry")
+    if evident == "registry" or (evident == "private_registry" and was_registry):
+        return "module"
+    if "s3" in (evident, written):
+        return "s3"
+    return "git" if written == "git" or was_registry else None
+
+
+def _is_listable(package: str, repo: Repo) -> bool:
+    return "*" in package and repo.schema_version >= _FIRST_SCHEMA_WITH_ARCHIVE_VERSIONS
+
+
+def _providers(repo: Repo) -> Iterator[str]:
+    for module in repo.modules:
+        for provider in module.providers:
+            if provider.source or provider.name != "terraform":
+                yield _in_full(provider.source or provider.name)
+        for locked in module.details.locked_providers if module.details else ():
+            yield _in_full(locked.address)
+
+
+def _in_full(source: str) -> str:
+    parts = source.lower().split("/")
+    return "/".join([DEFAULT_REGISTRY, "hashicorp"][: max(3 - len(parts), 0)] + parts)
+
+
+def _is_released(provider: str) -> bool:
+    return _PROVIDER.fullmatch(provider) is not None and not provider.startswith(_BUILT_IN)

@@ -1,0 +1,58 @@
+"""JSON documents from allowed hosts, each of which gets its own token and no other."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from scanner import net
+from scanner.lookups.hosts import Hosts, Location, LookupFailed
+
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+MOST_REDIRECTS = 5
+
+Document = TypeVar("Document")
+
+
+class Web(NamedTuple):
+    hosts: Hosts
+    tokens: Mapping[str, str]
+    timeout: float
+
+    def get(self, location: Location, kind: type[Document]) -> tuple[Document, Location]:
+        """Give a document, and where it was found after redirects."""
+        for _ in range(MOST_REDIRECTS + 1):
+            token = self.tokens.get(location.host) if location.scheme == "https" else None
+            headers = {"Authorization": f"Bearer {token}"} if token else {}
+            url = self.hosts.route(location)
+            reply = net.request("GET", url, headers=headers, timeout=self.timeout)
+            if reply.status in REDIRECTS and "Location" in reply.headers:
+                location = self.hosts.follow(location, reply.headers["Location"])
+            elif reply.status == 200:
+                return _decode(reply.body, kind, location.host), location
+            else:
+                raise LookupFailed(_refusal(location.host, reply.status, bool(token)))
+        raise LookupFailed(f"{location.host} redirects more than {MOST_REDIRECTS} times.")
+
+
+def _decode(body: bytes, kind: type[Document], host: str) -> Document:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        found = "a web page" if body.lstrip().startswith(b"<") else "something else"
+        raise LookupFailed(f"{host} answered with {found} in place of the JSON expected.") from None
+
+
+def _refusal(host: str, status: int, has_token: bool) -> str:
+    answered = f"{host} answered {status}"
+    if status in (401, 403) and has_token:
+        return f"{answered}: it refused the token. Renew it."
+    if status in (401, 403):
+        variable = f"TF_TOKEN_{host.replace('-', '__').replace('.', '_')}"
+        by_variable = "" if ":" in host else f", or set {variable}"
+        return f"{answered}: it wants a token. Run 'terraform login {host}'{by_variable}."
+    if status == 404:
+        return f"{answered}: not found. Check the address, and that your token may see it."
+    if status == 429:
+        return f"{answered}: too many requests. Try again later."
+    return f"{answered}."
