@@ -14,6 +14,22 @@ adds no series, and an unknown value is an absent series, never 0.
 """
 
 METRICS_OUTRO = """\
+## Versions behind
+
+The three `*_versions_behind` metrics need the snapshot that `tffacts releases` writes. They count
+newer `major.minor` lines, and never a prerelease: 1.2.0 is 2 behind 1.2.5, 1.3.0, 1.3.1 and 2.0.0.
+
+| Of | The version in use is | Unknown for |
+|---|---|---|
+| A registry module | The newest release that `version` allows | A constraint that allows none |
+| A git module | Its tag, or the tag of its commit. `vpc/v1.2.0` competes only with `vpc/` tags | A branch, no ref, an untagged commit |
+| An archive in S3 | The version in its key | Schema-1 facts |
+| A provider | The locked one, else the newest that a root and its local children allow | An unlocked root with a broken file |
+| Terraform | The newest that a root and its local children allow | A root with a broken file |
+
+A root whose lock file names OpenTofu's registry, or that has `.tofu` files, is compared with
+OpenTofu's releases. A lookup that has never succeeded is unknown.
+
 ## Labels
 
 Each of `labels.properties` adds a label `property_<name>` to `tf_repos` and to every metric that
@@ -34,9 +50,12 @@ check with nothing to check passes. `hygiene.weights` changes the weights.
 | `provider_constraints` | 15 | Has a constraint | Every module's providers |
 | `typed_vars` | 15 | Has a type | Variables |
 | `described` | 15 | Has a description | Variables and outputs |
-| `parse_clean` | 10 | Has no error | Modules |
+| `parse_clean` | 10 | Has no error | Modules and Terragrunt units |
 
 Rates of 5/6, 1/2, 2/5, 3/4, 4/8 and 4/5 give 65.3.
+
+A Terragrunt unit's call counts in `pinned`, and its errors in `parse_clean`. A unit is no module or
+root: it is in no other check, and not in `tf_modules`, `tf_backend` or `tf_state_locking`.
 """
 
 RULES_INTRO = """\
@@ -45,6 +64,13 @@ rule, repo, directory and subject, so it stays the same finding while lines move
 worse than silence: a rule says nothing where the code doesn't prove its case.
 
 A root with no backend that another directory calls is a library, and rules about roots skip it.
+Rules about calls, parse errors and states cover Terragrunt units too. Terragrunt can add files to a
+directory that it runs, so there a missing constraint or lock file is no finding, and the unit's
+state stands for the backend block's.
+
+With the snapshot that `tffacts releases` writes, `module-outdated` runs, and `module-branch-ref`
+knows whether a ref such as `5.12` or `stable` is a branch or a tag.
+
 Untyped and undescribed variables are no findings: they count in the
 [score](metrics.md#the-hygiene-score), and `explain --all` lists them.
 

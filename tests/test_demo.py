@@ -12,10 +12,12 @@ from tests.harness import PROJECT
 def test_demo():
     command = [sys.executable, PROJECT / "docs/demo/run.py"]
     shown = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
-    assert len(list(Path("build/demo/facts").glob("acme__*.json"))) == 5
+    assert len(list(Path("build/demo/facts").glob("acme__*.json"))) == 6
     assert Path("build/demo/metrics/metrics.json").is_file()
     for rule in ("parse-error", "state-shared", "state-unlocked", "module-unpinned"):
         assert rule in shown
+    assert "3 Terragrunt units" in shown
+    assert "v1.4.0 in 1 call; latest v1.5.0, 1 behind" in shown
     assert "live/staging/alerts.tf:3" in shown
     assert re.search(r"live/staging +s3 +off +any +acme/developers", shown)
 

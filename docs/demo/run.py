@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import made_up_releases
+
 ORG = Path(__file__).resolve().parent / "acme"
 OUT = Path("build", "demo")
 DASHBOARD = OUT / "metrics" / "report.html"
@@ -48,6 +50,8 @@ def main() -> None:
     OUT.mkdir(parents=True)
     scan("earlier", EARLIER)
     scan("facts", [])
+    made_up_releases.write(OUT / "facts")
+    print("\nThe demo stays offline: its latest versions are made up.")
     with contextlib.chdir(OUT):
         tffacts("aggregate", "--baseline", "earlier")
         tffacts("explain", "acme/infra")

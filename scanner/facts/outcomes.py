@@ -18,20 +18,25 @@ class Outcome(NamedTuple):
     skipped_dirs: int = 0
     fetched: bool = False
     """Whether its files were read in this run, which the status `empty` does not tell."""
+    units: int = 0
 
 
 def scanned(repo: Repo, warning: str = "", fetched: bool = True) -> Outcome:
-    errors = (d for module in repo.modules for d in module.diagnostics if d.severity == "error")
+    units = repo.details.terragrunt_units if repo.details else []
+    diagnostics = [found for module in repo.modules for found in module.diagnostics]
+    diagnostics += (found for unit in units for found in unit.diagnostics)
+    errors = (found for found in diagnostics if found.severity == "error")
     return Outcome(
         repo=repo.repo,
-        status=("scanned" if fetched else "cached") if repo.modules else "empty",
+        status=("scanned" if fetched else "cached") if repo.modules or units else "empty",
         reason=warning,
         modules=len(repo.modules),
         roots=sum(module.kind == "root" for module in repo.modules),
-        files=sum(module.files for module in repo.modules),
+        files=sum(module.files for module in repo.modules) + len(units),
         files_with_errors=len({error.file for error in errors}),
         skipped_dirs=len(repo.details.skipped_dirs) if repo.details else 0,
         fetched=fetched,
+        units=len(units),
     )
 
 

@@ -8,9 +8,11 @@ from scanner.output.text import plural, printable
 
 
 def outcome_line(outcome: Outcome) -> str:
-    parts = ["no Terraform"]
+    parts = [] if outcome.units else ["no Terraform"]
     if outcome.modules:
         parts = [plural(outcome.modules, "module"), plural(outcome.roots, "root")]
+    if outcome.units:
+        parts.append(plural(outcome.units, "Terragrunt unit"))
     if outcome.files_with_errors:
         parts.append(f"errors in {plural(outcome.files_with_errors, 'file')}")
     if outcome.skipped_dirs:

@@ -13,6 +13,10 @@ LOCK_FILE = ".terraform.lock.hcl"
 TERRAFORM_SUFFIXES = (".tf", ".tf.json")
 OPENTOFU_SUFFIXES = (".tofu", ".tofu.json")
 _CONFIG_SUFFIXES = TERRAFORM_SUFFIXES + OPENTOFU_SUFFIXES
+UNIT_FILES = ("terragrunt.hcl.json", "terragrunt.hcl")
+"""In the order that Terragrunt prefers them."""
+HCL_SUFFIXES = (".hcl", ".hcl.json")
+_OTHER_TOOLS_SUFFIXES = (".pkr.hcl", ".pkrvars.hcl", ".nomad.hcl", ".tftest.hcl", ".tofutest.hcl")
 
 # Only names that tools write: `plan.json` or `state.txt` could be anything.
 _STATE_FILE = re.compile(
@@ -32,6 +36,9 @@ class Layout(NamedTuple):
     """Directories that were passed over although they hold configuration, or may."""
     closed: set[str]
     """Directories that were not looked into: hidden ones, links, submodules, checkouts."""
+    unit_files: list[str]
+    hcl_files: list[str]
+    """The units' files, and those that they are likely to include or read."""
 
 
 def join(directory: str, name: str) -> str:
@@ -46,7 +53,7 @@ def as_text(path: str) -> str:
 
 
 def find_layout(tree: Tree, settings: Settings) -> Layout:
-    layout = Layout([], set(), set())
+    layout = Layout([], set(), set(), [], [])
     module_suffixes = _CONFIG_SUFFIXES if settings.opentofu else TERRAFORM_SUFFIXES
     pending = ["."]
     while pending:
@@ -63,6 +70,9 @@ def find_layout(tree: Tree, settings: Settings) -> Layout:
             layout.modules.append(ModuleDirectory(directory, names + lock))
         elif names:
             layout.skipped.add(directory)
+        if shared := [name for name in listing.files if _may_be_terragrunt(name)]:
+            layout.hcl_files.extend(join(directory, name) for name in shared)
+            layout.unit_files.extend([join(directory, n) for n in UNIT_FILES if n in shared][:1])
         layout.closed.update(join(directory, name) for name in listing.closed)
         for name in listing.directories:
             path = join(directory, name)
@@ -80,6 +90,12 @@ def _config_files(names: Iterable[str]) -> list[str]:
     return [name for name in names if name.endswith(_CONFIG_SUFFIXES) and name[0] != "."]
 
 
+def _may_be_terragrunt(name: str) -> bool:
+    return (
+        name.endswith(HCL_SUFFIXES) and not name.endswith(_OTHER_TOOLS_SUFFIXES) and name[0] != "."
+    )
+
+
 def _holds_config(tree: Tree, top: str) -> bool:
     pending = [top]
     while pending:
@@ -87,7 +103,7 @@ def _holds_config(tree: Tree, top: str) -> bool:
         listing = tree.listing(directory)
         if isinstance(listing, Unread):
             continue
-        if _config_files(listing.files):
+        if _config_files(listing.files) or any(name in listing.files for name in UNIT_FILES):
             return True
         pending += (join(directory, name) for name in listing.directories if name[0] != ".")
     return False
@@ -104,7 +120,9 @@ def shapes_facts(path: str, settings: Settings) -> bool:
 
 def is_read(path: str, settings: Settings) -> bool:
     """Whether a scan wants this file's content. These are the blobs that are fetched first."""
-    if not path.endswith((*_CONFIG_SUFFIXES, LOCK_FILE)):
+    if not path.endswith((*_CONFIG_SUFFIXES, LOCK_FILE)) and not _may_be_terragrunt(
+        path.rpartition("/")[2]
+    ):
         return is_codeowners(path)
     directory, _, name = path.rpartition("/")
     if name.startswith(".") and name != LOCK_FILE:

@@ -35,7 +35,7 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
     managed = [resources.resource(block) for block in resource_blocks]
     data_sources = [resources.resource(block) for block in data_blocks]
     call_blocks = declared.named("module")
-    module_calls = [calls.module_call(block, path, settings.aliases) for block in call_blocks]
+    module_calls = calls.module_calls(call_blocks, path, declared.locals, settings.aliases)
     variables = [interface.variable(block, diagnostics) for block in declared.named("variable")]
     used = {resource.provider for resource in managed + data_sources}
     providers = requirements.providers(declared, required, used)

@@ -4,7 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from scanner.facts.clock import timestamp
-from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION, Module, Repo, RepoDetails
+from scanner.facts.model import (
+    DETAILS_VERSION,
+    SCHEMA_VERSION,
+    ModuleCall,
+    Repo,
+    RepoDetails,
+    TerragruntUnit,
+)
 from scanner.repos.git import GitError
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree
@@ -37,10 +44,13 @@ def scan_repo(
         modules.append(module)
         if on_progress:
             on_progress(len(modules) / len(layout.modules))
-    outline = _outline(snapshot, layout, modules)
+    units = _units(snapshot, layout, ownership, settings)
+    calls = [call for module in modules for call in module.module_calls]
+    calls += (unit.module_call for unit in units if unit.module_call)
+    outline = _outline(snapshot, layout, calls)
     dirty = snapshot.is_dirty(lambda path: shapes_facts(path, settings))
     is_whole = not snapshot.is_subdirectory and (
-        dirty or _as_in_commit(snapshot, outline, modules, settings)
+        dirty or _as_in_commit(snapshot, outline, calls, settings)
     )
     return Repo(
         schema_version=SCHEMA_VERSION,
@@ -60,24 +70,35 @@ def scan_repo(
             partial=bool(snapshot.commit) and not is_whole,
             skipped_dirs=outline.skipped_dirs,
             state_files=outline.state_files,
+            terragrunt_units=units,
         ),
     )
 
 
-def _outline(snapshot: Snapshot, layout: Layout, modules: list[Module]) -> _Outline:
-    skipped = {*map(as_text, layout.skipped), *_called_but_closed(modules, layout)}
+def _units(
+    snapshot: Snapshot, layout: Layout, ownership: Ownership, settings: Settings
+) -> list[TerragruntUnit]:
+    if not layout.unit_files:
+        return []
+    from scanner.scan.terragrunt.units import read_units  # Few scans need the evaluator.
+
+    return read_units(snapshot, layout, ownership, settings.aliases)
+
+
+def _outline(snapshot: Snapshot, layout: Layout, calls: list[ModuleCall]) -> _Outline:
+    skipped = {*map(as_text, layout.skipped), *_called_but_closed(calls, layout)}
     state_files = map(as_text, filter(is_state_file, snapshot.tracked()))
     return _Outline(sorted(skipped), sorted(state_files))
 
 
 def _as_in_commit(
-    snapshot: Snapshot, outline: _Outline, modules: list[Module], settings: Settings
+    snapshot: Snapshot, outline: _Outline, calls: list[ModuleCall], settings: Settings
 ) -> bool:
     """A sparse checkout may lack a skipped directory, and any work tree may have one more."""
     if not snapshot.commit or (committed := snapshot.as_committed()) is snapshot:
         return True
     try:
-        return outline == _outline(committed, find_layout(committed.tree, settings), modules)
+        return outline == _outline(committed, find_layout(committed.tree, settings), calls)
     except GitError:
         return False
 
@@ -90,9 +111,8 @@ def _load(tree: Tree, layout: Layout, ownership: Ownership) -> Iterator[ModuleFi
         yield ModuleFiles(as_text(path), files, ownership.exception_for(path))
 
 
-def _called_but_closed(modules: Iterable[Module], layout: Layout) -> Iterator[str]:
+def _called_but_closed(calls: Iterable[ModuleCall], layout: Layout) -> Iterator[str]:
     """A local call into a directory that a scan never enters is skipped, not missing."""
-    calls = (call for module in modules for call in module.module_calls)
     reach = max(map(len, layout.closed), default=0) + 1  # Keeps a huge source linear.
     for path in {call.address[:reach] for call in calls if call.source_kind == "local"}:
         while path and path not in layout.closed:

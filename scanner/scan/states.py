@@ -11,7 +11,7 @@ from scanner.terraform.backends import locking, state_settings
 
 Written = dict[str, str | None]
 
-_GROUPS = ("workspaces", "endpoints")
+GROUPS = ("workspaces", "endpoints")
 
 
 class Backend(NamedTuple):
@@ -44,9 +44,11 @@ def _backends(terraform_blocks: Iterable[Block], diagnostics: Diagnostics) -> It
 
 
 def state(backend: Backend) -> State:
-    written = _written_in(backend.block)
-    settings = state_settings(backend.type, written)
-    return State(settings=settings, locking=locking(backend.type, written))
+    return state_from(backend.type, _written_in(backend.block))
+
+
+def state_from(type: str, written: Written) -> State:
+    return State(settings=state_settings(type, written), locking=locking(type, written))
 
 
 def remote_states(data_blocks: Iterable[Block]) -> Iterator[RemoteState]:
@@ -72,7 +74,7 @@ def _remote_config(block: Block) -> Written:
 def _written_in(block: Block) -> Written:
     written = dict(_flatten("", {name: block.value(name) for name in block.arguments}))
     if block.has_blocks:
-        for type in _GROUPS:
+        for type in GROUPS:
             for nested in block.blocks(type):
                 written |= _flatten(type, {name: nested.value(name) for name in nested.arguments})
     return written
@@ -81,7 +83,7 @@ def _written_in(block: Block) -> Written:
 def _flatten(path: str, value: Value) -> Iterator[tuple[str, str | None]]:
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
         value = value[0]  # How JSON may write a nested block.
-    if isinstance(value, dict) and path in ("", *_GROUPS):
+    if isinstance(value, dict) and path in ("", *GROUPS):
         for name, inner in value.items():
             yield from _flatten(f"{path}.{name}" if path else name, inner)
     elif value is not None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.findings.engine import all_findings, repo_findings
 from scanner.analysis.findings.rules import RULES
+from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.states import state_claims, state_reads
 from scanner.analysis.view import RepoView
 from scanner.config import DEFAULT_WEIGHTS, RULE_NAMES, FindingsConfig, Ignore
@@ -17,14 +18,15 @@ from scanner.facts.store import read_repos
 from scanner.terraform.state_identity import reads
 from tests import builders
 from tests.analysis.findings.cases import CASES, locked
+from tests.analysis.released import VPC, released, snapshots
 from tests.harness import checkout, tffacts, write_tree
 
 DEFAULTS = FindingsConfig()
 
 
-def scanned(directory):
+def scanned(directory, known=NO_SNAPSHOTS):
     tffacts("scan", directory / "repos", "--out", directory / "facts", cwd=directory)
-    views = (RepoView(facts, DEFAULT_WEIGHTS) for facts in read_repos([directory / "facts"]))
+    views = (RepoView(facts, DEFAULT_WEIGHTS, known) for facts in read_repos([directory / "facts"]))
     return {view.facts.repo.partition("/")[2]: view for view in views}
 
 
@@ -55,7 +57,8 @@ def test_case(name, findings):
 
 
 def test_every_rule_is_configurable_and_tested(findings):
-    assert {f.rule for f in findings} == {rule.name for rule in RULES} <= set(RULE_NAMES)
+    assert {rule.name for rule in RULES} <= set(RULE_NAMES)
+    assert {f.rule for f in findings} == {rule.name for rule in RULES if not rule.needs_releases}
 
 
 def test_each_example_breaks_its_rule(tmp_path):
@@ -68,7 +71,8 @@ def test_each_example_breaks_its_rule(tmp_path):
     for rule in RULES:
         files = {"main.tf": rule.example, "root.tf": 'provider "a" { b = 1 }'}
         checkout(tmp_path / "repos" / rule.name, files | beside.get(rule.name, {}))
-    found = {(f.repo, f.rule) for f in all_findings(list(scanned(tmp_path).values()), DEFAULTS)}
+    views = scanned(tmp_path, snapshots(released("module", VPC, "3.19.0 6.0.0")))
+    found = {(f.repo, f.rule) for f in all_findings(list(views.values()), DEFAULTS)}
     assert {(f"local/{rule.name}", rule.name) for rule in RULES} <= found
 
 

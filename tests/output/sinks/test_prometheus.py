@@ -9,7 +9,8 @@ import pytest
 import requests
 from prometheus_client.openmetrics.parser import text_string_to_metric_families
 
-from tests.builders import write_facts
+from tests.analysis.released import released, write_releases
+from tests.builders import run_report, write_facts
 from tests.harness import PROJECT, program
 from tests.output.sinks.org import EMPTY, HOSTILE, INFRA, ODD, SPELLED, aggregate, written_series
 from tests.servers import eventually, prometheus_program
@@ -67,6 +68,8 @@ def grafana_queries(**variables):
 
 def test_prometheus_answers_every_grafana_query(gateway):
     write_facts(INFRA | {"owners": ["acme/data", "acme/platform"]}, ODD)
+    write_releases(released("git", "example.com/acme/queue", "v1.0.0 v1.1.0"))
+    run_report("facts/meta/run.acme.json", infra="scanned")
     aggregate("json", "pushgateway", config=f'sinks.pushgateway.url = "{gateway}"')
     scrape = {
         "job_name": "pushgateway",

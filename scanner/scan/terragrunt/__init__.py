@@ -1,0 +1,1 @@
+"""Facts of Terragrunt units, from their files alone."""

@@ -1,0 +1,73 @@
+"""A repo's Terragrunt files, each read and parsed once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scanner.facts.model import Diagnostic
+from scanner.files import wide_encoding
+from scanner.hcl.blocks import Block, Source
+from scanner.hcl.json_syntax import read_json
+from scanner.hcl.native import read_native
+from scanner.repos.tree import Tree, Unread
+from scanner.scan.diagnostics import Diagnostics
+from scanner.scan.layout import HCL_SUFFIXES, as_text
+from scanner.scan.reading import MAX_FILE_BYTES, read_file
+
+
+class File(NamedTuple):
+    path: str
+    body: Block
+    locals: dict[str, Block]
+    includes: Sequence[Block]
+    diagnostics: list[Diagnostic]
+    """With any of these, a block that seems absent may only be unread."""
+
+
+class Files:
+    def __init__(self, tree: Tree, expected: list[str]) -> None:
+        """`expected` files are read in one batch, since a commit's come through git."""
+        self._tree = tree
+        self._contents = dict(zip(expected, tree.read(expected, MAX_FILE_BYTES), strict=True))
+        self._parsed: dict[str, File | None] = {}
+        self._names: dict[str, frozenset[str]] = {}
+
+    def get(self, path: str) -> File | None:
+        """Give None where the repo has no such HCL file."""
+        if path not in self._parsed:
+            content = self._contents.pop(path, None)
+            if content is None and path.endswith(HCL_SUFFIXES):
+                [content] = self._tree.read([path], MAX_FILE_BYTES)
+            self._parsed[path] = (
+                None if content is None or content is Unread.MISSING else _parse(path, content)
+            )
+        return self._parsed[path]
+
+    def exists(self, path: str) -> bool | None:
+        """Give None for a path in a directory that a scan can't look into."""
+        directory = "."
+        for name in path.split("/") if path != "." else ():
+            if directory not in self._names:
+                listing = self._tree.listing(directory)
+                if isinstance(listing, Unread):
+                    return None
+                self._names[directory] = frozenset(entry for names in listing for entry in names)
+            if name not in self._names[directory]:
+                return None if name == ".git" else False
+            directory = f"{directory}/{name}".removeprefix("./")
+        return True
+
+
+def _parse(path: str, content: bytes | Unread) -> File:
+    diagnostics, name = Diagnostics(), as_text(path)
+    if isinstance(content, Unread) or (b"\0" in content[:4] and wide_encoding(content)):
+        read_file(name, content, diagnostics)  # It words the reason.
+        content = b""
+    source = Source(name, content.decode("utf-8-sig", errors="replace"))
+    body: Block | None = read_json(source) if name.endswith(".json") else read_native(source)
+    body = body or read_native(Source(name, ""))
+    setters = {local: block for block in body.blocks("locals") for local in block.arguments}
+    includes = body.blocks("include")
+    if not all("path" in block.arguments for block in includes):
+        includes = body.blocks("include", 1)  # JSON shows a label only by one more level.
+    diagnostics.add_syntax_errors(source)
+    return File(path, body, setters, includes, diagnostics.in_order())

@@ -1,0 +1,85 @@
+"""Find a repo's units, and the module that each one runs."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from scanner.facts.model import Diagnostic, ModuleCall, TerragruntUnit
+from scanner.hcl.blocks import MAX_PROBLEMS, Block
+from scanner.hcl.evaluator import Budget
+from scanner.hcl.values import HIDDEN, as_string
+from scanner.repos.snapshot import Snapshot
+from scanner.scan.calls import as_written, call_of, from_resolved
+from scanner.scan.layout import Layout, as_text
+from scanner.scan.owners import Ownership
+from scanner.scan.terragrunt.config import Config, Run
+from scanner.scan.terragrunt.files import Files
+from scanner.scan.terragrunt.paths import from_root, parent
+from scanner.scan.terragrunt.state import unit_state
+from scanner.terraform.sources import Source
+from scanner.terraform.terragrunt_source import parse_unit_source
+
+
+def read_units(
+    snapshot: Snapshot, layout: Layout, ownership: Ownership, aliases: Mapping[str, str]
+) -> list[TerragruntUnit]:
+    files, budget = Files(snapshot.tree, layout.hcl_files), Budget()
+    units: dict[str, TerragruntUnit] = {}
+    included: set[str] = set()
+    for path in sorted(layout.unit_files):
+        if file := files.get(path):
+            run = Run(parent(path), files, budget, not snapshot.is_subdirectory, {})
+            config = Config(file, run)
+            targets = [budget.resolve(partial(config.include_path, b)) for b in file.includes]
+            included.update(target for target in targets if target and target != path)
+            units[path] = _unit(config, run, targets, ownership, aliases)
+    # A file that others include is their shared part, unless it has Terraform of its own to run.
+    modules = {module.path for module in layout.modules}
+    kept = (unit for path, unit in units.items() if path not in included or parent(path) in modules)
+    return sorted(kept, key=lambda unit: unit.path)
+
+
+def _unit(
+    config: Config,
+    run: Run,
+    targets: list[str | None],
+    ownership: Ownership,
+    aliases: Mapping[str, str],
+) -> TerragruntUnit:
+    call = _module_call(config, run.unit, aliases)
+    backend, state = unit_state(config)
+    missing = list(_missing_includes(config, run, targets))
+    broken = [found for file in run.consulted.values() for found in file.diagnostics]
+    return TerragruntUnit(
+        path=as_text(run.unit),
+        owners=ownership.exception_for(run.unit, config.file.path.rpartition("/")[2]),
+        module_call=call,
+        backend=backend,
+        state=state,
+        diagnostics=sorted(broken + missing[:MAX_PROBLEMS], key=lambda d: (d.file, d.line)),
+    )
+
+
+def _missing_includes(config: Config, run: Run, targets: list[str | None]) -> Iterator[Diagnostic]:
+    for include, target in zip(config.file.includes, targets, strict=True):
+        if target and (file := run.files.get(target)):
+            run.consulted[target] = file
+        else:
+            cure = "Its path is unknown, or no HCL file in this repo. What it sets is unknown."
+            yield Diagnostic("warning", "Include not read", cure, include.source.name, include.line)
+
+
+def _module_call(config: Config, unit: str, aliases: Mapping[str, str]) -> ModuleCall | None:
+    budget = config.scope.budget
+    setter = budget.resolve(lambda: config.setter(lambda file: file.terraform is not None))
+    if setter is None or (block := setter.terraform) is None or block.value("source") is None:
+        return None
+    resolved = budget.resolve(lambda: _source(setter, block, unit))
+    source = from_resolved(as_written(block, "source"), resolved)
+    return call_of(as_text(unit).rpartition("/")[2], block, source, aliases)
+
+
+def _source(config: Config, block: Block, unit: str) -> Source:
+    text = as_string(config.value(block, "source"))
+    if HIDDEN in text:
+        return parse_unit_source(as_text(f"./{from_root(text, unit)}"), ".")
+    return parse_unit_source(as_text(text), as_text(unit))
