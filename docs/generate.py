@@ -22,13 +22,14 @@ newer `major.minor` lines, and never a prerelease: 1.2.0 is 2 behind 1.2.5, 1.3.
 | Of | The version in use is | Unknown for |
 |---|---|---|
 | A registry module | The newest release that `version` allows | A constraint that allows none |
-| A git module | Its tag, or the tag of its commit. `vpc/v1.2.0` competes only with `vpc/` tags | A branch, no ref, an untagged commit |
+| A git module | Its tag, or the tag of its commit | A branch, no ref, an untagged commit |
 | An archive in S3 | The version in its key | Schema-1 facts |
-| A provider | The locked one, else the newest that a root and its local children allow | An unlocked root with a broken file |
+| A provider | The locked one, else as for Terraform | A broken root with no lock |
 | Terraform | The newest that a root and its local children allow | A root with a broken file |
 
-A root whose lock file names OpenTofu's registry, or that has `.tofu` files, is compared with
-OpenTofu's releases. A lookup that has never succeeded is unknown.
+A tag such as `vpc/v1.2.0` competes only with the other tags of `vpc`. A root whose lock file names
+OpenTofu's registry, or that has `.tofu` files, is compared with OpenTofu's releases.
+A lookup that has never succeeded is unknown.
 
 ## Labels
 

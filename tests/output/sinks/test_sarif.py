@@ -91,6 +91,7 @@ def test_past_a_limit_the_worst_findings_stay(monkeypatch):
             Config(),
             sink_names=["sarif"],
             baseline=None,
+            snapshots_directory=None,
             skip_invalid=False,
             on_duplicate=print,
         )
