@@ -12,7 +12,6 @@ from scanner.lookups.hosts import (
     Hosts,
     Location,
     LookupFailed,
-    NotAllowed,
     canonical,
     locate,
     name_and_port,
@@ -58,9 +57,7 @@ class Remotes(NamedTuple):
                 return self._over_http(each) if isinstance(each, Location) else self._list(each)
             except (GitError, LookupFailed) as error:
                 failures.append(error)
-        if isinstance(failures[0], NotAllowed):
-            raise failures[0]
-        raise LookupFailed(str(failures[0]).replace("scan.timeout", "releases.timeout"))
+        raise failures[0]
 
     def _over_http(self, location: Location) -> Refs:
         """git would follow a redirect to any host, so redirects are followed here."""
@@ -95,7 +92,17 @@ class Remotes(NamedTuple):
         parsed = parse_url(url)
         access = Access(self.github, lambda: self.github_token(owner), self.timeout)
         command = (*_no_redirects(parsed), "ls-remote", "--tags", "--heads", REMOTE)
-        return _read_refs(ask_remote(parsed, access, Path(os.devnull), *command))
+        try:
+            return _read_refs(ask_remote(parsed, access, Path(os.devnull), *command))
+        except GitError as error:
+            raise GitError(_reworded(str(error), parsed)) from None
+
+
+def _reworded(reason: str, url: GitUrl) -> str:
+    """Without its URL, a reason is the same for every repo that it befalls."""
+    for spelling in (f"'{url.address}/'", url.address):
+        reason = reason.replace(spelling, "the repo")
+    return reason.replace("scan.timeout_seconds", "releases.timeout_seconds")
 
 
 def _no_redirects(url: GitUrl) -> tuple[str, ...]:
@@ -121,7 +128,8 @@ def _read_refs(listing: bytes) -> Refs:
 def _spellings(wanted: Wanted) -> Iterator[SourceUrl]:
     """Give the sources that name the address itself, and not an alias of it."""
     for url in filter(None, map(split_url, wanted.sources)):
-        if f"{url.host}/{url.path.lower().removesuffix('.git')}" == wanted.address:
+        address = f"{url.host}/{url.path.lower().removesuffix('.git')}"
+        if address == wanted.address and net.origin(f"https://{url.host}:{url.port}"):
             yield url
 
 

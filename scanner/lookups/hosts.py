@@ -1,6 +1,6 @@
 """Which hosts may be asked, and which URL answers for each.
 
-A host here is a name with its port, unless that is 443. Every URL is rebuilt from the host that
+A host here is a name with its port, unless that is HTTPS's. Every URL is rebuilt from the host that
 was checked, so no other spelling of it reaches a client.
 """
 
@@ -62,13 +62,14 @@ def locate(url: str) -> Location:
         raise LookupFailed("it leads to something that is no valid HTTP URL.")
     scheme, _, host = origin.partition("://")
     parts = urlsplit(url)
-    if scheme == "http" and parts.port is None:
-        host += ":80"
+    name, port = name_and_port(canonical(host))
+    if scheme == "http":
+        port = str(parts.port or 80)
     # A mirror may stand for a host under one path only.
     if ".." in re.split(r"[/\\]", unquote(parts.path)):
         raise LookupFailed("its path has '..' in it.")
     query = f"?{parts.query}" if parts.query else ""
-    return Location(scheme, canonical(host), f"{parts.path or '/'}{query}")
+    return Location(scheme, f"{name}:{port}" if port else name, f"{parts.path or '/'}{query}")
 
 
 class Hosts:

@@ -1,0 +1,108 @@
+"""Tags and branches, from real repos over HTTP."""
+
+import base64
+import os
+import subprocess
+
+import pytest
+
+from tests.harness import checkout, commit, git
+from tests.lookups.running import call, releases, tokens_seen, use
+from tests.registry_server import registry, responding
+from tests.servers import refusing
+
+TOKEN = "Basic " + base64.b64encode(b"x-access-token:hub").decode()
+
+
+def serving(root, moved=None):
+    """`moved` maps an org to the URL that now stands for it."""
+
+    def respond(stream, request):
+        _, org, rest = request.path.split("/", 2)
+        if org in (moved or {}):
+            return stream.write(f"HTTP/1.0 301 M\r\nLocation: {moved[org]}/{rest}\r\n\r\n".encode())
+        path, _, query = request.path.partition("?")
+        env = {
+            "PATH": os.environ["PATH"],
+            "GIT_PROJECT_ROOT": str(root),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+            "REQUEST_METHOD": "POST" if request.body else "GET",
+            "CONTENT_TYPE": request.headers.get("Content-Type", ""),
+        }
+        backend = ["git", "http-backend"]
+        output = subprocess.run(backend, input=request.body, env=env, capture_output=True).stdout
+        status = b"404 No" if output.startswith(b"Status: 404") else b"200 OK"
+        return stream.write(b"HTTP/1.0 " + status + b"\r\n" + output)
+
+    return responding(respond)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    path = checkout(tmp_path / "acme/vpc.git", {"main.tf": ""})
+    git(path, "tag", "v1.9.0")
+    return path
+
+
+@pytest.fixture
+def public():
+    with registry() as server:
+        yield server
+
+
+def test_tags_and_branches(tmp_path, repo, public):
+    first, second = git(repo, "rev-parse", "HEAD"), commit(repo)
+    git(repo, "tag", "--annotate", "--message", "Release", "v1.10.0")
+    git(repo, "tag", "nat/v0.2.0")
+    git(repo, "tag", "stable")
+    git(repo, "branch", "5.12")
+    git(checkout(tmp_path / "Team/DB.git", {}), "tag", "2.0.0")
+    with serving(tmp_path) as server:
+        use(
+            "github.com/acme/vpc//nat?ref=nat/v0.2.0",
+            "git::https://github.com:1/acme/vpc.git",
+            "git::https://github.com:99999/acme/vpc.git",
+            "git::ssh://git@git.test:2222/Team/DB.git",
+            f"git::{server.url}/Team/DB.git",
+            call("git::https://old.test/net.git", address="git.test/acme/vpc"),
+            "github.com/acme/missing",
+            "github.com/acme/gone",
+        )
+        mirrors = {"github.com": server.url, "git.test": server.url}
+        done = releases(public, mirrors=mirrors, hosts=[server.host], env={"GH_TOKEN": "hub"})
+    entry = done.found["github.com/acme/vpc"]
+    assert entry["versions"] == ["v1.9.0", "v1.10.0", "nat/v0.2.0"]
+    assert (entry["branches"], entry["other_tags"]) == (["5.12", "main"], ["stable"])
+    assert (entry["commits"]["v1.9.0"], entry["commits"]["v1.10.0"]) == (first, second)
+    assert done.found["git.test/acme/vpc"]["versions"] == entry["versions"]
+    assert done.found["git.test/team/db"]["versions"] == ["2.0.0"]
+    assert done.found["127.0.0.1/team/db"]["versions"] == ["2.0.0"]
+    assert "not found" in done.found["github.com/acme/missing"]["error"]
+    assert "2 lookups failed" in done.err
+    assert tokens_seen(server) == {None}
+
+
+def test_redirects_pass_the_allow_list_and_leave_the_token_behind(tmp_path, repo, public):
+    with serving(tmp_path) as allowed, serving(tmp_path) as outside:
+        moved = {"renamed": "/acme", "left": f"{allowed.url}/acme", "out": f"{outside.url}/acme"}
+        with serving(tmp_path, moved) as github:
+            git(repo, "config", "--global", f"http.{github.url}.followRedirects", "true")
+            use(*(f"git::{github.url}/{org}/vpc.git" for org in moved))
+            more = f'[github]\napi_url = "{github.url}/api/v3"\n'
+            done = releases(public, hosts=[allowed.host], more=more, env={"GH_TOKEN": "hub"})
+    assert done.found["127.0.0.1/renamed/vpc"]["versions"] == ["v1.9.0"]
+    assert done.found["127.0.0.1/left/vpc"]["versions"] == ["v1.9.0"]
+    assert (outside.seen, done.passed_over) == ([], [outside.host])
+    assert TOKEN in tokens_seen(github)
+    assert tokens_seen(allowed) == {None}
+
+
+def test_a_repo_that_only_ssh_reaches(repo, public):
+    env = {"GIT_SSH_COMMAND": f"git upload-pack '{repo}' #", "GIT_SSH_VARIANT": "ssh"}
+    with refusing() as host:
+        use(f"git::ssh://git@{host}/acme/vpc.git")
+        done = releases(public, hosts=[host], env=env)
+    assert done.found["127.0.0.1/acme/vpc"]["versions"] == ["v1.9.0"]
