@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scanner.analysis.units import is_unit
 from scanner.facts.model import Module, ModuleCall
 
 Weights = Mapping[str, float]
@@ -54,7 +55,8 @@ def _pinned(module: Module, _has_roots: bool) -> list[bool]:
 
 
 def _required_version(module: Module, has_roots: bool) -> list[bool]:
-    return [bool(module.required_version)] if module.kind == "root" or not has_roots else []
+    applies = (module.kind == "root" or not has_roots) and not is_unit(module)
+    return [bool(module.required_version)] if applies else []
 
 
 def _provider_constraints(module: Module, _has_roots: bool) -> list[bool]:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import is_remote, mean_score
+from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.view import RepoView, called_version, locking, provider_source
 
 # Each sample is the values of the metric's own labels, then what it adds to that series.
@@ -77,7 +78,7 @@ def _distinct(values: list[object]) -> int:
     return len(set(values))
 
 
-@metric("Repos that hold Terraform.", scope=Scope.GROUP)
+@metric("Repos that hold Terraform or Terragrunt units.", scope=Scope.GROUP)
 def tf_repos(repo: RepoView) -> Samples:
     yield (1,)
 
@@ -141,7 +142,12 @@ def tf_provider_constraint(repo: RepoView) -> Samples:
             yield source, constraint or "none", 1
 
 
-@metric("Module calls, local ones too.", "address", "source_kind", "version")
+@metric(
+    "Module calls, local ones and those of Terragrunt units too.",
+    "address",
+    "source_kind",
+    "version",
+)
 def tf_module_calls(repo: RepoView) -> Samples:
     for _, call in repo.calls():
         yield call.address, call.source_kind, call.version, 1
@@ -176,11 +182,32 @@ def tf_outputs_undescribed(repo: RepoView) -> Samples:
 def tf_parse_errors(repo: RepoView) -> Samples:
     for module in repo.modules:
         yield (len({each.file for each in module.diagnostics if each.severity == "error"}),)
+    # Many units may include one broken file.
+    yield (len({d.file for unit in repo.units for d in unit.diagnostics if d.severity == "error"}),)
 
 
 @metric("The weighted mean of six pass rates, from 0 to 100.", coarsen=mean_score)
 def tf_hygiene_score(repo: RepoView) -> Samples:
     yield (repo.hygiene.score,)
+
+
+@metric("Newer major.minor lines than a module's oldest version in use.", "address", combine=max)
+def tf_module_versions_behind(repo: RepoView) -> Samples:
+    for _, call in repo.calls():
+        if standing := repo.snapshots.catalog.call(call):
+            yield call.address, standing.behind
+
+
+@metric("Newer major.minor lines than a provider's oldest version in use.", "provider", combine=max)
+def tf_provider_versions_behind(repo: RepoView) -> Samples:
+    for _, source, standing in provider_standings(repo):
+        yield source, standing.behind
+
+
+@metric("Newer major.minor lines of Terraform or OpenTofu than a root allows.", combine=max)
+def tf_terraform_versions_behind(repo: RepoView) -> Samples:
+    for _, _, standing in terraform_standings(repo):
+        yield (standing.behind,)
 
 
 @metric("Distinct versions of a remote module.", "address", scope=Scope.ORG, combine=_distinct)

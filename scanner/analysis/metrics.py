@@ -83,7 +83,7 @@ class Measurer:
 
     def add(self, repo: RepoView) -> None:
         self._repos += 1
-        if not repo.modules:
+        if not repo.directories:
             return
         facts = repo.facts
         properties = tuple(repo.custom_property(name) for name in self._properties)

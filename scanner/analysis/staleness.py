@@ -32,6 +32,12 @@ class Catalog:
             (each.kind, each.address): History(each)
             for each in (releases.releases if releases else ())
         }
+        # An alias may give a call an address of another kind than its source's.
+        self._packages = {
+            address: history
+            for (kind, address), history in self._histories.items()
+            if kind in _RELEASE_KINDS.values()
+        }
         self._called = cache(self._stand_call)
         self._selected = cache(self._stand_selection)
 
@@ -59,7 +65,8 @@ class Catalog:
             return self._selected("provider", address, locked[address], ())
         if module.path in repo.damaged:
             return None
-        return self._selected("provider", addresses[0], "", tuple(repo.constraints(module, source)))
+        address = next((each for each in addresses if ("provider", each) in self._histories), "")
+        return self._selected("provider", address, "", tuple(repo.constraints(module, source)))
 
     def terraform(self, repo: "RepoView", root: Module) -> Standing | None:
         if not self._histories or root.path in repo.damaged:
@@ -68,7 +75,7 @@ class Catalog:
 
     def _stand_call(self, kind: ReleaseKind, address: str, version: str) -> Standing | None:
         package, _, subdirectory = address.partition("//")
-        if (history := self._histories.get((kind, package))) is None:
+        if (history := self._histories.get((kind, package), self._packages.get(package))) is None:
             return None
         if kind == "module":
             return history.at_constraints([version], "module")

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from scanner.analysis.places import place_of
+from scanner.analysis.units import is_unit
 from scanner.analysis.unread import may_be_overridden
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
@@ -12,7 +13,7 @@ _READERS = ("terraform_remote_state", "tfe_outputs")
 
 
 class StateClaim(Struct, frozen=True, gc=False):
-    """A root, and the state that its backend names."""
+    """A root or a unit, and the state that its backend names."""
 
     repo: str
     module: str
@@ -37,14 +38,16 @@ class StateRead(Struct, frozen=True, gc=False):
 def state_of(repo: RepoView, root: Module) -> StateId | None:
     if not (root.details and root.details.state) or may_be_overridden(root):
         return None
+    if root.backend == "local" and root.module_calls and is_unit(root):
+        return None  # Its path starts from wherever Terragrunt copies the source.
     settings = root.details.state.settings
     return state_identity(root.backend, settings, repo=repo.facts.repo, directory=root.path)
 
 
 def state_claims(repo: RepoView) -> list[StateClaim]:
-    """List the roots whose state is known."""
+    """List the roots and units whose state is known."""
     claims = []
-    for root in repo.roots:
+    for root in repo.state_holders:
         if state := state_of(repo, root):
             file, line = place_of(root, "backend")
             owners = repo.owners_of(root)

@@ -1,10 +1,18 @@
 """A Terragrunt unit in the shape of a root, so that what reads calls and states reads its too."""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
 from scanner.facts.model import Lifecycle, Module, ModuleDetails, TerragruntUnit
 
 
+class Unit(Module, frozen=True):
+    """It has a call, a state and diagnostics. Its other fields are empty and prove nothing."""
+
+
 def stand_in(unit: TerragruntUnit) -> Module:
-    return Module(
+    return Unit(
         path=unit.path,
         kind="root",
         files=0,
@@ -23,3 +31,20 @@ def stand_in(unit: TerragruntUnit) -> Module:
         diagnostics=unit.diagnostics,
         details=ModuleDetails(owners=unit.owners, state=unit.state),
     )
+
+
+def is_unit(module: Module) -> bool:
+    return isinstance(module, Unit)
+
+
+def directories_run(units: Iterable[Module]) -> frozenset[str]:
+    """Give the units' own directories, and those that they name as a local source."""
+    return frozenset(
+        path
+        for unit in units
+        for path in (unit.path, *(c.address for c in unit.module_calls if c.source_kind == "local"))
+    )
+
+
+def without_state(module: Module) -> Module:
+    return replace(module, details=module.details and replace(module.details, state=None))

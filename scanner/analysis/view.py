@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scanner.analysis.hygiene import Hygiene, Weights, grade, tally
 from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
-from scanner.analysis.units import stand_in
+from scanner.analysis.units import directories_run, stand_in, without_state
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo, Resource
 from scanner.terraform.secrets import mask_secrets
@@ -25,9 +25,14 @@ class RepoView:
     def __init__(self, facts: Repo, weights: Weights, snapshots: Snapshots = NO_SNAPSHOTS) -> None:
         self.facts = facts
         self.snapshots = snapshots
-        self.modules = facts.modules if facts.details else list(map(_masked, facts.modules))
         self.owners = facts.owners or [UNOWNED]
         self._weights = weights
+
+    @cached_property
+    def modules(self) -> list[Module]:
+        if self.facts.details is None:
+            return list(map(_masked, self.facts.modules))
+        return [without_state(m) if m.path in self._given_state else m for m in self.facts.modules]
 
     @cached_property
     def units(self) -> list[Module]:
@@ -43,6 +48,26 @@ class RepoView:
     @cached_property
     def by_path(self) -> dict[str, Module]:
         return {module.path: module for module in self.modules}
+
+    @cached_property
+    def by_directory(self) -> dict[str, Module]:
+        """The modules by path, and the units where there is no module."""
+        return {unit.path: unit for unit in self.units} | self.by_path
+
+    @cached_property
+    def run_by_terragrunt(self) -> frozenset[str]:
+        """Terragrunt may generate a backend, providers and constraints in these directories."""
+        return directories_run(self.units)
+
+    @cached_property
+    def _given_state(self) -> frozenset[str]:
+        """Where a unit's settings override the backend block, or might if they could be read."""
+        return directories_run(unit for unit in self.units if unit.backend or unit.diagnostics)
+
+    @cached_property
+    def state_holders(self) -> list[Module]:
+        """The roots that choose their own state, then the units."""
+        return [root for root in self.roots if root.path not in self._given_state] + self.units
 
     @cached_property
     def roots(self) -> list[Module]:
@@ -68,7 +93,7 @@ class RepoView:
 
     @cached_property
     def hygiene(self) -> Hygiene:
-        return grade(tally(self.modules, has_roots=bool(self.roots)), self._weights)
+        return grade(tally(self.directories, has_roots=bool(self.roots)), self._weights)
 
     @cached_property
     def scanned_at(self) -> datetime | None:
@@ -101,20 +126,24 @@ class RepoView:
 
     def constraints(self, module: Module, source: str = "") -> list[str]:
         """Give those on a provider, or with none on Terraform, in a module and its local tree."""
-        return self._tree_constraints.get((module.path, source), [])
+        return self._tree_constraints.get(module.path, {}).get(source, [])
+
+    def constrained(self, module: Module) -> list[str]:
+        """Give the source of each provider that a module or its local tree constrains."""
+        return [source for source in self._tree_constraints.get(module.path, ()) if source]
 
     @cached_property
-    def _tree_constraints(self) -> dict[tuple[str, str], list[str]]:
+    def _tree_constraints(self) -> dict[str, dict[str, list[str]]]:
         stated: dict[tuple[str, str], list[str]] = {}
         for module in self.modules:
             own = [(provider_source(p.name, p.source), p.constraint) for p in module.providers]
             for source, constraint in (("", module.required_version), *own):
                 if constraint:
                     stated.setdefault((source, constraint), []).append(module.path)
-        trees: dict[tuple[str, str], list[str]] = {}
+        trees: dict[str, dict[str, list[str]]] = {}
         for (source, constraint), paths in stated.items():
             for path in self.spread(paths):
-                trees.setdefault((path, source), []).append(constraint)
+                trees.setdefault(path, {}).setdefault(source, []).append(constraint)
         return trees
 
     def provider_of(self, module: Module, block: Resource) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FactsArgument
+from scanner.cli.options import ConfigOption, FactsArgument, SnapshotsOption
 from scanner.cli.streams import print_error, print_warning
 from scanner.errors import Exit
 
@@ -33,6 +33,7 @@ def aggregate(
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Go on past facts files that can't be read.")
     ] = False,
+    snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Turn facts into metrics, a dashboard and other reports.
@@ -52,6 +53,7 @@ def aggregate(
         load_config(config),
         sink_names=sink or (),
         baseline=baseline,
+        snapshots_directory=snapshots,
         skip_invalid=skip_invalid,
         on_duplicate=warn_of_duplicate,
     )

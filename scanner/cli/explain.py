@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption
+from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption, SnapshotsOption
 
 
 def explain(
@@ -40,6 +40,7 @@ def explain(
     ] = False,
     fail_on: FailOnOption = None,
     format: FormatOption = Format.TEXT,
+    snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Show what a repo holds, and what to fix first.
@@ -60,6 +61,7 @@ def explain(
         facts,
         load_config(config),
         selection=Selection(module, owner),
+        snapshots_directory=snapshots,
         with_context=context,
         on_duplicate=warn_of_duplicate,
     )

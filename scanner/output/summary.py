@@ -8,7 +8,8 @@ from scanner.analysis.org.model import OrgReport
 from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Table, code, dim
 from scanner.output.findings import finding_items, owner_names, severity_counts
-from scanner.output.text import plural
+from scanner.output.standings import NO_RELEASES
+from scanner.output.text import and_units, plural
 
 _MOST_ROWS = 5
 _MOST_CAUSES = 3
@@ -33,6 +34,8 @@ def summary_document(report: OrgReport, written: Mapping[str, Sequence[Path]]) -
         yield Heading("Output")
         yield Bullets([_delivery(sink, paths) for sink, paths in written.items()])
     if scored:
+        if report.releases_at is None:
+            yield NO_RELEASES
         yield Paragraph((dim("Next: "), code(f"tffacts explain {scored[0].repo}")))
 
 
@@ -43,8 +46,9 @@ def _size(report: OrgReport) -> str:
     if totals.repos < len(report.repos):
         repos += f", {totals.repos:,} with Terraform"
     return (
-        f"{repos}: {plural(totals.modules, 'module')} ({plural(totals.roots, 'root')}), "
-        f"{plural(totals.resources, 'resource')}, {plural(totals.module_calls, 'module call')}."
+        f"{repos}: {plural(totals.modules, 'module')} ({plural(totals.roots, 'root')})"
+        f"{and_units(totals.units)}, {plural(totals.resources, 'resource')}, "
+        f"{plural(totals.module_calls, 'module call')}."
     )
 
 

@@ -19,6 +19,11 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
 
 
+def and_units(units: int) -> str:
+    """Give the end of a list of counts. An org without Terragrunt never hears of it."""
+    return f", {plural(units, 'Terragrunt unit')}" if units else ""
+
+
 def ago(seconds: float) -> str:
     """Give an age in its largest whole unit."""
     for unit, length in _AGES:

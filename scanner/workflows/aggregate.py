@@ -18,6 +18,7 @@ from scanner.facts.meta import read_runs
 from scanner.facts.store import OnDuplicate, read_repos
 from scanner.files import write_atomic
 from scanner.output.sinks import Sink, find_sinks
+from scanner.workflows.snapshots import load_snapshots
 
 
 class Aggregation(Struct, frozen=True):
@@ -35,6 +36,7 @@ def aggregate(
     *,
     sink_names: Sequence[str],
     baseline: Path | None,
+    snapshots_directory: Path | None,
     skip_invalid: bool,
     on_duplicate: OnDuplicate,
 ) -> Aggregation:
@@ -48,10 +50,11 @@ def aggregate(
         skipped.append(Skipped(str(path), str(error)))
 
     on_invalid = skip if skip_invalid else None
+    snapshots = load_snapshots(facts, snapshots_directory)
 
     def views(paths: Sequence[Path]) -> Iterator[RepoView]:
         for repo in read_repos(paths, on_invalid, on_duplicate):
-            yield RepoView(repo, config.hygiene.weights)
+            yield RepoView(repo, config.hygiene.weights, snapshots)
 
     moment = now()
     report = survey(
@@ -61,6 +64,7 @@ def aggregate(
         baseline=judge(views([baseline]), config, moment) if baseline else None,
         coverage=coverage(read_runs(facts, on_invalid)),
         skipped=skipped,
+        releases_at=snapshots.catalog.generated_at,
         with_tables=any(sink.needs_tables for sink in sinks),
     )
     if not report.repos:  # An empty report would wipe the dashboards.

@@ -15,6 +15,7 @@ from scanner.errors import InputError
 from scanner.facts.clock import now
 from scanner.facts.decode import read_header
 from scanner.facts.store import OnDuplicate, facts_files, find_repo, read_repos
+from scanner.workflows.snapshots import load_snapshots
 
 _DEFAULT_FACTS = Path("facts")
 
@@ -25,18 +26,24 @@ def explain(
     config: Config,
     *,
     selection: Selection,
+    snapshots_directory: Path | None,
     with_context: bool,
     on_duplicate: OnDuplicate,
 ) -> Explanation:
     """Explain each target, or with none every repo in `facts`."""
     directory = facts or _DEFAULT_FACTS
     paths = [_facts_of(target, directory) for target in targets] or [directory]
-    repos: Iterable[RepoView] = _views(paths, config, on_duplicate)
+    snapshots = load_snapshots([*paths, facts] if facts else paths, snapshots_directory)
+
+    def views(files: Sequence[Path]) -> Iterator[RepoView]:
+        for repo in read_repos(files, on_duplicate=on_duplicate):
+            yield RepoView(repo, config.hygiene.weights, snapshots)
+
+    repos: Iterable[RepoView] = views(paths)
     around = None
     if with_context:
         repos = list(repos)
-        others = _views(_other_files(paths, facts), config, on_duplicate)
-        around = Neighbourhood(repos, others, config.findings)
+        around = Neighbourhood(repos, views(_other_files(paths, facts)), config.findings)
     moment = now()
     explained = [
         explain_repo(
@@ -53,11 +60,6 @@ def explain(
     if not explained:
         raise selection.miss()
     return Explanation(EXPLANATION_VERSION, explained)
-
-
-def _views(paths: Sequence[Path], config: Config, on_duplicate: OnDuplicate) -> Iterator[RepoView]:
-    for repo in read_repos(paths, on_duplicate=on_duplicate):
-        yield RepoView(repo, config.hygiene.weights)
 
 
 def _other_files(paths: Sequence[Path], facts: Path | None) -> list[Path]:

@@ -88,6 +88,13 @@ def test_calls(source, version, expected, rules):
     assert [each.rule.removeprefix("module-") for each in findings] == rules.split()
 
 
+def test_an_alias_to_another_kind_of_address():
+    calls = [call(VPC, "git", "v1.3.0", "exact"), call(GIT, "registry", "~> 1.0", "range")]
+    found = view(module(".", module_calls=calls))
+    standings = [words(found.snapshots.catalog.call(each)) for _, each in found.calls()]
+    assert standings == ["v1.3.0 2.0.0 1", "v1.1.0 v2.0.0 1"]
+
+
 def locking(address):
     return {"details": {"locked_providers": [{"address": address, "version": "4.0.0"}]}}
 
@@ -98,6 +105,7 @@ def locking(address):
         ({}, ["4.1.0 5.1.0 2", "1.6.0 1.7.0 1"]),
         (locking(AWS), ["4.0.0 5.1.0 3", "1.6.0 1.7.0 1"]),
         (locking(TOFU_AWS), ["4.0.0 6.0.0 1", "1.6.0 1.9.0 1"]),
+        ({"details": {"locations": {"terraform": "a.tofu:1"}}}, ["4.0.0 6.0.0 1", "1.6.0 1.9.0 1"]),
         ({"diagnostics": [diagnostic("main.tf")]}, []),
     ],
 )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from scanner.analysis.explain.model import Branch, Call, Expansion, Focus, Spread, VersionUse
+from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView, called_version
 from scanner.facts.model import Module, ModuleCall, RootReason
 
@@ -38,9 +39,9 @@ def several_versions(calls: Iterable[Call]) -> list[Spread]:
 def focus_on(repo: RepoView, module: Module) -> Focus:
     return Focus(
         path=module.path,
-        kind=module.kind,
+        kind="unit" if is_unit(module) else module.kind,
         library=module.path in repo.libraries,
-        root_reason=_root_reason(module),
+        root_reason=None if is_unit(module) else _root_reason(module),
         call_tree=list(_call_tree(repo, module)),
         callers=[
             call_row(caller, call)
@@ -63,7 +64,8 @@ def _call_tree(repo: RepoView, top: Module) -> Iterator[Branch]:
     """Open each module once, without recursion: the tree is never longer than the repo's calls."""
     opened = {top.path}
     ancestors = {top.path}
-    stack = [(top, iter(top.module_calls))]
+    own = [call for caller, call in repo.calls() if caller.path == top.path]  # A unit's too.
+    stack = [(top, iter(own))]
     while stack:
         module, calls = stack[-1]
         call = next(calls, None)
@@ -99,4 +101,4 @@ def _roots_above(repo: RepoView, path: str) -> list[str]:
         seen |= callers
         waiting += callers
     above = seen - {path} - repo.libraries
-    return [root.path for root in repo.roots if root.path in above]
+    return sorted({root.path for root in repo.roots + repo.units if root.path in above})

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from scanner.analysis.explain.model import Call, Problem, Root
+from scanner.analysis.explain.model import Call, InUse, Problem, Root
 
 Row = TypeVar("Row")
 
@@ -26,6 +26,11 @@ def roots_by_backend(roots: Iterable[Root]) -> list[list[Root]]:
 def calls_by_version(calls: Iterable[Call]) -> list[list[Call]]:
     groups = group_by(calls, lambda call: (call.address, call.version, call.pinned))
     return sorted(groups, key=lambda group: _LOOSEST_FIRST.index(group[0].pinned))
+
+
+def behind_by_version(uses: Iterable[InUse]) -> list[list[InUse]]:
+    groups = group_by(uses, lambda use: (use.address, use.standing))
+    return sorted(groups, key=lambda group: -group[0].standing.behind)
 
 
 def problems_by_cause(problems: Iterable[Problem]) -> list[list[Problem]]:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scanner.analysis.findings.model import Finding
+from scanner.analysis.standing import Standing
 from scanner.facts.model import Kind, Locking, Pinned, RootReason, SourceKind
 
 EXPLANATION_VERSION = 1
@@ -20,6 +21,7 @@ class Counts(Struct, frozen=True):
     files: int
     lines: int
     resources: int
+    units: int
 
 
 class CheckResult(Struct, frozen=True):
@@ -42,6 +44,26 @@ class Root(Struct, frozen=True):
     locking: Locking
     required_version: str
     library: bool
+    run_by_terragrunt: bool
+
+
+class Unit(Struct, frozen=True):
+    """A directory that Terragrunt runs. Its source is among the module calls."""
+
+    module: str
+    owners: list[str]
+    backend: str
+    locking: Locking
+
+
+class InUse(Struct, frozen=True):
+    """A version that the release snapshot can place. `name` is a module call's."""
+
+    kind: Literal["module", "provider", "tool"]
+    module: str
+    name: str | None
+    address: str
+    standing: Standing
 
 
 class Call(Struct, frozen=True):
@@ -104,7 +126,7 @@ class Focus(Struct, frozen=True):
     """The directory of `--module`. `root_reason` is null for a child, or if not recorded."""
 
     path: str
-    kind: Kind
+    kind: Kind | Literal["unit"]
     library: bool
     root_reason: RootReason | None
     call_tree: list[Branch]
@@ -144,7 +166,8 @@ class Context(Struct, frozen=True):
 class RepoExplanation(Struct, frozen=True):
     """One repo, or the directories of it that `--module` and `--owner` select.
 
-    `score` is null without Terraform; `dirty` and `skipped_dirs` if not recorded.
+    `score` is null without Terraform; `dirty` and `skipped_dirs` if not recorded;
+    `releases_at` without a release snapshot.
     """
 
     repo: str
@@ -161,6 +184,9 @@ class RepoExplanation(Struct, frozen=True):
     skipped_dirs: list[str] | None
     counts: Counts
     roots: list[Root]
+    units: list[Unit]
+    releases_at: str | None
+    versions: list[InUse]
     several_versions: list[Spread]
     module_calls: list[Call]
     diagnostics: list[Problem]

@@ -5,11 +5,22 @@ from datetime import datetime
 
 from scanner.analysis.explain.calls import call_row, focus_on, several_versions
 from scanner.analysis.explain.checks import check_results
-from scanner.analysis.explain.model import Context, Counts, Gap, Problem, RepoExplanation, Root
+from scanner.analysis.explain.model import (
+    Context,
+    Counts,
+    Gap,
+    InUse,
+    Problem,
+    RepoExplanation,
+    Root,
+    Unit,
+)
 from scanner.analysis.explain.selection import Selection
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import Weights, grade, tally
 from scanner.analysis.places import place_of
+from scanner.analysis.tooling import provider_standings, terraform_standings
+from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView, locking
 from scanner.facts.model import Module
 
@@ -28,7 +39,7 @@ def explain_repo(
     has_roots = bool(repo.roots)
     hygiene = grade(tally(modules, has_roots=has_roots), weights)
     calls = [call_row(module, call) for module in modules for call in module.module_calls]
-    focused = None if selection.path is None else repo.by_path[selection.path]
+    focused = None if selection.path is None else repo.by_directory[selection.path]
     return RepoExplanation(
         repo=facts.repo,
         commit=facts.commit,
@@ -36,14 +47,21 @@ def explain_repo(
         score=hygiene.score if modules else None,
         checks=check_results(hygiene.checks, modules, has_roots) if modules else [],
         findings=selection.findings(findings),
-        repo_score=repo.hygiene.score if repo.modules else None,
+        repo_score=repo.hygiene.score if repo.directories else None,
         selected_owner=selection.owner,
         scanned_at=facts.scanned_at,
         age_seconds=int((now - repo.scanned_at).total_seconds()) if repo.scanned_at else None,
         dirty=details.dirty if details else None,
         skipped_dirs=_skipped(details.skipped_dirs, repo, modules) if details else None,
         counts=_counts(modules),
-        roots=[_root(repo, module) for module in modules if module.kind == "root"],
+        roots=[
+            _root(repo, module)
+            for module in modules
+            if module.kind == "root" and not is_unit(module)
+        ],
+        units=[_unit(repo, module) for module in modules if is_unit(module)],
+        releases_at=repo.snapshots.catalog.generated_at,
+        versions=list(_versions(repo, modules)),
         several_versions=several_versions(calls),
         module_calls=calls,
         diagnostics=[problem for module in modules for problem in _problems(module)],
@@ -55,18 +73,20 @@ def explain_repo(
 
 def _skipped(paths: list[str], repo: RepoView, modules: list[Module]) -> list[str]:
     """For a part of a repo, keep what lies under its directories."""
-    if len(modules) == len(repo.modules):
+    if len(modules) == len(repo.directories):
         return paths
     prefixes = tuple("" if module.path == "." else f"{module.path}/" for module in modules)
     return [path for path in paths if path.startswith(prefixes)]
 
 
 def _counts(modules: list[Module]) -> Counts:
+    units = sum(map(is_unit, modules))
     return Counts(
-        modules=len(modules),
+        modules=len(modules) - units,
         files=sum(module.files for module in modules),
         lines=sum(module.lines for module in modules),
         resources=sum(len(module.resources) for module in modules),
+        units=units,
     )
 
 
@@ -78,7 +98,26 @@ def _root(repo: RepoView, root: Module) -> Root:
         locking=locking(root),
         required_version=root.required_version,
         library=root.path in repo.libraries,
+        run_by_terragrunt=root.path in repo.run_by_terragrunt,
     )
+
+
+def _unit(repo: RepoView, unit: Module) -> Unit:
+    return Unit(unit.path, repo.owners_of(unit), unit.backend, locking(unit))
+
+
+def _versions(repo: RepoView, modules: list[Module]) -> Iterator[InUse]:
+    for module in modules:
+        for call in module.module_calls:
+            if standing := repo.snapshots.catalog.call(call):
+                yield InUse("module", module.path, call.name, call.address, standing)
+    paths = {module.path for module in modules}
+    for module, source, standing in provider_standings(repo):
+        if module.path in paths:
+            yield InUse("provider", module.path, None, source, standing)
+    for root, tool, standing in terraform_standings(repo):
+        if root.path in paths:
+            yield InUse("tool", root.path, None, tool, standing)
 
 
 def _problems(module: Module) -> Iterator[Problem]:

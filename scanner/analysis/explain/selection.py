@@ -25,18 +25,18 @@ class Selection:
         return self.path is None and self.owner is None
 
     def modules(self, repo: RepoView) -> list[Module]:
-        return [each for each in repo.modules if self._takes(each.path, repo.owners_of(each))]
+        return [each for each in repo.directories if self._takes(each.path, repo.owners_of(each))]
 
     def findings(self, findings: Iterable[Finding]) -> list[Finding]:
         return [each for each in findings if self._takes(each.module, each.owners)]
 
     def admits(self, repo: RepoView) -> bool:
         """Whether the repo has the directory and the owner."""
-        self._paths.update(repo.by_path)
+        self._paths.update(repo.by_directory)
         if self.path is None:
-            owners = set(repo.owners).union(*map(repo.owners_of, repo.modules))
-        elif self.path in repo.by_path:
-            owners = set(repo.owners_of(repo.by_path[self.path]))
+            owners = set(repo.owners).union(*map(repo.owners_of, repo.directories))
+        elif self.path in repo.by_directory:
+            owners = set(repo.owners_of(repo.by_directory[self.path]))
         else:
             return False
         self._owners |= owners

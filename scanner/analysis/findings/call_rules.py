@@ -7,6 +7,8 @@ from scanner.analysis.findings.rule import Problem, rule
 from scanner.analysis.findings.scope import Scope
 from scanner.analysis.hygiene import is_remote
 from scanner.analysis.places import Place, lineage
+from scanner.analysis.staleness import Catalog
+from scanner.analysis.units import is_unit
 from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.secrets import MASK, mask_secrets
 
@@ -21,6 +23,7 @@ _PIN_FIXES = {
     "private_registry": _ADD_VERSION,
     "git": "Add a release tag or a commit to the source, such as `?ref=v1.2.3`.",
 }
+_PIN_UNIT = "Add a version to the source, such as `?version=1.2.3`."
 _PIN_ARCHIVE = "Use an archive with a version in its path, such as `vpc/1.2.3/vpc.zip`."
 
 
@@ -58,7 +61,7 @@ def module_missing(scope: Scope) -> Iterator[Problem]:
         return  # Which directories the scan passed over is unknown.
     unseen = {*details.skipped_dirs, ".."}
     for module, call in _calls(scope):
-        is_absent = call.source_kind == "local" and call.address not in scope.repo.by_path
+        is_absent = call.source_kind == "local" and call.address not in scope.repo.by_directory
         if is_absent and unseen.isdisjoint(lineage(call.address)):
             yield _problem(module, call, f"There is no module at {_address(call)}.")
 
@@ -78,7 +81,10 @@ def module_unpinned(scope: Scope) -> Iterator[Problem]:
     for module, call in _calls(scope):
         if is_remote(call) and call.pinned == "none":
             problem = _problem(module, call, f"{_address(call)} is called with no version.")
-            yield problem._replace(fix=_PIN_FIXES.get(call.source_kind, _PIN_ARCHIVE))
+            fix = _PIN_FIXES.get(call.source_kind, _PIN_ARCHIVE)
+            yield problem._replace(
+                fix=_PIN_UNIT if is_unit(module) and fix == _ADD_VERSION else fix
+            )
 
 
 @rule(
@@ -94,9 +100,32 @@ def module_unpinned(scope: Scope) -> Iterator[Problem]:
 )
 def module_branch_ref(scope: Scope) -> Iterator[Problem]:
     for module, call in _calls(scope):
-        if call.source_kind == "git" and call.pinned == "range" and _is_branch(call.version):
+        if call.source_kind == "git" and _follows_branch(call, scope.repo.snapshots.catalog):
             problem = _problem(module, call, f"{_address(call)} follows a branch.")
             yield problem._replace(fix=f"Replace `ref={call.version}` with a tag or a commit.")
+
+
+@rule(
+    "module-outdated",
+    "warning",
+    why="Fixes go to the newest major release, and each one skipped makes the upgrade harder.",
+    example="""
+        module "vpc" {
+          source  = "terraform-aws-modules/vpc/aws"
+          version = "~> 3.0" # `tffacts releases` found 6.0.0.
+        }
+    """,
+    fix="Read the module's upgrade notes, then raise the call's version or ref.",
+    needs_releases=True,
+)
+def module_outdated(scope: Scope) -> Iterator[Problem]:
+    for module, call in _calls(scope):
+        standing = scope.repo.snapshots.catalog.call(call)
+        if standing and standing.is_major_behind:
+            cause = f"{_address(call)} at {standing.in_use}"
+            stale = " (stale: the last lookup failed)" if standing.is_stale else ""
+            message = f"{cause} has a newer major release, {standing.latest}{stale}."
+            yield _problem(module, call, message)._replace(cause=cause)
 
 
 @rule(
@@ -118,7 +147,8 @@ def module_source_unknown(scope: Scope) -> Iterator[Problem]:
 
 
 def _calls(scope: Scope) -> Iterator[tuple[Module, ModuleCall]]:
-    return ((module, call) for module in scope.modules for call in module.module_calls)
+    callers = scope.modules + scope.repo.units
+    return ((module, call) for module in callers for call in module.module_calls)
 
 
 def _problem(module: Module, call: ModuleCall, message: str) -> Problem:
@@ -132,7 +162,13 @@ def _address(call: ModuleCall) -> str:
     return address if len(address) <= _MAX_ADDRESS else f"{address[:_MAX_ADDRESS]}..."
 
 
-def _is_branch(ref: str) -> bool:
+def _follows_branch(call: ModuleCall, catalog: Catalog) -> bool:
+    if (is_branch := catalog.is_branch(call)) is not None:
+        return is_branch
+    return call.pinned == "range" and _looks_like_branch(call.version)
+
+
+def _looks_like_branch(ref: str) -> bool:
     if ref.startswith(("refs/heads/", "heads/")):
         return True
     return not ref.startswith(("refs/tags/", "tags/")) and not _VERSION_LIKE.search(ref)

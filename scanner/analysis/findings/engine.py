@@ -89,9 +89,9 @@ def _finding(
 
 
 def _owners(repo: RepoView, directory: str) -> list[str]:
-    """A directory that is no module belongs with the nearest module above it."""
+    """A directory that is no module or unit belongs with the nearest one above it."""
     for path in lineage(directory):
-        if module := repo.by_path.get(path):
+        if module := repo.by_directory.get(path):
             return repo.owners_of(module)
     return repo.owners
 

@@ -19,7 +19,7 @@ from scanner.analysis.places import Place
     fix="Correct the file, then check it with `terraform validate`.",
 )
 def parse_error(scope: Scope) -> Iterator[Problem]:
-    for module in scope.repo.modules:
+    for module in scope.repo.directories:
         for error in module.diagnostics:
             if error.severity == "error":
                 message = f"{error.summary.rstrip('.')}. {error.detail}".strip()

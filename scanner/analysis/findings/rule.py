@@ -33,13 +33,24 @@ class Rule(NamedTuple, Generic[Input]):
     check: Callable[[Input], Iterable[Problem]]
     needs_details: bool
     """It is silent on facts from another writer, and that silence proves nothing."""
+    needs_releases: bool
+    """It is silent without the release snapshot."""
 
 
 def rule(
-    name: str, severity: Severity, *, why: str, example: str, fix: str, needs_details: bool = False
+    name: str,
+    severity: Severity,
+    *,
+    why: str,
+    example: str,
+    fix: str,
+    needs_details: bool = False,
+    needs_releases: bool = False,
 ) -> Callable[[Callable[[Input], Iterable[Problem]]], Rule[Input]]:
     example = dedent(example).strip()
-    return lambda check: Rule(name, severity, why, example, fix, check, needs_details)
+    return lambda check: Rule(
+        name, severity, why, example, fix, check, needs_details, needs_releases
+    )
 
 
 def listed(names: list[str], limit: int = 3) -> str:

@@ -17,6 +17,7 @@ REPO_RULES: list[Rule[Scope]] = [
     version_rules.lock_mismatch,
     call_rules.module_unpinned,
     call_rules.module_branch_ref,
+    call_rules.module_outdated,
     state_rules.state_unlocked,
     version_rules.provider_unconstrained,
     version_rules.terraform_unconstrained,

@@ -35,6 +35,11 @@ class Scope:
         return [m for m in self.modules if m.kind == "root" and m.path not in libraries]
 
     @cached_property
+    def whole_roots(self) -> list[Module]:
+        """The roots that Terragrunt adds no files to, so that what they lack is truly missing."""
+        return [root for root in self.roots if root.path not in self.repo.run_by_terragrunt]
+
+    @cached_property
     def open_ended(self) -> dict[str, str]:
         """The trees that call a module which was not scanned."""
         return self.repo.spread(

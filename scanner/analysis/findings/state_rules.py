@@ -56,7 +56,7 @@ def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
     needs_details=True,
 )
 def state_unlocked(scope: Scope) -> Iterator[Problem]:
-    for root in scope.roots:
+    for root in scope.roots + scope.repo.units:
         if locking(root) == "off":
             state = state_of(scope.repo, root)
             yield Problem(

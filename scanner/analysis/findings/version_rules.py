@@ -84,7 +84,7 @@ def lock_mismatch(scope: Scope) -> Iterator[Problem]:
     fix='Give it a `version` in `required_providers`, such as `"~> X.Y"` for the release in use.',
 )
 def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
-    for root in scope.roots:
+    for root in scope.whole_roots:
         if root.path in scope.repo.damaged:
             continue
         is_doubtful = root.path in scope.open_ended
@@ -106,7 +106,7 @@ def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
     fix='Add `required_version` to the `terraform` block, such as `required_version = "~> 1.9"`.',
 )
 def terraform_unconstrained(scope: Scope) -> Iterator[Problem]:
-    for root in scope.roots:
+    for root in scope.whole_roots:
         if root.path not in scope.with_required_version and root.path not in scope.repo.damaged:
             is_doubtful = root.path in scope.open_ended
             message = f"Terraform has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
@@ -131,7 +131,7 @@ def lock_missing(scope: Scope) -> Iterator[Problem]:
     if not any(map(_has_lock_file, scope.roots)):
         return
     message = "There is no lock file, though other roots in the repo have one."
-    for root in scope.roots:
+    for root in scope.whole_roots:
         # Terraform writes no lock file for a root that installs no provider.
         installs = root.path in scope.with_providers or root.path in scope.open_ended
         if installs and root.details and not _has_lock_file(root):

@@ -6,13 +6,14 @@ from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.model import Finding, Identity
 from scanner.analysis.hygiene import Check
 from scanner.analysis.metrics import MetricsReport
+from scanner.analysis.standing import Standing
 from scanner.facts.model import Locking, Pinned, SourceKind
 
 Cell = str | int | float | bool | None
 
 
 class Backends(Struct, frozen=True, gc=False):
-    """How many of a repo's roots have one backend type and one kind of locking."""
+    """How many of a repo's roots and units have one backend type and one kind of locking."""
 
     type: str
     locking: Locking
@@ -33,6 +34,7 @@ class RepoSummary(Struct, frozen=True, gc=False):
     checks: list[Check]
     modules: int
     roots: int
+    units: int
     resources: int
     module_calls: int
     backends: list[Backends]
@@ -44,6 +46,16 @@ class VersionUse(Struct, frozen=True, gc=False):
     version: str
     pinned: Pinned
     calls: int
+    repos: dict[str, int]
+    standing: Standing | None
+
+
+class ToolUse(Struct, frozen=True, gc=False):
+    """One version of Terraform or of a provider. `repos` holds each one's directories on it."""
+
+    name: str
+    standing: Standing
+    directories: int
     repos: dict[str, int]
 
 
@@ -84,6 +96,7 @@ class Totals(Struct, frozen=True):
     repos: int
     modules: int
     roots: int
+    units: int
     resources: int
     module_calls: int
     score: float | None
@@ -129,6 +142,7 @@ class OrgReport(Struct, frozen=True):
     """Lists have the most pressing first, except `repos`, which is by name.
 
     `tables` is empty unless a sink asked for them, and `baseline` None unless one was given.
+    `releases_at` is when the release snapshot was written, if there is one.
     """
 
     generated_at: str
@@ -138,6 +152,8 @@ class OrgReport(Struct, frozen=True):
     findings: list[Finding]
     rates: list[Rate]
     modules: list[ModuleUse]
+    tools: list[ToolUse]
+    releases_at: str | None
     teams: list[Team]
     baseline: Comparison | None
     coverage: list[Coverage]

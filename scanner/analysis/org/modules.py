@@ -4,25 +4,34 @@ from collections import Counter, defaultdict
 
 from scanner.analysis.hygiene import is_remote
 from scanner.analysis.org.model import ModuleUse, VersionUse
+from scanner.analysis.standing import Standing
 from scanner.analysis.view import RepoView, called_version
 from scanner.facts.model import Pinned, SourceKind
+
+_Use = tuple[str, str, Pinned]
 
 
 class ModuleUses:
     def __init__(self) -> None:
         self._kinds: dict[str, SourceKind] = {}
-        self._callers: defaultdict[tuple[str, str, Pinned], Counter[str]] = defaultdict(Counter)
+        self._callers: defaultdict[_Use, Counter[str]] = defaultdict(Counter)
+        self._standings: dict[_Use, Standing | None] = {}
 
     def add(self, repo: RepoView) -> None:
         for _, call in repo.calls():
             if is_remote(call):
                 self._kinds.setdefault(call.address, call.source_kind)
-                self._callers[call.address, called_version(call), call.pinned][repo.facts.repo] += 1
+                use = call.address, called_version(call), call.pinned
+                self._callers[use][repo.facts.repo] += 1
+                self._standings[use] = repo.snapshots.catalog.call(call)
 
     def most_used(self) -> list[ModuleUse]:
         versions = defaultdict(list)
         for (address, version, pinned), repos in sorted(self._callers.items()):
-            versions[address].append(VersionUse(version, pinned, repos.total(), dict(repos)))
+            standing = self._standings[address, version, pinned]
+            versions[address].append(
+                VersionUse(version, pinned, repos.total(), dict(repos), standing)
+            )
         uses = [
             ModuleUse(
                 address=address,

@@ -14,6 +14,7 @@ from scanner.analysis.org.model import Backends, OrgReport, Rate, RepoSummary, S
 from scanner.analysis.org.modules import ModuleUses
 from scanner.analysis.org.tables import Tables
 from scanner.analysis.org.teams import Teams
+from scanner.analysis.org.tooling import ToolUses
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView, locking
 from scanner.config import Config
@@ -39,14 +40,16 @@ def survey(
     baseline: Side | None,
     coverage: list[Coverage],
     skipped: list[Skipped],
+    releases_at: str | None,
     with_tables: bool,
 ) -> OrgReport:
     measurer, teams, uses = Measurer(config.labels), Teams(config.hygiene.weights), ModuleUses()
+    tools = ToolUses()
     tables = Tables() if with_tables else None
     roots: set[tuple[str, str]] = set()
 
     def gathered(repo: RepoView) -> RepoView:
-        for gatherer in (measurer, teams, uses, tables):
+        for gatherer in (measurer, teams, uses, tools, tables):
             if gatherer:
                 gatherer.add(repo)
         roots.update((repo.facts.repo, root.path) for root in repo.roots)
@@ -64,6 +67,8 @@ def survey(
         findings=side.findings,
         rates=_rates(side, roots),
         modules=uses.most_used(),
+        tools=tools.furthest_behind(),
+        releases_at=releases_at,
         teams=teams.with_findings(side.findings),
         baseline=comparison,
         coverage=coverage,
@@ -74,19 +79,20 @@ def survey(
 
 def _summary(repo: RepoView, now: datetime) -> RepoSummary:
     facts = repo.facts
-    backends = Counter((root.backend or "none", locking(root)) for root in repo.roots)
+    backends = Counter((root.backend or "none", locking(root)) for root in repo.state_holders)
     return RepoSummary(
         repo=facts.repo,
         commit=facts.commit,
         owners=repo.owners,
-        directory_owners=sorted({o for module in repo.modules for o in repo.owners_of(module)}),
+        directory_owners=sorted({o for module in repo.directories for o in repo.owners_of(module)}),
         scanned_at=facts.scanned_at,
         age_seconds=int((now - repo.scanned_at).total_seconds()) if repo.scanned_at else None,
         has_details=facts.details is not None,
-        score=repo.hygiene.score if repo.modules else None,
-        checks=repo.hygiene.checks if repo.modules else [],
+        score=repo.hygiene.score if repo.directories else None,
+        checks=repo.hygiene.checks if repo.directories else [],
         modules=len(repo.modules),
         roots=len(repo.roots),
+        units=len(repo.units),
         resources=sum(len(module.resources) for module in repo.modules),
         module_calls=sum(1 for _ in repo.calls()),
         backends=[Backends(*key, roots) for key, roots in backends.most_common()],
@@ -100,6 +106,7 @@ def _totals(side: Side) -> Totals:
         repos=len(scores),
         modules=sum(repo.modules for repo in side.repos),
         roots=sum(repo.roots for repo in side.repos),
+        units=sum(repo.units for repo in side.repos),
         resources=sum(repo.resources for repo in side.repos),
         module_calls=sum(repo.module_calls for repo in side.repos),
         score=mean_score(scores) if scores else None,

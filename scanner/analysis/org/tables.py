@@ -7,6 +7,7 @@ from scanner.analysis.findings.model import Finding
 from scanner.analysis.measures import METRICS
 from scanner.analysis.metrics import MetricsReport
 from scanner.analysis.org.model import Cell, Comparison, Table
+from scanner.analysis.standing import Standing
 from scanner.analysis.view import RepoView, locking, provider_source
 from scanner.facts.model import Module
 
@@ -21,6 +22,7 @@ class RepoRow(NamedTuple):
     score: float | None
     modules: int
     roots: int
+    units: int
 
 
 class ModuleRow(NamedTuple):
@@ -49,6 +51,10 @@ class CallRow(NamedTuple):
     pinned: str
     file: str | None
     line: int | None
+    in_use: str | None
+    latest: str | None
+    behind: int | None
+    stale: bool | None
 
 
 class ProviderRow(NamedTuple):
@@ -57,6 +63,10 @@ class ProviderRow(NamedTuple):
     name: str
     provider: str
     constraint: str
+    in_use: str | None
+    latest: str | None
+    behind: int | None
+    stale: bool | None
 
 
 class ResourceRow(NamedTuple):
@@ -97,7 +107,7 @@ class Tables:
         self._calls += _call_rows(repo)
         for module in repo.modules:
             self._modules.append(_module_row(repo, module))
-            self._providers += _provider_rows(repo.facts.repo, module)
+            self._providers += _provider_rows(repo, module)
             self._resources += _resource_rows(repo, module)
 
     def finish(
@@ -138,9 +148,10 @@ def _repo_row(repo: RepoView) -> RepoRow:
         *(facts.repo, facts.org, facts.commit, facts.scanned_at),
         owners=",".join(repo.owners),
         topics=",".join(facts.topics),
-        score=repo.hygiene.score if repo.modules else None,
+        score=repo.hygiene.score if repo.directories else None,
         modules=len(repo.modules),
         roots=len(repo.roots),
+        units=len(repo.units),
     )
 
 
@@ -164,13 +175,25 @@ def _call_rows(repo: RepoView) -> Iterator[CallRow]:
         yield CallRow(
             *(repo.facts.repo, module.path, call.name, call.source, call.source_kind),
             *(call.address, call.version, call.pinned, call.file or None, call.line or None),
+            *_standing_cells(repo.snapshots.catalog.call(call)),
         )
 
 
-def _provider_rows(repo: str, module: Module) -> Iterator[ProviderRow]:
+def _provider_rows(repo: RepoView, module: Module) -> Iterator[ProviderRow]:
     for each in module.providers:
         source = provider_source(each.name, each.source)
-        yield ProviderRow(repo, module.path, each.name, source, each.constraint)
+        yield ProviderRow(
+            *(repo.facts.repo, module.path, each.name, source, each.constraint),
+            *_standing_cells(repo.snapshots.catalog.provider(repo, module, source)),
+        )
+
+
+def _standing_cells(
+    standing: Standing | None,
+) -> tuple[str | None, str | None, int | None, bool | None]:
+    if standing is None:
+        return None, None, None, None
+    return standing.in_use, standing.latest, standing.behind, standing.is_stale
 
 
 def _resource_rows(repo: RepoView, module: Module) -> Iterator[ResourceRow]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import Tally, Weights, grade, tally
 from scanner.analysis.org.model import Team
+from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView
 
 _Tallies = defaultdict[str, Tally]
@@ -21,12 +22,12 @@ class Teams:
 
     def add(self, repo: RepoView) -> None:
         owned = defaultdict(list)
-        for module in repo.modules:
+        for module in repo.directories:
             for owner in set(repo.owners_of(module)):
                 owned[owner].append(module)
         for owner, modules in owned.items():
             self._repos[owner] += 1
-            self._modules[owner] += len(modules)
+            self._modules[owner] += sum(not is_unit(module) for module in modules)
             for check, counted in tally(modules, has_roots=bool(repo.roots)).items():
                 self._by_org[repo.facts.org, owner][check] += counted
                 self._overall[owner][check] += counted

@@ -14,7 +14,7 @@ _FINDING = (
 )
 _REPO = (
     *("repo", "commit", "owners", "scanned_at", "has_details", "score", "checks"),
-    *("modules", "roots", "resources", "module_calls", "backends", "directory_owners"),
+    *("modules", "roots", "units", "resources", "module_calls", "backends", "directory_owners"),
 )
 
 
@@ -30,11 +30,14 @@ def page_data(report: OrgReport, config: Config) -> dict[str, object]:
                 "name": rule.name,
                 "severity": config.findings.severity.get(rule.name, rule.severity),
                 "why": rule.why,
+                "is_blind": rule.needs_releases and report.releases_at is None,
             }
             for rule in RULES
         ],
         "rates": to_builtins(report.rates),
         "modules": to_builtins(report.modules),
+        "tools": to_builtins(report.tools),
+        "releases_at": report.releases_at,
         "teams": to_builtins(report.teams),
         "coverage": to_builtins(report.coverage),
         "skipped": to_builtins(report.skipped),

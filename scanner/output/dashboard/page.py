@@ -10,7 +10,7 @@ import jinja2
 _STYLES = ("theme", "layout", "table", "parts")
 # Each comes after those that it imports.
 _SCRIPTS = (
-    *("dom", "words", "data", "route", "select", "parts", "table", "chart"),
+    *("dom", "words", "data", "route", "select", "parts", "table", "chart", "releases"),
     *("findings", "repos", "modules", "teams", "rules"),
     *("freshness", "headline", "overview", "repo", "filters", "main"),
 )

@@ -9,7 +9,15 @@ from scanner.analysis.explain.groups import (
     problems_by_cause,
     roots_by_backend,
 )
-from scanner.analysis.explain.model import Call, CheckResult, Gap, Problem, RepoExplanation, Root
+from scanner.analysis.explain.model import (
+    Call,
+    CheckResult,
+    Gap,
+    Problem,
+    RepoExplanation,
+    Root,
+    Unit,
+)
 from scanner.analysis.findings.model import Finding
 from scanner.output.document import Block, Bullets, Heading, Item, Span, Table, Text, code, dim
 from scanner.output.explain.first_screen import MOST_CAUSES
@@ -83,7 +91,26 @@ def roots(found: list[Root], limit: int | None) -> Iterator[Block]:
 def _state(root: Root) -> tuple[Text, Text]:
     if root.library:
         return dim("library"), dim("-")
+    if root.run_by_terragrunt and root.locking == "unknown":
+        return dim("Terragrunt's"), dim("-")
     return root.backend or dim("none"), _LOCKING[root.locking]
+
+
+def units(found: list[Unit], limit: int | None) -> Iterator[Block]:
+    if not found:
+        return
+    yield Heading(f"Terragrunt units: {len(found):,}")
+    rows = [
+        (
+            code(unit.module),
+            unit.backend or dim("unknown"),
+            _LOCKING[unit.locking],
+            owner_names(unit.owners),
+        )
+        for unit in found[:limit]
+    ]
+    yield Table(("Unit", "Backend", "Locking", "Owners"), rows)
+    yield from more(len(found) - len(rows), "unit")
 
 
 def calls(found: list[Call], limit: int | None) -> Iterator[Block]:

@@ -1,15 +1,15 @@
 """What a reviewer sees without scrolling. Its length does not grow with the repo."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scanner.analysis.explain.groups import group_by
-from scanner.analysis.explain.model import RepoExplanation, Root, Spread
+from scanner.analysis.explain.model import RepoExplanation, Root, Spread, Unit
 from scanner.analysis.findings.model import Finding
 from scanner.output.document import Block, Bullets, Heading, Item, Span, Text, code, dim
 from scanner.output.explain.lists import Parts, names, place
 from scanner.output.findings import finding_items, owner_names, severity_counts
-from scanner.output.text import ago, plural
+from scanner.output.text import ago, and_units, plural
 
 MOST_CAUSES = 5
 _MOST_SPREADS = 3
@@ -40,11 +40,12 @@ def _title(repo: RepoExplanation) -> str:
 def _size(repo: RepoExplanation) -> str:
     counts = repo.counts
     if not counts.modules:
-        return "No Terraform"
+        return plural(counts.units, "Terragrunt unit") if counts.units else "No Terraform"
     return (
         f"{plural(counts.modules, 'module')} ({plural(len(repo.roots), 'root')}), "
         f"{plural(counts.resources, 'resource')}, "
         f"{plural(counts.lines, 'line')} in {plural(counts.files, 'file')}"
+        f"{and_units(counts.units)}"
     )
 
 
@@ -81,7 +82,7 @@ def _unknowns(repo: RepoExplanation, limit: int | None) -> Iterator[Text]:
         yield f"{plural(len(unread), 'file')} not read: ", *names(unread, limit)
     if calls := [place(call) for call in repo.module_calls if call.source_kind == "unknown"]:
         yield f"{plural(len(calls), 'call')} to an unknown source: ", *names(calls, limit)
-    unsure = sum(bool(root.backend) and root.locking == "unknown" for root in repo.roots)
+    unsure = sum(bool(root.backend) and root.locking == "unknown" for root in _standalone(repo))
     if unsure and repo.skipped_dirs is not None:
         yield f"Locking of {plural(unsure, 'root')}: the backend block doesn't settle it"
     if repo.context and (blind := repo.context.without_details):
@@ -89,7 +90,7 @@ def _unknowns(repo: RepoExplanation, limit: int | None) -> Iterator[Text]:
 
 
 def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iterator[Block]:
-    if not causes and not repo.counts.modules:
+    if not causes and repo.score is None:
         return
     shown = causes[:MOST_CAUSES]
     cut = f" (top {len(shown)} of {len(causes):,} causes; see --all)" if causes != shown else ""
@@ -97,17 +98,26 @@ def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iter
     yield from finding_items(shown, limit=MOST_CAUSES, with_repo=False)
 
 
-def backends(roots: list[Root]) -> Iterator[Block]:
-    if groups := group_by((root for root in roots if not root.library), lambda root: root.backend):
+def backends(repo: RepoExplanation) -> Iterator[Block]:
+    roots = group_by(_standalone(repo), lambda root: root.backend)
+    units = group_by(repo.units, lambda unit: unit.backend)
+    lines = [_backend(group, "root", "no backend block") for group in roots]
+    lines += [_backend(group, "unit", "no known backend") for group in units]
+    if lines:
         yield Heading("Backends and locking")
-        yield Bullets([Item(_backend(group)) for group in groups])
+        yield Bullets(list(map(Item, lines)))
 
 
-def _backend(roots: list[Root]) -> Parts:
+def _standalone(repo: RepoExplanation) -> list[Root]:
+    """A library's state is its caller's, and a unit speaks for the root that it runs."""
+    return [root for root in repo.roots if not (root.library or root.run_by_terragrunt)]
+
+
+def _backend(roots: Sequence[Root | Unit], noun: str, absent: str) -> Parts:
     if not roots[0].backend:
-        return (f"no backend block: {plural(len(roots), 'root')}",)
+        return (f"{absent}: {plural(len(roots), noun)}",)
     counts = Counter[str](root.locking for root in roots)
-    parts: Parts = (f"{roots[0].backend}: {plural(len(roots), 'root')}",)
+    parts: Parts = (f"{roots[0].backend}: {plural(len(roots), noun)}",)
     for locking, label in _LOCKING.items():
         if counts[locking]:
             parts += (", " if len(counts) == 1 else f", {counts[locking]:,} ", label)

@@ -20,6 +20,7 @@ _CHILD = (
     "A child: it has no backend or cloud block, configures no provider, "
     "and is not in scan.root_overrides."
 )
+_NOT_ROOTS = {"child": _CHILD, "unit": "A Terragrunt unit."}
 _LIBRARY = " It has no backend and is called, so it is a library: rules about roots skip it."
 _MARKS = {"above": "calls shown above", "cycle": "cycle", "missing": "not scanned"}
 _TREE_ROWS_PER_ROW = 3
@@ -27,7 +28,7 @@ _DEEPEST_INDENT = 20
 
 
 def focus(module: Focus, limit: int | None) -> Iterator[Block]:
-    reason = _CHILD if module.kind == "child" else f"A root: {_ROOT_REASONS[module.root_reason]}."
+    reason = _NOT_ROOTS.get(module.kind) or f"A root: {_ROOT_REASONS[module.root_reason]}."
     yield Paragraph(reason + (_LIBRARY if module.library else ""))
     yield from _call_tree(module.call_tree, limit and limit * _TREE_ROWS_PER_ROW)
     yield Heading(f"Callers in this repo: {_count(module.callers)}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scanner.analysis.explain.model import Explanation, RepoExplanation
 from scanner.analysis.findings.causes import by_cause
 from scanner.output.document import Block
-from scanner.output.explain import details, first_screen, relations
+from scanner.output.explain import details, first_screen, relations, releases
 
 _MOST_ROWS = 10
 
@@ -24,15 +24,17 @@ def _sections(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
         yield from relations.focus(repo.focus, limit)
     yield from first_screen.not_known(repo, everything)
     yield from first_screen.biggest_problems(repo, causes)
-    yield from first_screen.backends(repo.roots)
+    yield from first_screen.backends(repo)
     yield from first_screen.versions(repo.several_versions, everything)
     if repo.context:
         yield from relations.context(repo.context, limit)
+    yield from releases.versions_in_use(repo, limit)
     yield from details.score(repo)
     if everything:
         yield from details.every_finding(causes)
     yield from details.diagnostics(repo.diagnostics, limit)
     yield from details.roots(repo.roots, limit)
+    yield from details.units(repo.units, limit)
     if not repo.focus:
         yield from details.calls(repo.module_calls, limit)
     if everything:

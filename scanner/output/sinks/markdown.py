@@ -9,7 +9,8 @@ from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
 from scanner.output.findings import finding_items, owner_names, severity_counts
 from scanner.output.markdown import render
-from scanner.output.text import plural
+from scanner.output.standings import NO_RELEASES, STANDING_HEADERS, standing_cells
+from scanner.output.text import and_units, plural
 from scanner.output.title import org_title
 
 _STEP_SUMMARY_BYTES = 1024 * 1024
@@ -19,7 +20,7 @@ _MOST_VERSIONS = 4
 
 
 def emit(report: OrgReport, _config: Config) -> Iterator[tuple[str, bytes]]:
-    sections = (_headline, _gaps, _changes, _findings, _teams, _rates, _modules, _repos)
+    sections = (_headline, _gaps, _changes, _findings, _teams, _rates, _modules, _behind, _repos)
     blocks = (block for section in sections for block in section(report))
     yield "report.md", render(blocks, _STEP_SUMMARY_BYTES).encode()
 
@@ -29,8 +30,8 @@ def _headline(report: OrgReport) -> Iterator[Block]:
     yield Heading(org_title(report), level=1)
     yield Paragraph(
         f"{plural(totals.repos, 'repo')} with Terraform: {plural(totals.modules, 'module')} "
-        f"({plural(totals.roots, 'root')}), {plural(totals.resources, 'resource')}, "
-        f"{plural(totals.module_calls, 'module call')}."
+        f"({plural(totals.roots, 'root')}){and_units(totals.units)}, "
+        f"{plural(totals.resources, 'resource')}, {plural(totals.module_calls, 'module call')}."
     )
     if totals.score is not None:
         score = Span(f"{totals.score:.1f}", "strong")
@@ -132,6 +133,29 @@ def _version(use: VersionUse) -> str | Span:
     if use.version:
         return code(use.version)
     return "unpinned" if use.pinned == "none" else "no version"
+
+
+def _behind(report: OrgReport) -> Iterator[Block]:
+    if report.releases_at is None and report.totals.repos:
+        yield NO_RELEASES
+    calls = [
+        (use.standing, module.address, use.calls)
+        for module in report.modules
+        for use in module.versions
+        if use.standing and use.standing.behind
+    ]
+    rows = [
+        (code(address), *standing_cells(standing), f"{count:,}")
+        for standing, address, count in sorted(calls, key=lambda call: -call[0].behind)
+    ]
+    headers = ("Module", *STANDING_HEADERS, "Calls")
+    yield from _table("Modules behind their latest release", headers, rows, numeric=(3, 4))
+    rows = [
+        (code(tool.name), *standing_cells(tool.standing), f"{tool.directories:,}")
+        for tool in report.tools
+    ]
+    headers = ("Name", *STANDING_HEADERS, "Directories")
+    yield from _table("Terraform and providers", headers, rows, numeric=(3, 4))
 
 
 def _repos(report: OrgReport) -> Iterator[Block]:

@@ -31,6 +31,7 @@ function estateTile({ totals }) {
     [
       countLink({ view: "repos" }, totals.repos, inflect(totals.repos, "repo")),
       figure(number(totals.roots), inflect(totals.roots, "root")),
+      totals.units > 0 && figure(number(totals.units), inflect(totals.units, "unit")),
     ],
     el("p", separated([plural(totals.modules, "module"), plural(totals.resources, "resource")])),
     without > 0 && el("p", `Besides ${plural(without, "repo")} with no Terraform`),
@@ -80,6 +81,8 @@ function statesTile({ totals }) {
   };
   const backends = repos.flatMap((repo) => repo.backends);
   const known = sum(backends, ({ locking, roots }) => (locking === "unknown" ? 0 : roots));
+  const all = sum(backends, ({ roots }) => roots);
+  const holders = totals.units ? `${number(all)} roots and units` : plural(all, "root");
   return tile(
     "States",
     [
@@ -90,7 +93,7 @@ function statesTile({ totals }) {
       ),
       states("state-unlocked", "unlocked", (found) => found.length),
     ],
-    `Locking known in ${number(known)} of ${plural(totals.roots, "root")}`,
+    `Locking known in ${number(known)} of ${holders}`,
   );
 }
 

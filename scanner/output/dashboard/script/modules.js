@@ -3,6 +3,7 @@ import { versionChart, versionName } from "./chart.js";
 import { report } from "./data.js";
 import { el } from "./dom.js";
 import { card, empty, repoLink, separated } from "./parts.js";
+import { latestNote, standingColumns, toolsCard, worstStanding } from "./releases.js";
 import { link } from "./route.js";
 import { countColumn, pagedTable } from "./table.js";
 import { plural } from "./words.js";
@@ -14,6 +15,7 @@ export const moduleReach = (module) =>
     plural(module.calls, "call"),
     plural(module.repos, "repo"),
     plural(module.versions.length, "version"),
+    latestNote(module),
   ]);
 
 const MODULE_COLUMNS = [
@@ -28,6 +30,8 @@ const MODULE_COLUMNS = [
     cell: (module) => el("span.rule", module.source_kind),
   },
   { title: "Calls by version", cell: (module) => el("div.chart", versionChart(module)) },
+  // Which versions are in use is in the chart.
+  ...standingColumns(worstStanding).slice(1),
   countColumn("Versions", (module) => module.versions.length),
   countColumn("Calls", (module) => module.calls),
   countColumn("Repos", (module) => module.repos),
@@ -40,13 +44,17 @@ const CALLER_COLUMNS = [
     cell: ({ use }) => el("code", versionName(use)),
   },
   { title: "Pinned", sort: ({ use }) => use.pinned, cell: ({ use }) => use.pinned || "unknown" },
+  ...standingColumns(({ use }) => use.standing),
   { title: "Repo", sort: ({ repo }) => repo, cell: ({ repo }) => repoLink(repo) },
   countColumn("Calls", ({ calls }) => calls),
 ];
 
 export function modulesView(some, state) {
   const aside = `${plural(some.length, "module")}, with calls counted over every repo`;
-  return card("Remote modules", aside, pagedTable(MODULE_COLUMNS, some, state));
+  return [
+    card("Remote modules", aside, pagedTable(MODULE_COLUMNS, some, state)),
+    toolsCard(state.repo),
+  ];
 }
 
 export function moduleView(state) {

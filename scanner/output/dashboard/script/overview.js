@@ -107,7 +107,8 @@ function backendsCard() {
   const parts = [...byType]
     .map(([label, some]) => ({ label, size: sum(some, ({ roots }) => roots) }))
     .sort((a, b) => b.size - a.size);
-  return parts.length > 0 && card("Roots by backend", null, el("div.padded", stacked(parts)));
+  const title = report.totals.units ? "Roots and units by backend" : "Roots by backend";
+  return parts.length > 0 && card(title, null, el("div.padded", stacked(parts)));
 }
 
 /** Changes and states get a column of their own only when they have something to list. */

@@ -14,6 +14,7 @@ import {
   severityLabel,
   tag,
 } from "./parts.js";
+import { latestNote, toolsCard } from "./releases.js";
 import { repoTags, scannedAt } from "./repos.js";
 import { link } from "./route.js";
 import { selectFindings, selectModules } from "./select.js";
@@ -55,6 +56,7 @@ function repoHead(repo) {
     `scanned ${ago(scannedAt(repo))}`,
     plural(repo.modules, "module"),
     plural(repo.roots, "root"),
+    repo.units > 0 && plural(repo.units, "Terragrunt unit"),
     plural(repo.resources, "resource"),
     plural(repo.module_calls, "module call"),
   ];
@@ -99,7 +101,9 @@ function calledCard({ repo }) {
     .sort((a, b) => b.calls - a.calls);
   const items = called
     .slice(0, MOST_CALLED)
-    .map((use) => el("li.module", el("h3", moduleLink(use)), versionChart(use)));
+    .map((use) =>
+      el("li.module", el("h3", moduleLink(use)), el("p.dim", latestNote(use)), versionChart(use)),
+    );
   return card(
     "Modules in use",
     called.length > MOST_CALLED &&
@@ -115,5 +119,6 @@ export function repoView(state) {
     repoHead(repo),
     el("div.columns.of-repo", scoreCard(repo), lockingCard(repo), calledCard(repo)),
     findingsView(selectFindings(state), state),
+    toolsCard(repo.repo),
   ];
 }

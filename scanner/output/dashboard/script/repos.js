@@ -1,5 +1,5 @@
 // The list of repos.
-import { findingsByRepo, scoreChanges } from "./data.js";
+import { findingsByRepo, report, scoreChanges } from "./data.js";
 import { el } from "./dom.js";
 import { card, ownerLinks, repoLink, scoreChange, scoreText, tag } from "./parts.js";
 import { countColumn, pagedTable } from "./table.js";
@@ -40,6 +40,7 @@ const REPO_COLUMNS = [
   countColumn("Warnings", countOf("warning")),
   countColumn("Notes", countOf("note")),
   countColumn("Roots", (repo) => repo.roots),
+  ...(report.totals.units ? [countColumn("Units", (repo) => repo.units)] : []),
   countColumn("Modules", (repo) => repo.modules),
   countColumn("Resources", (repo) => repo.resources),
   {

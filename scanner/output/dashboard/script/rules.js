@@ -25,7 +25,7 @@ function rateColumn(title, unit) {
     title,
     numeric: true,
     sort: (rule) => reach(rule, unit),
-    cell: (rule) => (rule.severity === "off" ? "–" : rate(reach(rule, unit))),
+    cell: (rule) => (rule.severity === "off" || rule.is_blind ? "–" : rate(reach(rule, unit))),
   };
 }
 
