@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.analysis.released import released, write_releases
 from tests.builders import call, diagnostic, module, repo, run_report, write_facts
 from tests.harness import program, tffacts
 
@@ -58,6 +59,9 @@ def reports(tmp_path_factory):
         tffacts("aggregate", name, "--sink", "html", "--out", name, *options, cwd=base)
     (base / "off.toml").write_text('[findings.severity]\nstate-shared = "off"\n')
     tffacts("aggregate", "org", "--sink", "html", "--out", "off", "--config", "off.toml", cwd=base)
+    vpc = released("git", VPC, "v2.0.0 v2.1.0 v3.0.0", error="Timed out.")
+    write_releases(vpc, released("tool", "terraform", "1.9.0 2.0.0"), directory=base / "meta")
+    tffacts("aggregate", "org", "--sink=html", "--out=known", "--snapshots=meta", cwd=base)
     return base
 
 
@@ -135,9 +139,16 @@ def test_age_follows_the_viewers_clock(visit):
     expect(later).to_contain_text("3 repos older than 2 days · Scanned 10 days ago")
 
 
+def test_versions_stand_beside_the_latest(visit):
+    page = visit("known", "view=modules")
+    expect(column(page, "Latest")).to_have_text(["v3.0.0 stale", "2.0.0"])
+    expect(column(page, "Behind")).to_have_text(["major 2", "major 1"])
+    expect(visit("org", "view=modules").locator("#view")).to_contain_text("tffacts releases")
+
+
 def test_search(visit):
     page = visit("org")
-    page.get_by_role("searchbox").press_sequentially("PAYMENTS lock")
+    page.get_by_role("searchbox").press_sequentially("PAYMENTS unlock")
     expect(column(page, "Rule")).to_have_text(["state-unlocked"])
     page.get_by_role("searchbox").fill("network")
     expect(page.locator("#view")).to_have_text("No findings match. See 1 repo.")

@@ -11,7 +11,7 @@ const staleTag = () =>
   attributed(tag("wary", "stale"), { title: "The last lookup failed, so this is an older answer" });
 
 export const latest = (standing) =>
-  standing ? [el("code", standing.latest), standing.is_stale && [" ", staleTag()]] : unknown();
+  standing ? [el("code.rule", standing.latest), standing.is_stale && [" ", staleTag()]] : unknown();
 
 /** The standing of the version that is furthest behind, if any is known. */
 export const worstStanding = ({ versions }) =>
@@ -36,7 +36,7 @@ export function standingColumns(standingOf) {
   return [
     {
       title: "In use",
-      cell: (row) => (standingOf(row) ? el("code", standingOf(row).in_use) : unknown()),
+      cell: (row) => (standingOf(row) ? el("code.rule", standingOf(row).in_use) : unknown()),
     },
     { title: "Latest", cell: (row) => latest(standingOf(row)) },
     {
@@ -59,7 +59,8 @@ export function toolsCard(repo) {
     { title: "Name", cell: (use) => el("strong", use.name) },
     ...standingColumns((use) => use.standing),
     countColumn("Directories", (use) => (repo ? use.repos[repo] : use.directories)),
-  ];
+    // The URL holds one order, and it belongs to the view's main table.
+  ].map((column) => ({ ...column, sort: null }));
   const aside = `Releases looked up ${ago(Date.parse(report.releases_at))}`;
   return uses.length > 0 && card("Terraform and providers", aside, table(columns, uses));
 }
