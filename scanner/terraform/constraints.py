@@ -37,14 +37,17 @@ _NO_VERSION = Clause("<", Version(0))
 
 
 class Constraint(NamedTuple):
-    """Clauses that must all hold. No range admits a prerelease: only those `named` can pass."""
+    """Clauses that must all hold. No range admits a prerelease: only those `named` can pass.
+
+    They are named as text, since their build metadata has to agree too.
+    """
 
     dialect: Dialect
     clauses: tuple[Clause, ...]
-    named: frozenset[Version]
+    named: frozenset[str]
 
     def allows(self, version: Version) -> bool:
-        if version.prerelease and version not in self.named:
+        if version.prerelease and str(version) not in self.named:
             return False
         return all(self._holds(clause, version) for clause in self.clauses)
 
@@ -75,10 +78,11 @@ def parse_constraint(text: str, dialect: Dialect) -> Constraint | None:
             clauses += _pessimistic(version, numbers.count(".") + 1, dialect)
         else:
             clauses.append(Clause(sign, version))
-        # For a module's prerelease Terraform asks a second parser, which takes no space or comma.
-        is_understood = dialect == "provider" or (len(parts) == 1 and not space)
+        # A module's prerelease goes to a second parser, which takes no space, comma or v.
+        is_plain = len(parts) == 1 and not space and not numbers.startswith("v")
+        is_understood = dialect == "provider" or is_plain
         if sign == "=" and version.prerelease and is_understood:
-            named.add(version)
+            named.add(str(version))
     return Constraint(dialect, tuple(clauses), frozenset(named))
 
 
@@ -91,7 +95,7 @@ def combined(constraints: Iterable[Constraint]) -> Constraint:
     """Join constraints of one dialect, as Terraform does for a provider across modules."""
     dialect: Dialect = "provider"
     clauses: list[Clause] = []
-    named: set[Version] = set()
+    named: set[str] = set()
     for constraint in constraints:
         dialect = constraint.dialect
         clauses += constraint.clauses

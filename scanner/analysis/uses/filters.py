@@ -47,7 +47,7 @@ class Filters(NamedTuple):
         if version is None:
             return None
         # A prerelease that is in use has its place in a range, though none would select it.
-        return self.constraint._replace(named=frozenset([version])).allows(version)
+        return self.constraint._replace(named=frozenset([str(version)])).allows(version)
 
     def _is_behind(self, use: Use) -> bool | None:
         if self.behind is None:
