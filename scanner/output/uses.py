@@ -36,7 +36,9 @@ def _summary(uses: Sequence[Use], noun: str) -> Text:
         return (f"{count}. Written by ", code(", ".join(first.written_by)), ".")
     if not (first.in_use or first.pinned):
         return f"{count}."
-    parts = [Span(first.in_use or first.version or "No version", "strong")]
+    is_tagged = all(use.version == f"v{first.in_use}" for use in uses)
+    version = first.version if is_tagged else first.in_use or first.version
+    parts = [Span(version or "No version", "strong")]
     if known := next((use for use in uses if use.latest), None):
         behind = f", {plural(known.behind, 'line')} behind" if known.behind else ""
         parts.append(Span(f" (latest {known.latest}{behind})"))

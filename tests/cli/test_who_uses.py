@@ -200,6 +200,16 @@ def test_only_text_is_shortened():
     assert (len(rows), rows[0]["name"], rows[0]["owners"]) == (30, "'=call0", "acme/platform")
 
 
+def test_ranges_follow_known_versions_from_the_newest():
+    versions = ["1.0.0", "~> 10.0", ">= 9.1, < 10", ""]
+    calls = [
+        builders.call(EKS, "registry", version, "exact" if version == "1.0.0" else "range")
+        for version in reversed(versions)
+    ]
+    builders.write_facts(builders.repo("acme/big", builders.module(".", module_calls=calls)))
+    assert [use.version for use in search(Path("facts"), "eks").uses] == versions
+
+
 def test_terragrunt_units_are_calls():
     unit = {"path": "prod/db", "module_call": builders.call(VPC, version="v0.8.0", pinned="exact")}
     details = builders.DETAILS | {"terragrunt_units": [unit]}

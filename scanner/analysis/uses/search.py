@@ -148,15 +148,16 @@ def _no_match(
 
 
 def _in_order(uses: list[Use]) -> list[Use]:
-    """Sort by address, then known versions from the newest, then the rest by their text."""
-    uses = sorted(uses, key=lambda use: (use.repo, use.file or use.module, use.line or 0, use.name))
-    by_version: dict[str | None, list[Use]] = defaultdict(list)
-    for use in sorted(uses, key=lambda use: use.in_use or use.version):
-        by_version[use.in_use].append(use)
-    newest_first = sorted(by_version, key=_rank, reverse=True)
-    ranked = (use for version in newest_first for use in by_version[version])
+    """Sort by address, then known versions from the newest, then ranges likewise, then the rest."""
+    groups: dict[tuple[bool, str], list[Use]] = defaultdict(list)
+    for use in sorted(uses, key=lambda use: (use.repo, use.file or use.module, use.line or 0)):
+        groups[use.in_use is not None, use.in_use or use.version].append(use)
+    ranked = (use for key in sorted(groups, key=_rank, reverse=True) for use in groups[key])
     return sorted(ranked, key=lambda use: use.address)
 
 
-def _rank(in_use: str | None) -> Version:
-    return parse_version(in_use or "") or Version(-1)
+def _rank(group: tuple[bool, str]) -> tuple[bool, Version, str]:
+    """A range ranks by the first version that it names."""
+    is_known, text = group
+    first = text.partition(",")[0].strip("~>=<! ")
+    return is_known, parse_version(first) or Version(-1), text
