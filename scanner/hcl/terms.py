@@ -31,12 +31,18 @@ class _NotPlain(Exception):
 
 def argument(block: Block, name: str) -> Node:
     text = block.text_of(name)
-    try:
-        decoded = json.loads(text)
-    except ValueError:
-        return Node("text", text)
+    decoded = _decode_json(text)
     # Only JSON syntax leaves the templates in a string that it has decoded.
-    return _from_json(decoded) if decoded == block.value(name) else Node("text", text)
+    is_json = decoded is not None and decoded == block.value(name)
+    return _from_json(decoded) if is_json else Node("text", text)
+
+
+@functools.lru_cache(maxsize=4096)
+def _decode_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return None
 
 
 def _from_json(value: Any) -> Node:

@@ -181,23 +181,15 @@ class Config:
         raise Unresolved
 
     def _find_in_parent_folders(self, name: Result = "", *fallback: Result) -> Result:
-        names = [as_visible(name)] if name else UNIT_FILES
-        directory = self._directory
-        while directory != ".":
-            directory = parent(directory)
-            self._run.budget.spend(1)
-            for path in (in_repo(wanted, directory) for wanted in names):
-                if self._exists(path):
-                    return absolute(path)
+        names = (as_visible(name),) if name else UNIT_FILES
+        if self._directory != "." and (
+            found := self._run.files.nearest(names, parent(self._directory))
+        ):
+            return absolute(found)
         self._repo_root()  # Otherwise the file may be in a part of the repo that isn't scanned.
         if not fallback:
             raise Invalid
         return fallback[0]
-
-    def _exists(self, path: str) -> bool:
-        if (exists := self._run.files.exists(path)) is None:
-            raise Unresolved
-        return exists
 
     def _read_config(self, written: Result, *default: Result) -> Result:
         path = in_repo(as_string(written), self._directory)
@@ -206,7 +198,7 @@ class Config:
             if file := next(filter(None, map(self._run.files.get, candidates)), None):
                 self._run.budget.spend(10)
                 self._read[path] = Config(file, self._run)
-            elif self._exists(path):
+            elif self._run.files.exists(path):
                 raise Unresolved
             elif default:
                 return default[0]

@@ -8,10 +8,12 @@ from scanner.files import wide_encoding
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.json_syntax import read_json
 from scanner.hcl.native import read_native
+from scanner.hcl.values import Unresolved
 from scanner.repos.tree import Tree, Unread
 from scanner.scan.diagnostics import Diagnostics
 from scanner.scan.layout import HCL_SUFFIXES, as_text
 from scanner.scan.reading import MAX_FILE_BYTES, read_file
+from scanner.scan.terragrunt.paths import in_repo, parent
 
 
 class File(NamedTuple):
@@ -30,6 +32,7 @@ class Files:
         self._contents = dict(zip(expected, tree.read(expected, MAX_FILE_BYTES), strict=True))
         self._parsed: dict[str, File | None] = {}
         self._names: dict[str, frozenset[str]] = {}
+        self._nearest: dict[tuple[tuple[str, ...], str], str | None] = {}
 
     def get(self, path: str) -> File | None:
         """Give None where the repo has no such HCL file."""
@@ -42,17 +45,28 @@ class Files:
             )
         return self._parsed[path]
 
-    def exists(self, path: str) -> bool | None:
-        """Give None for a path in a directory that a scan can't look into."""
+    def nearest(self, names: tuple[str, ...], directory: str) -> str | None:
+        """Find one of `names` in `directory`, or else in the closest one above it."""
+        if (key := (names, directory)) not in self._nearest:
+            found = next(filter(self.exists, (in_repo(name, directory) for name in names)), None)
+            if found is None and directory != ".":
+                found = self.nearest(names, parent(directory))
+            self._nearest[key] = found
+        return self._nearest[key]
+
+    def exists(self, path: str) -> bool:
+        """Unresolved for a path that a scan can't look at."""
         directory = "."
         for name in path.split("/") if path != "." else ():
             if directory not in self._names:
                 listing = self._tree.listing(directory)
                 if isinstance(listing, Unread):
-                    return None
+                    raise Unresolved
                 self._names[directory] = frozenset(entry for names in listing for entry in names)
+            if name == ".git":
+                raise Unresolved
             if name not in self._names[directory]:
-                return None if name == ".git" else False
+                return False
             directory = f"{directory}/{name}".removeprefix("./")
         return True
 
