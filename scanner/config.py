@@ -156,6 +156,11 @@ class FindingsConfig(Struct, frozen=True):
                 raise ValueError(f"findings.ignore[{index}].rule is no rule. Did you mean {rule}?")
 
 
+class DiffConfig(Struct, frozen=True):
+    engine: Literal["terraform", "opentofu"] = "terraform"
+    stateful_types: tuple[str, ...] = ()
+
+
 class PushgatewayConfig(Struct, frozen=True):
     url: _Url = ""
     job: _Words = "tffacts"
@@ -180,6 +185,7 @@ class Config(Struct, frozen=True):
     hygiene: HygieneConfig = field(default_factory=HygieneConfig)
     labels: LabelsConfig = field(default_factory=LabelsConfig)
     findings: FindingsConfig = field(default_factory=FindingsConfig)
+    diff: DiffConfig = field(default_factory=DiffConfig)
     sinks: SinksConfig = field(default_factory=SinksConfig)
 
 

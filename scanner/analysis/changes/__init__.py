@@ -1,0 +1,1 @@
+"""What a change to the code will do to the objects that Terraform manages."""

@@ -1,0 +1,143 @@
+"""Compare two versions of one repo, root by root."""
+
+from collections.abc import Callable, Iterator
+
+from scanner.analysis.changes.effects import Effects
+from scanner.analysis.changes.interfaces import interface_changes
+from scanner.analysis.changes.model import Change, Engine
+from scanner.analysis.changes.objects import objects_of
+from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.roots import Pair, other_state, pair_roots, pair_up
+from scanner.analysis.changes.tree import Block, NotAnalysable, Tree
+from scanner.analysis.changes.upgrades import call_upgrade, lock_upgrades, requirement_upgrades
+from scanner.analysis.places import Place, lineage, place_of
+from scanner.analysis.unread import may_lack_blocks
+from scanner.analysis.view import RepoView
+from scanner.facts.model import Module, ModuleCall
+from scanner.terraform.addresses import Names
+
+
+def compare_repo(
+    old: RepoView, new: RepoView, engine: Engine, is_stateful: Callable[[str], bool]
+) -> list[Change]:
+    """Both must have one name. A root whose modules' facts are all the same is passed over."""
+    obstacle = _obstacle(old, new)
+    differing = [
+        path for path in old.by_path | new.by_path if old.by_path.get(path) != new.by_path.get(path)
+    ]
+    touched = old.spread(differing).keys() | new.spread(differing).keys()
+    changes: list[Change] = []
+    for pair in pair_roots(old, new):
+        paths = [module.path for module in pair if module]
+        root = Root(new.facts.repo, paths[-1], engine, is_stateful)
+        if _are_unlike(old, new) or not touched.isdisjoint(paths):
+            try:
+                if obstacle:
+                    raise NotAnalysable(obstacle, Place())
+                changes += list(_of_root(root, old, new, pair))
+            except NotAnalysable as error:
+                changes.append(not_analysed(root, error))
+    for pair in pair_up(old, old.units, new, new.units):
+        if pair.old != pair.new and not obstacle:
+            root = Root(new.facts.repo, [m.path for m in pair if m][-1], engine, is_stateful)
+            changes += _of_unit(root, old, new, pair)
+    return changes
+
+
+def not_analysed(root: Root, error: NotAnalysable) -> Change:
+    message = f"Not analysed: {error}."
+    return root.change("not_analysed", "warning", "", error.place, message, "Read its plan.")
+
+
+def _are_unlike(old: RepoView, new: RepoView) -> bool:
+    details = [repo.facts.details for repo in (old, new)]
+    return len({each and each.scanner.settings for each in details}) > 1
+
+
+def _obstacle(old: RepoView, new: RepoView) -> str:
+    if not (old.facts.details and new.facts.details):
+        return "facts from another writer lack the moved blocks, so scan both sides with tffacts"
+    return "the two sides were scanned with unlike settings" if _are_unlike(old, new) else ""
+
+
+def _of_root(root: Root, old: RepoView, new: RepoView, pair: Pair) -> Iterator[Change]:
+    before, after = pair
+    was = Tree(before, old.by_path) if before else None
+    now = Tree(after, new.by_path) if after else None
+    if before and after and (states := other_state(old, before, new, after)):
+        yield _repointed(root, after, *states)  # What the other state holds is unknown.
+    elif was and now:
+        effects = Effects(root, objects_of(was), was, now)
+        yield from effects.changes()
+        yield from _of_blocks(root, was, now, effects)
+        yield from _of_directories(root, was, now)
+    elif now:
+        yield from Effects(root, [], None, now).changes()
+    elif before:
+        skipped = new.facts.details.skipped_dirs if new.facts.details else []
+        if not set(lineage(before.path)).isdisjoint(skipped):
+            raise NotAnalysable("its directory was skipped", Place())
+        yield _dropped(root, before)
+
+
+def _repointed(root: Root, after: Module, was: str, now: str) -> Change:
+    fix = "If this is meant, run `terraform init -migrate-state` before the next plan."
+    message = f"It now points at another state: {now}, not {was}."
+    return root.change("state", "error", "backend", place_of(after, "backend"), message, fix, now)
+
+
+def _dropped(root: Root, before: Module) -> Change:
+    place = place_of(before, "backend", "terraform")
+    if before.kind == "child":
+        message = "The module is gone, and nothing in the repo called it."
+        fix = "Check for callers in other repos with `tffacts who-uses`."
+    else:
+        message = "The root is gone, so its objects stay and nothing manages them."
+        fix = "Destroy them first, or import them elsewhere."
+    return root.change("drop_root", "warning", "", place, message, fix)
+
+
+def _of_blocks(root: Root, was: Tree, now: Tree, effects: Effects) -> Iterator[Change]:
+    in_place = (
+        (block, now.blocks[names]) for names, block in was.blocks.items() if names in now.blocks
+    )
+    pairs: dict[tuple[Names, Names], tuple[Block, Block]] = {
+        (old.names, new.names): (old, new) for old, new in (*in_place, *effects.successors())
+    }
+    for old, new in pairs.values():
+        address = ".".join(old.names)
+        if isinstance(old.item, ModuleCall) and isinstance(new.item, ModuleCall):
+            yield from call_upgrade(root, address, old.item, new.item)
+        elif old.is_protected and not (new.is_protected or new.is_opaque):
+            fix = "Put it back, unless a destroy is coming."
+            yield root.change(
+                "unprotect", "warning", address, new.place, "It loses prevent_destroy.", fix
+            )
+
+
+def _of_directories(root: Root, was: Tree, now: Tree) -> Iterator[Change]:
+    """A directory that a root calls twice is reported at its first call."""
+    yield from lock_upgrades(root, was.modules[()], now.modules[()])
+    by_path = {module.path: module for module in was.modules.values()}
+    seen = set()
+    for at, new in now.modules.items():
+        old = by_path.get(new.path) if at else was.modules[()]
+        old = old or was.modules.get(at)
+        if old and old != new and new.path not in seen:
+            seen.add(new.path)
+            yield from requirement_upgrades(root, at, old, new)
+            if (at or new.kind == "child") and old.path == new.path:
+                yield from interface_changes(root, at, old, new)
+
+
+def _of_unit(root: Root, old: RepoView, new: RepoView, pair: Pair) -> Iterator[Change]:
+    before, after = pair
+    if any(may_lack_blocks(unit) for unit in pair if unit):
+        yield not_analysed(root, NotAnalysable("its Terragrunt files could not be read", Place()))
+    elif before and after:
+        if states := other_state(old, before, new, after):
+            yield _repointed(root, after, *states)
+        for calls in zip(before.module_calls, after.module_calls, strict=False):
+            yield from call_upgrade(root, "terraform.source", *calls)
+    elif before:
+        yield _dropped(root, before)

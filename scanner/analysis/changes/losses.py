@@ -1,0 +1,119 @@
+"""Word a destroy: why it happens, how bad it is, and what would prevent it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scanner.analysis.changes.plan import Fate, Outcome, fits
+from scanner.analysis.changes.remedies import BLANK_KEY, Remedies
+from scanner.analysis.changes.statements import Moved
+from scanner.analysis.changes.tree import Tree
+from scanner.analysis.places import Place
+from scanner.terraform.addresses import Names, Step, names_of, repetition_of, spell
+
+_MOST_CANDIDATES = 4
+_KEEP = "To keep it but stop managing it, add a `removed` block with `destroy = false`."
+
+
+class Loss(NamedTuple):
+    """`is_accident` if it looks like a rename or a re-key."""
+
+    message: str
+    fix: str
+    place: Place = Place()
+    to: Names = ()
+    is_accident: bool = False
+    moves: Sequence[Moved] = ()
+    is_template: bool = False
+
+
+def describe_loss(outcome: Outcome, remedies: Remedies, tree: Tree) -> Loss:
+    found, fate, removal = outcome
+    if removal:
+        return Loss("A removed block destroys it.", _KEEP.replace("add a", "use a"), removal.place)
+    path = tree.path_to(names_of(found.address)) or []
+    if fate is Fate.DISABLED:
+        block = next(block for block in path if not block.is_live)
+        fix = "If it should stay, restore the count."
+        return Loss(f"{block.names[-1]} has count = 0.", fix, block.place)
+    if found.was_blocked:
+        fix = "Give it a target of its own, or forget one of the two with a `removed` block."
+        return Loss("Its move is skipped where the target exists already.", fix, is_accident=True)
+    cause = _rekeying(outcome, tree) if fate is Fate.REKEYED else _absence(outcome)
+    if remedy := remedies.likely.get(found.block):
+        moves, target = remedy
+        if fate is Fate.UNDECLARED:
+            cause += f" It is likely {_shown(target, found.block)} now."
+        place = there[-1].place if (there := tree.path_to(target)) else Place()
+        if not moves:
+            fix = "No moved block can be added: correct the ones that name it."
+            return Loss(cause, fix, place, target, is_accident=True)
+        return _with_moves(cause, moves, place, target)
+    if found.block in remedies.unsure:
+        return _unsure(cause, found.block, *remedies.unsure[found.block])
+    if fate is Fate.REKEYED:
+        return Loss(cause, "Add a `moved` block for each instance.", path[-1].place, (), True)
+    if found.has_moved:
+        return Loss(cause, "Correct `to` in the moved block.", is_accident=True)
+    return Loss(cause, _KEEP)
+
+
+def _absence(outcome: Outcome) -> str:
+    found = outcome.object
+    if found.has_moved:
+        return (
+            f"It is moved to {_shown(names_of(found.address), found.block)}, which is not declared."
+        )
+    return "It is no longer declared."
+
+
+def _rekeying(outcome: Outcome, tree: Tree) -> str:
+    address = outcome.object.address
+    pairs = zip(address, tree.path_to(names_of(address)) or [], strict=False)
+    step, block = next(pair for pair in pairs if not fits(*pair))
+    before, after = repetition_of(step.key), block.repetition
+    change = f"goes from {before} to {after}" if before and after else f"gains {after}"
+    return f"{step.name} {change if after else f'loses {before}'}, which changes its address."
+
+
+def _shown(names: Names, beside: Names) -> str:
+    """Leave out the calls that both lie in, so that it reads the same in every root."""
+    shared = 0
+    while shared < min(len(names), len(beside)) - 1 and names[shared] == beside[shared]:
+        shared += 1
+    return ".".join(names[shared:])
+
+
+def _with_moves(cause: str, moves: Sequence[Moved], place: Place, target: Names) -> Loss:
+    steps = (step for move in moves for step in (*move.old, *move.new))
+    is_template = any(step.key == BLANK_KEY for step in steps)
+    in_several = len({move.place.file for move in moves}) > 1
+    blocks = [(f"# In {m.place.file}\n" if in_several else "") + _written(m) for m in moves]
+    if is_template:
+        blocks[0] = (
+            f"# The code doesn't show the keys. Write one for each {BLANK_KEY}.\n{blocks[0]}"
+        )
+    return Loss(cause, "\n\n".join(blocks), place, target, True, moves, is_template)
+
+
+def _unsure(
+    cause: str, block: Names, move: Moved, candidates: Sequence[Names], rivals: int
+) -> Loss:
+    shown = ", ".join(_shown(names, block) for names in candidates[:_MOST_CANDIDATES])
+    more = ", ..." if len(candidates) > _MOST_CANDIDATES else ""
+    last = move.new[-1]
+    blank = Step(f"{last.name.partition('.')[0]}.NEW_NAME", last.key)
+    template = _written(move._replace(new=(*move.new[:-1], blank)))
+    return Loss(
+        f"{cause} It may have become {'one of ' * (len(candidates) > 1)}{shown}{more}.",
+        f"# The code doesn't show whether it was renamed. If so, fill in NEW_NAME.\n{template}",
+        is_accident=rivals == len(candidates),
+        moves=[move],
+        is_template=True,
+    )
+
+
+def _written(move: Moved) -> str:
+    old, new = (
+        spell(end).replace("${", "$${").replace("%{", "%%{") for end in (move.old, move.new)
+    )
+    return f"moved {{\n  from = {old}\n  to   = {new}\n}}"

@@ -1,0 +1,98 @@
+"""What Terraform would plan for some objects, from their addresses alone."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from scanner.analysis.changes.implied import imply_moves
+from scanner.analysis.changes.model import Engine
+from scanner.analysis.changes.moving import Mover
+from scanner.analysis.changes.objects import Index, Object
+from scanner.analysis.changes.statements import Mention, Moved, Statements
+from scanner.analysis.changes.tree import Block, Tree
+from scanner.terraform.addresses import ANY_KEY, Names, Step, names_of, repetition_of
+
+
+class Fate(Enum):
+    KEPT = auto()
+    FORGOTTEN = auto()
+    REMOVED = auto()
+    """Destroyed, as a `removed` block asks."""
+    UNDECLARED = auto()
+    DISABLED = auto()
+    """Destroyed by `count = 0`."""
+    REKEYED = auto()
+    """Destroyed because its key is of the wrong kind for its block."""
+
+
+class Outcome(NamedTuple):
+    object: Object
+    fate: Fate
+    removal: Mention | None = None
+
+
+class Plan(NamedTuple):
+    outcomes: list[Outcome]
+    created: list[Block]
+    kept: Index
+    used_moves: list[Moved]
+
+
+def plan(
+    objects: Sequence[Object],
+    tree: Tree,
+    statements: Statements,
+    engine: Engine,
+    applied: Collection[Moved] = (),
+) -> Plan:
+    """The statements must be valid. `objects` are left as they are."""
+    copies = [replace(each) for each in objects]
+    mover = Mover(imply_moves(copies, tree, statements.moves, engine), applied)
+    mover.apply(statements.moves)
+    removals: dict[Names, list[Mention]] = {}
+    for removal in statements.removals:
+        removals.setdefault(removal.names, []).append(removal)
+        for call in mover.index.above(removal.names):
+            call.is_picked_over = True
+    outcomes = [_outcome(each, tree, removals, engine) for each in mover.index.everything()]
+    outcomes.sort(key=lambda outcome: outcome.object.block)
+    kept = Index()
+    for outcome in outcomes:
+        if outcome.fate is Fate.KEPT:
+            kept.add(outcome.object)
+    created = [block for block in tree.holders() if not is_occupied(kept, block.names)]
+    return Plan(outcomes, created, kept, mover.used)
+
+
+def is_occupied(index: Index, names: Names) -> bool:
+    """Whether an object is at a block or inside it, or an unknown one may be."""
+    return any(index.at(names).everything()) or any(index.above(names))
+
+
+def fits(step: Step, block: Block) -> bool:
+    """Whether a key is of the kind that the block gives. Which keys it gives is not known."""
+    return step.key == ANY_KEY or repetition_of(step.key) == block.repetition
+
+
+def forgets(removal: Mention, engine: Engine) -> bool:
+    return engine == "opentofu" if removal.destroy is None else not removal.destroy
+
+
+def _outcome(
+    found: Object, tree: Tree, removals: dict[Names, list[Mention]], engine: Engine
+) -> Outcome:
+    names = names_of(found.address)
+    path = tree.path_to(names)
+    if path is None:
+        covering = [each for n in range(len(names), 0, -1) for each in removals.get(names[:n], ())]
+        if keeping := next((each for each in covering if forgets(each, engine)), None):
+            return Outcome(found, Fate.FORGOTTEN, keeping)
+        return (
+            Outcome(found, Fate.REMOVED, covering[0])
+            if covering
+            else Outcome(found, Fate.UNDECLARED)
+        )
+    if not path[-1].is_live:
+        return Outcome(found, Fate.DISABLED)
+    return Outcome(found, Fate.KEPT if all(map(fits, found.address, path)) else Fate.REKEYED)

@@ -1,0 +1,170 @@
+"""Write the `moved` blocks that would keep lost objects, and prove each by planning with it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from scanner.analysis.changes.objects import Object
+from scanner.analysis.changes.pairing import Pairing, pair
+from scanner.analysis.changes.plan import Fate, Plan, fits
+from scanner.analysis.changes.statements import Moved
+from scanner.analysis.changes.tree import Block, Tree
+from scanner.terraform.addresses import Address, Key, Keys, Names, Step, names_of
+
+BLANK_KEY = "KEY"
+
+# A call may be renamed, then re-keyed, with a resource inside that is renamed and re-keyed too.
+_MOST_ROUNDS = 4
+
+Replan = Callable[[Sequence[Moved]], Plan | None]
+"""Plans with these moves added, or gives None if Terraform would reject them."""
+
+
+class Remedy(NamedTuple):
+    """`moves` is empty if there is a likely `target` but no `moved` block can reach it."""
+
+    moves: list[Moved]
+    target: Names
+
+
+class Remedies(NamedTuple):
+    """Both are by the block that held the objects."""
+
+    likely: dict[Names, Remedy]
+    unsure: dict[Names, tuple[Moved, list[Names], int]]
+    """A move to the first candidate, all the candidates, and how many compete for them."""
+
+
+def find_remedies(
+    first: Plan, tree: Tree, old: Tree | None, written: Sequence[Moved], replan: Replan
+) -> Remedies:
+    """Moving a whole call is the shorter fix. Where that fails, move each resource by itself."""
+    remedies = Remedies({}, {})
+    if not _lost(first):
+        return remedies
+    for is_direct in (False, True):
+        attempt = _Attempt(tree, old, written, is_direct)
+        last = attempt.run(first, replan)
+        still_lost = {each.block for each in _lost(last or first)}
+        for block, remedy in attempt.proposed.items():
+            if last and block not in still_lost:
+                remedies.likely[block] = remedies.likely.get(block) or remedy
+        remedies.unsure.update(attempt.unsure)
+        if last and still_lost.isdisjoint(attempt.proposed):
+            remedies.likely.update(attempt.proposed)
+            break
+    for block, remedy in attempt.proposed.items():
+        remedies.likely.setdefault(block, Remedy([], remedy.target))
+    return remedies
+
+
+def _lost(planned: Plan) -> list[Object]:
+    """Give one object for each block and place."""
+    lost: dict[tuple[Names, Names], Object] = {}
+    for found, fate, _ in planned.outcomes:
+        if fate in (Fate.UNDECLARED, Fate.REKEYED) and found.is_certain:
+            lost.setdefault((found.block, names_of(found.address)), found)
+    return list(lost.values())
+
+
+class _Attempt:
+    def __init__(
+        self, tree: Tree, old: Tree | None, written: Sequence[Moved], is_direct: bool
+    ) -> None:
+        self._tree, self._old, self._is_direct = tree, old, is_direct
+        self._arriving = {(move.prefix, move.new): move.old for move in written}
+        self._added: dict[Moved, None] = {}
+        self.proposed: dict[Names, Remedy] = {}
+        self.unsure: dict[Names, tuple[Moved, list[Names], int]] = {}
+
+    def run(self, planned: Plan, replan: Replan) -> Plan | None:
+        for _ in range(_MOST_ROUNDS):
+            before = len(self._added)
+            self._propose(planned)
+            if len(self._added) == before:
+                break
+            if (again := replan(list(self._added))) is None:
+                return None
+            planned = again
+        for found, fate, _ in planned.outcomes:
+            if fate is Fate.UNDECLARED and found.is_certain:  # Its call moved, but it was deleted.
+                self.proposed.pop(found.block, None)
+        return planned
+
+    def _propose(self, planned: Plan) -> None:
+        lost = [each for each in _lost(planned) if not each.was_blocked]
+        undeclared = [each for each in lost if self._tree.path_to(names_of(each.address)) is None]
+        pairing = pair(undeclared, planned, self._tree, self._old)
+        for found in lost:
+            names = names_of(found.address)
+            if path := self._tree.path_to(names):
+                if not any(planned.kept.at(names).here):  # Else one instance has been saved.
+                    self._add(found, self._rekey(found.address, path), names)
+            else:
+                self._follow(found, pairing)
+
+    def _follow(self, found: Object, pairing: Pairing) -> None:
+        names = names_of(found.address)
+        for length in range(1, len(names) + 1):
+            if successor := pairing.likely.get(names[:length]):
+                target = successor + names[length:]
+                if self._is_direct and self._tree.path_to(target):
+                    self._add(found, self._move(found.address, target), target)
+                else:
+                    self._add(found, self._move(found.address[:length], successor), target)
+                return
+        for length in range(1, len(names) + 1):
+            if names[:length] in pairing.unsure:
+                candidates, rivals = pairing.unsure[names[:length]]
+                move = self._move(found.address[:length], candidates[0])
+                self.unsure.setdefault(found.block, (move, candidates, rivals))
+                return
+
+    def _add(self, found: Object, move: Moved, target: Names) -> None:
+        earlier = self.proposed[found.block].moves if found.block in self.proposed else []
+        self.proposed[found.block] = Remedy(list(dict.fromkeys([*earlier, move])), target)
+        self._added[move] = None
+
+    def _rekey(self, address: Address, path: Sequence[Block]) -> Moved:
+        wrong = next(
+            n for n, pair in enumerate(zip(address, path, strict=False)) if not fits(*pair)
+        )
+        moving = address if self._is_direct else address[: wrong + 1]
+        return self._move(moving, names_of(moving))
+
+    def _move(self, address: Address, target: Names) -> Moved:
+        """Write the move in the innermost module that holds both ends."""
+        path = self._tree.path_to(target) or []
+        shared = 0
+        for step, block in zip(address[:-1], path[:-1], strict=False):
+            if step.name != block.names[-1] or not fits(step, block):
+                break
+            shared += 1
+        old = [Step(step.name, _one_key(step.key)) for step in address[shared:]]
+        new = [Step(block.names[-1], _first_key(block)) for block in path[shared:]]
+        # Inside a remote call nothing is known, so the steps are presumed to stay as they were.
+        new += old[len(old) - len(target) + len(path) :] if len(target) > len(path) else []
+        if len(target) == len(path) and fits(address[-1], path[-1]):
+            old[-1], new[-1] = Step(old[-1].name), Step(new[-1].name)
+        prefix = target[:shared]
+        directory = self._tree.modules[prefix].path
+        return Moved(
+            prefix, tuple(old), self._head(prefix, tuple(new)), directory, path[shared].place
+        )
+
+    def _head(self, prefix: Names, target: Address) -> Address:
+        """Only one move may end at an address, so join a chain that ends there at its start."""
+        for _ in self._arriving:
+            if (prefix, target) not in self._arriving:
+                break
+            target = self._arriving[prefix, target]
+        return target
+
+
+def _one_key(key: Key) -> Key:
+    if not isinstance(key, Keys):
+        return key
+    return {"count": 0, "for_each": BLANK_KEY, None: None}[key.repetition]
+
+
+def _first_key(block: Block) -> Key:
+    return _one_key(Keys(block.repetition))

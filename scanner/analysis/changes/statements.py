@@ -1,0 +1,153 @@
+"""A tree's `moved`, `removed` and `import` blocks, each at every address where it applies."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+from scanner.analysis.changes.tree import Tree, details_of
+from scanner.analysis.places import Place
+from scanner.terraform.addresses import ANY_KEY, Address, Key, Names, Step, names_of, parse_address
+
+
+class Moved(NamedTuple):
+    """`old` and `new` are relative to the module at `prefix`, in each of its instances."""
+
+    prefix: Names
+    old: Address
+    new: Address
+    directory: str
+    place: Place
+
+    @property
+    def is_of_calls(self) -> bool:
+        return self.old[-1].is_call
+
+    @property
+    def is_well_formed(self) -> bool:
+        is_literal = all(step.key != ANY_KEY for step in (*self.old, *self.new))
+        return is_literal and self.old[-1].is_call == self.new[-1].is_call
+
+    @property
+    def is_of_instances(self) -> bool:
+        """With a key on either side both are instances. With none, every instance keeps its key."""
+        return self.old[-1].key is not None or self.new[-1].key is not None
+
+    @property
+    def source(self) -> Address:
+        return self._pattern(self.old)
+
+    @property
+    def target(self) -> Address:
+        return self._pattern(self.new)
+
+    def _pattern(self, relative: Address) -> Address:
+        last = relative[-1] if self.is_of_instances else Step(relative[-1].name, ANY_KEY)
+        return (*(Step(name, ANY_KEY) for name in self.prefix), *relative[:-1], last)
+
+
+class Mention(NamedTuple):
+    """A `removed` or `import` block. `destroy` is None where it is unset."""
+
+    prefix: Names
+    address: Address
+    place: Place
+    destroy: bool | None = None
+
+    @property
+    def names(self) -> Names:
+        return self.prefix + names_of(self.address)
+
+
+class Statements(NamedTuple):
+    moves: list[Moved]
+    removals: list[Mention]
+    imports: list[Mention]
+
+
+def statements_of(tree: Tree) -> Statements:
+    found = Statements([], [], [])
+    for prefix, module in tree.modules.items():
+        details = details_of(module)
+        for move in details.moves:
+            if (old := _managed(move.from_)) and (new := _managed(move.to)):
+                found.moves.append(
+                    Moved(prefix, old, new, module.path, Place(move.file, move.line))
+                )
+        for removal in details.removed:
+            if address := _managed(removal.from_):
+                place = Place(removal.file, removal.line)
+                found.removals.append(Mention(prefix, address, place, removal.destroy))
+        for imported in details.imports:
+            if address := _managed(imported.to):
+                found.imports.append(Mention(prefix, address, Place(imported.file, imported.line)))
+    return found
+
+
+def _managed(text: str) -> Address | None:
+    """Data sources hold no objects."""
+    address = parse_address(text)
+    return address if address and not address[-1].name.startswith("data.") else None
+
+
+def may_match(pattern: Sequence[Step], address: Sequence[Step]) -> bool:
+    """Compare the keys of two addresses with the same names, as far as both go."""
+    pairs = zip(pattern, address, strict=False)
+    return all(a.key == b.key or ANY_KEY in (a.key, b.key) for a, b in pairs)
+
+
+def in_order(moves: Sequence[Moved]) -> list[Moved]:
+    """Give the order in which Terraform applies them. Raises `CycleError`, listing indexes.
+
+    A move follows one that delivers its source, or delivers what either of its ends lies in. It
+    precedes one that takes away what either of its ends lies in.
+    """
+    sources, targets = [move.source for move in moves], [move.target for move in moves]
+    by_source, by_target = _Ends(sources), _Ends(targets)
+    order: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(range(len(moves)), ()))
+
+    def nest(later: int, earlier: int) -> None:
+        if later != earlier and not _only_rekeys_around(moves[later], moves[earlier]):
+            order.add(later, earlier)
+
+    for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
+        order.add(index, *(other for other in by_target.same(source) if other != index))
+        for end in (source, target):
+            for outer in by_target.around(end):
+                nest(index, outer)
+            for outer in by_source.around(end):
+                nest(outer, index)
+    return [moves[index] for index in order.static_order()]
+
+
+def _only_rekeys_around(outer: Moved, inner: Moved) -> bool:
+    """A child's moves lie in both ends of a move that changes only its call's key: they wait."""
+    is_rekey = outer.is_of_calls and names_of(outer.old) == names_of(outer.new)
+    return is_rekey and len(outer.prefix) < len(inner.prefix)
+
+
+class _Ends:
+    """One end of each move, by its names and its last key."""
+
+    def __init__(self, ends: Sequence[Address]) -> None:
+        self._ends = ends
+        self._indexes: defaultdict[Names, dict[Key, list[int]]] = defaultdict(dict)
+        for index, end in enumerate(ends):
+            self._indexes[names_of(end)].setdefault(end[-1].key, []).append(index)
+
+    def same(self, end: Address) -> Iterator[int]:
+        if end[-1].is_call:
+            return self._matching(end)
+        by_key = self._indexes.get(names_of(end), {})
+        return (n for n in by_key.get(end[-1].key, ()) if may_match(self._ends[n], end))
+
+    def around(self, end: Address) -> Iterator[int]:
+        for length in range(1, len(end)):
+            yield from self._matching(end[:length])
+        if not end[-1].is_call and end[-1].key != ANY_KEY:
+            yield from self.same((*end[:-1], Step(end[-1].name, ANY_KEY)))
+
+    def _matching(self, end: Address) -> Iterator[int]:
+        by_key = self._indexes.get(names_of(end), {})
+        keys = by_key if end[-1].key == ANY_KEY else (end[-1].key, ANY_KEY)
+        return (n for key in keys for n in by_key.get(key, ()) if may_match(self._ends[n], end))

@@ -1,0 +1,141 @@
+"""A root, expanded through its local module calls into every block that it declares."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from scanner.analysis.places import Place, place_of
+from scanner.analysis.unread import may_lack_blocks
+from scanner.facts.model import Module, ModuleCall, ModuleDetails, Resource
+from scanner.terraform.addresses import Names, Repetition
+
+MAX_ADDRESSES = 200_000
+MAX_DEPTH = 200
+
+_NO_DETAILS = ModuleDetails()
+
+
+class NotAnalysable(Exception):
+    """The root's addresses can't all be known. The message says why."""
+
+    def __init__(self, reason: str, place: Place) -> None:
+        super().__init__(reason)
+        self.place = place
+
+
+class Block(NamedTuple):
+    """A resource or a module call, at one address."""
+
+    names: Names
+    item: Resource | ModuleCall
+    module: Module
+    """Where it is written."""
+    child: Module | None
+    """What a call leads to, if that was scanned."""
+    is_live: bool
+    """Whether it has instances: neither it nor a call above it has `count = 0`."""
+
+    @property
+    def repetition(self) -> Repetition:
+        return "count" if self.item.count else "for_each" if self.item.for_each else None
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it is a call whose inside is unknown."""
+        return isinstance(self.item, ModuleCall) and self.child is None
+
+    @property
+    def is_protected(self) -> bool:
+        return isinstance(self.item, Resource) and self.item.prevent_destroy
+
+    @property
+    def place(self) -> Place:
+        if isinstance(self.item, ModuleCall):
+            return Place(self.item.file or None, self.item.line or None)
+        return place_of(self.module, self.names[-1])
+
+
+class Tree:
+    """Raises `NotAnalysable`."""
+
+    def __init__(self, root: Module, by_path: Mapping[str, Module]) -> None:
+        _measure(root, by_path, {}, {})
+        self.blocks: dict[Names, Block] = {}
+        self.modules: dict[Names, Module] = {}
+        """The root at `()`, and each local module at the names of its call."""
+        self._expand((), root, by_path, True)
+
+    def _expand(
+        self, at: Names, module: Module, by_path: Mapping[str, Module], is_live: bool
+    ) -> None:
+        self.modules[at] = module
+        disabled = set(details_of(module).disabled)
+        for resource in module.resources:
+            names = (*at, f"{resource.type}.{resource.name}")
+            live = is_live and names[-1] not in disabled
+            self.blocks[names] = Block(names, resource, module, None, live)
+        for call in module.module_calls:
+            names, child = (*at, f"module.{call.name}"), child_of(call, by_path)
+            live = is_live and names[-1] not in disabled
+            self.blocks[names] = Block(names, call, module, child, live)
+            if child:
+                self._expand(names, child, by_path, live)
+
+    def path_to(self, names: Names) -> list[Block] | None:
+        """Give the block of each step, up to a call whose inside is unknown. None if undeclared."""
+        path = []
+        for length in range(1, len(names) + 1):
+            block = self.blocks.get(names[:length])
+            if block is None:
+                return None
+            path.append(block)
+            if block.is_opaque:
+                break
+        return path
+
+    def holders(self) -> Iterator[Block]:
+        """Give the blocks that hold objects: resources, and calls whose inside is unknown."""
+        return (block for block in self.blocks.values() if block.is_live and not block.child)
+
+
+def details_of(module: Module) -> ModuleDetails:
+    return module.details or _NO_DETAILS
+
+
+def child_of(call: ModuleCall, by_path: Mapping[str, Module]) -> Module | None:
+    return by_path.get(call.address) if call.source_kind == "local" else None
+
+
+def _measure(
+    module: Module,
+    by_path: Mapping[str, Module],
+    known: dict[str, tuple[int, int]],
+    callers: dict[str, None],
+) -> tuple[int, int]:
+    """Give a tree's size and depth from those of its directories, before any is expanded."""
+    if module.path in known:
+        return known[module.path]
+    if may_lack_blocks(module):
+        damaged = min(module.diagnostics, key=lambda each: (each.severity != "error", each.line))
+        place = Place(damaged.file or None, damaged.line or None)
+        raise NotAnalysable(f"a file of {module.path} could not be read whole", place)
+    details = details_of(module)
+    size = len(module.resources) + len(details.moves) + len(details.removed) + len(details.imports)
+    depth = 0
+    callers[module.path] = None
+    for call in module.module_calls:
+        place = Place(call.file or None, call.line or None)
+        child = child_of(call, by_path)
+        if child and child.path in callers:
+            raise NotAnalysable(f"{child.path} calls itself", place)
+        too_deep = NotAnalysable(f"its calls nest more than {MAX_DEPTH} deep", place)
+        if len(callers) > MAX_DEPTH:
+            raise too_deep
+        inner_size, inner_depth = _measure(child, by_path, known, callers) if child else (0, 0)
+        size, depth = size + 1 + inner_size, max(depth, 1 + inner_depth)
+        if depth > MAX_DEPTH:
+            raise too_deep
+    del callers[module.path]
+    if size > MAX_ADDRESSES:
+        raise NotAnalysable(f"it expands to more than {MAX_ADDRESSES:,} addresses", Place())
+    known[module.path] = size, depth
+    return size, depth

@@ -1,0 +1,1 @@
+"""State and plan files: readers, and the plan bundle."""
