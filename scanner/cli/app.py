@@ -23,6 +23,7 @@ COMMANDS = (
     "aggregate",
     "explain",
     "who-uses",
+    "diff",
     "validate",
 )
 

@@ -12,7 +12,10 @@ _INCOMPLETE = "If it is a partial clone, scan its URL instead."
 class Blobs:
     """`fetch` brings blobs into the repo. Without it, they must all be there."""
 
-    def __init__(self, repo: LocalRepo, fetch: Callable[[bytes], None] | None = None) -> None:
+    def __init__(
+        self, repo: LocalRepo, fetch: Callable[[bytes], None] | None = None, cure: str = _INCOMPLETE
+    ) -> None:
+        self._cure = cure
         self._repo = repo
         self._fetch = fetch
         self._sizes: dict[str, int] = {}
@@ -29,11 +32,11 @@ class Blobs:
         except GitError as error:
             if error.status is None:
                 raise
-            raise GitError(f"{error}. {_INCOMPLETE}", error.status) from None
+            raise GitError(f"{error}. {self._cure}", error.status) from None
         for blob, line in zip(new, answer.splitlines(), strict=True):
             kind, _, size = line.partition(b" ")[2].partition(b" ")
             if kind != b"blob":
-                raise GitError(f"the repo lacks the object {blob}. {_INCOMPLETE}")
+                raise GitError(f"the repo lacks the object {blob}. {self._cure}")
             self._sizes[blob] = int(size)
 
     def read(self, ids: Sequence[str], limit: int) -> Iterator[bytes | Unread]:

@@ -22,6 +22,7 @@ class Commit:
         files = CommitTree(contents, blobs)
         self.tree: Tree = files
         self.prefetch = files.prefetch
+        self.blob_at = files.blob_at
         self.commit = commit
         self.contents = contents
         self.is_subdirectory = is_subdirectory
@@ -48,7 +49,7 @@ def is_bare(directory: Path) -> bool:
 def open_commit(path: Path, ref: str, timeout: float) -> Commit:
     """`path` is a bare repo, a checkout or a directory in one."""
     place = path.resolve()
-    repo = _repo_around(place, timeout)
+    repo = repo_around(place, timeout)
     if repo is None:
         raise InputError(f"{path} is not in a git repo, so it has no {ref}. Check the path.")
     commit = find_commit(repo, ref)
@@ -69,7 +70,7 @@ def find_commit(repo: LocalRepo, ref: str) -> str | None:
     return None
 
 
-def _repo_around(path: Path, timeout: float) -> LocalRepo | None:
+def repo_around(path: Path, timeout: float) -> LocalRepo | None:
     if is_bare(path) and not is_checkout(path):
         return LocalRepo(path, timeout, bare=True)
     top = next(filter(is_checkout, (path, *path.parents)), None)

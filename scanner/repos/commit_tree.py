@@ -29,6 +29,13 @@ class CommitTree:
         places = (self._resolve(path) for path in self._links if wanted(path))
         self._blobs.prepare(self._files[place.path] for place in places if place.found is Kind.FILE)
 
+    def blob_at(self, path: str) -> str | None:
+        """Give the id of the blob that reading this path would give."""
+        if blob := self._files.get(path):
+            return blob
+        place = self._resolve(path)
+        return self._files[place.path] if place.found is Kind.FILE else None
+
     def listing(self, directory: str) -> Listing | Unread:
         place = self._resolve(directory)
         if place.found is not Kind.DIRECTORY:

@@ -72,11 +72,16 @@ class Comparison:
             return False
 
 
-def _is_blob(data: bytes, blob: str) -> bool:
-    algorithm = hashlib.sha1 if len(blob) == _SHA1_DIGITS else hashlib.sha256
+def blob_id(data: bytes, like: str) -> str:
+    """Hash as the repo that gave the id `like` does."""
+    algorithm = hashlib.sha1 if len(like) == _SHA1_DIGITS else hashlib.sha256
     digest = algorithm(b"blob %d\0" % len(data), usedforsecurity=False)
     digest.update(data)
-    return digest.hexdigest() == blob
+    return digest.hexdigest()
+
+
+def _is_blob(data: bytes, blob: str) -> bool:
+    return blob_id(data, like=blob) == blob
 
 
 def _is_blob_but_for_line_ends(data: bytes, blob: str) -> bool:

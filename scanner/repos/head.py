@@ -48,13 +48,18 @@ def read_head(repo: LocalRepo, inside: str) -> Head:
     """Raises `GitError`."""
     commit = _head_commit(repo)
     contents = list_commit(repo, commit, inside)
+    return read_index(repo, inside)._replace(commit=commit, contents=contents)
+
+
+def read_index(repo: LocalRepo, inside: str = ".") -> Head:
+    """Give what is tracked, with no commit to compare it with."""
     index = _records(repo, inside, "ls-files", "-z", "--stage")
     # A file with a merge conflict is listed once for each side.
     tracked = list(dict.fromkeys(record.partition("\t")[2] for record in index))
     submodules = frozenset(
         record.partition("\t")[2] for record in index if record.startswith(SUBMODULE_MODE)
     )
-    return Head(commit, contents, tracked, submodules)
+    return Head("", Contents({}, {}, []), tracked, submodules)
 
 
 def _head_commit(repo: LocalRepo) -> str:

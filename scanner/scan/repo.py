@@ -7,6 +7,7 @@ from scanner.facts.clock import timestamp
 from scanner.facts.model import (
     DETAILS_VERSION,
     SCHEMA_VERSION,
+    Module,
     ModuleCall,
     Repo,
     RepoDetails,
@@ -15,7 +16,15 @@ from scanner.facts.model import (
 from scanner.repos.git import GitError
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree
-from scanner.scan.layout import Layout, as_text, find_layout, is_state_file, join, shapes_facts
+from scanner.scan.layout import (
+    Layout,
+    ModuleDirectory,
+    as_text,
+    find_layout,
+    is_state_file,
+    join,
+    shapes_facts,
+)
 from scanner.scan.module import ModuleFiles
 from scanner.scan.owners import Ownership
 from scanner.scan.pool import ModuleReader
@@ -34,16 +43,24 @@ class _Outline(NamedTuple):
 
 
 def scan_repo(
-    name: str, snapshot: Snapshot, reader: ModuleReader, on_progress: OnProgress | None = None
+    name: str,
+    snapshot: Snapshot,
+    reader: ModuleReader,
+    on_progress: OnProgress | None = None,
+    known: Callable[[ModuleDirectory], Module | None] = lambda _: None,
 ) -> Repo:
+    """A module that `known` gives is not read."""
     settings = reader.settings
     layout = find_layout(snapshot.tree, settings)
     ownership = Ownership(snapshot.tree)
-    modules = []
-    for module in reader.read(_load(snapshot.tree, layout, ownership)):
+    found = [(directory, known(directory)) for directory in layout.modules]
+    unknown = [directory for directory, module in found if module is None]
+    modules = [module for _, module in found if module]
+    for module in reader.read(_load(snapshot.tree, unknown, ownership)):
         modules.append(module)
         if on_progress:
             on_progress(len(modules) / len(layout.modules))
+    modules.sort(key=lambda module: module.path)
     units = _units(snapshot, layout, ownership, settings)
     calls = [call for module in modules for call in module.module_calls]
     calls += (unit.module_call for unit in units if unit.module_call)
@@ -103,10 +120,12 @@ def _as_in_commit(
         return False
 
 
-def _load(tree: Tree, layout: Layout, ownership: Ownership) -> Iterator[ModuleFiles]:
-    paths = [join(module.path, name) for module in layout.modules for name in module.names]
+def _load(
+    tree: Tree, modules: list[ModuleDirectory], ownership: Ownership
+) -> Iterator[ModuleFiles]:
+    paths = [join(module.path, name) for module in modules for name in module.names]
     contents = tree.read(paths, MAX_FILE_BYTES)
-    for path, names in layout.modules:
+    for path, names in modules:
         files = {as_text(name): next(contents) for name in names}
         yield ModuleFiles(as_text(path), files, ownership.exception_for(path))
 

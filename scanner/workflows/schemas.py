@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from scanner.analysis.changes.report import DIFF_VERSION, Diff
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
 from scanner.analysis.uses.model import USAGE_VERSION, Usage
@@ -45,6 +46,7 @@ FORMATS = (
     Format("metrics", MetricsReport, METRICS_VERSION, lambda document: "series" in document),
     Format("run", RunReport, RUN_VERSION, lambda document: "finished_at" in document),
     Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
+    Format("diff", Diff, DIFF_VERSION, lambda doc: {"changes", "findings"} <= doc.keys()),
     Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
     Format("who-uses", Usage, USAGE_VERSION, lambda document: "uses" in document),
 )

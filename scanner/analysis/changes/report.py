@@ -1,0 +1,53 @@
+"""What `diff` answers, and the order in which changes are reported."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from scanner.analysis.changes.model import Change
+from scanner.analysis.findings.model import SEVERITIES, Finding, Severity
+
+DIFF_VERSION = 1
+
+
+class FindingChanges(Struct, frozen=True):
+    new: list[Finding]
+    fixed: list[Finding]
+
+
+class Repos(Struct, frozen=True):
+    """Nothing is concluded about a repo that only one side has."""
+
+    compared: list[str]
+    only_old: list[str]
+    only_new: list[str]
+
+
+class Revisions(Struct, frozen=True):
+    """`base` is the merge base, `head` is null for the work tree, and `path` is the scope."""
+
+    base: str
+    head: str | None
+    path: str
+
+
+class Diff(Struct, frozen=True):
+    """What a change to the code will do. `revisions` is null unless git gave the two sides."""
+
+    schema_version: int
+    changes: list[Change]
+    findings: FindingChanges
+    repos: Repos
+    revisions: Revisions | None = None
+
+    @property
+    def severities(self) -> list[Severity]:
+        """What a gate counts."""
+        return [c.severity for c in self.changes] + [f.severity for f in self.findings.new]
+
+
+def sort_changes(changes: Iterable[Change]) -> list[Change]:
+    """Sort by severity, then repo, module and address."""
+    return sorted(
+        changes, key=lambda c: (SEVERITIES.index(c.severity), c.repo.lower(), c.module, c.address)
+    )

@@ -1,0 +1,94 @@
+"""Compare repos one at a time, keeping only what the report needs."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from scanner.analysis.changes.compare import compare_repo
+from scanner.analysis.changes.model import Change
+from scanner.analysis.changes.report import DIFF_VERSION, Diff, FindingChanges, Repos, sort_changes
+from scanner.analysis.changes.stateful import stateful_test
+from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
+from scanner.analysis.findings.model import Finding
+from scanner.analysis.places import lineage
+from scanner.analysis.review.sides import Moves, could_show, is_hidden, moved_directories, unmatched
+from scanner.analysis.states import StateClaim, state_claims
+from scanner.analysis.view import RepoView
+from scanner.config import Config
+
+
+class Review:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._is_stateful = stateful_test(config.diff.stateful_types)
+        self._repos = Repos([], [], [])
+        self._changes: list[Change] = []
+        self._findings = FindingChanges([], [])
+        self._old_claims: list[StateClaim] = []
+        self._new_claims: list[StateClaim] = []
+        self._moves: Moves = {}
+
+    def add(self, old: RepoView | None, new: RepoView | None) -> None:
+        """Take a repo's two sides, which must have one name."""
+        if old and new:
+            self._compare(old, new)
+        elif lone := old or new:
+            (self._repos.only_old if old else self._repos.only_new).append(lone.facts.repo)
+            claims = state_claims(lone)  # On both sides, so that they change no other finding.
+            self._old_claims += claims
+            self._new_claims += claims
+
+    def result(self) -> Diff:
+        config = self._config.findings
+        before = shared_state_findings(self._old_claims, config)
+        after = shared_state_findings(self._new_claims, config)
+        compared = set(self._repos.compared)
+        fixed, new = (
+            [each for each in side if each.repo in compared]
+            for side in unmatched(before, after, self._moves)
+        )
+        findings = FindingChanges(
+            in_order(self._findings.new + new), in_order(self._findings.fixed + fixed)
+        )
+        return Diff(DIFF_VERSION, sort_changes(self._changes), findings, self._repos)
+
+    def _compare(self, old: RepoView, new: RepoView) -> None:
+        self._repos.compared.append(new.facts.repo)
+        self._changes += compare_repo(old, new, self._config.diff.engine, self._is_stateful)
+        moves = moved_directories(old, new)
+        self._moves |= moves
+        forward = {before: after for (_, before), after in moves.items()}
+        back = {after: before for before, after in forward.items()}
+        before, after = state_claims(old), state_claims(new)
+        self._old_claims += _presumed(after, old, back) + before
+        self._new_claims += _presumed(before, new, forward) + after
+        if (old.facts.modules, old.facts.details) != (new.facts.modules, new.facts.details):
+            config = self._config.findings
+            gone, come = unmatched(repo_findings(old, config), repo_findings(new, config), moves)
+            self._findings.fixed.extend(_absent(gone, new, forward))
+            self._findings.new.extend(_absent(come, old, back))
+
+
+def _absent(findings: Iterable[Finding], other: RepoView, paths: dict[str, str]) -> list[Finding]:
+    return [f for f in findings if could_show(other, f, paths.get(f.module, f.module))]
+
+
+def _presumed(claims: list[StateClaim], other: RepoView, paths: dict[str, str]) -> list[StateClaim]:
+    """Give the claims that the other side may hold unseen. A later claim by that root wins."""
+    return [
+        replace(claim, module=path)
+        for claim in claims
+        if is_hidden(other, path := paths.get(claim.module, claim.module))
+        or other.facts.details is None
+    ]
+
+
+def within(diff: Diff, path: str) -> Diff:
+    """Keep what is about a root under `path`, or is caused by a file under it."""
+
+    def is_inside(each: Change | Finding) -> bool:
+        return path in (".", *lineage(each.module), *lineage(each.file or ""))
+
+    new, fixed = diff.findings.new, diff.findings.fixed
+    findings = FindingChanges(list(filter(is_inside, new)), list(filter(is_inside, fixed)))
+    return replace(diff, changes=list(filter(is_inside, diff.changes)), findings=findings)

@@ -1,0 +1,67 @@
+"""`tffacts diff`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption, SnapshotsOption
+from scanner.errors import InputError
+
+
+def diff(
+    sides: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[OLD NEW]", help="Two facts files, or directories of them.", show_default=False
+        ),
+    ] = None,
+    base: Annotated[
+        str | None,
+        typer.Option("--base", metavar="REF", help="Compare a checkout with where it left REF."),
+    ] = None,
+    head: Annotated[
+        str | None,
+        typer.Option("--head", metavar="REF", help="The new side. Default: the work tree."),
+    ] = None,
+    path: Annotated[
+        Path | None,
+        typer.Option(
+            "--path", metavar="DIR", help="The checkout, or the part to report on. Default: ."
+        ),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Cut no list short, and list every create.")
+    ] = False,
+    fail_on: FailOnOption = None,
+    format: FormatOption = Format.TEXT,
+    snapshots: SnapshotsOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Show what a change to the code would destroy, move or upgrade.
+
+    Examples:
+      tffacts diff --base origin/main
+      tffacts diff --base origin/main --format markdown --fail-on error
+      tffacts diff old/acme__infra.json new/acme__infra.json
+    """
+    from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
+    from scanner.config import load_config
+    from scanner.output.diff import diff_document
+
+    if base is not None:
+        if sides:
+            raise InputError("--base takes no OLD or NEW. To name the checkout, use --path.")
+        from scanner.workflows.diff_base import diff_base
+
+        result = diff_base(path or Path(), base, head, config, snapshots)
+    elif head is not None or path is not None:
+        raise InputError("--head and --path go with --base. Add --base REF.")
+    elif sides and len(sides) == 2:
+        from scanner.workflows.diff import diff_facts
+
+        result = diff_facts(sides[0], sides[1], load_config(config), snapshots, warn_of_duplicate)
+    else:
+        raise InputError("Give two facts files or directories, OLD and NEW, or --base REF.")
+    print_report(result, diff_document(result, everything), format)
+    apply_gate(result.severities, fail_on)

@@ -1,0 +1,105 @@
+"""Changes for people: the worst first, each cause once, with its roots and its fix."""
+
+import re
+from collections.abc import Sequence
+
+from scanner.analysis.changes.model import Change
+from scanner.analysis.review.rows import Group, Row, grouped
+from scanner.output.document import Block, Bullets, Code, Item, Paragraph, Span, Text, code, dim
+from scanner.output.findings import place_of
+from scanner.output.text import plural
+
+_MOST_PROBLEMS = 25
+_MOST_NOTES = 8
+_MOST_ROWS_FOR_A_FIX = 4
+_MOST_NAMES = 3
+
+
+def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool) -> list[Block]:
+    """Unless `show_all`, creates are one row and long lists are cut short."""
+    creates = [] if show_all else [each for each in changes if each.action == "create"]
+    groups = grouped(each for each in changes if show_all or each.action != "create")
+    problems = [group for group in groups if group.rows[0][0].severity != "note"]
+    notes = groups[len(problems) :]
+    left = [] if show_all else problems[_MOST_PROBLEMS:] + notes[_MOST_NOTES:]
+    if not show_all:
+        problems, notes = problems[:_MOST_PROBLEMS], notes[:_MOST_NOTES]
+    blocks: list[Block] = []
+    for group in problems:
+        blocks += _group(group, show_all, with_repo)
+    items = [_item(row, show_all, with_repo) for group in notes for row in group.rows]
+    if creates:
+        items.append(_creates(creates))
+    if items:
+        blocks.append(Bullets(items))
+    if left:
+        more = plural(sum(len(row) for group in left for row in group.rows), "more change")
+        blocks.append(Paragraph(dim(f"And {more}, which --all lists.")))
+    return blocks
+
+
+def _group(group: Group, show_all: bool, with_repo: bool) -> list[Block]:
+    shown = group.rows if show_all else group.rows[:_MOST_ROWS_FOR_A_FIX]
+    items = [_item(row, show_all, with_repo) for row in shown]
+    if hidden := len(group.rows) - len(shown):
+        items.append(Item(dim(f"And {hidden:,} more with the same fix, which --all lists.")))
+    if not group.hcl:
+        return [Bullets(items)]
+    last = items.pop()
+    items.append(Item(last.text, [*last.notes, _paste(group)]))
+    return [Bullets(items), Code(group.hcl, "hcl")]
+
+
+def _paste(group: Group) -> Text:
+    label = f"Fix for all {len(group.rows):,}:" if len(group.rows) > 1 else "Fix:"
+    is_template = any(row[0].is_template for row in group.rows)
+    verb = "Fill in this template, and add it to" if is_template else "Add this to"
+    return dim(label), f" {verb} ", code(group.rows[0][0].paste_in or ""), ":"
+
+
+def _item(row: Row, show_all: bool, with_repo: bool) -> Item:
+    first = row[0]
+    addresses = list(dict.fromkeys(each.address or each.module for each in row))
+    headline = [*_label(first), *_names(addresses, 1)]
+    if first.action == "move" and first.to:
+        headline += [" to ", code(first.to)]
+    notes = [_prose(first.message), _where(row, show_all, with_repo)]
+    if show_all and first.address and len(addresses) > 1:
+        notes += [(code(each.module), ": ", code(each.address)) for each in row]
+    if first.fix and not first.paste_in:
+        notes.append((dim("Fix:"), " ", *_prose(first.fix)))
+    return Item(tuple(headline), [note for note in notes if note])
+
+
+def _label(change: Change) -> list[str | Span]:
+    return [Span(change.severity, change.severity), " ", dim(f"{change.action}:"), " "]
+
+
+def _where(row: Row, show_all: bool, with_repo: bool) -> tuple[str | Span, ...]:
+    first = row[0]
+    parts: list[str | Span] = [code(first.repo), " "] if with_repo else []
+    if first.file:
+        parts.append(code(place_of(first.module, first.file, first.line)))
+    roots = list(dict.fromkeys(each.module for each in row))
+    if roots == [(first.file or "").rpartition("/")[0] or "."]:
+        return tuple(parts)  # The file's path names the root.
+    count = f"{len(roots):,} roots:" if len(roots) > 1 else "the root"
+    parts.append(f", in {count} " if first.file else f"In {count} ")
+    return *parts, *_names(roots, len(roots) if show_all else _MOST_NAMES)
+
+
+def _creates(creates: list[Change]) -> Item:
+    addresses = list(dict.fromkeys(each.address for each in creates))
+    roots = len({(each.repo, each.module) for each in creates})
+    where = f", in {roots:,} roots" if roots > 1 else ""
+    return Item((*_label(creates[0]), *_names(addresses, _MOST_NAMES), where))
+
+
+def _names(names: list[str], most: int) -> list[str | Span]:
+    listed = [part for name in names[:most] for part in (", ", code(name))][1:]
+    return [*listed, f" and {len(names) - most:,} more"] if len(names) > most else [*listed]
+
+
+def _prose(text: str) -> tuple[str | Span, ...]:
+    pieces = re.split("`([^`]++)`", text)
+    return tuple(code(piece) if n % 2 else piece for n, piece in enumerate(pieces))

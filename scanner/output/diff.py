@@ -1,0 +1,74 @@
+"""The report of `diff`."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from scanner.analysis.changes.report import Diff
+from scanner.analysis.findings.causes import by_cause
+from scanner.analysis.findings.model import SEVERITIES, Finding
+from scanner.output.changes import change_blocks
+from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
+from scanner.output.findings import finding_items, place_of
+from scanner.output.text import plural
+
+_LIMITS = "This sees addresses, not argument values or the inside of remote modules."
+_MOST_LISTED = 10
+
+
+def diff_document(diff: Diff, show_all: bool) -> Iterator[Block]:
+    with_repo = len(diff.repos.compared) > 1
+    limit = None if show_all else _MOST_LISTED
+    yield Paragraph(_verdict(diff))
+    yield from change_blocks(diff.changes, show_all=show_all, with_repo=with_repo)
+    if diff.findings.new:
+        yield Heading("New findings", 3)
+        yield from finding_items(by_cause(diff.findings.new), limit=limit, with_repo=with_repo)
+    if diff.findings.fixed:
+        yield Heading("Fixed findings", 3)
+        yield _fixed(diff.findings.fixed, limit, with_repo)
+    for side, repos in (("old", diff.repos.only_old), ("new", diff.repos.only_new)):
+        if repos:
+            more = f" and {len(repos) - limit:,} more" if limit and len(repos) > limit else ""
+            names = ", ".join(repos[:limit]) + more
+            yield Paragraph(f"Only on the {side} side, and so not compared: {names}.")
+    if diff.revisions and diff.revisions.path != ".":
+        yield Paragraph(("Only ", code(diff.revisions.path), " is reported on."))
+    yield Paragraph(dim(_LIMITS))
+
+
+def _verdict(diff: Diff) -> Text:
+    counts = Counter(diff.severities)
+    tally = ", ".join(plural(counts[name], name) for name in SEVERITIES if counts[name])
+    if not diff.repos.compared:
+        return Span("Nothing was compared: the two sides share no repo.", "warning")
+    if not tally:
+        return Span("No address, version or state changes, and no new findings.", "good")
+    worst = next(name for name in SEVERITIES if counts[name])
+    return Span(_outcome(diff), "good" if worst == "note" else "strong"), f" {tally}."
+
+
+def _outcome(diff: Diff) -> str:
+    """Promise that nothing is destroyed only if every root could be followed."""
+    if destroys := [each for each in diff.changes if each.action == "destroy"]:
+        roots = len({(each.repo, each.module) for each in destroys})
+        where = f" in {roots:,} roots" if roots > 1 else ""
+        return f"This change would destroy {plural(len(destroys), 'block')}{where}."
+    for action, outcome in (
+        ("invalid", "Terraform would reject {}."),
+        ("state", "This change points {} at another state."),
+        ("not_analysed", "{} could not be analysed."),
+    ):
+        if roots := len({(c.repo, c.module) for c in diff.changes if c.action == action}):
+            return outcome.format(plural(roots, "root"))
+    return "No destroy was found."
+
+
+def _fixed(findings: list[Finding], limit: int | None, with_repo: bool) -> Bullets:
+    items = []
+    for each in findings[:limit]:
+        repo = (code(each.repo), " ") if with_repo else ()
+        place = code(place_of(each.module, each.file, each.line))
+        items.append(Item((dim(f"{each.rule}:"), " ", *repo, place)))
+    if hidden := len(findings) - len(items):
+        items.append(Item(dim(f"And {hidden:,} more, which --all lists.")))
+    return Bullets(items)

@@ -1,0 +1,84 @@
+"""Compare a checkout, or one of its commits, with the commit that it branched from."""
+
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from scanner.analysis.changes.report import Diff, Revisions
+from scanner.analysis.review.review import Review, within
+from scanner.analysis.snapshots import NO_SNAPSHOTS
+from scanner.analysis.view import RepoView
+from scanner.config import LOCAL_CONFIG, Config, load_config, named_config, parse_config
+from scanner.errors import InputError
+from scanner.repos.blobs import Blobs
+from scanner.repos.checkout import Checkout, repo_name
+from scanner.repos.commit import Commit
+from scanner.repos.git import LocalRepo
+from scanner.repos.head import list_commit, read_index
+from scanner.repos.history import commit_of, find_repo, left_out, merge_base
+from scanner.repos.tree import Unread
+from scanner.scan.layout import is_read
+from scanner.scan.pool import ModuleReader, usable_cores
+from scanner.scan.reading import MAX_FILE_BYTES
+from scanner.scan.settings import Settings
+from scanner.scan.sides import scan_sides
+from scanner.workflows.snapshots import load_snapshots
+
+_FETCH_BLOBS = (
+    "If it is a partial clone, clone it without --filter, or run "
+    "'git fetch --refetch --no-filter': tffacts fetches nothing here."
+)
+
+
+def diff_base(
+    path: Path, base: str, head: str | None, config_file: Path | None, snapshots: Path | None
+) -> Diff:
+    """The whole repo is scanned, as a root under `path` may call a module outside it."""
+    chosen = load_config(config_file) if named_config(config_file) else None
+    # There is no default place, since the change under review could fill it.
+    known = load_snapshots([], snapshots) if snapshots else NO_SNAPSHOTS
+    repo = find_repo(path, (chosen or Config()).scan.timeout_seconds)
+    old = _open(repo, merge_base(repo, base, "HEAD" if head is None else head))
+    config = chosen or _local_config(repo, old)
+    settings = Settings(config)
+    new = _work_tree(repo, settings) if head is None else _open(repo, commit_of(repo, head))
+    with ModuleReader(settings, usable_cores()) as reader:
+        sides = scan_sides(repo_name(repo.top, repo.timeout), old, new, reader)
+    review = Review(config)
+    review.add(*(RepoView(side, config.hygiene.weights, known) for side in sides))
+    scope = path.resolve().relative_to(repo.top).as_posix()
+    revisions = Revisions(old.commit, new.commit or None, scope)
+    return replace(within(review.result(), scope), revisions=revisions)
+
+
+def _open(repo: LocalRepo, commit: str) -> Commit:
+    return Commit(commit, list_commit(repo, commit), Blobs(repo, cure=_FETCH_BLOBS))
+
+
+def _work_tree(repo: LocalRepo, settings: Settings) -> Checkout:
+    if repo.bare:
+        raise InputError(f"{repo.top} is a bare repo, so it has no work tree. Pass --head REF.")
+    if missing := next((path for path in left_out(repo) if is_read(path, settings)), None):
+        raise InputError(
+            f"This sparse checkout lacks {missing}, which would look deleted. "
+            "Pass --head HEAD, or run 'git sparse-checkout disable'."
+        )
+    return Checkout(repo.top, repo, read_index(repo))
+
+
+def _local_config(repo: LocalRepo, base: Commit) -> Config:
+    """Read it from the base, so that a change can't loosen the rules that it is judged by."""
+    here = Path.cwd().resolve()
+    places = [LOCAL_CONFIG.name]
+    if here.is_relative_to(repo.top):
+        places.insert(0, (here.relative_to(repo.top) / LOCAL_CONFIG).as_posix())
+    elif os.path.lexists(LOCAL_CONFIG):
+        return load_config(None)
+    for place, content in zip(places, base.tree.read(places, MAX_FILE_BYTES), strict=True):
+        name = f"{base.commit[:12]}:{place}"
+        if isinstance(content, bytes):
+            return parse_config(content, name, trusted=False)
+        if content is not Unread.MISSING:
+            raise InputError(f"{name} can't be read as a file. Pass --config.")
+    return Config()
