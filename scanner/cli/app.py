@@ -24,6 +24,7 @@ COMMANDS = (
     "explain",
     "who-uses",
     "diff",
+    "state",
     "validate",
 )
 

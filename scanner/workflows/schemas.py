@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from scanner.analysis.changes.against_state import STATE_REPORT_VERSION, StateReport
 from scanner.analysis.changes.report import DIFF_VERSION, Diff
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
@@ -47,6 +48,7 @@ FORMATS = (
     Format("run", RunReport, RUN_VERSION, lambda document: "finished_at" in document),
     Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
     Format("diff", Diff, DIFF_VERSION, lambda doc: {"changes", "findings"} <= doc.keys()),
+    Format("state", StateReport, STATE_REPORT_VERSION, lambda document: "changes" in document),
     Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
     Format("who-uses", Usage, USAGE_VERSION, lambda document: "uses" in document),
 )

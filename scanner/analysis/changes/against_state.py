@@ -1,0 +1,193 @@
+"""Compare a real state with the code of its root."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scanner.analysis.changes.compare import not_analysed
+from scanner.analysis.changes.effects import Effects
+from scanner.analysis.changes.model import Change
+from scanner.analysis.changes.objects import Object
+from scanner.analysis.changes.plan import Fate, Plan
+from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.tree import NotAnalysable, Tree, child_of
+from scanner.analysis.changes.unneeded import unneeded_moves
+from scanner.analysis.places import Place
+from scanner.analysis.unread import may_lack_blocks
+from scanner.analysis.view import RepoView
+from scanner.facts.model import Module
+from scanner.terraform.addresses import Address, Names, Step, names_of, resource_type, spell
+
+STATE_REPORT_VERSION = 1
+
+_MOST_KEYS = 5
+
+
+class StateSummary(Struct, frozen=True, kw_only=True):
+    """What identifies a state, or null where its file doesn't say, and how much it holds."""
+
+    file: str
+    version: int | None
+    serial: int | None
+    lineage: str | None
+    terraform_version: str | None
+    objects: int
+    deposed: int
+    tainted: int
+
+
+class StateReport(Struct, frozen=True, kw_only=True):
+    """One state against one root. `shares_nothing` if they are probably the wrong pair."""
+
+    schema_version: int
+    repo: str
+    module: str
+    state: StateSummary
+    shares_nothing: bool
+    changes: list[Change]
+
+
+class StateObject(Protocol):
+    @property
+    def address(self) -> Address: ...
+    @property
+    def is_deposed(self) -> bool: ...
+    @property
+    def is_tainted(self) -> bool: ...
+
+
+class Comparison(NamedTuple):
+    changes: list[Change]
+    shares_nothing: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class _Instance(Object):
+    """It carries the state's own address and marks through the moves."""
+
+    origin: Address = ()
+    is_tainted: bool = False
+    deposed: int = 0
+
+
+def compare_state(root: Root, repo: RepoView, objects: Iterable[StateObject]) -> Comparison:
+    try:
+        tree = Tree(_code_of(repo, root.path), repo.by_path)
+    except NotAnalysable as error:
+        return Comparison([not_analysed(root, error)])
+    instances = _instances(objects)
+    effects = Effects(root, instances, None, tree)
+    changes, plan = effects.changes(), effects.plan
+    if plan is None:
+        return Comparison(changes)
+    lost = _by_block(plan, set(Fate) - {Fate.KEPT, Fate.FORGOTTEN})
+    changes = [_in_detail(change, lost) for change in changes]
+    if _shares_nothing(plan, changes):
+        return Comparison(changes, shares_nothing=True)
+    for kept in _by_block(plan, {Fate.KEPT}).values():
+        changes += _marked(root, tree, kept)
+    changes += unneeded_moves(root, tree, instances, effects.statements.moves, plan)
+    return Comparison(changes)
+
+
+def _code_of(repo: RepoView, path: str) -> Module:
+    """A Terragrunt unit runs its source, with its own directory copied over it."""
+    if repo.facts.details is None:
+        reason = "facts from another writer lack the moved blocks, so scan the repo with tffacts"
+        raise NotAnalysable(reason, Place())
+    own = repo.by_path.get(path)
+    unit = next((each for each in repo.units if each.path == path), None)
+    if unit and may_lack_blocks(unit):
+        raise NotAnalysable("its Terragrunt files could not be read", Place())
+    source = child_of(unit.module_calls[0], repo.by_path) if unit and unit.module_calls else own
+    if source is None:
+        raise NotAnalysable("the code that this Terragrunt unit runs is not in the repo", Place())
+    if own and own.path != source.path:
+        raise NotAnalysable("this Terragrunt unit adds files to its source", Place())
+    return source
+
+
+def _instances(objects: Iterable[StateObject]) -> list[_Instance]:
+    found: dict[Address, _Instance] = {}
+    for each in objects:
+        address = each.address
+        instance = found.setdefault(address, _Instance(names_of(address), address, origin=address))
+        instance.deposed += each.is_deposed
+        instance.is_tainted |= each.is_tainted and not each.is_deposed
+    return list(found.values())
+
+
+def _by_block(plan: Plan, fates: set[Fate]) -> dict[str, list[_Instance]]:
+    blocks: defaultdict[Names, list[_Instance]] = defaultdict(list)
+    for found, fate, _ in plan.outcomes:
+        if fate in fates and isinstance(found, _Instance):
+            blocks[found.block].append(found)
+    return {".".join(names): instances for names, instances in blocks.items()}
+
+
+def _in_detail(change: Change, lost: dict[str, list[_Instance]]) -> Change:
+    """Add what only a real state tells."""
+    if change.action == "destroy" and (keys := _keys(lost.get(change.address, []))):
+        return replace(change, message=f"{change.message}{keys}")
+    if change.action == "create" and change.address.split(".")[-2] == "module":
+        message = "The state holds nothing of this call, so any resource in it is created."
+        return replace(change, message=message)
+    return change
+
+
+def _keys(instances: Sequence[_Instance]) -> str:
+    """Name instances by their keys, if they have any."""
+    if not any(step.key is not None for each in instances for step in each.origin):
+        return ""
+    shown = [
+        "".join(spell([Step("", step.key)]) for step in each.origin) or "no key"
+        for each in instances[:_MOST_KEYS]
+    ]
+    more = f" and {len(instances) - len(shown):,} more" if len(instances) > len(shown) else ""
+    return f" {'Instances' if len(instances) > 1 else 'Instance'}: {', '.join(shown)}{more}."
+
+
+def _shares_nothing(plan: Plan, changes: Iterable[Change]) -> bool:
+    """A root whose every block was renamed shares nothing either, but each has a successor."""
+    is_strange = all(o.fate is Fate.UNDECLARED and not o.object.has_moved for o in plan.outcomes)
+    return is_strange and any(each.action == "destroy" and not each.to for each in changes)
+
+
+def _marked(root: Root, tree: Tree, kept: Sequence[_Instance]) -> Iterator[Change]:
+    """Give the tainted and deposed objects of a block, which go although the block stays."""
+    names = kept[0].block
+    block = (tree.path_to(names_of(kept[0].address)) or [])[-1]
+    is_stateful = root.is_stateful(resource_type(names[-1]))
+
+    def destroy(message: str, fix: str, is_blocked: bool = False) -> Change:
+        if is_blocked:
+            message += " It has prevent_destroy, so the plan will fail."
+        elif is_stateful:
+            message += " It holds data that is not restored."
+        is_grave = is_blocked or is_stateful
+        return root.change(
+            "destroy",
+            "error" if is_grave else "warning",
+            ".".join(names),
+            block.place,
+            message,
+            fix,
+        )
+
+    if tainted := [each for each in kept if each.is_tainted]:
+        yield destroy(
+            f"It is tainted, so it is destroyed and created again.{_keys(tainted)}",
+            "If it is sound, run `terraform untaint`.",
+            block.is_protected,
+        )
+    if deposed := [each for each in kept if each.deposed]:
+        count = sum(each.deposed for each in deposed)
+        subject = "A deposed object is" if count == 1 else f"{count:,} deposed objects are"
+        yield destroy(
+            f"{subject} left from an unfinished replacement, and destroyed.{_keys(deposed)}",
+            "Check that nothing still uses what was replaced.",
+        )

@@ -1,0 +1,98 @@
+"""The state that a saved plan was made from. The plan is a zip, and `tfplan` in it is protobuf."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from scanner.artifacts.model import State
+from scanner.artifacts.reading import Artifact
+from scanner.artifacts.shown import before_moves
+from scanner.artifacts.state_file import read_state_file
+from scanner.errors import InputError
+from scanner.files import MAX_INPUT_BYTES
+
+# Field numbers in Terraform's planfile.proto, which OpenTofu shares.
+_RESOURCE_CHANGES, _RESOURCE_DRIFT = 3, 18
+_ADDRESS, _PREVIOUS_ADDRESS = 13, 14
+
+_VARINT, _SIZED = 0, 2
+_FIXED_SIZES = {1: 8, 5: 4}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
+
+
+def read_saved_plan(artifact: Artifact) -> State:
+    """Only `tfstate` has the serial and lineage, and only `tfstate-prev` lacks the plan's imports.
+
+    Both have been through the plan's moves, which `tfplan` alone records.
+    """
+    try:
+        with zipfile.ZipFile(io.BytesIO(artifact.data)) as archive:
+            _check_members(artifact, archive)
+            state = earlier = read_state_file(_member(artifact, archive, "tfstate"))
+            if "tfstate-prev" in archive.namelist():  # Plans have it since Terraform 0.15.4.
+                earlier = read_state_file(_member(artifact, archive, "tfstate-prev"))
+            moves = dict(_moves(memoryview(_member(artifact, archive, "tfplan").data)))
+    except _ZIP_ERRORS:
+        raise InputError(
+            f"{artifact.name} is a zip that is damaged or cut short. Save the plan again."
+        ) from None
+    return state._replace(objects=before_moves(earlier.objects, moves))
+
+
+def _check_members(artifact: Artifact, archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > MAX_INPUT_BYTES:
+        raise InputError(
+            f"{artifact.name} unpacks to more than 1 GiB, the most that tffacts reads. "
+            "Give the state itself."
+        )
+    if not {"tfplan", "tfstate"} <= set(archive.namelist()):
+        raise InputError(
+            f"{artifact.name} is a zip, but not a saved plan. "
+            "Give the file that 'terraform plan -out' wrote."
+        )
+
+
+def _member(artifact: Artifact, archive: zipfile.ZipFile, name: str) -> Artifact:
+    """Unpack no more than the header admits to. Only these two methods can be held to that."""
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile
+    with archive.open(member) as file:
+        return Artifact(f"{name} in {artifact.name}", file.read(member.file_size + 1))
+
+
+def _moves(plan: memoryview) -> Iterator[tuple[str, str]]:
+    for number, change in _sized_fields(plan):
+        if number in (_RESOURCE_CHANGES, _RESOURCE_DRIFT):
+            fields = dict(_sized_fields(change))
+            if _ADDRESS in fields and _PREVIOUS_ADDRESS in fields:
+                yield str(fields[_ADDRESS], "utf-8"), str(fields[_PREVIOUS_ADDRESS], "utf-8")
+
+
+def _sized_fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:
+    """Give a message's strings and inner messages, by number. Raises `ValueError`."""
+    at = 0
+    while at < len(message):
+        tag, at = _varint(message, at)
+        number, wire_type = divmod(tag, 8)
+        if number == 0 or wire_type not in (_VARINT, _SIZED, *_FIXED_SIZES):
+            raise ValueError
+        if wire_type in _FIXED_SIZES:
+            at += _FIXED_SIZES[wire_type]
+            continue
+        size, at = _varint(message, at)
+        if wire_type == _SIZED:
+            yield number, message[at : at + size]
+            at += size
+    if at > len(message):
+        raise ValueError
+
+
+def _varint(message: memoryview, at: int) -> tuple[int, int]:
+    value = 0
+    for index, byte in enumerate(message[at : at + 10]):
+        value |= (byte & 0x7F) << 7 * index
+        if byte < 0x80:
+            return value, at + index + 1
+    raise ValueError

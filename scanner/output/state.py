@@ -1,0 +1,45 @@
+"""The report on a state against its root."""
+
+from collections.abc import Iterator
+
+from scanner.analysis.changes.against_state import StateReport, StateSummary
+from scanner.output.changes import change_blocks
+from scanner.output.document import Block, Heading, Paragraph, Span, Text, code, dim
+from scanner.output.text import plural
+
+_WRONG_PAIR = (
+    "The state and the root share no address, so they are probably the wrong pair. "
+    "Check --repo, --module and the workspace."
+)
+_SCOPE = "This compares addresses, not values, instance keys or the inside of remote modules."
+
+
+def state_document(report: StateReport, *, show_all: bool) -> Iterator[Block]:
+    yield Heading(f"State of {report.module} in {report.repo}", 1)
+    yield Paragraph(_contents(report.state))
+    if identity := _identity(report.state):
+        yield Paragraph(dim(identity))
+    if report.shares_nothing:
+        yield Paragraph(Span(_WRONG_PAIR, "warning"))
+    if report.changes:
+        yield from change_blocks(report.changes, show_all=show_all, with_repo=False)
+    else:
+        yield Paragraph(Span("The state and the code agree on every address.", "good"))
+    yield Paragraph(dim(_SCOPE))
+
+
+def _contents(state: StateSummary) -> Text:
+    marks = {"tainted": state.tainted, "deposed": state.deposed}
+    marked = "".join(f", {count:,} {mark}" for mark, count in marks.items() if count)
+    source = "Standard input" if state.file == "-" else code(state.file)
+    return source, f" holds {plural(state.objects, 'object')}{marked}."
+
+
+def _identity(state: StateSummary) -> str:
+    known = {
+        "serial": state.serial,
+        "lineage": state.lineage,
+        "written by version": state.terraform_version,
+    }
+    text = ", ".join(f"{name} {value}" for name, value in known.items() if value is not None)
+    return text and f"{text[0].upper()}{text[1:]}."

@@ -1,0 +1,53 @@
+"""Read a state and a root's facts, and compare them."""
+
+from pathlib import Path
+
+from scanner.analysis.changes.against_state import (
+    STATE_REPORT_VERSION,
+    StateReport,
+    StateSummary,
+    compare_state,
+)
+from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.stateful import stateful_test
+from scanner.analysis.explain.selection import Selection
+from scanner.analysis.view import RepoView
+from scanner.artifacts.model import State
+from scanner.artifacts.states import locate_state, read_state
+from scanner.config import Config
+from scanner.facts.store import find_repo, read_repo
+
+
+def check_state(file: Path, facts: Path, repo: str, module: str, config: Config) -> StateReport:
+    view = RepoView(read_repo(find_repo(facts, repo)), config.hygiene.weights)
+    selection = Selection(module, None)
+    if not selection.admits(view):
+        raise selection.miss()
+    path = selection.modules(view)[0].path
+    root = Root(
+        view.facts.repo, path, config.diff.engine, stateful_test(config.diff.stateful_types)
+    )
+    file = locate_state(file)
+    state = read_state(file)
+    comparison = compare_state(root, view, state.objects)
+    return StateReport(
+        schema_version=STATE_REPORT_VERSION,
+        repo=root.repo,
+        module=root.path,
+        state=_summary(file, state),
+        shares_nothing=comparison.shares_nothing,
+        changes=comparison.changes,
+    )
+
+
+def _summary(file: Path, state: State) -> StateSummary:
+    return StateSummary(
+        file=file.as_posix().encode(errors="backslashreplace").decode(),
+        version=state.version,
+        serial=state.serial,
+        lineage=state.lineage,
+        terraform_version=state.terraform_version,
+        objects=len(state.objects),
+        deposed=sum(each.is_deposed for each in state.objects),
+        tainted=sum(each.is_tainted for each in state.objects),
+    )
