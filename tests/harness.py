@@ -33,9 +33,13 @@ def program(name):
     """Find a program. Without it the test is skipped, or fails in CI."""
     found = shutil.which(name)
     if found is None:
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(f"{name} is not installed")
+        _lacking(name)
     return found
+
+
+def _lacking(what):
+    stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    stop(f"{what} is not installed")
 
 
 def write_tree(root, files):
@@ -79,3 +83,12 @@ def scan(target, *args, config=None, **options):
         tffacts("scan", target, "--out", Path(scratch, "facts"), *args, **options)
         [written] = Path(scratch, "facts").glob("*.json")
         return json.loads(written.read_bytes())
+
+
+def provider_mirror():
+    """Find the providers that conda-forge installs beside Terraform, as a filesystem mirror."""
+    mirror = Path(program("terraform")).resolve().parent.parent / "plugins"
+    wanted = ("helm", "local", "random", "tls")
+    if not all(any(mirror.glob(f"*/hashicorp/{name}")) for name in wanted):
+        _lacking(f"conda-forge's terraform with the providers {', '.join(wanted)}")
+    return mirror

@@ -11,12 +11,14 @@ import msgspec
 from scanner.errors import InputError
 from scanner.facts.decode import check_version, json_errors
 from scanner.facts.model import Record
+from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchemas
 from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
 from scanner.facts.store import OnInvalid
 from scanner.files import read_input, write_atomic
 
 META = "meta"
+PROVIDERS_FILE = "providers.json"
 RELEASES_FILE = "releases.json"
 
 Stored = TypeVar("Stored", bound=Record)
@@ -56,6 +58,12 @@ def read_releases(snapshots: Path) -> Releases | None:
     path = snapshots / RELEASES_FILE
     cure = "Remove it, and run 'tffacts releases'."
     return read_stored(path, Releases, RELEASES_VERSION, cure) if path.exists() else None
+
+
+def read_provider_schemas(snapshots: Path) -> ProviderSchemas | None:
+    path = snapshots / PROVIDERS_FILE
+    cure = "Remove it, and run 'tffacts providers'."
+    return read_stored(path, ProviderSchemas, PROVIDERS_VERSION, cure) if path.exists() else None
 
 
 def write_run(facts: Path, report: RunReport) -> Path:
