@@ -29,6 +29,7 @@ newer `major.minor` lines, and never a prerelease: 1.2.0 is 2 behind 1.2.5, 1.3.
 
 A tag such as `vpc/v1.2.0` competes only with the other tags of `vpc`. A root whose lock file names
 OpenTofu's registry, or that has `.tofu` files, is compared with OpenTofu's releases.
+In git and S3, a date such as `2024.01.15` competes only with other dates.
 A lookup that has never succeeded is unknown.
 
 ## Labels

@@ -47,6 +47,9 @@ RULE_NAMES = (
     "lock-missing",
 )
 
+_MirrorUrl = Annotated[
+    str, Meta(pattern=r"^(?:https?://|file:///)\S+$", description="an http(s) or file:/// URL")
+]
 _Url = Annotated[
     str, Meta(pattern=r"^(https?://[^/\s]\S*)?$", description="an http or https URL"), TRUSTED_ONLY
 ]
@@ -103,7 +106,7 @@ class GitHubConfig(Struct, frozen=True):
 
 class ReleasesConfig(Struct, frozen=True):
     hosts: Annotated[tuple[str, ...], TRUSTED_ONLY] = ()
-    mirrors: Annotated[dict[str, _Url], TRUSTED_ONLY] = {}
+    mirrors: Annotated[dict[str, _MirrorUrl], TRUSTED_ONLY] = {}
     max_age_hours: Annotated[float, Meta(ge=0, le=1e6, description="hours, 0 or more")] = 12
     timeout_seconds: _Seconds = 30
 

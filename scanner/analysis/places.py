@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scanner.analysis.units import is_unit
 from scanner.facts.model import Module
 
 # No file system has a longer one, and to slice a hostile path at every slash takes quadratic time.
@@ -26,7 +27,8 @@ def place_of(module: Module, *addresses: str) -> Place:
     for address in addresses:
         name, _, line = locations.get(address, "").rpartition(":")
         if name and line.isdecimal() and len(line) < 10:
-            return Place(path_in(module, name), int(line))
+            # A unit's block may be in any file of the repo, so its name is a whole path.
+            return Place(name if is_unit(module) else path_in(module, name), int(line))
     return Place()
 
 

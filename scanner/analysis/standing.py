@@ -11,6 +11,8 @@ from scanner.terraform.pinning import constraint_pinning, is_commit_sha, ref_pin
 from scanner.terraform.tags import Tag, parse_tag, tag_name
 from scanner.terraform.versions import Version, parse_version
 
+_FIRST_YEAR = 1970
+
 
 class Standing(Struct, frozen=True, gc=False):
     """`behind` counts newer major.minor lines. `is_stale` says that the last lookup failed."""
@@ -65,6 +67,9 @@ class History:
     def _stand(self, tag: Tag, in_use: str) -> Standing | None:
         names = self._components.get(tag.component, {})
         releases = [version for version in names if not version.prerelease]
+        if self._released.kind in ("git", "s3"):
+            # Anyone may tag a day's build, whereas all that a registry lists is a release.
+            releases = [each for each in releases if _is_date(each) == _is_date(tag.version)]
         if not releases:
             return None
         latest = max(releases)
@@ -84,7 +89,8 @@ class History:
         if len(set(commits.values())) != 1:
             return ""
         component = _component_of(subdirectory, self._components)
-        return tags[max(own)] if (own := [t for t in tags if t.component == component]) else ""
+        own = [tag for tag in tags if tag.component == component]
+        return tags[max(own, key=lambda tag: (not _is_date(tag.version), tag))] if own else ""
 
     @cached_property
     def _tags(self) -> frozenset[str]:
@@ -102,6 +108,10 @@ class History:
             if tag := parse_tag(name):
                 found.setdefault(tag.component, {})[tag.version] = name
         return found
+
+
+def _is_date(version: Version) -> bool:
+    return version.major >= _FIRST_YEAR
 
 
 def _component_of(subdirectory: str, components: Mapping[str, object]) -> str:

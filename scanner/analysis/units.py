@@ -12,6 +12,7 @@ class Unit(Module, frozen=True):
 
 
 def stand_in(unit: TerragruntUnit) -> Module:
+    call, computed = unit.module_call, unit.computed_source
     return Unit(
         path=unit.path,
         kind="root",
@@ -22,19 +23,28 @@ def stand_in(unit: TerragruntUnit) -> Module:
         providers=[],
         resources=[],
         data_sources=[],
-        module_calls=[unit.module_call] if unit.module_call else [],
+        module_calls=[call] if call else [],
         variables=[],
         outputs=[],
         lifecycle=Lifecycle(0, 0, 0),
         moved_blocks=0,
         import_blocks=0,
         diagnostics=unit.diagnostics,
-        details=ModuleDetails(owners=unit.owners, state=unit.state),
+        details=ModuleDetails(
+            locations={"backend": unit.backend_location},
+            owners=unit.owners,
+            state=unit.state,
+            computed_sources={call.name: computed} if call and computed else {},
+        ),
     )
 
 
 def is_unit(module: Module) -> bool:
     return isinstance(module, Unit)
+
+
+def may_choose_state(unit: Module) -> bool:
+    return bool(unit.backend or unit.diagnostics or (unit.details and unit.details.state))
 
 
 def directories_run(units: Iterable[Module]) -> frozenset[str]:

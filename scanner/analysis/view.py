@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scanner.analysis.hygiene import Hygiene, Weights, grade, tally
 from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
-from scanner.analysis.units import directories_run, stand_in, without_state
+from scanner.analysis.units import directories_run, may_choose_state, stand_in, without_state
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo, Resource
 from scanner.terraform.secrets import mask_secrets
@@ -27,6 +27,7 @@ class RepoView:
         self.snapshots = snapshots
         self.owners = facts.owners or [UNOWNED]
         self._weights = weights
+        self._roots_above: dict[str, list[str]] = {}
 
     @cached_property
     def modules(self) -> list[Module]:
@@ -62,7 +63,7 @@ class RepoView:
     @cached_property
     def _given_state(self) -> frozenset[str]:
         """Where a unit's settings override the backend block, or might if they could be read."""
-        return directories_run(unit for unit in self.units if unit.backend or unit.diagnostics)
+        return directories_run(filter(may_choose_state, self.units))
 
     @cached_property
     def state_holders(self) -> list[Module]:
@@ -118,6 +119,17 @@ class RepoView:
                     nearest[caller] = nearest[path]
                     pending.append(caller)
         return nearest
+
+    def roots_above(self, path: str) -> list[str]:
+        """Give the roots and units that reach a module through local calls."""
+        if path not in self._roots_above:
+            self._roots_above[path] = sorted(self._applied & (self.spread([path]).keys() - {path}))
+        return self._roots_above[path]
+
+    @cached_property
+    def _applied(self) -> set[str]:
+        roots = {root.path for root in self.roots} - self.libraries
+        return roots | {unit.path for unit in self.units}
 
     @cached_property
     def damaged(self) -> dict[str, str]:

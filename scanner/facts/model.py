@@ -142,6 +142,13 @@ class Import(Record, frozen=True):
     line: int
 
 
+class ComputedSource(Record, frozen=True):
+    """What a source that is an expression comes to. `url` has no query and no credentials."""
+
+    url: str = ""
+    has_secret: bool = False
+
+
 class ModuleDetails(Record, frozen=True):
     """What tffacts knows about a module beyond schema 2."""
 
@@ -157,6 +164,7 @@ class ModuleDetails(Record, frozen=True):
     imports: list[Import] = []
     disabled: list[str] = []
     version_comments: dict[str, str] = {}
+    computed_sources: dict[str, ComputedSource] = {}
 
 
 class Module(Record, frozen=True):
@@ -187,7 +195,9 @@ class TerragruntUnit(Record, frozen=True):
     path: str
     owners: list[str] = []
     module_call: ModuleCall | None = None
+    computed_source: ComputedSource | None = None
     backend: str = ""
+    backend_location: str = ""
     state: State | None = None
     diagnostics: list[Diagnostic] = []
 

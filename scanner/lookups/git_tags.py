@@ -12,6 +12,7 @@ from scanner.lookups.hosts import (
     Hosts,
     Location,
     LookupFailed,
+    NotAllowed,
     canonical,
     locate,
     name_and_port,
@@ -24,6 +25,7 @@ from scanner.repos.urls import GitUrl, is_commit_id, origin_of, parse_url
 from scanner.terraform.source_url import SourceUrl, split_url
 
 _MOST_URLS_TRIED = 3
+_TIMEOUT_KEY = "releases.timeout_seconds"
 _ADVERTISEMENT = "/info/refs?service=git-upload-pack"
 _REDIRECTED = re.compile(r"returned error: 30\d")
 _PATH = re.compile(r"[\w/.~%+()-]++")
@@ -51,6 +53,8 @@ class Remotes(NamedTuple):
         allowed = [location for location in web if self.hosts.allows(location.host)]
         ssh = list(dict.fromkeys(_ssh_urls(wanted, self.hosts)))
         tried: list[Location | str] = [*allowed[:_MOST_URLS_TRIED], *ssh[:1]]
+        if not tried and (closed := next(_closed_ssh_ports(wanted, self.hosts), None)):
+            raise NotAllowed(closed)
         failures = []
         for each in tried or web[:1]:
             try:
@@ -62,7 +66,7 @@ class Remotes(NamedTuple):
     def _over_http(self, location: Location) -> Refs:
         """git would follow a redirect to any host, so redirects are followed here."""
         for _ in range(MOST_REDIRECTS + 1):
-            url = self.hosts.route(location)
+            url = self.hosts.route_git(location)
             if not _PATH.fullmatch(location.path):
                 raise LookupFailed("its path is not that of a repo.")
             try:
@@ -90,7 +94,7 @@ class Remotes(NamedTuple):
 
     def _list(self, url: str, owner: str = "") -> Refs:
         parsed = parse_url(url)
-        access = Access(self.github, lambda: self.github_token(owner), self.timeout)
+        access = Access(self.github, lambda: self.github_token(owner), self.timeout, _TIMEOUT_KEY)
         command = (*_no_redirects(parsed), "ls-remote", "--tags", "--heads", REMOTE)
         try:
             return _read_refs(ask_remote(parsed, access, Path(os.devnull), *command))
@@ -102,7 +106,7 @@ def _reworded(reason: str, url: GitUrl) -> str:
     """Without its URL, a reason is the same for every repo that it befalls."""
     for spelling in (f"'{url.address}/'", url.address):
         reason = reason.replace(spelling, "the repo")
-    return reason.replace("scan.timeout_seconds", "releases.timeout_seconds")
+    return reason
 
 
 def _no_redirects(url: GitUrl) -> tuple[str, ...]:
@@ -144,7 +148,10 @@ def _web_locations(wanted: Wanted, hosts: Hosts) -> Iterator[Location]:
         else f"{origin}/{url.path if url.scheme else _with_suffix(url.path)}"
         for url in _spellings(wanted)
     ]
-    return map(locate, urls or [f"{origin}/{_with_suffix(path)}"])
+    # A mirror may mind the letter case that its host ignores.
+    if not urls or hosts.mirror(canonical(host)):
+        urls.append(f"{origin}/{_with_suffix(path)}")
+    return map(locate, urls)
 
 
 def _with_suffix(path: str) -> str:
@@ -161,3 +168,11 @@ def _ssh_urls(wanted: Wanted, hosts: Hosts) -> Iterator[str]:
             user = f"{url.user.partition(':')[0]}@" if url.user else ""
             is_scp = url.scheme == "scp"
             yield f"{user}{host}:{url.path}" if is_scp else f"ssh://{user}{host}/{url.path}"
+
+
+def _closed_ssh_ports(wanted: Wanted, hosts: Hosts) -> Iterator[str]:
+    """Allowing the name alone would not open the way that the callers take."""
+    for url in _spellings(wanted):
+        host = canonical(f"{url.host}:{url.port}")
+        if url.scheme in _SSH_SCHEMES and url.port not in ("", "22") and not hosts.allows(host):
+            yield host

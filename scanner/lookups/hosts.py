@@ -17,6 +17,7 @@ from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 TERRAFORM_INDEX = "releases.hashicorp.com"
 OPENTOFU_INDEX = "get.opentofu.org"
 
+_ON_DISK = "file://"
 _HOST = re.compile(r"(?:\[[0-9a-f:.]++\]|[a-z0-9][a-z0-9_.-]*+)(?::[0-9]{1,5})?")
 _PATTERN = re.compile(r"(?:\[[0-9a-f:.]++\]|[a-z0-9*][a-z0-9_.*-]*+)(?::(?:[0-9]{1,5}|\*))?")
 _NAME_AND_PORT = re.compile(r"(.*?)(?::([0-9*]{1,5}))?", re.DOTALL)
@@ -94,12 +95,24 @@ class Hosts:
         return self._mirrors.get(host) or next(globbed, None)
 
     def route(self, location: Location) -> str:
-        """Give the URL to ask."""
+        """Give the HTTP URL to ask."""
+        url = self.route_git(location)
+        if url.startswith(_ON_DISK):
+            raise LookupFailed(
+                f"the mirror of {location.host} is a directory, which can only hold git repos. "
+                "Give it an http(s) URL in releases.mirrors."
+            )
+        return url
+
+    def route_git(self, location: Location) -> str:
+        """Give a repo's URL. On disk, git finds `vpc` whether or not its name ends in `.git`."""
         if not _HOST.fullmatch(location.host):
             raise LookupFailed("its host is no valid name.")
         if not self.allows(location.host):
             raise NotAllowed(location.host)
         mirror = self.mirror(location.host)
+        if mirror and mirror.startswith(_ON_DISK):
+            return f"{mirror}{location.path.removesuffix('.git')}"
         return f"{mirror}{location.path}" if mirror else location.url
 
     def follow(self, location: Location, reference: str) -> Location:
@@ -133,6 +146,9 @@ def _pattern(host: str, key: str) -> str:
 
 
 def _base(host: str, url: str) -> str:
-    if net.origin(url) is None:
-        raise InputError(f"releases.mirrors has no valid URL for {host}. Give an http(s) URL.")
+    if net.origin(url) is None and not url.startswith(f"{_ON_DISK}/"):
+        raise InputError(
+            f"releases.mirrors has no valid URL for {host}. "
+            "Give an http(s) URL, or file:///PATH for a directory of git repos."
+        )
     return url.rstrip("/")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scanner.facts.model import ModuleCall, Repo
+from scanner.facts.model import ComputedSource, ModuleCall, Repo
 from scanner.facts.releases import ReleaseKind
 from scanner.terraform.registry_source import DEFAULT_REGISTRY
 from scanner.terraform.sources import SourceKind, parse_source
@@ -30,11 +30,11 @@ def wanted_by(repos: Iterable[Repo]) -> list[Wanted]:
     providers: set[str] = set()
     for repo in repos:
         providers.update(_providers(repo))
-        for call in _calls(repo):
+        for call, computed in _calls(repo):
             package = call.address.partition("//")[0]
             kind = _kind(package, call.source_kind)
             if kind and (kind != "s3" or _is_listable(package, repo)):
-                sources[kind, package].add(call.source)
+                sources[kind, package].add(computed.url if computed else call.source)
     return sorted(
         [
             *(Wanted(*key, tuple(sorted(spellings))) for key, spellings in sources.items()),
@@ -44,12 +44,13 @@ def wanted_by(repos: Iterable[Repo]) -> list[Wanted]:
     )
 
 
-def _calls(repo: Repo) -> Iterator[ModuleCall]:
+def _calls(repo: Repo) -> Iterator[tuple[ModuleCall, ComputedSource | None]]:
     for module in repo.modules:
-        yield from module.module_calls
+        computed = module.details.computed_sources if module.details else {}
+        yield from ((call, computed.get(call.name)) for call in module.module_calls)
     for unit in repo.details.terragrunt_units if repo.details else ():
         if unit.module_call:
-            yield unit.module_call
+            yield unit.module_call, unit.computed_source
 
 
 def _kind(package: str, written: SourceKind) -> ReleaseKind | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner.repos.git import GitError, run_git
+from scanner.repos.git import SCAN_TIMEOUT_KEY, GitError, run_git
 from scanner.repos.urls import GitUrl, origin_of
 
 REMOTE = "tffacts"
@@ -46,6 +46,7 @@ class Access(NamedTuple):
     base_url: str
     token: Callable[[], str | None]
     timeout: float
+    timeout_key: str = SCAN_TIMEOUT_KEY
 
 
 def ask_remote(url: GitUrl, access: Access, git_dir: Path, *args: str, stdin: bytes = b"") -> bytes:
@@ -55,7 +56,8 @@ def ask_remote(url: GitUrl, access: Access, git_dir: Path, *args: str, stdin: by
     def run(config: _Config, secrets: dict[str, str]) -> bytes:
         settings = _as_environment([*_FETCHING, (f"remote.{REMOTE}.url", url.address), *config])
         env = {**_NO_PROMPTS, **settings, **secrets}
-        return run_git([f"--git-dir={git_dir}", *args], env, access.timeout, stdin)
+        command = [f"--git-dir={git_dir}", *args]
+        return run_git(command, env, access.timeout, stdin, access.timeout_key)
 
     try:
         if url.password is not None:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from git import Git
 
+SCAN_TIMEOUT_KEY = "scan.timeout_seconds"
+
 _USER_IN_URL = re.compile(r"://(?:[^/@\s]*+@)++")
 
 # git sets these for its hooks. They would point each command at the hook's repo.
@@ -74,7 +76,14 @@ class LocalRepo(NamedTuple):
         return run_git([*location, *args], _OFFLINE, self.timeout, stdin)
 
 
-def run_git(args: Sequence[str], env: dict[str, str], timeout: float, stdin: bytes = b"") -> bytes:
+def run_git(
+    args: Sequence[str],
+    env: dict[str, str],
+    timeout: float,
+    stdin: bytes = b"",
+    timeout_key: str = SCAN_TIMEOUT_KEY,
+) -> bytes:
+    """`timeout_key` is the config key that `timeout` came from."""
     import subprocess
 
     running = _start([*_RUN_NOTHING, *args], env)
@@ -84,7 +93,7 @@ def run_git(args: Sequence[str], env: dict[str, str], timeout: float, stdin: byt
             with stoppable(lambda: _kill(process)):
                 output, complaints = process.communicate(stdin, timeout)
         except subprocess.TimeoutExpired:
-            cure = "If it needs longer, raise scan.timeout_seconds."
+            cure = f"If it needs longer, raise {timeout_key}."
             raise GitError(f"git took more than {timeout:g} seconds. {cure}") from None
         finally:
             _kill(process)

@@ -2,20 +2,27 @@
 
 import re
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from scanner.facts.model import ModuleCall
+from scanner.facts.model import ComputedSource, ModuleCall
 from scanner.hcl.blocks import Block
-from scanner.terraform.secrets import mask_secrets
+from scanner.terraform.secrets import MASK, mask_secrets
 from scanner.terraform.sources import Source, apply_alias, is_commit_sha, parse_source
 
 _VERSION_IN_COMMENT = r"(?<![\w.])v?[0-9]++\.[0-9]++(?:\.[0-9]++(?:-[0-9A-Za-z.]++)?)?(?!\.?\w)"
+_USERINFO = re.compile(r"(?<=://)(?!git@)[^/]*@")
 
 _Resolve = Callable[[Block, str], str | None]
 
 
+class Call(NamedTuple):
+    facts: ModuleCall
+    computed: ComputedSource | None
+
+
 def module_calls(
     blocks: list[Block], directory: str, setters: Mapping[str, Block], aliases: Mapping[str, str]
-) -> list[ModuleCall]:
+) -> list[Call]:
     """`setters` has the `locals` block that sets each name."""
     module_locals = None
 
@@ -28,13 +35,40 @@ def module_calls(
         module_locals = module_locals or Locals(setters)
         return module_locals.resolve(block, name)
 
-    return [
-        call_of(block.labels[0], block, _source(block, directory, resolve), aliases)
-        for block in blocks
-    ]
+    def read(block: Block) -> Call:
+        name = block.labels[0]
+        if (text := _literal(block, "source")) is not None:
+            source = _with_version(text, block, directory, resolve)
+            return Call(_call(name, block, source, aliases), None)
+        text = resolve(block, "source")
+        resolved = None if text is None else _with_version(text, block, directory, resolve)
+        return evaluated_call(name, block, resolved, aliases)
+
+    return list(map(read, blocks))
 
 
-def call_of(name: str, block: Block, source: Source, aliases: Mapping[str, str]) -> ModuleCall:
+def evaluated_call(
+    name: str, block: Block, resolved: Source | None, aliases: Mapping[str, str]
+) -> Call:
+    """The value of an unknown kind is not kept: nothing says which part of it is a secret."""
+    written = as_written(block, "source")
+    if resolved is None or resolved.kind == "unknown":
+        source = Source(written, "unknown", written, "", "none")
+    else:
+        source = resolved._replace(written=written)
+    computed = _computed(resolved) if resolved and resolved.written != written else None
+    return Call(_call(name, block, source, aliases), computed)
+
+
+def _computed(resolved: Source) -> ComputedSource | None:
+    """A lookup needs the scheme, port and letter case, which the address has lost."""
+    is_listed = resolved.kind in ("git", "s3")
+    url = _USERINFO.sub("", re.split("[?#]", resolved.written)[0]) if is_listed else ""
+    has_secret = MASK in resolved.written
+    return ComputedSource(url, has_secret) if url or has_secret else None
+
+
+def _call(name: str, block: Block, source: Source, aliases: Mapping[str, str]) -> ModuleCall:
     return ModuleCall(
         name=name,
         source=source.written,
@@ -55,21 +89,6 @@ def version_comment(block: Block, call: ModuleCall) -> str:
         return ""
     found = re.search(_VERSION_IN_COMMENT, block.comment_after("source"))
     return found[0] if found else ""
-
-
-def from_resolved(written: str, resolved: Source | None) -> Source:
-    """The value of an unknown kind is not kept: nothing says which part of it is a secret."""
-    if resolved is None or resolved.kind == "unknown":
-        return Source(written, "unknown", written, "", "none")
-    return resolved._replace(written=written)
-
-
-def _source(block: Block, directory: str, resolve: _Resolve) -> Source:
-    if (source := _literal(block, "source")) is not None:
-        return _with_version(source, block, directory, resolve)
-    source = resolve(block, "source")
-    resolved = None if source is None else _with_version(source, block, directory, resolve)
-    return from_resolved(as_written(block, "source"), resolved)
 
 
 def _with_version(source: str, block: Block, directory: str, resolve: _Resolve) -> Source:

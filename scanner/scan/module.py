@@ -35,7 +35,8 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
     managed = [resources.resource(block) for block in resource_blocks]
     data_sources = [resources.resource(block) for block in data_blocks]
     call_blocks = declared.named("module")
-    module_calls = calls.module_calls(call_blocks, path, declared.locals, settings.aliases)
+    read_calls = calls.module_calls(call_blocks, path, declared.locals, settings.aliases)
+    module_calls = [call.facts for call in read_calls]
     variables = [interface.variable(block, diagnostics) for block in declared.named("variable")]
     used = {resource.provider for resource in managed + data_sources}
     providers = requirements.providers(declared, required, used)
@@ -58,6 +59,7 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
             for block, call in zip(call_blocks, module_calls, strict=True)
             if (version := calls.version_comment(block, call))
         },
+        computed_sources={call.name: computed for call, computed in read_calls if computed},
     )
     lifecycle = resources.lifecycle(resource_blocks)
     for file in files:

@@ -6,7 +6,7 @@ from scanner.terraform.secrets import mask_secrets
 from scanner.terraform.source_url import split_url
 from scanner.terraform.sources import Source, parse_source
 
-_REGISTRY_SCHEME = "tfr://"
+REGISTRY_SCHEME = "tfr://"
 # No scheme, user, query or host name, and not absolute.
 _BARE_PATH = re.compile(r"(?:\.\.?|[\w-]++)(?:/[^:?]*+)?")
 
@@ -14,14 +14,14 @@ _BARE_PATH = re.compile(r"(?:\.\.?|[\w-]++)(?:/[^:?]*+)?")
 def parse_unit_source(source: str, directory: str) -> Source:
     """What Terraform would take for a registry address, Terragrunt takes for a directory."""
     written = mask_secrets(source)
-    if source.startswith(_REGISTRY_SCHEME):
+    if source.startswith(REGISTRY_SCHEME):
         url = split_url(written)
-        package = written.removeprefix(_REGISTRY_SCHEME).partition("?")[0].removeprefix("/")
+        package = written.removeprefix(REGISTRY_SCHEME).partition("?")[0].removeprefix("/")
         parsed = parse_source(package, url.parameter("version") if url else "")
     elif _BARE_PATH.fullmatch(source):
         parsed = parse_source(f"./{source}", "", directory)
     else:
         parsed = parse_source(source, "", directory)
-    if source.startswith(_REGISTRY_SCHEME) != (parsed.kind in ("registry", "private_registry")):
+    if source.startswith(REGISTRY_SCHEME) != (parsed.kind in ("registry", "private_registry")):
         return Source(written, "unknown", written, "", "none")
     return parsed._replace(written=written)

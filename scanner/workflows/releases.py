@@ -3,9 +3,8 @@
 import contextlib
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import structs
@@ -21,10 +20,8 @@ from scanner.lookups.hosts import Hosts
 from scanner.lookups.run import Failure, Lookups, Result, as_finished
 from scanner.lookups.wanted import Wanted, wanted_by
 from scanner.output.releases import Summary
-from scanner.repos.github.access import env_token, web_url
-
-if TYPE_CHECKING:
-    from scanner.repos.github.client import GitHub
+from scanner.repos.github.access import web_url
+from scanner.repos.github.tokens import Tokens
 
 # A run on some of the facts must not cost the rest their answers.
 _UNUSED_KEPT_FOR = timedelta(days=30)
@@ -131,21 +128,6 @@ def _is_newer(data: bytes) -> bool:
 
 def _remotes(config: Config) -> Remotes:
     github, timeout = config.github, config.releases.timeout_seconds
-
-    @cache
-    def app() -> "GitHub":
-        from scanner.repos.github.client import GitHub
-
-        return GitHub(github, timeout, lambda _: None)
-
-    def token(owner: str) -> str | None:
-        if not github.app_id:
-            return env_token(github)
-        client = app()
-        try:
-            return client.token_for(owner)
-        except InputError:  # The App is not installed there, but the repo may be public.
-            return None
-
+    token = Tokens(github, timeout).if_installed
     origin = web_url(github)
     return Remotes(Hosts(config.releases, origin), origin, token, timeout)

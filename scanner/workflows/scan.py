@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from scanner.config import Config
 from scanner.errors import InputError
@@ -15,7 +15,8 @@ from scanner.facts.outcomes import Outcome, scanned
 from scanner.repos.access import Access
 from scanner.repos.checkout import find_checkouts, open_checkout, repo_name
 from scanner.repos.commit import open_commit
-from scanner.repos.github.access import env_token, web_url
+from scanner.repos.github.access import web_url
+from scanner.repos.github.tokens import Tokens
 from scanner.repos.names import check_name, remote_name
 from scanner.repos.urls import check_ref, looks_like_url, parse_url
 from scanner.scan.cache import attempt, cached, update
@@ -24,9 +25,6 @@ from scanner.scan.remote import Job
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
-
-if TYPE_CHECKING:
-    from scanner.repos.github.client import GitHub
 
 # Below this, threads save too little waiting for git to make up for ruling out `fork`.
 _TARGETS_BEFORE_THREADS = 24
@@ -135,17 +133,10 @@ def _threads(targets: Sequence[Target], jobs: int) -> int:
 
 def _access(job: Job, config: Config) -> Access:
     github, timeout = config.github, config.scan.timeout_seconds
-
-    @cache
-    def app() -> "GitHub":
-        from scanner.repos.github.client import GitHub
-
-        return GitHub(github, timeout, lambda *_: None)
+    tokens = Tokens(github, timeout)
 
     def token() -> str | None:
-        if not github.app_id:
-            return env_token(github)
         # The URL says whose repo it is: --repo may have given it another name.
-        return app().token_for(remote_name(job.url).partition("/")[0])
+        return tokens.for_owner(remote_name(job.url).partition("/")[0])
 
     return Access(web_url(github), token, timeout)

@@ -11,7 +11,7 @@ from scanner.analysis.findings.engine import repo_findings
 from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.view import RepoView
 from scanner.config import DEFAULT_WEIGHTS, FindingsConfig
-from scanner.facts.model import Repo
+from scanner.facts.model import ModuleCall, Repo
 from scanner.terraform.sources import parse_source
 from tests.analysis.released import VPC, released, snapshots, write_releases
 from tests.builders import call, diagnostic, module, provider, repo, write_facts
@@ -156,3 +156,18 @@ def test_reports_with_the_snapshot_elsewhere():
     versions = json.loads(shown)["repos"][0]["versions"]
     assert [each["standing"]["latest"] for each in versions] == ["2.0.0", "5.1.0", "1.7.0"]
     assert "nowhere does not exist" in tffacts("aggregate", "--snapshots=nowhere", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("ref", "expected"),
+    [
+        ("v1.0.0", "v1.0.0 v1.1.0 1"),
+        ("a" * 40, "v1.0.0 v1.1.0 1"),
+        ("2024.01.15", "2024.01.15 2024.03.01 1"),
+    ],
+)
+def test_dates_and_numbers_do_not_compete(ref, expected):
+    commits = dict.fromkeys(["v1.0.0", "2024.01.15"], "a" * 40)
+    found = snapshots(released("git", GIT, "v1.0.0 v1.1.0 2024.01.15 2024.03.01", commits=commits))
+    standing = found.catalog.call(msgspec.convert(called(f"{GIT}?ref={ref}"), ModuleCall))
+    assert (words(standing), standing.is_major_behind) == (expected, False)

@@ -3,6 +3,7 @@
 import base64
 import os
 import subprocess
+import threading
 
 import pytest
 
@@ -104,5 +105,15 @@ def test_a_repo_that_only_ssh_reaches(repo, public):
     env = {"GIT_SSH_COMMAND": f"git upload-pack '{repo}' #", "GIT_SSH_VARIANT": "ssh"}
     with refusing() as host:
         use(f"git::ssh://git@{host}/acme/vpc.git")
+        assert releases(public, env=env).passed_over == [host]
         done = releases(public, hosts=[host], env=env)
     assert done.found["127.0.0.1/acme/vpc"]["versions"] == ["v1.9.0"]
+
+
+def test_a_time_out_names_its_own_setting(public):
+    ended = threading.Event()
+    with responding(lambda *_: ended.wait(10)) as server:
+        use(f"git::{server.url}/acme/vpc.git")
+        done = releases(public, hosts=[server.host], timeout_seconds=1)
+        ended.set()
+    assert "raise releases.timeout_seconds" in done.found["127.0.0.1/acme/vpc"]["error"]

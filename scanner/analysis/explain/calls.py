@@ -48,7 +48,7 @@ def focus_on(repo: RepoView, module: Module) -> Focus:
             for caller, call in repo.calls()
             if call.source_kind == "local" and call.address == module.path
         ],
-        reached_from=_roots_above(repo, module.path),
+        reached_from=repo.roots_above(module.path),
     )
 
 
@@ -92,13 +92,3 @@ def _expansion(
         return "cycle"
     has_calls = bool(repo.by_path[call.address].module_calls)
     return "above" if has_calls and call.address in opened else "below"
-
-
-def _roots_above(repo: RepoView, path: str) -> list[str]:
-    seen, waiting = {path}, [path]
-    while waiting:
-        callers = set(repo.callers.get(waiting.pop(), ())) - seen
-        seen |= callers
-        waiting += callers
-    above = seen - {path} - repo.libraries
-    return sorted({root.path for root in repo.roots + repo.units if root.path in above})

@@ -40,7 +40,8 @@ _PIN_ARCHIVE = "Use an archive with a version in its path, such as `vpc/1.2.3/vp
 )
 def module_credentials(scope: Scope) -> Iterator[Problem]:
     for module, call in scope.repo.calls():
-        if MASK in mask_secrets(call.source):
+        computed = module.details and module.details.computed_sources.get(call.name)
+        if MASK in mask_secrets(call.source) or (computed and computed.has_secret):
             yield _problem(module, call, f"The source of {_address(call)} holds a secret.")
 
 

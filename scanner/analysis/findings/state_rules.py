@@ -6,6 +6,7 @@ from scanner.analysis.findings.rule import Problem, listed, rule
 from scanner.analysis.findings.scope import Scope
 from scanner.analysis.places import Place, place_of
 from scanner.analysis.states import StateClaim, state_of
+from scanner.analysis.units import directories_run, is_unit
 from scanner.analysis.view import locking
 
 _LOCK_FIXES = {
@@ -56,8 +57,11 @@ def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
     needs_details=True,
 )
 def state_unlocked(scope: Scope) -> Iterator[Problem]:
+    # A unit's settings add to those in its module's backend block, which may be what locks.
+    locked = {module.path for module in scope.repo.facts.modules if locking(module) == "on"}
     for root in scope.roots + scope.repo.units:
-        if locking(root) == "off":
+        is_locked_by_module = is_unit(root) and not locked.isdisjoint(directories_run([root]))
+        if locking(root) == "off" and not is_locked_by_module:
             state = state_of(scope.repo, root)
             yield Problem(
                 root.path,

@@ -12,6 +12,7 @@ from scanner.facts.model import ModuleCall
 from scanner.terraform.secrets import mask_secrets
 from scanner.terraform.sources import apply_alias, normalize_address, parse_source
 from scanner.terraform.state_identity import StateId
+from scanner.terraform.terragrunt_source import REGISTRY_SCHEME, parse_unit_source
 
 _LOCAL_PREFIX = re.compile(r"(?:\.\.?(?:/|$))++")
 _MOST_SUGGESTIONS = 5
@@ -35,7 +36,9 @@ class Query:
         self._lower = self.text.lower()
         self._part = self._lower.partition("?")[0].replace("\\", "/")
         self._aliases = aliases
-        self._addresses = self._with_aliases([normalize_address(self.text)])
+        is_of_unit = self.text.startswith(REGISTRY_SCHEME)
+        source = parse_unit_source(self.text, ".").address if is_of_unit else self.text
+        self._addresses = self._with_aliases([normalize_address(source)])
 
     def module(self, call: ModuleCall) -> Fit:
         address = (call.address or call.source).lower()

@@ -1,6 +1,5 @@
 """One repo's blocks as uses: where each is, whose it is, and which version it comes to."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 from scanner.analysis.places import place_of
@@ -29,7 +28,6 @@ class RepoUses:
     def __init__(self, repo: RepoView) -> None:
         self.repo = repo
         self._catalog = repo.snapshots.catalog
-        self._above: dict[str, list[str]] = {}
 
     def call(self, module: Module, call: ModuleCall) -> Candidate:
         version = called_version(call)
@@ -44,7 +42,7 @@ class RepoUses:
             owners=self.repo.owners_of(module),
             file=call.file or None,
             line=call.line or None,
-            roots=self._roots_above(module.path),
+            roots=self.repo.roots_above(module.path),
             **selected._asdict(),
         )
         is_range = call.source_kind in _REGISTRIES
@@ -65,7 +63,7 @@ class RepoUses:
             owners=self.repo.owners_of(module),
             file=file,
             line=line,
-            roots=self._roots_above(module.path),
+            roots=self.repo.roots_above(module.path),
             **self._provider_in_use(module, source)._asdict(),
         )
         return Candidate(use, self._provider_range(module, source))
@@ -80,7 +78,7 @@ class RepoUses:
             owners=self.repo.owners_of(module),
             file=file,
             line=line,
-            roots=self._roots_above(module.path),
+            roots=self.repo.roots_above(module.path),
         )
         return Candidate(use)
 
@@ -93,13 +91,13 @@ class RepoUses:
             owners=read.owners,
             file=read.file,
             line=read.line,
-            roots=self._roots_above(read.module),
+            roots=self.repo.roots_above(read.module),
         )
 
     def _provider_in_use(self, module: Module, source: str) -> _Selected:
         """A child gets the provider that its roots select, so it has one only if they agree."""
         is_root = module.kind == "root" and module.path not in self.repo.libraries
-        paths = [] if is_root else self._roots_above(module.path)
+        paths = [] if is_root else self.repo.roots_above(module.path)
         deciders = [self.repo.by_path.get(path, module) for path in paths] or [module]
         found = {self._provider_selected(each, source) for each in deciders}
         return found.pop() if len(found) == 1 else _Selected(None)
@@ -112,18 +110,6 @@ class RepoUses:
 
     def _provider_range(self, module: Module, source: str) -> Constraint | None:
         return parse_constraint(", ".join(self.repo.constraints(module, source)), "provider")
-
-    def _roots_above(self, path: str) -> list[str]:
-        if path not in self.repo.callers:
-            return []
-        if path not in self._above:
-            self._above[path] = sorted(self._roots & (self.repo.spread([path]).keys() - {path}))
-        return self._above[path]
-
-    @cached_property
-    def _roots(self) -> set[str]:
-        roots = {root.path for root in self.repo.roots} - self.repo.libraries
-        return roots | {unit.path for unit in self.repo.units}
 
 
 def _selected(standing: Standing | None, pinned: str) -> _Selected:

@@ -25,5 +25,6 @@ def _item(uses: list[InUse]) -> Item:
     count = plural(len(uses), "call" if first.kind == "module" else "directory")
     lag = f"{standing.behind:,} behind"
     verdict = Span(lag, "warning" if standing.is_major_behind else "plain")
+    note: tuple[str | Span, ...]
     note = (code(standing.in_use), f" in {count}; latest ", *latest(standing))
     return Item(code(first.address), [(*note, ", ", verdict) if standing.behind else note])

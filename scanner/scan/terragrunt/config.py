@@ -99,7 +99,7 @@ class Config:
 
     def remote_state(self) -> Result:
         """Give the merged `remote_state`, which may be a block or an argument."""
-        config = self.setter(Config._sets_remote_state)
+        config = self.setter(Config.sets_remote_state)
         if config is None:
             return None
         body = config.file.body
@@ -107,7 +107,7 @@ class Config:
             return config.value(body, "remote_state")
         return config._arguments(body.blocks("remote_state")[0])
 
-    def _sets_remote_state(self) -> bool:
+    def sets_remote_state(self) -> bool:
         body = self.file.body
         return "remote_state" in body.arguments or bool(body.blocks("remote_state"))
 

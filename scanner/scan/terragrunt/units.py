@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from scanner.facts.model import Diagnostic, ModuleCall, TerragruntUnit
+from scanner.facts.model import Diagnostic, TerragruntUnit
 from scanner.hcl.blocks import MAX_PROBLEMS, Block
 from scanner.hcl.evaluator import Budget
 from scanner.hcl.values import HIDDEN, as_string
 from scanner.repos.snapshot import Snapshot
-from scanner.scan.calls import as_written, call_of, from_resolved
+from scanner.scan.calls import Call, evaluated_call
 from scanner.scan.layout import Layout, as_text
 from scanner.scan.owners import Ownership
 from scanner.scan.terragrunt.config import Config, Run
 from scanner.scan.terragrunt.files import Files
 from scanner.scan.terragrunt.paths import from_root, parent
-from scanner.scan.terragrunt.state import unit_state
+from scanner.scan.terragrunt.state import backend_location, unit_state
 from scanner.terraform.sources import Source
 from scanner.terraform.terragrunt_source import parse_unit_source
 
@@ -52,8 +52,10 @@ def _unit(
     return TerragruntUnit(
         path=as_text(run.unit),
         owners=ownership.exception_for(run.unit, config.file.path.rpartition("/")[2]),
-        module_call=call,
+        module_call=call.facts if call else None,
+        computed_source=call.computed if call else None,
         backend=backend,
+        backend_location=backend_location(config) if backend else "",
         state=state,
         diagnostics=sorted(broken + missing[:MAX_PROBLEMS], key=lambda d: (d.file, d.line)),
     )
@@ -68,14 +70,13 @@ def _missing_includes(config: Config, run: Run, targets: list[str | None]) -> It
             yield Diagnostic("warning", "Include not read", cure, include.source.name, include.line)
 
 
-def _module_call(config: Config, unit: str, aliases: Mapping[str, str]) -> ModuleCall | None:
+def _module_call(config: Config, unit: str, aliases: Mapping[str, str]) -> Call | None:
     budget = config.scope.budget
     setter = budget.resolve(lambda: config.setter(lambda file: file.terraform is not None))
     if setter is None or (block := setter.terraform) is None or block.value("source") is None:
         return None
     resolved = budget.resolve(lambda: _source(setter, block, unit))
-    source = from_resolved(as_written(block, "source"), resolved)
-    return call_of(as_text(unit).rpartition("/")[2], block, source, aliases)
+    return evaluated_call(as_text(unit).rpartition("/")[2], block, resolved, aliases)
 
 
 def _source(config: Config, block: Block, unit: str) -> Source:
