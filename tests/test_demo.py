@@ -20,6 +20,8 @@ def test_demo():
     assert "v1.4.0 in 1 call; latest v1.5.0, 1 behind" in shown
     assert "live/staging/alerts.tf:3" in shown
     assert re.search(r"live/staging +s3 +off +any +acme/developers", shown)
+    assert "error destroy: aws_db_instance.ledger" in shown
+    assert "from = aws_db_instance.ledger\n      to   = aws_db_instance.main\n" in shown
 
     page = Path(shown.rpartition("Open the dashboard: ")[2].strip()).read_text(encoding="utf-8")
     baseline = json.loads(re.search(r'"application/json">([^<]*)', page)[1])["baseline"]

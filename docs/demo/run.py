@@ -1,4 +1,4 @@
-"""Scan the invented org in `acme/`, aggregate it and explain one repo, under `build/demo`."""
+"""Scan the invented org in `acme/`, report on it and review a change, under `build/demo`."""
 
 import contextlib
 import shlex
@@ -21,6 +21,7 @@ EARLIER = [
     ("network/prod/main.tf", '  version = "5.16.0"\n', ""),
     ("analytics/versions.tf", '    dynamodb_table = "terraform-locks"\n', ""),
 ]
+RENAME = [("payments/deploy/main.tf", '"aws_db_instance" "ledger"', '"aws_db_instance" "main"')]
 
 
 def tffacts(*args: str, shown: bool = True) -> None:
@@ -32,7 +33,7 @@ def tffacts(*args: str, shown: bool = True) -> None:
         sys.exit(done.stderr or done.returncode)
 
 
-def scan(out: str, edits: list[tuple[str, str, str]]) -> None:
+def scan(out: str, edits: list[tuple[str, str, str]], repos: str = "*") -> None:
     # Outside any checkout, the facts owe nothing to the git state of the one that holds the demo.
     with tempfile.TemporaryDirectory() as scratch:
         org = shutil.copytree(ORG, Path(scratch, "acme"))
@@ -40,7 +41,7 @@ def scan(out: str, edits: list[tuple[str, str, str]]) -> None:
             text = (org / name).read_text(encoding="utf-8")
             (org / name).write_text(text.replace(now, then), encoding="utf-8")
         with contextlib.chdir(scratch):
-            for name in sorted(repo.name for repo in ORG.iterdir() if repo.is_dir()):
+            for name in sorted(repo.name for repo in ORG.glob(repos) if repo.is_dir()):
                 tffacts("scan", f"acme/{name}", "--repo", f"acme/{name}", shown=not edits)
         shutil.copytree(Path(scratch, "facts"), OUT / out)
 
@@ -50,11 +51,14 @@ def main() -> None:
     OUT.mkdir(parents=True)
     scan("earlier", EARLIER)
     scan("facts", [])
+    scan("renamed", RENAME, "payments")
     made_up_releases.write(OUT / "facts")
     print("\nThe demo stays offline: its latest versions are made up.")
     with contextlib.chdir(OUT):
         tffacts("aggregate", "--baseline", "earlier")
         tffacts("explain", "acme/infra")
+        print("\nA pull request to acme/payments renames the block of its database.")
+        tffacts("diff", "facts/acme__payments.json", "renamed/acme__payments.json")
     print(f"\nThe facts are in {OUT / 'facts'}, and the metrics in {OUT / 'metrics'}.")
     print(f"Open the dashboard: {DASHBOARD.resolve()}")
 

@@ -52,7 +52,9 @@ def _outcome(diff: Diff) -> str:
     if destroys := [each for each in diff.changes if each.action == "destroy"]:
         roots = len({(each.repo, each.module) for each in destroys})
         where = f" in {roots:,} roots" if roots > 1 else ""
-        return f"This change would destroy {plural(len(destroys), 'block')}{where}."
+        kinds = Counter(_kind(each.address) for each in destroys)
+        blocks = " and ".join(plural(count, kind) for kind, count in sorted(kinds.items()))
+        return f"This change would destroy {blocks}{where}."
     for action, outcome in (
         ("invalid", "Terraform would reject {}."),
         ("state", "This change points {} at another state."),
@@ -61,6 +63,10 @@ def _outcome(diff: Diff) -> str:
         if roots := len({(c.repo, c.module) for c in diff.changes if c.action == action}):
             return outcome.format(plural(roots, "root"))
     return "No destroy was found."
+
+
+def _kind(address: str) -> str:
+    return "module call" if address.split(".")[-2:-1] == ["module"] else "resource"
 
 
 def _fixed(findings: list[Finding], limit: int | None, with_repo: bool) -> Bullets:

@@ -31,6 +31,7 @@ class _Compared:
 
 
 def scan_sides(name: str, base: Commit, head: Snapshot, reader: ModuleReader) -> tuple[Repo, Repo]:
+    """A shared module has the owners that `head` gives it, on both sides."""
     head.tree = compared = _Compared(head.tree, base)
     new = scan_repo(name, head, reader)
     return scan_repo(name, base, reader, known=_unchanged(new, compared.is_same)), new

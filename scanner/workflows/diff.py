@@ -24,12 +24,16 @@ def diff_facts(
     """One snapshot serves both sides, so that a release made in between is no change."""
     holder = new if snapshots_directory([new]).is_dir() else old
     known = load_snapshots([holder], snapshots)
+
+    def view(repo: Repo | None) -> RepoView | None:
+        return RepoView(repo, config.hygiene.weights, known) if repo else None
+
     review = Review(config)
     before, after = (read_repos([path], on_duplicate=on_duplicate) for path in (old, new))
     for was, now in _paired(before, after):
         if was and now:
             was = replace(was, repo=now.repo)
-        review.add(*(side and RepoView(side, config.hygiene.weights, known) for side in (was, now)))
+        review.add(view(was), view(now))
     return review.result()
 
 

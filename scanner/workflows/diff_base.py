@@ -14,7 +14,7 @@ from scanner.errors import InputError
 from scanner.repos.blobs import Blobs
 from scanner.repos.checkout import Checkout, repo_name
 from scanner.repos.commit import Commit
-from scanner.repos.git import LocalRepo
+from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import list_commit, read_index
 from scanner.repos.history import commit_of, find_repo, left_out, merge_base
 from scanner.repos.tree import Unread
@@ -25,7 +25,7 @@ from scanner.scan.settings import Settings
 from scanner.scan.sides import scan_sides
 from scanner.workflows.snapshots import load_snapshots
 
-_FETCH_BLOBS = (
+_FETCH_OBJECTS = (
     "If it is a partial clone, clone it without --filter, or run "
     "'git fetch --refetch --no-filter': tffacts fetches nothing here."
 )
@@ -53,7 +53,12 @@ def diff_base(
 
 
 def _open(repo: LocalRepo, commit: str) -> Commit:
-    return Commit(commit, list_commit(repo, commit), Blobs(repo, cure=_FETCH_BLOBS))
+    try:
+        return Commit(commit, list_commit(repo, commit), Blobs(repo, cure=_FETCH_OBJECTS))
+    except GitError as error:
+        if error.status is None:
+            raise
+        raise GitError(f"{error}. {_FETCH_OBJECTS}", error.status) from None
 
 
 def _work_tree(repo: LocalRepo, settings: Settings) -> Checkout:
