@@ -7,14 +7,15 @@ from collections.abc import Iterator
 
 from scanner.artifacts.model import State
 from scanner.artifacts.reading import Artifact
-from scanner.artifacts.shown import before_moves
+from scanner.artifacts.shown import Origin, before_plan
 from scanner.artifacts.state_file import read_state_file
 from scanner.errors import InputError
 from scanner.files import MAX_INPUT_BYTES
 
 # Field numbers in Terraform's planfile.proto, which OpenTofu shares.
 _RESOURCE_CHANGES, _RESOURCE_DRIFT = 3, 18
-_ADDRESS, _PREVIOUS_ADDRESS = 13, 14
+_CHANGE, _ADDRESS, _PREVIOUS_ADDRESS = 9, 13, 14
+_IMPORTING = 5
 
 _VARINT, _SIZED = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
@@ -22,22 +23,20 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeE
 
 
 def read_saved_plan(artifact: Artifact) -> State:
-    """Only `tfstate` has the serial and lineage, and only `tfstate-prev` lacks the plan's imports.
+    """`tfstate` has been through the plan's moves and imports, which `tfplan` alone records.
 
-    Both have been through the plan's moves, which `tfplan` alone records.
+    So has `tfstate-prev`, which also lacks the serial and lineage.
     """
     try:
         with zipfile.ZipFile(io.BytesIO(artifact.data)) as archive:
             _check_members(artifact, archive)
-            state = earlier = read_state_file(_member(artifact, archive, "tfstate"))
-            if "tfstate-prev" in archive.namelist():  # Plans have it since Terraform 0.15.4.
-                earlier = read_state_file(_member(artifact, archive, "tfstate-prev"))
-            moves = dict(_moves(memoryview(_member(artifact, archive, "tfplan").data)))
+            state = read_state_file(_member(artifact, archive, "tfstate"))
+            origins = list(_origins(memoryview(_member(artifact, archive, "tfplan").data)))
     except _ZIP_ERRORS:
         raise InputError(
             f"{artifact.name} is a zip that is damaged or cut short. Save the plan again."
         ) from None
-    return state._replace(objects=before_moves(earlier.objects, moves))
+    return state._replace(objects=before_plan(state.objects, origins))
 
 
 def _check_members(artifact: Artifact, archive: zipfile.ZipFile) -> None:
@@ -62,12 +61,16 @@ def _member(artifact: Artifact, archive: zipfile.ZipFile, name: str) -> Artifact
         return Artifact(f"{name} in {artifact.name}", file.read(member.file_size + 1))
 
 
-def _moves(plan: memoryview) -> Iterator[tuple[str, str]]:
-    for number, change in _sized_fields(plan):
+def _origins(plan: memoryview) -> Iterator[Origin]:
+    nothing = memoryview(b"")
+    for number, resource in _sized_fields(plan):
         if number in (_RESOURCE_CHANGES, _RESOURCE_DRIFT):
-            fields = dict(_sized_fields(change))
-            if _ADDRESS in fields and _PREVIOUS_ADDRESS in fields:
-                yield str(fields[_ADDRESS], "utf-8"), str(fields[_PREVIOUS_ADDRESS], "utf-8")
+            fields = dict(_sized_fields(resource))
+            yield Origin(
+                str(fields.get(_ADDRESS, nothing), "utf-8"),
+                str(fields.get(_PREVIOUS_ADDRESS, nothing), "utf-8"),
+                _IMPORTING in dict(_sized_fields(fields.get(_CHANGE, nothing))),
+            )
 
 
 def _sized_fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:

@@ -1,6 +1,7 @@
 """The state in what `terraform show -json` prints, for a state or for a plan."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -13,7 +14,15 @@ from scanner.artifacts.model import (
     step_name,
 )
 from scanner.artifacts.reading import Artifact
-from scanner.terraform.addresses import Address, Step
+from scanner.terraform.addresses import Step
+
+
+class Origin(NamedTuple):
+    """How a plan brings an instance to its address."""
+
+    address: str
+    previous_address: str
+    is_imported: bool
 
 
 class _Resource(Struct, gc=False):
@@ -67,21 +76,28 @@ def read_shown_state(artifact: Artifact) -> State:
 
 
 def read_shown_plan(artifact: Artifact) -> State:
-    """A plan's prior state has been through the plan's moves and imports, so they are undone."""
     plan = artifact.decode(_Plan)
-    changes = [*plan.resource_drift, *plan.resource_changes]
-    imported = {read_address(c.address) for c in changes if c.change and c.change.importing}
-    held = (each for each in _objects(plan.prior_state or _State()) if each.address not in imported)
-    moves = {each.address: each.previous_address for each in changes}
-    return checked_state(before_moves(held, moves), plan.terraform_version)
+    origins = [
+        Origin(each.address, each.previous_address, bool(each.change and each.change.importing))
+        for each in (*plan.resource_drift, *plan.resource_changes)
+    ]
+    objects = before_plan(_objects(plan.prior_state or _State()), origins)
+    return checked_state(objects, plan.terraform_version)
 
 
-def before_moves(objects: Iterable[StateObject], moves: Mapping[str, str]) -> list[StateObject]:
-    """`moves` gives the previous address of each address, or nothing if it has not moved."""
-    previous: dict[Address, Address] = {
-        read_address(now): read_address(was) for now, was in moves.items() if was and was != now
+def before_plan(objects: Iterable[StateObject], origins: Sequence[Origin]) -> list[StateObject]:
+    """A plan's prior state has been through the plan's moves and imports, so undo them."""
+    imported = {read_address(each.address) for each in origins if each.is_imported}
+    previous = {
+        read_address(each.address): read_address(each.previous_address)
+        for each in origins
+        if each.previous_address not in ("", each.address)
     }
-    return [each._replace(address=previous.get(each.address, each.address)) for each in objects]
+    return [
+        each._replace(address=previous.get(each.address, each.address))
+        for each in objects
+        if each.address not in imported
+    ]
 
 
 def _objects(state: _State) -> Iterator[StateObject]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nsmallest
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
@@ -20,7 +21,16 @@ from scanner.analysis.places import Place
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
-from scanner.terraform.addresses import Address, Names, Step, names_of, resource_type, spell
+from scanner.terraform.addresses import (
+    Address,
+    Keys,
+    Names,
+    Step,
+    names_of,
+    repetition_of,
+    resource_type,
+    spell,
+)
 
 STATE_REPORT_VERSION = 1
 
@@ -85,7 +95,7 @@ def compare_state(root: Root, repo: RepoView, objects: Iterable[StateObject]) ->
     if plan is None:
         return Comparison(changes)
     lost = _by_block(plan, set(Fate) - {Fate.KEPT, Fate.FORGOTTEN})
-    changes = [_in_detail(change, lost) for change in changes]
+    changes = [_in_detail(c, lost) for c in _with_templates(root, tree, instances, changes, lost)]
     if _shares_nothing(plan, changes):
         return Comparison(changes, shares_nothing=True)
     for kept in _by_block(plan, {Fate.KEPT}).values():
@@ -129,6 +139,37 @@ def _by_block(plan: Plan, fates: set[Fate]) -> dict[str, list[_Instance]]:
     return {".".join(names): instances for names, instances in blocks.items()}
 
 
+def _with_templates(
+    root: Root,
+    tree: Tree,
+    instances: Sequence[_Instance],
+    changes: list[Change],
+    lost: dict[str, list[_Instance]],
+) -> list[Change]:
+    """No one `moved` block re-keys several instances, so ask for the fix that any keys need."""
+    unfixed = {
+        each.address: lost[each.address][0]
+        for each in changes
+        if each.action == "destroy" and each.to and not each.paste_in
+        if len(lost.get(each.address, ())) > 1
+    }
+    if not unfixed:
+        return changes
+    blocks = {each.block for each in unfixed.values()}
+    objects: list[Object] = [each for each in instances if each.block not in blocks]
+    objects += (Object(each.block, tuple(map(_any_key, each.origin))) for each in unfixed.values())
+    templates = {
+        (each.action, each.address): each
+        for each in Effects(root, objects, None, tree).changes()
+        if each.address in unfixed and each.is_template
+    }
+    return [templates.get((each.action, each.address), each) for each in changes]
+
+
+def _any_key(step: Step) -> Step:
+    return step if step.key is None else Step(step.name, Keys(repetition_of(step.key)))
+
+
 def _in_detail(change: Change, lost: dict[str, list[_Instance]]) -> Change:
     """Add what only a real state tells."""
     if change.action == "destroy" and (keys := _keys(lost.get(change.address, []))):
@@ -145,10 +186,14 @@ def _keys(instances: Sequence[_Instance]) -> str:
         return ""
     shown = [
         "".join(spell([Step("", step.key)]) for step in each.origin) or "no key"
-        for each in instances[:_MOST_KEYS]
+        for each in nsmallest(_MOST_KEYS, instances, key=_by_key)
     ]
     more = f" and {len(instances) - len(shown):,} more" if len(instances) > len(shown) else ""
     return f" {'Instances' if len(instances) > 1 else 'Instance'}: {', '.join(shown)}{more}."
+
+
+def _by_key(instance: _Instance) -> list[tuple[int, str]]:
+    return [(key, "") if isinstance(key, int) else (-1, str(key)) for _, key in instance.origin]
 
 
 def _shares_nothing(plan: Plan, changes: Iterable[Change]) -> bool:
