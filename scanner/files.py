@@ -66,13 +66,13 @@ def read_input(path: Path) -> bytes:
         raise InputError(f"{path} is not valid {error.encoding}. Save it as UTF-8.") from None
 
 
-def write_atomic(path: Path, data: bytes) -> None:
+def write_atomic(path: Path, *chunks: bytes) -> None:
     """Replace `path` in one step, so that a failed or killed write leaves the old file whole."""
     temporary = path.with_name(f".tffacts-{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("xb") as file:
-            file.write(data)
+            file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(path)

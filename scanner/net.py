@@ -14,6 +14,7 @@ from requests.auth import HTTPBasicAuth
 
 from scanner import __version__
 from scanner.errors import IncompleteError
+from scanner.origins import origin
 
 RETRIED_STATUSES = frozenset({429, 502, 503, 504})
 ATTEMPTS = 4
@@ -36,19 +37,6 @@ class Reply(Struct, frozen=True):
 class _Session(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> None:
         """Even when told not to follow a redirect, requests would read its body without limit."""
-
-
-def origin(url: str) -> str | None:
-    """Give the part of a URL that is safe to show, or None if it is no HTTP URL."""
-    try:
-        parts = urlsplit(url)
-        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        return None
-    # requests ends the host at a backslash, so it would call another host than the one given here.
-    if not is_valid or "\\" in parts.netloc or not url.isprintable():
-        return None
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"
 
 
 def request(

@@ -37,7 +37,7 @@ def facts_path(directory: Path, repo: str) -> Path:
 def write_repo(directory: Path, repo: Repo) -> Path:
     path = facts_path(directory, repo.repo)
     _refuse_collision(path, repo.repo)
-    write_atomic(path, msgspec.json.format(msgspec.json.encode(repo), indent=2) + b"\n")
+    write_atomic(path, msgspec.json.format(msgspec.json.encode(repo), indent=2), b"\n")
     return path
 
 

@@ -48,7 +48,7 @@ LINE_COMMENT = r"(?:#|//)[^\n]*+"
 BLOCK_COMMENT = r"/\*[^*]*+\*++" + many(r"[^/*][^*]*+\*++") + "/"
 INLINE_GAP = SPACE + many(BLOCK_COMMENT + SPACE)
 FREE_GAP = BLANK + many(either(r"#[^\n]*+", r"//[^\n]*+", BLOCK_COMMENT) + BLANK)
-LINE_END = SPACE + either(r"\n", LINE_COMMENT, r"\Z")
+LINE_END = either(r"\n", SPACE + either(r"\n", LINE_COMMENT, r"\Z"))
 
 # Tokens. `ANY_NAME` takes all that is not ASCII, and `is_name` then judges it.
 NAME = r"[A-Za-z_][A-Za-z0-9_-]*+"
@@ -73,10 +73,12 @@ FLAT_STRING = (
 ) + '"'
 FLAT_INDEX = rf'\[(?:[0-9]++|\*|"{STRING_RUN}"|{DOTTED_NAME})\]'
 FLAT_REFERENCE = NAME + many(rf"\.{NAME}|{FLAT_INDEX}")
-FLAT_ATOM = either(FLAT_STRING, FLAT_REFERENCE, "[0-9]++")
+FLAT_ATOM = either(f'"{STRING_RUN}"', FLAT_STRING, FLAT_REFERENCE, "[0-9]++")
 _SHORT_ATOM = either(FLAT_STRING, DOTTED_NAME, "[0-9]++")
 FLAT_LIST = rf"\[{BLANK}(?!for\b)" + many(rf"{_SHORT_ATOM}{BLANK}(?:,{BLANK}|(?=\]))") + r"\]"
 FLAT_CALL = rf"{NAME}\(" + many(rf"{_SHORT_ATOM}(?:, ?|(?=\)))") + r"\)"
+_FLAT_PAIR = rf"{NAME} *+= *+{_SHORT_ATOM} *+(?:[\n,]{BLANK}|(?=\}}))"
+FLAT_OBJECT = rf"\{{{BLANK}(?!for\b)" + many(_FLAT_PAIR) + r"\}"
 FLAT_VALUE = either(FLAT_ATOM, FLAT_LIST, FLAT_CALL, r"\{\}")
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from scanner.hcl import grammar as g
 from scanner.hcl import literals
 from scanner.hcl.blocks import Source, Value
@@ -21,7 +23,7 @@ _LINES = re.compile(
     + g.either(
         rf"({g.NAME}){g.SPACE}"
         + g.either(
-            rf"={g.SPACE}(?:({g.FLAT_VALUE}){g.LINE_END}|())",
+            rf"={g.SPACE}(?:({g.FLAT_VALUE}|{g.FLAT_OBJECT}){g.LINE_END}|())",
             rf"({_FLAT_LABELS})\{{(?:\n|(\}})?{g.LINE_END})",
         ),
         rf"\}}{g.LINE_END}()",
@@ -33,18 +35,15 @@ _COMMENTED_STRING = matcher(rf"{g.FLAT_STRING}{g.SPACE}(?:#|//|/\*)(.*)")
 _LINE_ENDS = ("\n", "#", "//")
 
 
-class NativeBlock:
+class NativeBlock(Struct, eq=False, gc=False):
     """A `Block` that holds where each argument's value is, and decodes it on request."""
 
-    __slots__ = ("arguments", "children", "labels", "source", "start", "type")
-
-    def __init__(self, type: str, labels: Sequence[str], start: int, source: Source) -> None:
-        self.type = type
-        self.labels = labels
-        self.start = start
-        self.source = source
-        self.arguments: dict[str, tuple[int, int]] = {}
-        self.children: list[NativeBlock] = []
+    type: str
+    labels: Sequence[str]
+    start: int
+    source: Source
+    arguments: dict[str, tuple[int, int]] = {}
+    children: list["NativeBlock"] = []
 
     @property
     def line(self) -> int:

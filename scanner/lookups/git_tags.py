@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner import net
+from scanner import net, origins
 from scanner.lookups.hosts import (
     Hosts,
     Location,
@@ -133,7 +133,7 @@ def _spellings(wanted: Wanted) -> Iterator[SourceUrl]:
     """Give the sources that name the address itself, and not an alias of it."""
     for url in filter(None, map(split_url, wanted.sources)):
         address = f"{url.host}/{url.path.lower().removesuffix('.git')}"
-        if address == wanted.address and net.origin(f"https://{url.host}:{url.port}"):
+        if address == wanted.address and origins.origin(f"https://{url.host}:{url.port}"):
             yield url
 
 

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
-from scanner import net
+from scanner import origins
 from scanner.config import ReleasesConfig
 from scanner.errors import IncompleteError, InputError
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES
@@ -58,7 +58,7 @@ def canonical(host: str) -> str:
 
 def locate(url: str) -> Location:
     """Drop any user and password: those in a repo's text, or in a server's, are never used."""
-    origin = net.origin(url)
+    origin = origins.origin(url)
     if origin is None:
         raise LookupFailed("it leads to something that is no valid HTTP URL.")
     scheme, _, host = origin.partition("://")
@@ -119,7 +119,7 @@ class Hosts:
         """Resolve a link in an answer. A mirror may write it for itself, or for its host."""
         try:
             if mirror := self.mirror(location.host):
-                base = f"{net.origin(mirror)}{urlsplit(mirror).path}"
+                base = f"{origins.origin(mirror)}{urlsplit(mirror).path}"
                 target = urljoin(f"{base}{location.path}", reference)
                 if target.startswith(f"{base}/"):
                     return location._replace(path=locate(target).path[len(urlsplit(base).path) :])
@@ -146,7 +146,7 @@ def _pattern(host: str, key: str) -> str:
 
 
 def _base(host: str, url: str) -> str:
-    if net.origin(url) is None and not url.startswith(f"{_ON_DISK}/"):
+    if origins.origin(url) is None and not url.startswith(f"{_ON_DISK}/"):
         raise InputError(
             f"releases.mirrors has no valid URL for {host}. "
             "Give an http(s) URL, or file:///PATH for a directory of git repos."

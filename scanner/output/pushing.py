@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
-from scanner import net
+from scanner import net, origins
 from scanner.errors import IncompleteError
 from scanner.output.text import printable
 
@@ -45,7 +45,7 @@ class Receiver(Struct, frozen=True):
             said = said.replace(secret, "***")
         quoted = f": {printable(said.strip()[:_MOST_QUOTED]).rstrip('.')}" if said.strip() else ""
         return IncompleteError(
-            f"{net.origin(self.url)} {what}{quoted}. Check {self.key} and the server."
+            f"{origins.origin(self.url)} {what}{quoted}. Check {self.key} and the server."
         )
 
 

@@ -18,9 +18,14 @@ class CommitTree:
         self._links = contents.links
         self._submodules = frozenset(contents.submodules)
         self._blobs = blobs
-        self._names: dict[str, list[str]] = {".": []}
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        """What each directory holds."""
+        names: dict[str, list[str]] = {".": []}
         for path in dict.fromkeys([*self._files, *self._links, *self._submodules]):
-            self._add(path)
+            _add(names, path)
+        return names
 
     def prefetch(self, wanted: Callable[[str], bool]) -> None:
         """Get these files, then what links among them lead to. Any other is fetched when read."""
@@ -61,18 +66,6 @@ class CommitTree:
             else:
                 yield place.found if isinstance(place.found, Unread) else Unread.NOT_A_FILE
 
-    def _add(self, path: str) -> None:
-        # A forged commit can hold names that git would refuse to check out.
-        if not {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/")):
-            return
-        while True:
-            parent, _, name = path.rpartition("/")
-            if (siblings := self._names.get(parent or ".")) is not None:
-                siblings.append(name)
-                return
-            self._names[parent] = [name]
-            path = parent
-
     def _resolve(self, path: str) -> Resolved:
         if path in self._names:
             return Resolved(path, Kind.DIRECTORY)
@@ -94,3 +87,16 @@ class CommitTree:
     def _targets(self) -> dict[str, bytes | Unread]:
         targets = self._blobs.read(list(self._links.values()), _MAX_LINK_BYTES)
         return dict(zip(self._links, targets, strict=True))
+
+
+def _add(names: dict[str, list[str]], path: str) -> None:
+    # A forged commit can hold names that git would refuse to check out.
+    if not {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/")):
+        return
+    while True:
+        parent, _, name = path.rpartition("/")
+        if (siblings := names.get(parent or ".")) is not None:
+            siblings.append(name)
+            return
+        names[parent] = [name]
+        path = parent

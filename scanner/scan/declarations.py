@@ -51,9 +51,10 @@ class Declarations:
             if LABEL_COUNTS.get(type) != len(labels):
                 self._is_well_formed(block)
             elif labels:
-                first = self._named[type].setdefault(_key(block), block)
+                key = _key(block) if type == "provider" else tuple(labels)
+                first = self._named[type].setdefault(key, block)
                 if first is not block:
-                    self._repeated(block, block.line, f"{type} {'.'.join(_key(block))}", first)
+                    self._repeated(block, block.line, f"{type} {'.'.join(key)}", first)
                 elif type == "module" and "source" not in block.arguments:
                     self._diagnostics.error(block, "Module has no source", "Add a source argument.")
             elif type == "locals":

@@ -33,7 +33,11 @@ def _warn_of_quoted_type(block: Block, type: str, diagnostics: Diagnostics) -> N
 
 
 def _is_described(block: Block) -> bool:
-    return block.value("description") not in (None, "")
+    if "description" not in block.arguments:
+        return False
+    text = block.text_of("description")
+    # Most are plainly not empty, and decoding them all would slow a scan.
+    return (text[0] == '"' and text[1] != '"') or block.value("description") not in (None, "")
 
 
 def _is_sensitive(block: Block) -> bool:

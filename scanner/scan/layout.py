@@ -15,7 +15,9 @@ OPENTOFU_SUFFIXES = (".tofu", ".tofu.json")
 _CONFIG_SUFFIXES = TERRAFORM_SUFFIXES + OPENTOFU_SUFFIXES
 UNIT_FILES = ("terragrunt.hcl.json", "terragrunt.hcl")
 """In the order that Terragrunt prefers them."""
+SCANNED_SUFFIXES = _CONFIG_SUFFIXES + UNIT_FILES
 HCL_SUFFIXES = (".hcl", ".hcl.json")
+_READ_SUFFIXES = _CONFIG_SUFFIXES + HCL_SUFFIXES
 _OTHER_TOOLS_SUFFIXES = (".pkr.hcl", ".pkrvars.hcl", ".nomad.hcl", ".tftest.hcl", ".tofutest.hcl")
 
 # Only names that tools write: `plan.json` or `state.txt` could be anything.
@@ -70,7 +72,7 @@ def find_layout(tree: Tree, settings: Settings) -> Layout:
             layout.modules.append(ModuleDirectory(directory, names + lock))
         elif names:
             layout.skipped.add(directory)
-        if shared := [name for name in listing.files if _may_be_terragrunt(name)]:
+        if shared := [n for n in listing.files if ".hcl" in n and _may_be_terragrunt(n)]:
             layout.hcl_files.extend(join(directory, name) for name in shared)
             layout.unit_files.extend([join(directory, n) for n in UNIT_FILES if n in shared][:1])
         layout.closed.update(join(directory, name) for name in listing.closed)
@@ -120,12 +122,10 @@ def shapes_facts(path: str, settings: Settings) -> bool:
 
 def is_read(path: str, settings: Settings) -> bool:
     """Whether a scan wants this file's content. These are the blobs that are fetched first."""
-    if not path.endswith((*_CONFIG_SUFFIXES, LOCK_FILE)) and not _may_be_terragrunt(
-        path.rpartition("/")[2]
-    ):
+    if not path.endswith(_READ_SUFFIXES):
         return is_codeowners(path)
     directory, _, name = path.rpartition("/")
-    if name.startswith(".") and name != LOCK_FILE:
+    if not (name == LOCK_FILE or _config_files([name]) or _may_be_terragrunt(name)):
         return False
     while directory:
         parent, _, name = directory.rpartition("/")

@@ -17,6 +17,7 @@ from scanner.repos.git import GitError
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree
 from scanner.scan.layout import (
+    SCANNED_SUFFIXES,
     Layout,
     ModuleDirectory,
     as_text,
@@ -67,7 +68,7 @@ def scan_repo(
     outline = _outline(snapshot, layout, calls)
     dirty = snapshot.is_dirty(lambda path: shapes_facts(path, settings))
     is_whole = not snapshot.is_subdirectory and (
-        dirty or _as_in_commit(snapshot, outline, calls, settings)
+        dirty or _as_in_commit(snapshot, layout, outline, calls, settings)
     )
     return Repo(
         schema_version=SCHEMA_VERSION,
@@ -109,15 +110,28 @@ def _outline(snapshot: Snapshot, layout: Layout, calls: list[ModuleCall]) -> _Ou
 
 
 def _as_in_commit(
-    snapshot: Snapshot, outline: _Outline, calls: list[ModuleCall], settings: Settings
+    snapshot: Snapshot,
+    layout: Layout,
+    outline: _Outline,
+    calls: list[ModuleCall],
+    settings: Settings,
 ) -> bool:
     """A sparse checkout may lack a skipped directory, and any work tree may have one more."""
     if not snapshot.commit or (committed := snapshot.as_committed()) is snapshot:
         return True
+    if not outline.skipped_dirs and _skips_nothing(committed.tracked(), layout):
+        return outline == _outline(committed, layout, [])
     try:
         return outline == _outline(committed, find_layout(committed.tree, settings), calls)
     except GitError:
         return False
+
+
+def _skips_nothing(paths: Iterable[str], layout: Layout) -> bool:
+    """Whether the layout has every directory of configuration, which spares a second walk."""
+    known = {module.path for module in layout.modules}
+    known.update(path.rpartition("/")[0] or "." for path in layout.unit_files)
+    return {p.rpartition("/")[0] or "." for p in paths if p.endswith(SCANNED_SUFFIXES)} <= known
 
 
 def _load(

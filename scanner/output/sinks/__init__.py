@@ -9,6 +9,7 @@ from msgspec import Struct
 from scanner.analysis.org.model import OrgReport
 from scanner.config import Config
 from scanner.errors import InputError
+from scanner.origins import origin
 
 
 class Sink(Struct, frozen=True):
@@ -62,8 +63,6 @@ def _check_url(name: str, key: str, url: str | None) -> None:
     if not url:
         raise InputError(f"The {name} sink needs a URL. Set {key} in a file, and pass --config.")
     from urllib.parse import urlsplit
-
-    from scanner.net import origin
 
     # An @ past the host means that a password's / ? or # cut the host short.
     if origin(url) is None or url.count("@") != urlsplit(url).netloc.count("@"):

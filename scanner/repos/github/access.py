@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.net import origin
+from scanner.origins import origin
 
 DEFAULT_TOKEN_VARIABLES = ("GITHUB_TOKEN", "GH_TOKEN")
 

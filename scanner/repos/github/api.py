@@ -14,7 +14,8 @@ from msgspec import Struct
 
 from scanner import __version__, net
 from scanner.errors import IncompleteError, InputError
-from scanner.net import failure_cause, origin, within
+from scanner.net import failure_cause, within
+from scanner.origins import origin
 
 PAGE_SIZE = 100
 RETRY_SECONDS = (0.25, 0.5, 1.0)
