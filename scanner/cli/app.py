@@ -25,6 +25,7 @@ COMMANDS = (
     "who-uses",
     "diff",
     "state",
+    "bundle",
     "validate",
 )
 

@@ -14,6 +14,7 @@ from scanner.analysis.changes.report import DIFF_VERSION, Diff
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
 from scanner.analysis.uses.model import USAGE_VERSION, Usage
+from scanner.artifacts.bundle.model import BUNDLE_VERSION, REQUIRED_FIELDS, Bundle
 from scanner.facts.model import SCHEMA_VERSION, Repo
 from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
@@ -31,10 +32,16 @@ class Format:
     version: int
     recognises: Callable[[JsonObject], bool]
     nullable: bool = False
+    required: tuple[str, ...] = ()
+    """The only fields that readers require, where another party defines the format."""
 
 
 def _is_facts(document: JsonObject) -> bool:
     return "modules" in document or {"repo", "scanned_at"} <= document.keys()
+
+
+def _is_bundle(document: JsonObject) -> bool:
+    return "sanitization" in document or {"resources", "references"} <= document.keys()
 
 
 def _is_explanation(document: JsonObject) -> bool:
@@ -49,6 +56,7 @@ FORMATS = (
     Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
     Format("diff", Diff, DIFF_VERSION, lambda doc: {"changes", "findings"} <= doc.keys()),
     Format("state", StateReport, STATE_REPORT_VERSION, lambda document: "changes" in document),
+    Format("bundle", Bundle, BUNDLE_VERSION, _is_bundle, required=REQUIRED_FIELDS),
     Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
     Format("who-uses", Usage, USAGE_VERSION, lambda document: "uses" in document),
 )
@@ -59,12 +67,18 @@ def schema_of(format: Format) -> JsonObject:
     if format.nullable:
         for definition in definitions.values():
             _allow_null(definition)
+    if format.required:
+        for definition in definitions.values():
+            definition["required"] = [
+                name for name in definition["required"] if name in format.required
+            ]
     root = definitions.pop(format.type.__name__)
-    root["properties"]["schema_version"] = {
-        "type": "integer",
-        "minimum": 1,
-        "maximum": format.version,
-    }
+    if "enum" not in root["properties"]["schema_version"]:
+        root["properties"]["schema_version"] = {
+            "type": "integer",
+            "minimum": 1,
+            "maximum": format.version,
+        }
     root["required"] = list(dict.fromkeys(["schema_version", *root["required"]]))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

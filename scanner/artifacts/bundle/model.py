@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 BUNDLE_VERSION = 3
 MAX_RESOURCES = 20_000
 MAX_REFERENCES = 100_000
+REQUIRED_FIELDS = ("schema_version", "resources", "sanitization")
 
 
 class Strict(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):

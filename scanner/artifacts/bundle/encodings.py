@@ -1,0 +1,89 @@
+"""Undo the encodings that a secret travels in."""
+
+import binascii
+import html
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote, unquote_plus
+
+_LAYERS = 3
+_MOST_EXPANSION = 100
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-][A-Za-z0-9+/_\r\n-]{5,}+")
+_TO_STANDARD = bytes.maketrans(b"-_", b"+/")
+_TEXT = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{4,}+")
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\[\\/\"bfnrt]")
+_CONTAINER = re.compile(r"\s*+[\[{]")
+
+
+def readings(text: str) -> set[str]:
+    """Give a text, and what it says with up to three layers of encoding taken off."""
+    found = layer = {text}
+    for _ in range(_LAYERS):
+        layer = {reading for each in layer for reading in _decoded(each)} - found
+        if not layer:
+            break
+        found = found | layer
+    return found
+
+
+def _decoded(text: str) -> Iterator[str]:
+    if "\\" in text:
+        yield _ESCAPE.sub(lambda escape: str(json.loads(f'"{escape[0]}"')), text)
+    if "%" in text:
+        yield unquote(text)
+    if "%" in text or "+" in text:
+        yield unquote_plus(text)
+    if "&" in text:
+        yield html.unescape(text)
+    if pieces := [piece for run in _BASE64.findall(text) for piece in _from_base64(run)]:
+        yield "\0".join(pieces)
+
+
+def _from_base64(run: str) -> Iterator[str]:
+    """Give the stretches of text in it. What precedes the encoded part may shift it by 0 to 3."""
+    digits = run.encode().translate(_TO_STANDARD, b"\r\n")
+    for shift in range(4):
+        shifted = digits[shift:]
+        data = binascii.a2b_base64(shifted + (b"A==" if len(shifted) % 4 == 1 else b"=="))
+        if data.startswith(b"\x1f\x8b"):
+            data = _gunzip(data)
+        elif data[1:8:2] == bytes(4):  # UTF-16, as PowerShell's encoded commands are.
+            data = data[::2]
+        yield from _TEXT.findall(data.decode(errors="replace"))
+
+
+def _gunzip(data: bytes) -> bytes:
+    try:
+        return zlib.decompressobj(wbits=31).decompress(data, _MOST_EXPANSION * len(data))
+    except zlib.error:
+        return data
+
+
+def plain_of_base64(text: str) -> str | None:
+    """Give the text that the whole of this one encodes, if it does."""
+    try:
+        plain = binascii.a2b_base64(text, strict_mode=True).decode()
+    except ValueError:
+        return None
+    return plain if _TEXT.fullmatch(plain) else None
+
+
+def json_document(text: str) -> dict[str, Any] | list[Any] | None:
+    """Give the object or array that a string holds, if parsing loses none of it."""
+    if not _CONTAINER.match(text):
+        return None
+    try:
+        document: dict[str, Any] | list[Any] = json.loads(text, object_pairs_hook=_unique)
+    except (ValueError, RecursionError):
+        return None
+    return document
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise ValueError("A repeated key hides a value.")
+    return members

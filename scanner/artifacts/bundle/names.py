@@ -1,0 +1,84 @@
+"""Tell from a name whether its value is a credential."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_KEY_KINDS = (
+    "access|account|admin|api|app|application|auth|client|consumer|customer|deploy|encryption|hmac"
+    "|integration|licence|license|master|primary|priv|private|routing|secondary|secret|service"
+    "|session|shared|sign|signing|storage|subscription|tls"
+)
+# Matched in a name without its separators, so that PGPASSWORD and apikey are found.
+_CREDENTIAL = re.compile(
+    rf"pass(?:word|wd|phrase|code)s?|(?:{_KEY_KINDS})keys?|secrets?(?!manager|smanager|ar)"
+    r"|token(?!i[sz])s?|credentials?|connectionstrings?|kube(?:admin)?config|keymaterial"
+)
+# These are parts of harmless words too, as in bypass and author.
+_LAST_WORDS = frozenset(
+    {"pass", "pwd", "pw", "psk", "pat", "creds", "auth", "authorization", "bearer", "jwt", "dsn"}
+)
+# A name that ends in one of these says something about a credential, and doesn't hold it.
+_ABOUT = re.compile(
+    r"(?:ids?|arns?|names?|length|ttl|types?|versions?|paths?|file|filename|ur[il]s?|endpoint"
+    r"|enabled|required|policy|count|age|days|hours|minutes|seconds|duration|validity|units"
+    r"|expiry|expiration|timeout|lifetime|period|date|time|prefix|refs?|reference|selector|source"
+    r"|provider|mode|method|format|algorithm|size|status|usage|spec|stages?|description|issuer"
+    r"|audience|scopes?|namespace|region|project|location|fingerprint|prevention|rotation|rules"
+    r"|identifier|alias|header|limit|specification|username|user|engine|port|host)$"
+)
+# Settings and references whose names happen to end like a credential's.
+_HARMLESS = re.compile(r"^http(?:s)?tokens$|kms(?:master|encryption)?key|^imagepullsecrets$")
+_PAIR_NAMES = re.compile(r"(?:name|key)$|^(?:k|n|env|var|variable|header|field|setting|path)$")
+_PAIR_VALUES = re.compile(r"values?$|^(?:v|val|data|content|text|default)$|^value(?!from|type)")
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _letters(name: str) -> str:
+    return "".join(_words(name))
+
+
+@lru_cache(maxsize=1 << 16)
+def is_credential(name: str) -> bool:
+    words = _words(name)
+    if not words or _HARMLESS.search(letters := "".join(words)):
+        return False
+    if words[-1] in _LAST_WORDS:
+        return True
+    found = list(_CREDENTIAL.finditer(letters))
+    if not found:
+        return False
+    rest = letters[found[-1].end() :]
+    # "valid" and "prod_android" end in "id" too, so it must be all that follows, or a word.
+    return not (_ABOUT.fullmatch(rest) or (rest and _ABOUT.fullmatch(words[-1])))
+
+
+def is_description(name: str) -> bool:
+    """Whether a part of a credential block only describes it, as `name` and `secret_arn` do."""
+    words = _words(name)
+    return bool(words and (words[-1] == "from" or _ABOUT.fullmatch(words[-1])))
+
+
+def credential_keys(members: dict[str, Any]) -> set[str]:
+    """Give the keys named like credentials, and the value of a name/value pair that is."""
+    keys = {key for key in members if is_credential(key)}
+    if any(
+        isinstance(name, str) and _PAIR_NAMES.search(_letters(key)) and is_credential(name)
+        for key, name in members.items()
+    ):
+        keys.update(key for key in members if _PAIR_VALUES.search(_letters(key)))
+    return keys
+
+
+def is_credential_flag(argument: object) -> bool:
+    """Whether the next item in a list of arguments is a credential, as after `--password`."""
+    return (
+        isinstance(argument, str)
+        and re.fullmatch(r"--?[\w-]+", argument) is not None
+        and is_credential(argument)
+    )

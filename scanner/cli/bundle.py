@@ -1,0 +1,62 @@
+"""`tffacts bundle`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.streams import print_warning
+
+
+def bundle(
+    plan_json: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PLAN_JSON",
+            help="What 'terraform show -json' prints for a saved plan, or - for standard input.",
+            show_default=False,
+        ),
+    ],
+    path: Annotated[
+        Path, typer.Option("--path", metavar="DIR", help="The root that was planned.")
+    ] = Path("."),
+    out: Annotated[
+        Path, typer.Option("--out", metavar="FILE", help="Where to write the bundle.")
+    ] = Path("bundle.json"),
+    graph: Annotated[
+        Path | None,
+        typer.Option("--graph", metavar="FILE", help="Also write the wiring as a Mermaid diagram."),
+    ] = None,
+    snapshots: Annotated[
+        Path | None,
+        typer.Option(
+            "--snapshots", metavar="DIR", help="Where provider schemas are. Default: facts/meta."
+        ),
+    ] = None,
+) -> None:
+    """Write a plan's resources and wiring, without its secrets.
+
+    It uploads nothing. A secret with no mark, telling name or known form can't
+    be detected, so read the bundle before you first share it.
+
+    Example:
+      terraform plan -out=tfplan
+      terraform show -json tfplan | tffacts bundle - --graph wiring.mmd
+    """
+    from scanner.output.text import plural
+    from scanner.workflows.bundle import write_bundle
+
+    written, warnings = write_bundle(plan_json, path, out, graph, snapshots)
+    for warning in warnings:
+        print_warning(warning)
+    removed = written.sanitization
+    print(
+        f"Wrote {out}: {plural(len(written.resources), 'resource')}, "
+        f"{plural(len(written.references), 'reference')}, {plural(len(written.symbols), 'symbol')}."
+    )
+    print(
+        f"Removed {plural(removed.sensitive_paths_removed, 'sensitive value')} "
+        f"and {removed.denied_keys_removed:,} with a credential's name."
+    )
+    if graph is not None:
+        print(f"Wrote {graph}.")
