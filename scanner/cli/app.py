@@ -26,6 +26,7 @@ COMMANDS = (
     "diff",
     "state",
     "bundle",
+    "providers",
     "validate",
 )
 

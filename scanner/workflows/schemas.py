@@ -16,6 +16,7 @@ from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
 from scanner.analysis.uses.model import USAGE_VERSION, Usage
 from scanner.artifacts.bundle.model import BUNDLE_VERSION, REQUIRED_FIELDS, Bundle
 from scanner.facts.model import SCHEMA_VERSION, Repo
+from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchemas
 from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
 from scanner.files import write_atomic
@@ -54,6 +55,7 @@ FORMATS = (
     Format("metrics", MetricsReport, METRICS_VERSION, lambda document: "series" in document),
     Format("run", RunReport, RUN_VERSION, lambda document: "finished_at" in document),
     Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
+    Format("providers", ProviderSchemas, PROVIDERS_VERSION, lambda doc: "providers" in doc),
     Format("diff", Diff, DIFF_VERSION, lambda doc: {"changes", "findings"} <= doc.keys()),
     Format("state", StateReport, STATE_REPORT_VERSION, lambda document: "changes" in document),
     Format("bundle", Bundle, BUNDLE_VERSION, _is_bundle, required=REQUIRED_FIELDS),

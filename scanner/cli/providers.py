@@ -1,0 +1,59 @@
+"""`tffacts providers`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import ConfigOption, SnapshotsOption
+from scanner.cli.streams import print_warning
+from scanner.errors import IncompleteError
+
+
+def providers(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PATH...",
+            help="Output of 'terraform providers schema -json', a provider binary, "
+            "or a directory of binaries.",
+            show_default=False,
+        ),
+    ],
+    facts: Annotated[
+        Path, typer.Option("--facts", metavar="DIR", help="The facts directory.")
+    ] = Path("facts"),
+    identities: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--as",
+            metavar="ADDRESS@VERSION",
+            help="Which provider it is, where no path or lock file says. Repeatable.",
+            show_default=False,
+        ),
+    ] = None,
+    snapshots: SnapshotsOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Record which types providers have, deprecate and keep secret.
+
+    Reports then show deprecated and unknown types, and what an upgrade would take away. Binaries
+    are run, so name only those that you trust.
+
+    Examples:
+      tffacts providers .terraform/providers
+      tffacts providers schema.json --as hashicorp/aws@6.2.0
+    """
+    from scanner.cli.progress import ProgressBar
+    from scanner.config import load_config
+    from scanner.output.providers import summary_lines, warnings
+    from scanner.workflows import providers as workflow
+
+    plan = workflow.plan(paths, identities or [], facts, snapshots, load_config(config))
+    with ProgressBar("Reading", len(plan.items)) as bar:
+        summary = workflow.record(plan, lambda: bar.finish(""))
+    for warning in warnings(summary):
+        print_warning(warning)
+    if not summary.recorded:
+        raise IncompleteError("No schema could be read, so nothing was written.")
+    print(*summary_lines(summary), sep="\n")

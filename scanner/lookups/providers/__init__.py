@@ -1,0 +1,1 @@
+"""Provider schemas, from Terraform's JSON or from the providers themselves."""
