@@ -30,6 +30,7 @@ class Effects:
         self.statements = statements_of(new)
         earlier = rejections(old, self._before, root.engine) if old else []
         self._known = {(each.address, each.message) for each in earlier}
+        self._sources = {names_of(move.source) for move in self.statements.moves}
         self._rejected = self._rejections(self.statements)
         self.plan = None if self._rejected else self._plan(self.statements)
 
@@ -88,7 +89,9 @@ class Effects:
             message = "It leaves the state, and is not destroyed."
             yield self._root.change("forget", "note", ".".join(block), removal.place, message)
         moved = [o.object.address for o in outcomes if o.fate is Fate.KEPT and o.object.has_moved]
-        risk = "Whatever else it holds is destroyed." if lost and not certain else ""
+        is_call = Step(block[-1]).is_call
+        rest = "Whatever else it holds" if is_call else "Any other instance"
+        risk = f"{rest} is destroyed." if lost and not certain else ""
         if moved:
             yield self._move(block, moved, risk)
         elif risk and outcomes[0].object.is_picked_over:
@@ -99,7 +102,7 @@ class Effects:
 
     def _destroy(self, outcome: Outcome, remedies: Remedies) -> Change:
         block = outcome.object.block
-        loss = describe_loss(outcome, remedies, self._new)
+        loss = describe_loss(outcome, remedies, self._new, self._sources)
         gravity = self._gravity(outcome)
         change = self._root.change(
             "destroy",
@@ -161,7 +164,7 @@ class Effects:
                 continue  # Terraform ignores an import in a child.
             imported.add(each.names)
             if each.names in created or (
-                each.address not in known and _may_be_new(each.address, planned)
+                each.address not in known and self._may_be_new(each.address, planned)
             ):
                 message = "An existing object is brought under management."
                 yield self._root.change("import", "note", spell(each.address), each.place, message)
@@ -180,8 +183,9 @@ class Effects:
         path = self._old and self._old.path_to(block)
         return path[-1].place if path else Place()
 
-
-def _may_be_new(address: Address, planned: Plan) -> bool:
-    """An import does nothing where the state is known to hold its target."""
-    held = planned.kept.at(names_of(address)).here
-    return not any(coincide(address, each.address) for each in held)
+    def _may_be_new(self, address: Address, planned: Plan) -> bool:
+        """An import does nothing where the state holds its target."""
+        held = planned.kept.at(address)
+        if self._old is None:  # A computed key is taken to be one that a real state has.
+            return not any(held)
+        return not any(coincide(address, each.address) for each in held)

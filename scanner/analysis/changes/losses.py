@@ -1,6 +1,6 @@
 """Word a destroy: why it happens, how bad it is, and what would prevent it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from scanner.analysis.changes.plan import Fate, Outcome, fits
@@ -26,7 +26,10 @@ class Loss(NamedTuple):
     is_template: bool = False
 
 
-def describe_loss(outcome: Outcome, remedies: Remedies, tree: Tree) -> Loss:
+def describe_loss(
+    outcome: Outcome, remedies: Remedies, tree: Tree, sources: Container[Names]
+) -> Loss:
+    """`sources` are the blocks that `moved` blocks start from."""
     found, fate, removal = outcome
     if removal:
         return Loss("A removed block destroys it.", _KEEP.replace("add a", "use a"), removal.place)
@@ -38,16 +41,16 @@ def describe_loss(outcome: Outcome, remedies: Remedies, tree: Tree) -> Loss:
     if found.was_blocked:
         fix = "Give it a target of its own, or forget one of the two with a `removed` block."
         return Loss("Its move is skipped where the target exists already.", fix, is_accident=True)
-    cause = _rekeying(outcome, tree) if fate is Fate.REKEYED else _absence(outcome)
+    cause = _rekeying(outcome, tree) if fate is Fate.REKEYED else _absence(outcome, sources)
     if remedy := remedies.likely.get(found.block):
         moves, target = remedy
         if fate is Fate.UNDECLARED:
             cause += f" It is likely {_shown(target, found.block)} now."
         place = there[-1].place if (there := tree.path_to(target)) else Place()
         if not moves:
-            fix = "No moved block can be added: correct the ones that name it."
+            fix = "Correct the moved blocks that name it: one more would not keep it."
             return Loss(cause, fix, place, target, is_accident=True)
-        return _with_moves(cause, moves, place, target)
+        return Loss(cause, _pasted(moves), place, target, True, moves, _has_blank_key(moves))
     if found.block in remedies.unsure:
         return _unsure(cause, found.block, *remedies.unsure[found.block])
     if fate is Fate.REKEYED:
@@ -57,12 +60,14 @@ def describe_loss(outcome: Outcome, remedies: Remedies, tree: Tree) -> Loss:
     return Loss(cause, _KEEP)
 
 
-def _absence(outcome: Outcome) -> str:
+def _absence(outcome: Outcome, sources: Container[Names]) -> str:
     found = outcome.object
     if found.has_moved:
         return (
             f"It is moved to {_shown(names_of(found.address), found.block)}, which is not declared."
         )
+    if found.block in sources:
+        return "It is no longer declared, and the keys in its moved block don't match it."
     return "It is no longer declared."
 
 
@@ -83,16 +88,15 @@ def _shown(names: Names, beside: Names) -> str:
     return ".".join(names[shared:])
 
 
-def _with_moves(cause: str, moves: Sequence[Moved], place: Place, target: Names) -> Loss:
-    steps = (step for move in moves for step in (*move.old, *move.new))
-    is_template = any(step.key == BLANK_KEY for step in steps)
+def _has_blank_key(moves: Sequence[Moved]) -> bool:
+    return any(step.key == BLANK_KEY for move in moves for step in (*move.old, *move.new))
+
+
+def _pasted(moves: Sequence[Moved]) -> str:
     in_several = len({move.place.file for move in moves}) > 1
     blocks = [(f"# In {m.place.file}\n" if in_several else "") + _written(m) for m in moves]
-    if is_template:
-        blocks[0] = (
-            f"# The code doesn't show the keys. Write one for each {BLANK_KEY}.\n{blocks[0]}"
-        )
-    return Loss(cause, "\n\n".join(blocks), place, target, True, moves, is_template)
+    note = f"# The code doesn't show the keys. Write one block for each {BLANK_KEY}.\n"
+    return (note if _has_blank_key(moves) else "") + "\n\n".join(blocks)
 
 
 def _unsure(
@@ -100,13 +104,17 @@ def _unsure(
 ) -> Loss:
     shown = ", ".join(_shown(names, block) for names in candidates[:_MOST_CANDIDATES])
     more = ", ..." if len(candidates) > _MOST_CANDIDATES else ""
-    last = move.new[-1]
-    blank = Step(f"{last.name.partition('.')[0]}.NEW_NAME", last.key)
-    template = _written(move._replace(new=(*move.new[:-1], blank)))
+    message = f"{cause} It may have become {'one of ' * (len(candidates) > 1)}{shown}{more}."
+    advice = "use this"
+    if len(candidates) > 1:
+        last = move.new[-1]
+        blank = Step(f"{last.name.partition('.')[0]}.NEW_NAME", last.key)
+        move, advice = move._replace(new=(*move.new[:-1], blank)), "fill in NEW_NAME"
+    doubt = f"# The code doesn't show whether it was renamed. If so, {advice}."
     return Loss(
-        f"{cause} It may have become {'one of ' * (len(candidates) > 1)}{shown}{more}.",
-        f"# The code doesn't show whether it was renamed. If so, fill in NEW_NAME.\n{template}",
-        is_accident=rivals == len(candidates),
+        message,
+        f"{doubt}\n{_pasted([move])}",
+        is_accident=rivals == len(candidates) > 1,
         moves=[move],
         is_template=True,
     )

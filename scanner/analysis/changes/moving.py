@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from scanner.analysis.changes.objects import Index, Object, coincide
+from scanner.analysis.changes.objects import Object, coincide, index_of
 from scanner.analysis.changes.statements import Moved, in_order
 from scanner.terraform.addresses import ANY_KEY, Address, Keys, Step, names_of, repetition_of
 
@@ -12,9 +12,7 @@ class Mover:
     """`applied` are the old code's moves: its objects have been through them already."""
 
     def __init__(self, objects: Iterable[Object], applied: Collection[Moved] = ()) -> None:
-        self.index = Index()
-        for each in objects:
-            self.index.add(each)
+        self.index = index_of(objects)
         self.used: list[Moved] = []
         """The moves that matched an object."""
         self._applied_here = {(move.prefix, move.old, move.new) for move in applied}
@@ -26,14 +24,13 @@ class Mover:
                 self.used.append(move)
                 self._move(matched, move)
 
+    def _add(self, found: Object) -> None:
+        self.index.add(found.address, found)
+
     def _matches(self, move: Moved) -> list[Object]:
         source = move.source
         is_spent = (move.prefix, move.old, move.new) in self._applied_here
-        candidates = [
-            each
-            for each in self.index.at(names_of(source)).everything()
-            if each.has_moved or not is_spent
-        ]
+        candidates = [each for each in self.index.within(source) if each.has_moved or not is_spent]
         matched = [each for each in candidates if _matches_whole(source, each.address)]
         # A new block's keys show what the state holds. An old one's show only what it once held.
         is_new = not is_spent and (move.directory, move.old, move.new) not in self._applied_anywhere
@@ -42,20 +39,22 @@ class Mover:
             if not _matches_whole(source, each.address) and _can_split(each, source, trusts_keys):
                 matched.append(self._split(each, source))
         if is_new and not matched:
-            for call in list(self.index.above(names_of(source))):
+            for call in list(self.index.above(source)):
                 if _can_split(call, source, True):
                     matched.append(self._pick(self._split(call, source), source))
         return matched
 
     def _split(self, whole: Object, pattern: Address) -> Object:
         """Narrow an object to the instance that `pattern` names, and keep the rest beside it."""
+        self.index.remove(whole.address, whole)
         for index, (wanted, (name, key)) in enumerate(zip(pattern, whole.address, strict=False)):
             if wanted.key != ANY_KEY and isinstance(key, Keys):
                 before, after = whole.address[:index], whole.address[index + 1 :]
                 if isinstance(wanted.key, int | str):
                     rest = Step(name, key._replace(taken=key.taken | {wanted.key}))
-                    self.index.add(replace(whole, address=(*before, rest, *after)))
+                    self._add(replace(whole, address=(*before, rest, *after)))
                 whole.address = (*before, wanted, *after)
+        self._add(whole)
         return whole
 
     def _pick(self, call: Object, pattern: Address) -> Object:
@@ -63,12 +62,12 @@ class Mover:
         inside = pattern[len(call.address) :]
         call.is_picked_over = True
         picked = Object(call.block + names_of(inside), call.address + inside, call.has_moved)
-        self.index.add(picked)
+        self._add(picked)
         return picked
 
     def _move(self, matched: list[Object], move: Moved) -> None:
         for each in matched:
-            self.index.remove(each)
+            self.index.remove(each.address, each)
         arrivals = [(each, _destination(each.address, move)) for each in matched]
         verdicts = [self._is_taken(address, move) for _, address in arrivals]
         for (each, address), is_taken in zip(arrivals, verdicts, strict=True):
@@ -76,18 +75,18 @@ class Mover:
                 each.was_blocked = True
             else:
                 each.address, each.has_moved = address, True
-            self.index.add(each)
+            self._add(each)
 
     def _is_taken(self, address: Address, move: Moved) -> bool:
         """A call moves one module instance at a time, and a resource all at once."""
         if move.is_of_calls:
             place = address if address[-1].is_call else address[:-1]
-            node = self.index.at(names_of(place))
-            own = (child for name, child in node.below.items() if not Step(name).is_call)
-            holders = [*node.here, *(each for child in own for each in child.here)]
+            holders = self.index.owned_by(place)
+        elif move.is_of_instances:
+            place, holders = address, self.index.at(address)
         else:
-            place = address if move.is_of_instances else address[:-1]
-            holders = list(self.index.at(names_of(address)).here)
+            place = address[:-1]
+            holders = self.index.at((*place, Step(address[-1].name, ANY_KEY)))
         return any(coincide(place, each.address) and each.is_certain for each in holders)
 
 

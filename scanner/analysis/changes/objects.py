@@ -1,8 +1,9 @@
 """The objects in a state: real ones, or those that applying the old code must have left."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
+from scanner.analysis.changes.index import Index
 from scanner.analysis.changes.tree import Tree
 from scanner.terraform.addresses import Address, Key, Keys, Names, Step
 
@@ -58,41 +59,5 @@ def _same_key(a: Key, b: Key) -> bool:
     )
 
 
-@dataclass(slots=True)
-class Index:
-    """Objects by the names in their addresses, one level for each step."""
-
-    here: dict[Object, None] = field(default_factory=dict)
-    below: dict[str, "Index"] = field(default_factory=dict)
-
-    def add(self, found: Object) -> None:
-        node = self
-        for step in found.address:
-            node = node.below.get(step.name) or node.below.setdefault(step.name, Index())
-        node.here[found] = None
-
-    def remove(self, found: Object) -> None:
-        del self.at([step.name for step in found.address]).here[found]
-
-    def at(self, names: Sequence[str]) -> "Index":
-        node = self
-        for name in names:
-            node = node.below.get(name, _EMPTY)
-        return node
-
-    def above(self, names: Names) -> Iterator[Object]:
-        """Give the objects at the calls that lead to `names`."""
-        node = self
-        for name in names[:-1]:
-            node = node.below.get(name, _EMPTY)
-            yield from node.here
-
-    def everything(self) -> Iterator[Object]:
-        pending = [self]
-        while pending:
-            node = pending.pop()
-            yield from node.here
-            pending += node.below.values()
-
-
-_EMPTY = Index()
+def index_of(objects: Iterable[Object]) -> Index[Object]:
+    return Index((each.address, each) for each in objects)

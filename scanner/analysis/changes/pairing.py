@@ -1,16 +1,19 @@
 """Guess which new block each lost one became, where there is only one candidate."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from scanner.analysis.changes.objects import Index, Object
+from scanner.analysis.changes.objects import Object, index_of
 from scanner.analysis.changes.plan import Fate, Plan, is_occupied
 from scanner.analysis.changes.tree import Block, Tree
 from scanner.facts.model import ModuleCall
 from scanner.terraform.addresses import Names, Step, names_of, resource_type
 
 _MOST_CALLS_COMPARED = 50
+_WORD = re.compile(r"[^\W_]+")
+_PLAIN_WORDS = frozenset(["default", "main", "primary", "self", "this"])
 
 
 class Pairing(NamedTuple):
@@ -23,10 +26,7 @@ class Pairing(NamedTuple):
 
 def pair(lost: Sequence[Object], planned: Plan, tree: Tree, old: Tree | None) -> Pairing:
     pairing = Pairing({}, {})
-    rekeyed = Index()
-    for outcome in planned.outcomes:
-        if outcome.fate is Fate.REKEYED:
-            rekeyed.add(outcome.object)
+    rekeyed = index_of(each.object for each in planned.outcomes if each.fate is Fate.REKEYED)
     new_calls = [
         block
         for block in tree.blocks.values()
@@ -38,7 +38,7 @@ def pair(lost: Sequence[Object], planned: Plan, tree: Tree, old: Tree | None) ->
         _pair_by_source(contents, new_calls, old, pairing)
     _pair_by_contents(contents, new_calls, tree, pairing, blindly=old is None)
     taken = set(pairing.likely.values())
-    taken |= {names_of(each.address) for each in rekeyed.everything()}
+    taken |= {names_of(each.address) for each in rekeyed.within()}
     gone = dict.fromkeys(names_of(each.address) for each in lost)
     _pair_alike(
         [names for names in gone if _is_resource(names) and not _within(names, pairing.likely)],
@@ -47,7 +47,27 @@ def pair(lost: Sequence[Object], planned: Plan, tree: Tree, old: Tree | None) ->
         lambda names: resource_type(names[-1]),
         pairing,
     )
+    if len(planned.created) > 1:  # One block for one is a clue in itself.
+        for before, after in list(pairing.likely.items()):
+            if _is_resource(before) and _are_strangers(before, after):
+                del pairing.likely[before]
+                pairing.unsure[before] = [after], 1
     return pairing
+
+
+def _are_strangers(before: Names, after: Names) -> bool:
+    """Whether they are in different modules, and named for different things."""
+    if before[:-1] == after[:-1] or not (_subject(before[-1]) and _subject(after[-1])):
+        return False
+    old = {word for name in before if name not in after for word in _subject(name)}
+    new = {word for name in after if name not in before for word in _subject(name)}
+    return before[-1] != after[-1] and old.isdisjoint(new)
+
+
+def _subject(name: str) -> set[str]:
+    """Give the words of a label that say more than the block's type does."""
+    kind, _, label = name.lower().partition(".")
+    return set(_WORD.findall(label)) - set(_WORD.findall(kind)) - _PLAIN_WORDS
 
 
 def _is_resource(names: Names) -> bool:

@@ -6,9 +6,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from scanner.analysis.changes.implied import imply_moves
+from scanner.analysis.changes.index import Index, every_instance
 from scanner.analysis.changes.model import Engine
 from scanner.analysis.changes.moving import Mover
-from scanner.analysis.changes.objects import Index, Object
+from scanner.analysis.changes.objects import Object, index_of
 from scanner.analysis.changes.statements import Mention, Moved, Statements
 from scanner.analysis.changes.tree import Block, Tree
 from scanner.terraform.addresses import ANY_KEY, Names, Step, names_of, repetition_of
@@ -35,7 +36,7 @@ class Outcome(NamedTuple):
 class Plan(NamedTuple):
     outcomes: list[Outcome]
     created: list[Block]
-    kept: Index
+    kept: Index[Object]
     used_moves: list[Moved]
 
 
@@ -53,21 +54,19 @@ def plan(
     removals: dict[Names, list[Mention]] = {}
     for removal in statements.removals:
         removals.setdefault(removal.names, []).append(removal)
-        for call in mover.index.above(removal.names):
+        for call in mover.index.above(every_instance(removal.names)):
             call.is_picked_over = True
-    outcomes = [_outcome(each, tree, removals, engine) for each in mover.index.everything()]
+    outcomes = [_outcome(each, tree, removals, engine) for each in mover.index.within()]
     outcomes.sort(key=lambda outcome: outcome.object.block)
-    kept = Index()
-    for outcome in outcomes:
-        if outcome.fate is Fate.KEPT:
-            kept.add(outcome.object)
+    kept = index_of(outcome.object for outcome in outcomes if outcome.fate is Fate.KEPT)
     created = [block for block in tree.holders() if not is_occupied(kept, block.names)]
     return Plan(outcomes, created, kept, mover.used)
 
 
-def is_occupied(index: Index, names: Names) -> bool:
+def is_occupied(index: Index[Object], names: Names) -> bool:
     """Whether an object is at a block or inside it, or an unknown one may be."""
-    return any(index.at(names).everything()) or any(index.above(names))
+    pattern = every_instance(names)
+    return any(index.within(pattern)) or any(index.above(pattern))
 
 
 def fits(step: Step, block: Block) -> bool:

@@ -1,14 +1,16 @@
 """Write the `moved` blocks that would keep lost objects, and prove each by planning with it."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from scanner.analysis.changes.index import Index, every_instance
 from scanner.analysis.changes.objects import Object
 from scanner.analysis.changes.pairing import Pairing, pair
 from scanner.analysis.changes.plan import Fate, Plan, fits
 from scanner.analysis.changes.statements import Moved
 from scanner.analysis.changes.tree import Block, Tree
-from scanner.terraform.addresses import Address, Key, Keys, Names, Step, names_of
+from scanner.terraform.addresses import ANY_KEY, Address, Key, Keys, Names, Step, names_of
 
 BLANK_KEY = "KEY"
 
@@ -41,8 +43,10 @@ def find_remedies(
     remedies = Remedies({}, {})
     if not _lost(first):
         return remedies
+    used = set(first.used_moves)
+    arriving = Index((move.target, move) for move in written if move not in used)
     for is_direct in (False, True):
-        attempt = _Attempt(tree, old, written, is_direct)
+        attempt = _Attempt(tree, old, arriving, is_direct)
         last = attempt.run(first, replan)
         still_lost = {each.block for each in _lost(last or first)}
         for block, remedy in attempt.proposed.items():
@@ -68,10 +72,10 @@ def _lost(planned: Plan) -> list[Object]:
 
 class _Attempt:
     def __init__(
-        self, tree: Tree, old: Tree | None, written: Sequence[Moved], is_direct: bool
+        self, tree: Tree, old: Tree | None, arriving: Index[Moved], is_direct: bool
     ) -> None:
         self._tree, self._old, self._is_direct = tree, old, is_direct
-        self._arriving = {(move.prefix, move.new): move.old for move in written}
+        self._arriving = arriving
         self._added: dict[Moved, None] = {}
         self.proposed: dict[Names, Remedy] = {}
         self.unsure: dict[Names, tuple[Moved, list[Names], int]] = {}
@@ -97,7 +101,7 @@ class _Attempt:
         for found in lost:
             names = names_of(found.address)
             if path := self._tree.path_to(names):
-                if not any(planned.kept.at(names).here):  # Else one instance has been saved.
+                if not any(planned.kept.at(every_instance(names))):  # Else one has been saved.
                     self._add(found, self._rekey(found.address, path), names)
             else:
                 self._follow(found, pairing)
@@ -147,17 +151,27 @@ class _Attempt:
             old[-1], new[-1] = Step(old[-1].name), Step(new[-1].name)
         prefix = target[:shared]
         directory = self._tree.modules[prefix].path
-        return Moved(
-            prefix, tuple(old), self._head(prefix, tuple(new)), directory, path[shared].place
-        )
+        return self._joined(Moved(prefix, tuple(old), tuple(new), directory, path[shared].place))
 
-    def _head(self, prefix: Names, target: Address) -> Address:
+    def _joined(self, move: Moved) -> Moved:
         """Only one move may end at an address, so join a chain that ends there at its start."""
-        for _ in self._arriving:
-            if (prefix, target) not in self._arriving:
-                break
-            target = self._arriving[prefix, target]
-        return target
+        followed = set()
+        while (earlier := self._ending_with(move)) and earlier not in followed:
+            followed.add(earlier)
+            calls = move.new[: len(earlier.prefix) - len(move.prefix)]
+            move = move._replace(new=(*calls, *earlier.old))
+        return move
+
+    def _ending_with(self, move: Moved) -> Moved | None:
+        """A lone move that has nothing to move also shows which key is meant."""
+        target = [Step(name, ANY_KEY if key == BLANK_KEY else key) for name, key in move.target]
+        alike = (
+            each
+            for each in self._arriving.at(target)
+            if each.is_of_instances == move.is_of_instances and len(each.prefix) >= len(move.prefix)
+        )
+        found = list(islice(alike, 2))
+        return found[0] if len(found) == 1 else None
 
 
 def _one_key(key: Key) -> Key:

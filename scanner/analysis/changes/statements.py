@@ -1,13 +1,13 @@
 """A tree's `moved`, `removed` and `import` blocks, each at every address where it applies."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
+from scanner.analysis.changes.index import Index, every_instance
 from scanner.analysis.changes.tree import Tree, details_of
 from scanner.analysis.places import Place
-from scanner.terraform.addresses import ANY_KEY, Address, Key, Names, Step, names_of, parse_address
+from scanner.terraform.addresses import ANY_KEY, Address, Names, Step, names_of, parse_address
 
 
 class Moved(NamedTuple):
@@ -43,7 +43,7 @@ class Moved(NamedTuple):
 
     def _pattern(self, relative: Address) -> Address:
         last = relative[-1] if self.is_of_instances else Step(relative[-1].name, ANY_KEY)
-        return (*(Step(name, ANY_KEY) for name in self.prefix), *relative[:-1], last)
+        return (*every_instance(self.prefix), *relative[:-1], last)
 
 
 class Mention(NamedTuple):
@@ -80,20 +80,21 @@ def statements_of(tree: Tree) -> Statements:
                 found.removals.append(Mention(prefix, address, place, removal.destroy))
         for imported in details.imports:
             if address := _managed(imported.to):
-                found.imports.append(Mention(prefix, address, Place(imported.file, imported.line)))
+                place = Place(imported.file, imported.line)
+                found.imports.append(Mention(prefix, tuple(map(_imported_step, address)), place))
     return found
+
+
+def _imported_step(step: Step) -> Step:
+    """Only an import's key may be a template, and one may even give a number."""
+    is_computed = isinstance(step.key, str) and ("${" in step.key or "%{" in step.key)
+    return Step(step.name, ANY_KEY) if is_computed else step
 
 
 def _managed(text: str) -> Address | None:
     """Data sources hold no objects."""
     address = parse_address(text)
     return address if address and not address[-1].name.startswith("data.") else None
-
-
-def may_match(pattern: Sequence[Step], address: Sequence[Step]) -> bool:
-    """Compare the keys of two addresses with the same names, as far as both go."""
-    pairs = zip(pattern, address, strict=False)
-    return all(a.key == b.key or ANY_KEY in (a.key, b.key) for a, b in pairs)
 
 
 def in_order(moves: Sequence[Moved]) -> list[Moved]:
@@ -127,27 +128,19 @@ def _only_rekeys_around(outer: Moved, inner: Moved) -> bool:
 
 
 class _Ends:
-    """One end of each move, by its names and its last key."""
+    """One end of each move. They are found as indexes into the moves."""
 
     def __init__(self, ends: Sequence[Address]) -> None:
         self._ends = ends
-        self._indexes: defaultdict[Names, dict[Key, list[int]]] = defaultdict(dict)
-        for index, end in enumerate(ends):
-            self._indexes[names_of(end)].setdefault(end[-1].key, []).append(index)
+        self._index = Index((end, n) for n, end in enumerate(ends))
 
     def same(self, end: Address) -> Iterator[int]:
+        """A call chains with its own instances, and a resource does not."""
         if end[-1].is_call:
-            return self._matching(end)
-        by_key = self._indexes.get(names_of(end), {})
-        return (n for n in by_key.get(end[-1].key, ()) if may_match(self._ends[n], end))
+            return self._index.at(end)
+        return (n for n in self._index.at(end) if self._ends[n][-1].key == end[-1].key)
 
     def around(self, end: Address) -> Iterator[int]:
-        for length in range(1, len(end)):
-            yield from self._matching(end[:length])
+        yield from self._index.above(end)
         if not end[-1].is_call and end[-1].key != ANY_KEY:
-            yield from self.same((*end[:-1], Step(end[-1].name, ANY_KEY)))
-
-    def _matching(self, end: Address) -> Iterator[int]:
-        by_key = self._indexes.get(names_of(end), {})
-        keys = by_key if end[-1].key == ANY_KEY else (end[-1].key, ANY_KEY)
-        return (n for key in keys for n in by_key.get(key, ()) if may_match(self._ends[n], end))
+            yield from (n for n in self._index.at(end) if self._ends[n][-1].key == ANY_KEY)

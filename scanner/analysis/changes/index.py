@@ -1,0 +1,74 @@
+"""Find things by address, without visiting those whose keys rule them out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+from scanner.terraform.addresses import ANY_KEY, Address, Key, Keys, Step
+
+T = TypeVar("T")
+
+
+def every_instance(names: Iterable[str]) -> Address:
+    return tuple([Step(name, ANY_KEY) for name in names])
+
+
+class Index(Generic[T]):
+    """One level for each step. Unknown keys, in an entry or in a pattern, match every key."""
+
+    __slots__ = ("_below", "_here")
+
+    def __init__(self, entries: Iterable[tuple[Address, T]] = ()) -> None:
+        self._here: dict[T, None] = {}
+        self._below: dict[str, dict[Key, Index[T]]] = {}
+        for address, item in entries:
+            self.add(address, item)
+
+    def add(self, address: Address, item: T) -> None:
+        self._node(address)._here[item] = None
+
+    def remove(self, address: Address, item: T) -> None:
+        del self._node(address)._here[item]
+
+    def at(self, pattern: Sequence[Step]) -> Iterator[T]:
+        for node in self._matching(pattern):
+            yield from node._here
+
+    def above(self, pattern: Sequence[Step]) -> Iterator[T]:
+        """Give what is at the calls that lead to `pattern`."""
+        for length in range(1, len(pattern)):
+            yield from self.at(pattern[:length])
+
+    def within(self, pattern: Sequence[Step] = ()) -> Iterator[T]:
+        """Give what is at `pattern` or anywhere under it."""
+        pending = self._matching(pattern)
+        while pending:
+            node = pending.pop()
+            yield from node._here
+            for by_key in node._below.values():
+                pending += by_key.values()
+
+    def owned_by(self, call: Sequence[Step]) -> Iterator[T]:
+        """Give what is at a call or at its own resources, and not in the calls that it makes."""
+        for node in self._matching(call):
+            yield from node._here
+            for name, by_key in node._below.items():
+                if not Step(name).is_call:
+                    yield from (item for child in by_key.values() for item in child._here)
+
+    def _node(self, address: Address) -> "Index[T]":
+        node = self
+        for name, key in address:
+            by_key = node._below.setdefault(name, {})
+            slot = ANY_KEY if isinstance(key, Keys) else key
+            node = by_key.get(slot) or by_key.setdefault(slot, Index())
+        return node
+
+    def _matching(self, pattern: Sequence[Step]) -> list["Index[T]"]:
+        nodes = [self]
+        for name, key in pattern:
+            levels = [node._below[name] for node in nodes if name in node._below]
+            if isinstance(key, Keys):
+                nodes = [child for by_key in levels for child in by_key.values()]
+            else:
+                nodes = [by_key[k] for by_key in levels for k in (key, ANY_KEY) if k in by_key]
+        return nodes
