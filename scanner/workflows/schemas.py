@@ -42,7 +42,7 @@ def _is_facts(document: JsonObject) -> bool:
 
 
 def _is_bundle(document: JsonObject) -> bool:
-    return "sanitization" in document or {"resources", "references"} <= document.keys()
+    return "sanitization" in document or isinstance(document.get("resources"), list)
 
 
 def _is_explanation(document: JsonObject) -> bool:

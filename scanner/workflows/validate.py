@@ -13,6 +13,7 @@ from jsonschema import Draft202012Validator, ValidationError, validators
 
 from scanner.errors import InputError
 from scanner.facts.decode import check_version, json_errors
+from scanner.facts.model import SCHEMA_VERSION
 from scanner.facts.store import facts_files
 from scanner.files import read_input
 from scanner.workflows.schemas import FORMATS, Format, schema_of
@@ -58,7 +59,7 @@ def _recognise(document: object, path: Path) -> Format:
     if isinstance(document, dict):
         format = next((format for format in FORMATS if format.recognises(document)), None)
         if type(version := document.get("schema_version")) is int:
-            newest = format.version if format else max(known.version for known in FORMATS)
+            newest = format.version if format else SCHEMA_VERSION
             check_version(path, version, newest)
         if format:
             return format
