@@ -131,7 +131,9 @@ def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None
             else:
                 break
         if kind == _OTHER_ARGUMENT:
-            at = _end_argument(text, _read_value(block, line[1], line.end()))
+            at = _read_value(block, line[1], line.end())
+            if text[at : at + 1] != "\n":
+                _end_argument(text, at)
             continue
         at = g.FREE.gap(text, line.start()).end()
         if at < len(text):

@@ -24,17 +24,21 @@ class Codeowners:
 
     def __init__(self, text: str) -> None:
         self._rules = [rule for line in text.split("\n") if (rule := _parse_rule(line))]
-        self._patterns = PatternSet(rule.pattern for rule in self._rules)
+        # A catch-all overrules every line above it.
+        catch_alls = [n for n, rule in enumerate(self._rules) if rule.pattern.matches_everything]
+        self._fallback = catch_alls[-1] if catch_alls else NO_MATCH
+        self._patterns = PatternSet(rule.pattern for rule in self._rules[self._fallback + 1 :])
 
     def repo_owners(self) -> list[str]:
         """Give the catch-all rule's owners, else every owner that the file names."""
-        catch_alls = [rule for rule in self._rules if rule.pattern.matches_everything]
-        rules = catch_alls[-1:] if catch_alls and catch_alls[-1].owners else self._rules
-        return sorted({owner for rule in rules for owner in rule.owners})
+        if self._fallback != NO_MATCH and self._rules[self._fallback].owners:
+            return list(self._rules[self._fallback].owners)
+        return sorted({owner for rule in self._rules for owner in rule.owners})
 
     def owners_of(self, file_path: str) -> list[str] | None:
         """Give None if no rule matches, and an empty list if the last that does names nobody."""
-        number = self._patterns.last_match(file_path)
+        later = self._patterns.last_match(file_path)
+        number = self._fallback if later == NO_MATCH else self._fallback + 1 + later
         return None if number == NO_MATCH else list(self._rules[number].owners)
 
 

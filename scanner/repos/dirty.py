@@ -27,10 +27,15 @@ class Comparison:
         self._seen: set[str] = set()
 
     def witness(self, place: Resolved, content: bytes | Unread, limit: int) -> None:
-        if not self._changed:
-            self._changed = not (self._same_links(place) and self._same(place, content, limit))
-            if isinstance(content, bytes):
-                self._seen.add(place.path)
+        if self._changed:
+            return
+        if isinstance(content, bytes):
+            blob = self._head.contents.files.get(place.path, "")
+            is_same = _is_blob(content, blob) or _is_blob_but_for_line_ends(content, blob)
+            self._seen.add(place.path)
+        else:
+            is_same = self._is_unread_there_too(place, content, limit)
+        self._changed = not is_same or (bool(place.links) and not self._same_links(place))
 
     def is_dirty(self, tree: WorkTree, shapes_facts: Callable[[str], bool]) -> bool:
         if self._changed:
@@ -49,15 +54,13 @@ class Comparison:
         return place.found is Kind.FILE
 
     def _same_links(self, place: Resolved) -> bool:
-        return not place.links or all(
+        return all(
             _is_blob(os.fsencode(link.target), self._head.contents.links.get(link.path, ""))
             for link in place.links
         )
 
-    def _same(self, place: Resolved, content: bytes | Unread, limit: int) -> bool:
+    def _is_unread_there_too(self, place: Resolved, content: Unread, limit: int) -> bool:
         blob = self._head.contents.files.get(place.path, "")
-        if isinstance(content, bytes):
-            return _is_blob(content, blob) or _is_blob_but_for_line_ends(content, blob)
         if content is Unread.TOO_LARGE:
             return bool(blob) and self._is_larger(blob, limit)
         if content is Unread.UNREADABLE or place.found in (Kind.FILE, Kind.SPECIAL):

@@ -1,12 +1,17 @@
 """What git records for a directory of a checkout: the commit, its files, and the index."""
 
 import os
+import re
 from typing import NamedTuple
 
 from scanner.repos.git import GitError, LocalRepo
 
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
+
+_TREE_ENTRY = re.compile(r"([0-9]++) [^ ]++ ([^\t]++)\t([^\0]++)\0")
+_INDEX_PATH = re.compile(r"\t([^\0]++)\0")
+_INDEX_SUBMODULE = re.compile(rf"\0{SUBMODULE_MODE} [^\t]++\t([^\0]++)")
 
 
 class Contents(NamedTuple):
@@ -32,15 +37,13 @@ def list_commit(repo: LocalRepo, commit: str, inside: str = ".") -> Contents:
     contents = Contents({}, {}, [])
     if not commit:
         return contents
-    within = [] if inside == "." else [f"{inside}/"]
-    for record in _records(repo, ".", "ls-tree", "-z", "-r", "--full-tree", commit, "--", *within):
-        fields, _, path = record.partition("\t")
-        mode, _, blob = fields.split(" ")
-        path = path.removeprefix("".join(within))
+    prefix = "" if inside == "." else f"{inside}/"
+    command = ("ls-tree", "-z", "-r", "--full-tree", commit, "--", *filter(None, [prefix]))
+    for mode, blob, path in _TREE_ENTRY.findall(os.fsdecode(repo.ask(*command))):
         if mode == SUBMODULE_MODE:
-            contents.submodules.append(path)
+            contents.submodules.append(path[len(prefix) :])
         else:
-            (contents.links if mode == LINK_MODE else contents.files)[path] = blob
+            (contents.links if mode == LINK_MODE else contents.files)[path[len(prefix) :]] = blob
     return contents
 
 
@@ -53,12 +56,10 @@ def read_head(repo: LocalRepo, inside: str) -> Head:
 
 def read_index(repo: LocalRepo, inside: str = ".") -> Head:
     """Give what is tracked, with no commit to compare it with."""
-    index = _records(repo, inside, "ls-files", "-z", "--stage")
+    index = os.fsdecode(repo.ask("ls-files", "-z", "--stage", inside=inside))
     # A file with a merge conflict is listed once for each side.
-    tracked = list(dict.fromkeys(record.partition("\t")[2] for record in index))
-    submodules = frozenset(
-        record.partition("\t")[2] for record in index if record.startswith(SUBMODULE_MODE)
-    )
+    tracked = list(dict.fromkeys(_INDEX_PATH.findall(index)))
+    submodules = frozenset(_INDEX_SUBMODULE.findall(f"\0{index}"))
     return Head("", Contents({}, {}, []), tracked, submodules)
 
 
@@ -71,7 +72,3 @@ def _head_commit(repo: LocalRepo) -> str:
     # A branch with no commits passes this, and a corrupt one doesn't.
     repo.ask("symbolic-ref", "HEAD")
     return ""
-
-
-def _records(repo: LocalRepo, inside: str, *args: str) -> list[str]:
-    return os.fsdecode(repo.ask(*args, inside=inside)).split("\0")[:-1]

@@ -131,10 +131,12 @@ class PatternSet:
 
     def last_match(self, file_path: str) -> int:
         """Give the place of the last pattern that matches, or `NO_MATCH`."""
-        *directories, name = (name for name in file_path.split("/") if name != ".")
+        *directories, name = [name for name in file_path.split("/") if name != "."]
         path = ""
         position = self._positions[path]
         for directory in directories:
+            if not position.nodes:
+                return position.last
             path = f"{path}/{directory}"
             if path not in self._positions:
                 self._positions[path] = _enter(position, directory)

@@ -60,11 +60,12 @@ class WorkTree:
 
     def _sort_entries(self, directory: str, entries: Iterator[os.DirEntry[str]]) -> Listing:
         listing = Listing([], [], [])
+        prefix = join(directory, "")
         for entry in entries:
             name = entry.name
-            if name.lower() == ".git":
+            if name[0] == "." and name.lower() == ".git":
                 continue
-            path = join(directory, name)
+            path = prefix + name
             if entry.is_file(follow_symlinks=False):
                 self._kinds[path] = Kind.FILE
                 listing.files.append(name)

@@ -125,5 +125,5 @@ def _disabled(blocks: list[Block]) -> list[str]:
     return sorted(
         ".".join(block.labels if block.type == "resource" else (block.type, *block.labels))
         for block in blocks
-        if resources.is_disabled(block)
+        if "count" in block.arguments and resources.is_disabled(block)
     )

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
 
 _BATCH_BYTES = 400_000
+_BATCHES_PER_WORKER = 3
 _BYTES_BEFORE_POOL = 2_000_000
 _MAX_WINDOWS_WORKERS = 61
 
@@ -53,16 +54,18 @@ class ModuleReader:
             self._pool.shutdown(cancel_futures=True)
 
     def read(self, directories: Iterable[ModuleFiles]) -> Iterator[Module]:
-        """Keep the order, and hold only a few batches of files at a time."""
+        """Give modules in any order. This process is one of the jobs: it reads a batch itself
+        whenever the workers have enough waiting, so only a few are held at a time."""
         running: deque[Future[bytes]] = deque()
         for batch, size in _batches(directories):
             raise_if_stopping()
-            if submitted := self._submit(batch, size):
-                running.append(submitted)
-            while len(running) > (3 * self._jobs if submitted else 0):
+            while running and running[0].done():
                 yield from self._collect(running.popleft())
-            if not submitted:
-                yield from (read_module(directory, self.settings) for directory in batch)
+            has_room = len(running) < _BATCHES_PER_WORKER * (self._jobs - 1)
+            if has_room and (submitted := self._submit(batch, size)):
+                running.append(submitted)
+            else:
+                yield from [read_module(directory, self.settings) for directory in batch]
         while running:
             yield from self._collect(running.popleft())
 
@@ -72,7 +75,7 @@ class ModuleReader:
             if self._jobs == 1 or self._bytes_seen < _BYTES_BEFORE_POOL:
                 return None
             try:
-                self._pool = self._pool or _start_pool(self._jobs)
+                self._pool = self._pool or _start_pool(self._jobs - 1)
                 interruptible = signal.getsignal(signal.SIGINT) != signal.SIG_IGN
                 with _interrupts_held():
                     return self._pool.submit(_read_batch, batch, self.settings, interruptible)
@@ -111,14 +114,14 @@ def _batches(directories: Iterable[ModuleFiles]) -> Iterator[tuple[list[ModuleFi
         yield batch, size
 
 
-def _start_pool(jobs: int) -> "ProcessPoolExecutor":
+def _start_pool(workers: int) -> "ProcessPoolExecutor":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     # Forking saves each worker the imports, but is safe only on Linux and with no other thread.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(jobs, context, _start_worker)
+    return ProcessPoolExecutor(workers, context, _start_worker)
 
 
 @contextlib.contextmanager

@@ -10,7 +10,8 @@ from scanner.scan.requirements import provider_of
 def resource(block: Block) -> Resource:
     type, name = block.labels
     arguments = block.arguments
-    protected = any(_is_on(nested, "prevent_destroy") for nested in block.blocks("lifecycle"))
+    lifecycles = block.blocks("lifecycle")
+    protected = bool(lifecycles) and any(_is_on(each, "prevent_destroy") for each in lifecycles)
     return Resource(
         type, name, provider_of(block), "count" in arguments, "for_each" in arguments, protected
     )
@@ -28,8 +29,6 @@ def lifecycle(resources: Sequence[Block]) -> Lifecycle:
 
 
 def is_disabled(block: Block) -> bool:
-    if "count" not in block.arguments:
-        return False
     count = block.value("count")
     return count in (0, "0") and count is not False
 
