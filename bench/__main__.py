@@ -5,9 +5,10 @@ import tempfile
 from pathlib import Path
 
 from bench.aggregate import aggregate
+from bench.bundle import bundle
 from bench.org import org
 
-BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (aggregate, org)}
+BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (aggregate, bundle, org)}
 
 
 def main() -> None:

@@ -102,7 +102,10 @@ def read_plan(path: Path) -> tuple[Artifact, Plan]:
         raise InputError(
             f"{artifact.name} is the log that 'terraform plan -json' prints. {_MAKE_ONE}"
         )
-    kind = kind_of(artifact)
+    try:
+        kind = kind_of(artifact)
+    except InputError as error:
+        raise InputError(f"{error}\nbundle reads what 'terraform show -json' prints.") from None
     if kind is not Kind.PLAN_JSON:
         raise InputError(f"{artifact.name} {_NOT_A_PLAN[kind]}")
     return artifact, artifact.decode(Plan)

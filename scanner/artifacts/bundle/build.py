@@ -33,7 +33,8 @@ def build_bundle(plan: Plan, source: Path, schemas: SchemaMarks) -> Built:
         )
     wiring = wire(plan.configuration, source)
     collector = Collector()
-    for value, mask in chain(marked_values(plan, schemas), configured_values(plan, schemas)):
+    configured = configured_values(plan, source, schemas)
+    for value, mask in chain(marked_values(plan, schemas), configured):
         collector.search(value, mask)
     sanitizer = Sanitizer(Secrets(collector.secrets))
     bundle = Bundle(

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Generator, Iterator, Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from msgspec import Struct, convert, field
 
+from scanner.artifacts.bundle.ephemeral import ephemeral_variables
 from scanner.artifacts.bundle.known import Marked
 from scanner.artifacts.bundle.marks import SchemaMarks, path_mask, schema_paths
+from scanner.artifacts.bundle.wiring.directories import Directories
 from scanner.artifacts.plan_json import Plan
 
 _WHOLE_VARIABLE = re.compile(r"var\.([\w-]+)")
@@ -43,6 +46,7 @@ class _Module(Struct, frozen=True):
 
 
 class _Call(_Block, frozen=True):
+    source: str = ""
     module: _Module = field(default_factory=_Module)
 
 
@@ -51,30 +55,38 @@ class _Configuration(Struct, frozen=True):
     root_module: _Module = field(default_factory=_Module)
 
 
-def configured_values(plan: Plan, schemas: SchemaMarks) -> Iterator[Marked]:
+class _Context(NamedTuple):
+    directories: Directories
+    schemas: SchemaMarks
+
+
+def configured_values(plan: Plan, source: Path, schemas: SchemaMarks) -> Iterator[Marked]:
     configuration = convert(plan.configuration, _Configuration)
     for provider in configuration.provider_config.values():
         yield _constants(provider.expressions), None
     given = {name: variable.value for name, variable in plan.variables.items()}
-    yield from _module_values(configuration.root_module, given, schemas)
+    root = _Call(module=configuration.root_module)
+    yield from _module_values(root, (), given, _Context(Directories(source), schemas))
 
 
 def _module_values(
-    module: _Module, given: Mapping[str, Any], schemas: SchemaMarks
+    call: _Call, path: tuple[str, ...], given: Mapping[str, Any], context: _Context
 ) -> Generator[Marked, None, set[str]]:
     """Returns the names of the module's secret variables."""
+    module = call.module
     secret = {name for name, each in module.variables.items() if each.sensitive or each.ephemeral}
-    for call in module.module_calls.values():
-        inputs = yield from _module_values(call.module, _constants(call.expressions), schemas)
-        for name in inputs:
-            secret.update(_passed_variable(call.expressions.get(name)))
+    secret.update(ephemeral_variables(context.directories.module(path, call.source).sources))
+    for label, child in module.module_calls.items():
+        arguments = _constants(child.expressions)
+        for name in (yield from _module_values(child, (*path, label), arguments, context)):
+            secret.update(_passed_variable(child.expressions.get(name)))
     mask = dict.fromkeys(secret, True)
     yield given, mask
     yield {name: variable.default for name, variable in module.variables.items()}, mask
     for name, output in module.outputs.items():
         yield {name: _constants(output.expression)}, {name: output.sensitive or output.ephemeral}
     for resource in module.resources:
-        yield from _resource_values(resource, schemas)
+        yield from _resource_values(resource, context.schemas)
     return secret
 
 

@@ -60,9 +60,9 @@ class Secrets:
             if len(secret) >= (_SHORTEST_WORD if secret.isdigit() else _SHORTEST)
             and secret.lower() not in _LITERALS
         }
-        rare = {each for each in usable if len(each) >= _SHORTEST_WORD} - set(
-            filter(_COMMON.fullmatch, usable)
-        )
+        rare = {
+            each for each in usable if len(each) >= _SHORTEST_WORD and not _COMMON.fullmatch(each)
+        }
         short = {secret for secret in rare if len(secret) < _SHORTEST_PART}
         self._whole = usable | {
             b64encode(secret.encode(errors="replace")).decode() for secret in usable - rare
@@ -70,7 +70,8 @@ class Secrets:
         self._words = set(filter(str.isalnum, short))
         self._short = _Substrings(short - self._words, _SHORTEST_WORD)
         self._long = _Substrings(rare - short, _SHORTEST_PART)
-        self._documents = _Substrings(filter(json_document, rare - short), _SHORTEST_PART)
+        documents = (secret for secret in rare - short if json_document(secret))
+        self._documents = _Substrings(documents, _SHORTEST_PART)
 
     def is_one(self, text: str) -> bool:
         return text.strip() in self._whole

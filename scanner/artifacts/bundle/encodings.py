@@ -10,8 +10,10 @@ from typing import Any
 from urllib.parse import unquote, unquote_plus
 
 _LAYERS = 3
+_DEEPEST_JSON = 64
 _MOST_EXPANSION = 100
-_BASE64 = re.compile(r"[A-Za-z0-9+/_-][A-Za-z0-9+/_\r\n-]{5,}+")
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{6,}+")
+_LINE_BREAK = re.compile(r"[\r\n]\s*+")
 _TO_STANDARD = bytes.maketrans(b"-_", b"+/")
 _TEXT = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{4,}+")
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\[\\/\"bfnrt]")
@@ -38,13 +40,14 @@ def _decoded(text: str) -> Iterator[str]:
         yield unquote_plus(text)
     if "&" in text:
         yield html.unescape(text)
-    if pieces := [piece for run in _BASE64.findall(text) for piece in _from_base64(run)]:
+    runs = _BASE64.findall(_LINE_BREAK.sub("", text))
+    if pieces := [piece for run in runs for piece in _from_base64(run)]:
         yield "\0".join(pieces)
 
 
 def _from_base64(run: str) -> Iterator[str]:
     """Give the stretches of text in it. What precedes the encoded part may shift it by 0 to 3."""
-    digits = run.encode().translate(_TO_STANDARD, b"\r\n")
+    digits = run.encode().translate(_TO_STANDARD)
     for shift in range(4):
         shifted = digits[shift:]
         data = binascii.a2b_base64(shifted + (b"A==" if len(shifted) % 4 == 1 else b"=="))
@@ -79,7 +82,21 @@ def json_document(text: str) -> dict[str, Any] | list[Any] | None:
         document: dict[str, Any] | list[Any] = json.loads(text, object_pairs_hook=_unique)
     except (ValueError, RecursionError):
         return None
-    return document
+    return document if _is_shallow(document) else None
+
+
+def _is_shallow(document: Any) -> bool:
+    level = [document]
+    for _ in range(_DEEPEST_JSON):
+        level = [
+            item
+            for each in level
+            for item in (each.values() if isinstance(each, dict) else each)
+            if isinstance(item, dict | list)
+        ]
+        if not level:
+            return True
+    return False
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -20,6 +20,8 @@ Marked = tuple[Any, Any]
 
 # The keys of a sensitive object are mostly attribute names, which occur everywhere.
 _GENERATED_KEY = re.compile(r"(?![a-z0-9]{1,12}(?:_[a-z0-9]{1,12})+$)(?=\D*+\d).{10}", re.DOTALL)
+_JSON_VALUE = re.compile(r'(?<!\\)"([^"\\\s,:]++)"\s*+[,}\]]')
+_LONG_PART = re.compile(r"\S{16,}")
 
 
 def marked_values(plan: Plan, schemas: SchemaMarks) -> Iterator[Marked]:
@@ -89,8 +91,20 @@ class Collector:
         elif isinstance(value, str):
             if marked or not is_placeholder(value):
                 self.secrets.update(filter(None, (value, plain_of_base64(value))))
+                self.secrets.update(_long_parts(value))
         elif value is not None and not isinstance(value, bool):
             self.secrets.add(number_text(value))
+
+
+def _long_parts(secret: str) -> Iterator[str]:
+    """Give the lines or JSON strings of a secret that can be recognised without the rest."""
+    if json_document(secret) is not None:
+        parts = _JSON_VALUE.findall(secret)
+    else:
+        parts = secret.splitlines() if "\n" in secret else []
+    for part in map(str.strip, parts):
+        if _LONG_PART.fullmatch(part) and not part.isalpha() and not is_placeholder(part):
+            yield part
 
 
 def _is_word(text: str) -> bool:

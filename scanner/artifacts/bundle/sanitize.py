@@ -49,16 +49,12 @@ class Sanitizer:
         """Replace each secret instance key with an alias, the same one wherever it occurs."""
         return _INSTANCE_KEY.sub(self._instance_key, address)
 
-    def name(self, name: str) -> str:
-        """Give a name that may be a map key in the source, or its alias."""
-        if self._verdict(name) is None:
-            return name
-        return self._aliases.setdefault(name, f"(sensitive {len(self._aliases) + 1})")
-
     def _instance_key(self, found: re.Match[str]) -> str:
         # Terraform doubles the sign that would start a template.
         key = found[1].replace("$${", "${").replace("%%{", "%{")
-        return found[0] if (alias := self.name(key)) == key else f'["{alias}"]'
+        if self._verdict(key) is None:
+            return found[0]
+        return self._aliases.setdefault(key, f'["(sensitive {len(self._aliases) + 1})"]')
 
     def _value(self, value: Any, mask: Any, unknown: Any, *, denied: bool = False) -> Any:
         if unknown is True:

@@ -9,7 +9,8 @@ _PRIVATE_KEY = re.compile(
     r"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File|openssh-key-v1|AGE-SECRET-KEY-1"
 )
 _URL_PASSWORD = re.compile(
-    r"://[^\s/:?#\"']*+:(?!\d{1,5}[/?#\"',])((?:(?!://)[^\s@\"]){1,512}+)@"
+    r"://[^\s/:?#\"']*+:(?!\d{1,5}[/?#\"',])((?:(?!://)[^\s@\"])++)@"
+    r"|https?://([\w-]{20,}+)@"
     r"|(?<![^\s\"'=])[\w.-]++:([^\s@:]++)@(?:tcp|unix)\("
     r"|[?&](?i:sig|x-amz-signature|x-goog-signature)=([^\s&\"']++)"
 )
@@ -32,7 +33,7 @@ _REVERSED_PAIR = re.compile(
 )
 _VALUE_AT = re.compile(rf"(?:[|>][+-]?\s++|(?i:bearer|basic|token) )?{_VALUE}")
 # What stands for a credential that is kept elsewhere, or only switches one on.
-_NO_SECRET = re.compile(r"(?i)\$[({]|\$[a-z_]+$|\{\{|[\[{]$|arn:|(?:true|false|null|none)\}*$|$")
+_NO_SECRET = re.compile(r"\$[({]|\$[A-Z_]+$|\{\{|[\[{]$|arn:|(?i:true|false|null|none)\}*$|$")
 
 
 def has_private_key(text: str) -> bool:
@@ -41,7 +42,7 @@ def has_private_key(text: str) -> bool:
 
 def url_passwords(text: str) -> Iterator[str]:
     for found in _URL_PASSWORD.finditer(text):
-        password = found[1] or found[2] or found[3]
+        password = found[found.lastindex or 0]
         if not is_placeholder(password):
             yield password
 
