@@ -11,7 +11,7 @@ SUBMODULE_MODE = "160000"
 
 _TREE_ENTRY = re.compile(r"([0-9]++) [^ ]++ ([^\t]++)\t([^\0]++)\0")
 _INDEX_PATH = re.compile(r"\t([^\0]++)\0")
-_INDEX_SUBMODULE = re.compile(rf"\0{SUBMODULE_MODE} [^\t]++\t([^\0]++)")
+_INDEX_SUBMODULE = re.compile(rf"\x00{SUBMODULE_MODE} [^\t]++\t([^\0]++)")
 
 
 class Contents(NamedTuple):
