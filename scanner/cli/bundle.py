@@ -40,8 +40,8 @@ def bundle(
     be detected, so read the bundle before you first share it.
 
     Example:
-      terraform plan -out=tfplan
-      terraform show -json tfplan | tffacts bundle - --graph wiring.mmd
+      terraform show -json tfplan > plan.json
+      tffacts bundle plan.json --graph wiring.mmd
     """
     from scanner.output.text import plural
     from scanner.workflows.bundle import write_bundle
