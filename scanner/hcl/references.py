@@ -14,7 +14,7 @@ from scanner.hcl import literals
 from scanner.hcl.blocks import Value
 from scanner.hcl.grammar import consumer, matcher
 from scanner.hcl.names import skip_for_names
-from scanner.hcl.problems import MAX_DEPTH, too_deep
+from scanner.hcl.problems import MAX_DEPTH, never_closed, too_deep
 
 Traversal = tuple[str, ...]
 """A name and its steps: `a.b[0].c` is `("a", "b", "[0]", "c")`."""
@@ -28,7 +28,7 @@ _TOKEN = consumer(
     + g.either(
         rf"(?P<name>{g.ANY_NAME})",
         rf"<<-?(?P<heredoc>{g.ANY_NAME})(?=\n)",
-        r'(?P<quote>")|(?P<open>[(\[{])|(?P<end>[)\]}]|/\*|\Z)',
+        r'(?P<quote>")|(?P<open>[(\[{])|(?P<end>[)\]}]|\Z)|(?P<unclosed>/\*)',
         rf"\.\.\.|::|\.{_GAP}{g.ANY_NAME}|{g.NUMBER}",
         r"(?P<then>\?)|(?P<colon>:)|[\s\S]",
     )
@@ -105,6 +105,8 @@ class _Finder:
                 at = self._brackets(at, depth + 1)
             elif kind == "end" or (kind == "colon" and not conditionals):
                 return at
+            elif kind == "unclosed":
+                raise never_closed(self.text, at, "comment", "*/")
             else:
                 conditionals += (kind == "then") - (kind == "colon")
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from scanner.artifacts.bundle.wiring.written import Member, members
+from scanner.artifacts.bundle.wiring.written import Member, arguments, members
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.json_syntax import read_json
 from scanner.hcl.native import read_native
 
 MAX_FILE_BYTES = 32 << 20
 _SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
-_LABELS = {"locals": 0, "module": 1, "output": 1, "resource": 2, "data": 2}
+_LABELS = {"locals": 0, "module": 1, "output": 1, "check": 1, "resource": 2, "data": 2}
 _LOCAL_SOURCE = ("./", "../", ".\\", "..\\")
 
 
@@ -104,10 +104,17 @@ def _read_directory(directory: Path) -> WrittenModule:
             continue
         module.sources.append(source)
         for block in _top_level_blocks(source):
-            if len(block.labels) == _LABELS.get(block.type):
-                address = ".".join((block.type, *block.labels)).removeprefix("resource.")
-                module.blocks.setdefault(address, {}).update(members(block))
+            for declared in block.blocks("data", 2) if block.type == "check" else [block]:
+                _declare(module, declared)
     return module
+
+
+def _declare(module: WrittenModule, block: Block) -> None:
+    """An override replaces arguments one by one, and nested blocks by their type."""
+    if len(block.labels) == _LABELS.get(block.type):
+        address = ".".join((block.type, *block.labels)).removeprefix("resource.")
+        read = members if block.type in ("resource", "data") else arguments
+        module.blocks.setdefault(address, {}).update(read(block))
 
 
 def _configuration_files(directory: Path) -> list[str]:

@@ -1,5 +1,6 @@
 """Draw a bundle's wiring as a Mermaid flowchart that GitHub will render."""
 
+import functools
 import itertools
 import re
 from collections import defaultdict
@@ -80,6 +81,7 @@ def mermaid(bundle: Bundle) -> str:
     return text
 
 
+@functools.lru_cache(maxsize=65_536)
 def _block(address: str) -> Names:
     return names_of(parse_address(address) or ()) or (address,)
 

@@ -9,7 +9,7 @@ from scanner.artifacts.bundle.model import MAX_REFERENCES, Reference
 from scanner.artifacts.bundle.wiring import planned, written
 from scanner.artifacts.bundle.wiring.directories import Directories, WrittenModule
 from scanner.artifacts.bundle.wiring.planned import PlannedBlock, PlannedModule
-from scanner.artifacts.bundle.wiring.targets import Symbols, Target, target
+from scanner.artifacts.bundle.wiring.targets import Symbols, Target, is_index, target
 from scanner.artifacts.bundle.wiring.uses import TOP_LEVEL, Place, Use, through
 from scanner.artifacts.bundle.wiring.written import Argument, Member
 from scanner.errors import InputError
@@ -70,7 +70,7 @@ class _Module:
             if source.problems
         ]
         absent = [self.prefix + name for name in self.plan.resources.keys() - self.code.blocks]
-        differences = [f"{name} is not in the source" for name in absent + [*self.lost_locals]]
+        differences = [f"{name} is not in the source" for name in (*absent, *self.lost_locals)]
         return self.code.unread + broken or sorted(differences)[:1]
 
     def _symbol(self, name: str) -> Target:
@@ -103,7 +103,7 @@ def wire(configuration: dict[str, Any], source: Path) -> Wiring:
 def _uses(block: PlannedBlock, code: dict[str, Member]) -> Iterator[Use]:
     for name in block.expressions.keys() | code.keys():
         for use in _member_uses(name, block.expressions.get(name), code.get(name)):
-            yield Use(use.via, use.place, through("each", block.for_each, use.reads))
+            yield Use(use.via, use.place, through({"each": block.for_each}, use.reads))
 
 
 def _member_uses(name: str, plan: Any, code: Member | None) -> list[Use]:
@@ -118,14 +118,14 @@ def _member_uses(name: str, plan: Any, code: Member | None) -> list[Use]:
         return uses
     # Some providers take blocks for one argument, such as `ingress`, and the plan merges them.
     is_merged = planned.is_expression(plan)
-    if is_merged or written.has_dynamic(code) or any(_reads_a_call(use.reads) for use in uses):
+    if is_merged or written.has_dynamic(code) or any(_may_be_cut_short(use.reads) for use in uses):
         return list(written.uses(name, code))
     return uses
 
 
 def _with_outputs(reads: list[Traversal], code: Member | None) -> list[Traversal]:
     """The plan cuts `module.m[*].o` and `module.m[each.key].o` short, to the whole call."""
-    if not (isinstance(code, Argument) and _reads_a_call(reads)):
+    if not (isinstance(code, Argument) and _may_be_cut_short(reads)):
         return reads
     exact = [read for read in code.reads() if read[0] == "module"]
     cut_short = {read[:2] for read in exact if read[2:3] == (ANY_INDEX,)}
@@ -133,8 +133,8 @@ def _with_outputs(reads: list[Traversal], code: Member | None) -> list[Traversal
     return kept + [read for read in exact if read[:2] in cut_short]
 
 
-def _reads_a_call(reads: list[Traversal]) -> bool:
-    return any(read[0] == "module" for read in reads)
+def _may_be_cut_short(reads: list[Traversal]) -> bool:
+    return any(read[0] == "module" and (len(read) == 2 or is_index(read[2])) for read in reads)
 
 
 def _references(origins: dict[_Origin, set[Target]], symbols: Symbols) -> list[Reference]:

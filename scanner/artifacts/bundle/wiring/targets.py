@@ -21,12 +21,12 @@ class Target(NamedTuple):
 def target(prefix: str, read: Traversal) -> Target | None:
     """`prefix` qualifies the module that holds the reference, as in `module.vpc.`."""
     root = read[0]
-    if root in _NOT_RESOURCES or _is_index(read[1]):
+    if root in _NOT_RESOURCES or is_index(read[1]):
         return None
     if root in ("local", "var"):
         return Target("symbol", f"{prefix}{root}.{read[1]}")
     if root == "module":
-        output = next((step for step in read[2:4] if not _is_index(step)), None)
+        output = next((step for step in read[2:4] if not is_index(step)), None)
         call = f"{prefix}module.{read[1]}"
         return Target("symbol", f"{call}.{output}") if output else Target("call", call)
     return _resource(prefix, read[1:] if root == "resource" else read)
@@ -35,13 +35,13 @@ def target(prefix: str, read: Traversal) -> Target | None:
 def _resource(prefix: str, read: Traversal) -> Target | None:
     length = 3 if read[0] == "data" else 2
     names, rest = read[:length], read[length:]
-    if len(names) < length or any(map(_is_index, names)):
+    if len(names) < length or any(map(is_index, names)):
         return None
-    index = rest[0] if rest and _is_index(rest[0]) and rest[0] != ANY_INDEX else ""
+    index = rest[0] if rest and is_index(rest[0]) and rest[0] != ANY_INDEX else ""
     return Target("resource", prefix + ".".join(names) + index)
 
 
-def _is_index(step: str) -> bool:
+def is_index(step: str) -> bool:
     return step.startswith("[")
 
 

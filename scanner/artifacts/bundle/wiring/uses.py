@@ -21,7 +21,14 @@ class Use(NamedTuple):
     reads: list[Traversal]
 
 
-def through(iterator: str, collection: list[Traversal], reads: list[Traversal]) -> list[Traversal]:
+Iterators = dict[str, list[Traversal]]
+"""`each` and the iterators of `dynamic` blocks, with what their `for_each` reads."""
+
+
+def through(iterators: Iterators, reads: list[Traversal]) -> list[Traversal]:
     """Put what a `for_each` reads in place of its iterator."""
-    others = [read for read in reads if read[0] != iterator]
-    return reads if len(others) == len(reads) else list(dict.fromkeys(others + collection))
+    used = iterators.keys() & {read[0] for read in reads}
+    if not used:
+        return reads
+    direct = {read for read in reads if read[0] not in used}
+    return sorted(direct.union(*(iterators[name] for name in used)))

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanner.artifacts.bundle.wiring.uses import TOP_LEVEL, Place, Use, through
+from scanner.artifacts.bundle.wiring.uses import TOP_LEVEL, Iterators, Place, Use, through
 from scanner.hcl import references
 from scanner.hcl.blocks import Block, Value
 from scanner.hcl.json_syntax import JsonBlock
 from scanner.hcl.native import NativeBlock
-from scanner.hcl.problems import BadSyntax
+from scanner.hcl.problems import BadSyntax, Problem
 from scanner.hcl.references import Traversal
 
 _DYNAMIC = "dynamic"
-_Iterators = dict[str, list[Traversal]]
 
 
 class Argument(NamedTuple):
@@ -24,8 +23,9 @@ class Argument(NamedTuple):
             if isinstance(self.block, JsonBlock):
                 return references.in_json(self.block.value(self.name))
             return references.in_expression(self.block.text_of(self.name))
-        except BadSyntax as error:
-            self.block.source.report(error)
+        except (BadSyntax, RecursionError):
+            problem = Problem("Unreadable expression", "", self.block.line_of(self.name))
+            self.block.source.problems.append(problem)
             return []
 
 
@@ -33,13 +33,19 @@ Member = Argument | list[Block]
 """An argument, or the nested blocks of one type, static and dynamic, in the order written."""
 
 
+def arguments(block: Block) -> dict[str, Member]:
+    return {name: Argument(block, name) for name in block.arguments}
+
+
 def members(block: Block) -> dict[str, Member]:
+    """Give the arguments and nested blocks of a resource, or of a block inside one."""
     nested: dict[str, list[Block]] = {}
     for child in _children(block):
         is_dynamic = child.type == _DYNAMIC and child.labels
         nested.setdefault(child.labels[0] if is_dynamic else child.type, []).append(child)
-    arguments = {name: Argument(block, name) for name in block.arguments if name != _DYNAMIC}
-    return {**arguments, **nested}
+    found = {**arguments(block), **nested}
+    found.pop(_DYNAMIC, None)
+    return found
 
 
 def _children(block: Block) -> list[NativeBlock] | list[JsonBlock]:
@@ -73,9 +79,9 @@ def uses(name: str, member: Member) -> Iterator[Use]:
     return _uses(name, member, TOP_LEVEL, {})
 
 
-def _uses(name: str, member: Member, place: Place, iterators: _Iterators) -> Iterator[Use]:
+def _uses(name: str, member: Member, place: Place, iterators: Iterators) -> Iterator[Use]:
     if isinstance(member, Argument):
-        yield Use(name, place, _reads(member, iterators))
+        yield Use(name, place, through(iterators, member.reads()))
         return
     for index, block in enumerate(member):
         bodies, inside = [block], iterators
@@ -88,14 +94,7 @@ def _uses(name: str, member: Member, place: Place, iterators: _Iterators) -> Ite
                 yield from _uses(key, nested, Place(name, index), inside)
 
 
-def _collection(dynamic: Block, iterators: _Iterators) -> list[Traversal]:
+def _collection(dynamic: Block, iterators: Iterators) -> list[Traversal]:
     if "for_each" not in dynamic.arguments:
         return []
-    return _reads(Argument(dynamic, "for_each"), iterators)
-
-
-def _reads(argument: Argument, iterators: _Iterators) -> list[Traversal]:
-    reads = argument.reads()
-    for name in iterators.keys() & {read[0] for read in reads}:
-        reads = through(name, iterators[name], reads)
-    return reads
+    return through(iterators, Argument(dynamic, "for_each").reads())
