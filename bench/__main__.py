@@ -14,7 +14,7 @@ from bench.org import org
 from bench.scan import growth, scan
 
 ON_ANY_REPOS = (scan, commands)
-BENCHMARKS = {each.__name__: each for each in (*ON_ANY_REPOS, growth, aggregate, org, bundle)}
+BENCHMARKS = {each.__name__: each for each in (*ON_ANY_REPOS, growth, aggregate, bundle, org)}
 
 
 def main() -> None:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from bench.invent import repo_files
 from bench.measure import TFFACTS, report, run
-from tests.github_server import github_server
 
 _DISTINCT_REPOS = 20
 
 
 def org(scratch: Path) -> None:
+    # A child's peak memory starts at this process's, so load the server only now.
+    from tests.github_server import github_server
+
     print("org, on repos of three modules; a warm run against the cold one, by wall time")
     for repos in (100, 1_000):
         with github_server() as hub:
