@@ -10,7 +10,6 @@ from scanner.terraform.addresses import Address, Keys, Step, parse_address
 _NAME = re.compile(r"[^\s.\[\]\"]++")
 _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _RELEASE = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){2}(-(alpha|beta|rc|dev)[.-]?[0-9]{0,8})?")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class BadAddress(Exception):
@@ -85,6 +84,6 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 def _literal(step: Step) -> Step:
     name, key = step
-    if isinstance(key, Keys) or _SURROGATE.search(str(key)):
+    if isinstance(key, Keys):
         raise BadAddress
     return Step(name, key.replace("$${", "${").replace("%%{", "%{")) if type(key) is str else step

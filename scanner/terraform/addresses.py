@@ -41,6 +41,7 @@ _NAME = r"[^\s.\[\]\"]++"
 _STEP = re.compile(rf"(?:resource\.(?={_NAME}\.))?((?:data\.)?{_NAME}\.{_NAME})")
 _LITERAL_KEY = re.compile(r'\[([0-9]{1,18}|"(?:[^"\\]|\\.)*+")\]')
 _BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]]')
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 def parse_address(text: str) -> Address | None:
@@ -49,6 +50,8 @@ def parse_address(text: str) -> Address | None:
     at = 0
     while found := _STEP.match(text, at):
         key, at = _key(text, found.end())
+        if _HALF_CHARACTER.search(f"{found[1]}{key}"):
+            break
         steps.append(step := Step(found[1], key))
         if at == len(text):
             return tuple(steps)

@@ -60,6 +60,7 @@ REFUSED = {
     "odd module": (v4(module=SECRET), "is not as Terraform writes it"),
     "odd name": (v4(name=f"a {SECRET}"), "is not as Terraform writes it"),
     "half a character": (v4(module='module.m["\\ud800"]'), "is not as Terraform writes it"),
+    "half a name": (v4(module="module.\\U0000d800"), "is not as Terraform writes it"),
     "not UTF-8": (v4("NAME").encode().replace(b"NAME", b"\xff"), "Fetch or write it again"),
     "deep": ('{"version": 4, "x": ' + "[" * 200_000, "is not as Terraform writes it"),
     "backend": (json.dumps({"version": 3, "backend": {"type": SECRET}}), "terraform state pull"),

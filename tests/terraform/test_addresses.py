@@ -35,5 +35,10 @@ def test_not_an_address(text):
     assert parse_address(text) is None
 
 
+@pytest.mark.parametrize("text", [r't.a["\ud800"]', "module.\ud800.t.a"])
+def test_half_a_character_is_in_no_address(text):
+    assert parse_address(text) is None
+
+
 def test_unknown_keys_are_left_out():
     assert spell(parse_address("module.m[each.key].t.a[0]")) == "module.m.t.a[0]"
