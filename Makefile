@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test bench docs lint format schemas
+.PHONY: demo test bench fuzz docs lint format schemas
 
 demo: $(VENV)/.runtime
 	$(BIN)/python docs/demo/run.py
@@ -13,6 +13,9 @@ test: $(VENV)/.test
 
 bench: $(VENV)/.test
 	$(BIN)/python -m bench $(ARGS)
+
+fuzz: $(VENV)/.fuzz
+	$(BIN)/python -m fuzz $(ARGS)
 
 docs: $(VENV)/.runtime
 	$(BIN)/python docs/generate.py
@@ -40,6 +43,10 @@ $(VENV)/.runtime: pyproject.toml | $(BIN)/python
 $(VENV)/.test: pyproject.toml | $(BIN)/python
 	$(INSTALL) '.[test]'
 	touch $@ $(VENV)/.runtime
+
+$(VENV)/.fuzz: $(VENV)/.runtime
+	$(INSTALL) '.[fuzz]'
+	touch $@
 
 $(VENV)/.lint: $(VENV)/.test
 	$(INSTALL) '.[lint]'
