@@ -71,7 +71,8 @@ directory that it runs, so there a missing constraint or lock file is no finding
 state stands for the backend block's.
 
 With the snapshot that `tffacts releases` writes, `module-outdated` runs, and `module-branch-ref`
-knows whether a ref such as `5.12` or `stable` is a branch or a tag.
+knows whether a ref such as `5.12` or `stable` is a branch or a tag. The two `resource-` rules need
+[provider schemas](providers.md#findings).
 
 Untyped and undescribed variables are no findings: they count in the
 [score](metrics.md#the-hygiene-score), and `explain --all` lists them.

@@ -28,7 +28,7 @@ def who_uses(
     if not text.strip():
         raise InputError("QUERY is empty. Give a module, a provider, a resource type or a state.")
     filters = parse_filters(constraint, behind)
-    known = load_snapshots([facts], snapshots)
+    known = load_snapshots([facts], snapshots, with_providers=False)
     if behind is not None and not known.catalog.has_snapshot:
         raise InputError(
             f"--behind needs a release snapshot, and {snapshots or facts} has none. "

@@ -66,6 +66,25 @@ class InUse(Struct, frozen=True):
     standing: Standing
 
 
+class GoneType(Struct, frozen=True):
+    """A type in use, with `data.` before a data source's, and the place of one of its blocks."""
+
+    type: str
+    blocks: int
+    modules: int
+    module: str
+    file: str | None
+    line: int | None
+
+
+class Upgrade(Struct, frozen=True):
+    """A newer version that the provider snapshot holds, and the types in use that it lacks."""
+
+    provider: str
+    version: str
+    gone: list[GoneType]
+
+
 class Call(Struct, frozen=True):
     """A module call, and where it is."""
 
@@ -187,6 +206,7 @@ class RepoExplanation(Struct, frozen=True):
     units: list[Unit]
     releases_at: str | None
     versions: list[InUse]
+    upgrades: list[Upgrade]
     several_versions: list[Spread]
     module_calls: list[Call]
     diagnostics: list[Problem]

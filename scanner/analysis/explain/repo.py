@@ -16,6 +16,7 @@ from scanner.analysis.explain.model import (
     Unit,
 )
 from scanner.analysis.explain.selection import Selection
+from scanner.analysis.explain.upgrades import upgrades
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import Weights, grade, tally
 from scanner.analysis.places import place_of
@@ -62,6 +63,7 @@ def explain_repo(
         units=[_unit(repo, module) for module in modules if is_unit(module)],
         releases_at=repo.snapshots.catalog.generated_at,
         versions=list(_versions(repo, modules)),
+        upgrades=upgrades(repo, modules),
         several_versions=several_versions(calls),
         module_calls=calls,
         diagnostics=[problem for module in modules for problem in _problems(module)],

@@ -35,6 +35,8 @@ class Rule(NamedTuple, Generic[Input]):
     """It is silent on facts from another writer, and that silence proves nothing."""
     needs_releases: bool
     """It is silent without the release snapshot."""
+    needs_providers: bool
+    """It is silent without the provider snapshot."""
 
 
 def rule(
@@ -46,10 +48,11 @@ def rule(
     fix: str,
     needs_details: bool = False,
     needs_releases: bool = False,
+    needs_providers: bool = False,
 ) -> Callable[[Callable[[Input], Iterable[Problem]]], Rule[Input]]:
     example = dedent(example).strip()
     return lambda check: Rule(
-        name, severity, why, example, fix, check, needs_details, needs_releases
+        name, severity, why, example, fix, check, needs_details, needs_releases, needs_providers
     )
 
 

@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 
-from scanner.analysis.findings import call_rules, file_rules, state_rules, version_rules
+from scanner.analysis.findings import (
+    call_rules,
+    file_rules,
+    resource_rules,
+    state_rules,
+    version_rules,
+)
 from scanner.analysis.findings.model import SEVERITIES
 from scanner.analysis.findings.rule import Rule
 from scanner.analysis.findings.scope import Scope
@@ -21,6 +27,8 @@ REPO_RULES: list[Rule[Scope]] = [
     state_rules.state_unlocked,
     version_rules.provider_unconstrained,
     version_rules.terraform_unconstrained,
+    resource_rules.resource_deprecated,
+    resource_rules.resource_unknown,
     call_rules.module_source_unknown,
     version_rules.lock_missing,
 ]

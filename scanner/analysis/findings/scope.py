@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scanner.analysis.places import Place, place_of
+from scanner.analysis.provider_types import TypeUse, type_uses
 from scanner.analysis.unread import may_be_overridden, may_lack_blocks
 from scanner.analysis.view import BUILTIN_PROVIDER, RepoView, provider_source
 from scanner.facts.model import Module
@@ -58,6 +59,10 @@ class Scope:
     @cached_property
     def with_providers(self) -> dict[str, str]:
         return self.repo.spread(m.path for m in self.repo.modules if m.providers)
+
+    @cached_property
+    def type_uses(self) -> list[TypeUse]:
+        return list(type_uses(self.repo, self.modules))
 
     def providers(self, root: Module) -> dict[str, Place]:
         """Map a root's own providers, by source, to where it requires, configures or uses each."""

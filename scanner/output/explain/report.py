@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scanner.analysis.explain.model import Explanation, RepoExplanation
 from scanner.analysis.findings.causes import by_cause
 from scanner.output.document import Block
-from scanner.output.explain import details, first_screen, relations, releases
+from scanner.output.explain import details, first_screen, relations, releases, upgrades
 
 _MOST_ROWS = 10
 
@@ -29,6 +29,7 @@ def _sections(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
     if repo.context:
         yield from relations.context(repo.context, limit)
     yield from releases.versions_in_use(repo, limit)
+    yield from upgrades.provider_upgrades(repo.upgrades, limit)
     yield from details.score(repo)
     if everything:
         yield from details.every_finding(causes)

@@ -14,6 +14,7 @@ from scanner.analysis.states import state_claims, state_reads
 from scanner.analysis.view import RepoView
 from scanner.config import DEFAULT_WEIGHTS, RULE_NAMES, FindingsConfig, Ignore
 from scanner.facts.model import Repo
+from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
 from scanner.facts.store import read_repos
 from scanner.terraform.state_identity import reads
 from tests import builders
@@ -58,7 +59,8 @@ def test_case(name, findings):
 
 def test_every_rule_is_configurable_and_tested(findings):
     assert {rule.name for rule in RULES} <= set(RULE_NAMES)
-    assert {f.rule for f in findings} == {rule.name for rule in RULES if not rule.needs_releases}
+    on_facts_alone = [rule for rule in RULES if not (rule.needs_releases or rule.needs_providers)]
+    assert {f.rule for f in findings} == {rule.name for rule in on_facts_alone}
 
 
 def test_each_example_breaks_its_rule(tmp_path):
@@ -71,7 +73,10 @@ def test_each_example_breaks_its_rule(tmp_path):
     for rule in RULES:
         files = {"main.tf": rule.example, "root.tf": 'provider "a" { b = 1 }'}
         checkout(tmp_path / "repos" / rule.name, files | beside.get(rule.name, {}))
-    views = scanned(tmp_path, snapshots(released("module", VPC, "3.19.0 6.0.0")))
+    known = snapshots(released("module", VPC, "3.19.0 6.0.0"))
+    types = {"aws_s3_bucket_object": TypeSchema(deprecated=True)}
+    aws = ProviderSchema("registry.terraform.io/hashicorp/aws", "5.0.0", types, {})
+    views = scanned(tmp_path, known._replace(providers=[aws]))
     found = {(f.repo, f.rule) for f in all_findings(list(views.values()), DEFAULTS)}
     assert {(f"local/{rule.name}", rule.name) for rule in RULES} <= found
 

@@ -1,0 +1,118 @@
+"""Set the resource types that a repo uses beside the schemas of the versions it could select."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from scanner.analysis.places import Place, place_of
+from scanner.analysis.unread import LOCK_FILE, may_be_overridden, may_lack_blocks
+from scanner.analysis.view import RepoView, provider_source
+from scanner.facts.model import Module
+from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
+from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
+from scanner.terraform.pinning import constraint_pinning
+from scanner.terraform.versions import Version, parse_version
+
+Held = dict[Version, ProviderSchema]
+
+
+class Choice(NamedTuple):
+    """The versions that one root, or a module that no root calls, leaves open for a provider."""
+
+    chooser: str
+    constraint: Constraint
+    is_exact: bool
+
+
+class TypeUse(NamedTuple):
+    """A module's blocks of one type. `held` has its provider's schemas, the oldest first."""
+
+    module: Module
+    source: str
+    type: str
+    is_data: bool
+    names: list[str]
+    held: Held
+    choices: list[Choice]
+
+    @property
+    def subject(self) -> str:
+        return f"data.{self.type}" if self.is_data else self.type
+
+    @property
+    def place(self) -> Place:
+        return place_of(self.module, *(f"{self.subject}.{name}" for name in self.names))
+
+    def selectable(self, choice: Choice) -> list[Version]:
+        return list(filter(choice.constraint.allows, self.held))
+
+    def schema_in(self, version: Version) -> TypeSchema | None:
+        provider = self.held[version]
+        return (provider.data_sources if self.is_data else provider.resources).get(self.type)
+
+
+def type_uses(repo: RepoView, modules: Iterable[Module]) -> Iterator[TypeUse]:
+    if not (held := _by_source(repo.snapshots.providers)):
+        return
+    chosen: dict[tuple[str, str], list[Choice]] = {}
+    for module in modules:
+        for (source, kind, is_data), names in _blocks(repo, module).items():
+            if source not in held:
+                continue
+            choices = []
+            for chooser in _choosers(repo, module):
+                if (chooser.path, source) not in chosen:
+                    chosen[chooser.path, source] = _choices(repo, chooser, source)
+                choices += chosen[chooser.path, source]
+            yield TypeUse(module, source, kind, is_data, names, held[source], choices)
+
+
+def _by_source(schemas: Iterable[ProviderSchema]) -> dict[str, Held]:
+    """The two public registries serve the same providers. An unknown version proves nothing."""
+    found: dict[str, Held] = {}
+    versioned = [(version, each) for each in schemas if (version := parse_version(each.version))]
+    for version, schema in sorted(versioned, key=lambda pair: pair[0]):
+        found.setdefault(provider_source("", schema.address), {})[version] = schema
+    return found
+
+
+def _blocks(repo: RepoView, module: Module) -> dict[tuple[str, str, bool], list[str]]:
+    if may_be_overridden(module):
+        return {}
+    # A lost `required_providers` block could give a local name another source.
+    in_doubt = may_lack_blocks(module)
+    declared = {provider.name for provider in module.providers if provider.source}
+    found: dict[tuple[str, str, bool], list[str]] = {}
+    for is_data, blocks in ((False, module.resources), (True, module.data_sources)):
+        for block in blocks:
+            if not in_doubt or block.provider in declared:
+                key = repo.provider_of(module, block), block.type, is_data
+                found.setdefault(key, []).append(block.name)
+    return found
+
+
+def _choosers(repo: RepoView, module: Module) -> list[Module]:
+    """A child runs with what its roots select. The facts hold no constraint of a unit's."""
+    roots = [repo.by_path.get(path, module) for path in repo.roots_above(module.path)]
+    is_applied = module.kind == "root" and module.path not in repo.libraries
+    return [module, *roots] if is_applied or not roots else roots
+
+
+def _choices(repo: RepoView, chooser: Module, source: str) -> list[Choice]:
+    """A lock file that both tools have written holds a provider once for each registry."""
+    texts = repo.constraints(chooser, source)
+    locks = chooser.details.locked_providers if chooser.details else ()
+    locked = [lock.version for lock in locks if provider_source("", lock.address) == source]
+    has_lost_lock = not locks and any(each.file.endswith(LOCK_FILE) for each in chooser.diagnostics)
+    if not locked and (has_lost_lock or chooser.path in repo.damaged):
+        return []
+    options = [[*texts, version] for version in locked] or [texts]
+    return [choice for option in options if (choice := _choice(chooser.path, option))]
+
+
+def _choice(chooser: str, texts: list[str]) -> Choice | None:
+    """Nothing is selected where `terraform init` would fail."""
+    parsed = [parse_constraint(text, "provider") for text in texts]
+    whole = combined(filter(None, parsed))
+    if None in parsed or not satisfiable([whole]):
+        return None
+    return Choice(chooser, whole, "exact" in map(constraint_pinning, texts))

@@ -1,0 +1,28 @@
+"""The section that says what a newer provider would take away."""
+
+from collections.abc import Iterator, Sequence
+
+from scanner.analysis.explain.model import GoneType, Upgrade
+from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, code, dim
+from scanner.output.explain.lists import more
+from scanner.output.findings import place_of
+from scanner.output.text import plural
+
+
+def provider_upgrades(upgrades: Sequence[Upgrade], limit: int | None) -> Iterator[Block]:
+    if upgrades:
+        yield Heading("Provider upgrades")
+    for upgrade in upgrades:
+        name, gone = code(f"{upgrade.provider} {upgrade.version}"), upgrade.gone
+        if not gone:
+            yield Paragraph((name, " ", Span("removes no type in use", "good"), "."))
+            continue
+        loss = Span(f"removes {plural(len(gone), 'type')} in use", "warning")
+        yield Paragraph((name, " ", loss, ":"))
+        yield Bullets([_item(each) for each in gone[:limit]])
+        yield from more(len(gone) - len(gone[:limit]), "type")
+
+
+def _item(gone: GoneType) -> Item:
+    counts = f": {plural(gone.blocks, 'block')} in {plural(gone.modules, 'module')}"
+    return Item((code(gone.type), counts), [dim(place_of(gone.module, gone.file, gone.line))])
