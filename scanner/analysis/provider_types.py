@@ -1,6 +1,7 @@
 """Set the resource types that a repo uses beside the schemas of the versions it could select."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from scanner.analysis.places import Place, place_of
@@ -105,14 +106,17 @@ def _choices(repo: RepoView, chooser: Module, source: str) -> list[Choice]:
     has_lost_lock = not locks and any(each.file.endswith(LOCK_FILE) for each in chooser.diagnostics)
     if not locked and (has_lost_lock or chooser.path in repo.damaged):
         return []
-    options = [[*texts, version] for version in locked] or [texts]
-    return [choice for option in options if (choice := _choice(chooser.path, option))]
+    options = [(*texts, version) for version in locked] or [tuple(texts)]
+    return [
+        Choice(chooser.path, whole, "exact" in map(constraint_pinning, option))
+        for option in options
+        if (whole := _together(option))
+    ]
 
 
-def _choice(chooser: str, texts: list[str]) -> Choice | None:
+@lru_cache(maxsize=1024)
+def _together(texts: tuple[str, ...]) -> Constraint | None:
     """Nothing is selected where `terraform init` would fail."""
     parsed = [parse_constraint(text, "provider") for text in texts]
     whole = combined(filter(None, parsed))
-    if None in parsed or not satisfiable([whole]):
-        return None
-    return Choice(chooser, whole, "exact" in map(constraint_pinning, texts))
+    return whole if None not in parsed and satisfiable([whole]) else None

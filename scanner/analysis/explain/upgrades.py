@@ -1,6 +1,7 @@
 """Which types in use are gone in the newer provider versions that the snapshot holds."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from scanner.analysis.explain.model import GoneType, Upgrade
 from scanner.analysis.provider_types import Choice, TypeUse, type_uses
@@ -32,13 +33,14 @@ def _verdicts(use: TypeUse, choice: Choice) -> Iterator[tuple[Version, bool]]:
     works = not selectable or any(map(use.schema_in, selectable))
     last = max(filter(use.schema_in, use.held), default=None)
     for version in use.held:
-        if version > selectable[0] if selectable else _is_past(version, choice):
+        if version > selectable[0] if selectable else _is_past(version, choice.constraint):
             yield version, works and (last is None or last < version)
 
 
-def _is_past(version: Version, choice: Choice) -> bool:
+@lru_cache(maxsize=1024)
+def _is_past(version: Version, constraint: Constraint) -> bool:
     older = Constraint("provider", (Clause("<", version),), frozenset())
-    return satisfiable([choice.constraint, older])
+    return satisfiable([constraint, older])
 
 
 def _gone(uses: list[TypeUse]) -> GoneType:
