@@ -1,0 +1,69 @@
+"""Files that a release wrote stay readable, whole.
+
+Each release that changes a format adds a directory under tests/data/formats, and edits none.
+"""
+
+import json
+import tomllib
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from scanner.analysis.metrics import MetricsReport
+from scanner.artifacts.bundle.model import Bundle
+from scanner.config import load_config
+from scanner.facts import meta, store
+from tests.harness import PROJECT, tffacts
+
+RELEASES = sorted(filter(Path.is_dir, (PROJECT / "tests" / "data" / "formats").iterdir()))
+
+READERS = {
+    "facts/*.json": store.read_repo,
+    "facts/meta/run.*.json": lambda path: next(meta.read_runs([path.parent.parent])),
+    "facts/meta/releases.json": lambda path: meta.read_releases(path.parent),
+    "facts/meta/providers.json": lambda path: meta.read_provider_schemas(path.parent),
+    "metrics.json": lambda path: msgspec.json.decode(path.read_bytes(), type=MetricsReport),
+    "bundle.json": lambda path: msgspec.json.decode(path.read_bytes(), type=Bundle),
+    "config.toml": load_config,
+}
+
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+
+def leaves(value, path=()):
+    if isinstance(value, dict | list) and value:
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, key))
+    else:
+        yield path, value
+
+
+@pytest.mark.parametrize("pattern", READERS)
+def test_reading_loses_nothing(release, pattern):
+    paths = list(release.glob(pattern))
+    assert paths
+    for path in paths:
+        parse = tomllib.loads if path.suffix == ".toml" else json.loads
+        stored = dict(leaves(parse(path.read_text(encoding="utf-8"))))
+        read = dict(leaves(json.loads(msgspec.json.encode(READERS[pattern](path)))))
+        assert {key: read.get(key, "lost") for key in stored} == stored
+
+
+def test_validate_accepts_every_file(release):
+    files = sorted(release.rglob("*.json"))
+    assert tffacts("validate", *files).stdout.count(": valid ") == len(files)
+
+
+def test_aggregate_still_gives_every_series(release):
+    def series(path):
+        found = json.loads(path.read_bytes())["series"]
+        return {(each["name"], *sorted(each["labels"].items())) for each in found}
+
+    assert tffacts("aggregate", release / "facts", "--sink", "json").stderr == ""
+    assert series(release / "metrics.json") <= series(Path("metrics/metrics.json"))
+
+
+def test_the_config_is_accepted(release):
+    tffacts("aggregate", release / "facts", "--config", release / "config.toml")
+    assert {path.name for path in Path("metrics").iterdir()} == {"metrics.json", "report.md"}
