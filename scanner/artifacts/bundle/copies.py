@@ -11,11 +11,11 @@ _SHORTEST_WORD = 4
 _SHORTEST_PART = 6
 _STEPS_PER_CHARACTER = 200
 _WORD = re.compile(r"[^\W_]++")
-_LITERALS = frozenset({"true", "false", "null", "none", "yes", "off"})
+_LITERALS = frozenset({"true", "false", "null", "none", "yes", "off", "enabled", "disabled"})
 _COMMON = re.compile(
     r"(?i)admin|administrator|root|user|username|guest|password|secret|token|default|test|example"
     r"|main|master|prod|production|staging|development|postgres|postgresql|mysql|redis|oracle"
-    r"|ubuntu|localhost|enabled|disabled|required|optional|private|public|string|name|value|https?"
+    r"|ubuntu|localhost|required|optional|private|public|string|name|value|https?"
     r"|database|terraform|latest"
 )
 

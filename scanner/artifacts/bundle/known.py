@@ -8,8 +8,8 @@ from scanner.artifacts.bundle.encodings import json_document, plain_of_base64, r
 from scanner.artifacts.bundle.marks import SchemaMarks, mask_of, under
 from scanner.artifacts.bundle.names import (
     credential_keys,
+    credential_positions,
     is_credential,
-    is_credential_flag,
     is_description,
 )
 from scanner.artifacts.bundle.texts import is_placeholder, named_credentials, url_passwords
@@ -60,9 +60,9 @@ class Collector:
                 if member:
                     self.search(member, mask and under(mask, key))
         elif isinstance(value, list):
+            for at in credential_positions(value):
+                self._take(value[at], marked=False)
             for at, item in enumerate(value):
-                if at and is_credential_flag(value[at - 1]):
-                    self._take(item, marked=False)
                 self.search(item, mask and under(mask, at))
 
     def _search_text(self, text: str) -> None:

@@ -14,10 +14,18 @@ _KEY_KINDS = (
 _CREDENTIAL = re.compile(
     rf"pass(?:word|wd|phrase|code)s?|(?:{_KEY_KINDS})keys?|secrets?(?!manager|smanager|ar)"
     r"|token(?!i[sz])s?|credentials?|connectionstrings?|kube(?:admin)?config|keymaterial"
+    r"|(?:db|pg|sql|root|admin|user|smtp|mail|redis|store|key)(?:pass|pwd)$"
 )
 # These are parts of harmless words too, as in bypass and author.
 _LAST_WORDS = frozenset(
     {"pass", "pwd", "pw", "psk", "pat", "creds", "auth", "authorization", "bearer", "jwt", "dsn"}
+)
+_STAGES = frozenset({"prod", "production", "staging", "stage", "dev", "test", "qa", "old", "new"})
+# An environment variable such as STRIPE_KEY holds a credential, unless it is another kind of key.
+_VARIABLE_KEY = re.compile(r"[A-Z][A-Z0-9_]*_KEY")
+_OTHER_KEYS = re.compile(
+    r"partition|sort|hash|range|row|foreign|index|public|pub|publishable|kms|s|object|file|bucket"
+    r"|state|cache|tag|label|project|config"
 )
 # A name that ends in one of these says something about a credential, and doesn't hold it.
 _ABOUT = re.compile(
@@ -26,12 +34,18 @@ _ABOUT = re.compile(
     r"|expiry|expiration|timeout|lifetime|period|date|time|prefix|refs?|reference|selector|source"
     r"|provider|mode|method|format|algorithm|size|status|usage|spec|stages?|description|issuer"
     r"|audience|scopes?|namespace|region|project|location|fingerprint|prevention|rotation|rules"
-    r"|identifier|alias|header|limit|specification|username|user|engine|port|host)$"
+    r"|identifier|alias|header|limit|specification|username|user|engine|port|host|scheme|parameter)$"
 )
 # Settings and references whose names happen to end like a credential's.
-_HARMLESS = re.compile(r"^http(?:s)?tokens$|kms(?:master|encryption)?key|^imagepullsecrets$")
+_HARMLESS = re.compile(
+    r"^https?tokens$|kms(?:master|encryption)?key|^imagepullsecrets$|existingsecret$"
+    r"|max(?:input|output)?tokens$|^(?:creation|idempotency)token$|^tokenactionsgithubusercontent"
+)
 _PAIR_NAMES = re.compile(r"(?:name|key)$|^(?:k|n|env|var|variable|header|field|setting|path)$")
 _PAIR_VALUES = re.compile(r"values?$|^(?:v|val|data|content|text|default)$|^value(?!from|type)")
+# The types of a CodeBuild variable whose value only says where the credential is kept.
+_STORES = ("PARAMETER_STORE", "SECRETS_MANAGER")
+_FLAG = re.compile(r"--?[\w-]+")
 
 
 def _words(name: str) -> list[str]:
@@ -48,7 +62,9 @@ def is_credential(name: str) -> bool:
     words = _words(name)
     if not words or _HARMLESS.search(letters := "".join(words)):
         return False
-    if words[-1] in _LAST_WORDS:
+    if words[-1] in _LAST_WORDS or (words[-1] in _STAGES and _LAST_WORDS & set(words[-2:])):
+        return True
+    if _VARIABLE_KEY.fullmatch(name) and not _OTHER_KEYS.fullmatch(words[-2]):
         return True
     found = list(_CREDENTIAL.finditer(letters))
     if not found:
@@ -67,7 +83,7 @@ def is_description(name: str) -> bool:
 def credential_keys(members: dict[str, Any]) -> set[str]:
     """Give the keys named like credentials, and the value of a name/value pair that is."""
     keys = {key for key in members if is_credential(key)}
-    if any(
+    if members.get("type") not in _STORES and any(
         isinstance(name, str) and _PAIR_NAMES.search(_letters(key)) and is_credential(name)
         for key, name in members.items()
     ):
@@ -75,10 +91,26 @@ def credential_keys(members: dict[str, Any]) -> set[str]:
     return keys
 
 
-def is_credential_flag(argument: object) -> bool:
-    """Whether the next item in a list of arguments is a credential, as after `--password`."""
-    return (
-        isinstance(argument, str)
-        and re.fullmatch(r"--?[\w-]+", argument) is not None
-        and is_credential(argument)
-    )
+def credential_positions(items: list[Any]) -> set[int]:
+    """Give the items that another item names as credentials."""
+    after_flags = {
+        at + 1
+        for at, item in enumerate(items[:-1])
+        if isinstance(item, str) and _FLAG.fullmatch(item) and is_credential(item)
+    }
+    return after_flags | _split_pairs(items)
+
+
+def _split_pairs(items: list[Any]) -> set[int]:
+    """Helm's `set` blocks spell one pair as two: `env[0].name` and `env[0].value`."""
+    paths = {
+        at: item["name"]
+        for at, item in enumerate(items)
+        if isinstance(item, dict) and isinstance(item.get("name"), str)
+    }
+    wanted = {
+        path.removesuffix("name") + "value"
+        for at, path in paths.items()
+        if path.endswith(".name") and is_credential(str(items[at].get("value")))
+    }
+    return {at for at, path in paths.items() if path in wanted}

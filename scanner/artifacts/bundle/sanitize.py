@@ -10,7 +10,7 @@ from scanner.artifacts.bundle.encodings import json_document, readings
 from scanner.artifacts.bundle.known import number_text
 from scanner.artifacts.bundle.marks import marks_any, under
 from scanner.artifacts.bundle.model import Sanitization
-from scanner.artifacts.bundle.names import credential_keys, is_credential_flag
+from scanner.artifacts.bundle.names import credential_keys, credential_positions
 from scanner.artifacts.bundle.texts import has_private_key, named_credentials, url_passwords
 
 _INSTANCE_KEY = re.compile(r'\["((?:[^"\\]|\\.)*+)"\]', re.DOTALL)
@@ -93,10 +93,10 @@ class Sanitizer:
 
     def _items(self, items: list[Any], mask: Any, unknown: Any) -> list[Any]:
         """Keep positions, which `block_index` counts."""
+        denied = credential_positions(items)
         kept = []
         for at, item in enumerate(items):
-            denied = at > 0 and is_credential_flag(items[at - 1])
-            value = self._value(item, under(mask, at), under(unknown, at), denied=denied)
+            value = self._value(item, under(mask, at), under(unknown, at), denied=at in denied)
             if isinstance(value, _Gone):
                 self._removed[value] += 1
                 value = {} if isinstance(item, dict) else None

@@ -13,6 +13,8 @@ _URL_PASSWORD = re.compile(
     r"|https?://([\w-]{20,}+)@"
     r"|(?<![^\s\"'=])[\w.-]++:([^\s@:]++)@(?:tcp|unix)\("
     r"|[?&](?i:sig|x-amz-signature|x-goog-signature)=([^\s&\"']++)"
+    r"|(?:hooks\.slack\.com/services|discord\.com/api/webhooks/\d++)/([\w/-]++)"
+    r"|\bcurl\b[^\n]{0,200}? (?:-u|--user)[ =][\"']?[^\s:]{0,200}+:([^\s\"']++)"
 )
 _VALUE = r"""(?:"([^"\n]{0,512}+)"|'([^'\n]{0,512}+)'|["']?([^\s"';&,<\0]{1,512}+))"""
 # Each gives a name, and leaves the match where its value starts.
@@ -22,6 +24,10 @@ _NAMED = re.compile(
     r"|(?<![\w-])(--[\w-]++)[ \t]++(?!-)"
     r"|<([\w.-]++)>"
     r"|\bENV[ \t]++(\w++)[ \t]++"
+    r"|\bconfigure set ([\w.]++) "
+    r"|\$\{(\w++):[-=]"
+    r"""|(?:-H|--header) ["']?([\w-]++):[ \t]*+"""
+    r"|(?<![\w.-])([\w.-]++):\r?\n[ \t]++(?=\w[^\s:]*+(?:[\r\n]|$))"
 )
 _PAIR = re.compile(
     r"""(?i)(?:name|key)["']?[ \t]*+[:=][ \t]*+["']?([\w./-]{1,200}+)["']?[\s,;]++"""
@@ -33,7 +39,9 @@ _REVERSED_PAIR = re.compile(
 )
 _VALUE_AT = re.compile(rf"(?:[|>][+-]?\s++|(?i:bearer|basic|token) )?{_VALUE}")
 # What stands for a credential that is kept elsewhere, or only switches one on.
-_NO_SECRET = re.compile(r"\$[({]|\$[A-Z_]+$|\{\{|[\[{]$|arn:|(?i:true|false|null|none)\}*$|$")
+_NO_SECRET = re.compile(
+    r"\$[({]|\$[A-Z_]+$|`[a-z]+(?: |$)|\{\{|[\[{}]$|arn:|(?i:true|false|null|none)\}*$|$"
+)
 
 
 def has_private_key(text: str) -> bool:

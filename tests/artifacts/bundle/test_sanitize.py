@@ -34,10 +34,12 @@ FORMS = [
 CREDENTIALS = """password DB_PASSWORD PGPASSWORD clientSecret client-secret Api.Key APIKEY apiToken
     aws_secret_access_key private_key_pem secret_string password_wo db_pass MYSQL_PWD token2
     Authorization primary_connection_string kube_config_raw SECRET_KEY_BASE passwordHash
-    shared_key credentials token_android""".split()  # noqa: SIM905
+    shared_key credentials token_android STRIPE_KEY DBPASS DB_PASS_PROD""".split()  # noqa: SIM905
 HARMLESS = """kms_key_id key_name secret_arn key password_length token_ttl public_key secretName
     SECRET_ID access_key_id http_tokens bypass author partition_key kms_master_key_id tokenizer
-    secret_manager_arn password_wo_version token_endpoint public_key_openssh""".split()  # noqa: SIM905
+    secret_manager_arn password_wo_version token_endpoint public_key_openssh
+    PARTITION_KEY S3_KEY max_tokens creation_token auth.existingSecret credentialsParameter
+    token.actions.githubusercontent.com:aud""".split()  # noqa: SIM905
 TELLING = [
     PEM,
     b64(PEM),
@@ -59,6 +61,12 @@ TELLING = [
     "env:\n- value: pw\n  name: DB_PASSWORD\n",
     "login --password pw",
     "curl -H 'Authorization: Bearer abc'",
+    "curl -H 'X-Api-Key:abc'",
+    "curl -sS -u app:pw https://example.com",
+    "aws configure set aws_secret_access_key abc",
+    "T=${TOKEN:-abc}",
+    "password:\n  pw\n",
+    "https://hooks.slack.com/services/T0/B0/abc",
     "<password>pw</password>",
     'cat <<E\n{"token":"abc"}\nE',
     '{"token": "abc", "token": null}',
@@ -69,6 +77,9 @@ INNOCENT = [
     "https://example.com:8443/a@b",
     "ssh://git@example.com/a.git",
     "TOKEN=$(cat /run/t)\nPASSWORD=${FROM_ENV}",
+    "TOKEN=`cat /run/t`\nT=${TOKEN:-}",
+    "curl -u app:$PASSWORD h\ndocker run -u 1000:1000 external-secrets:v1",
+    "secret:\n  name: db\n",
     "-----BEGIN PUBLIC KEY-----",
     '{ "Action": ["secretsmanager:GetSecretValue"] }',
     "Rotates the password every day",
@@ -114,6 +125,20 @@ def test_pairs_and_json_inside_json():
     assert values["pairs"] == left
     assert [json.loads(each) for each in json.loads(values["text"]).values()] == [left]
     assert values["args"] == ["--token", None, "-v"]
+
+
+def test_a_pair_that_helm_spells_as_two():
+    given = {"env[0].name": "DB_PASSWORD", "env[0].value": "pw", "env[1].value": "kept"}
+    blocks = [{"name": name, "value": value} for name, value in given.items()]
+    assert sanitized({"set": blocks}) == {"set": [blocks[0], {}, blocks[2]]}
+
+
+def test_settings_beside_a_credentials_name_wipe_nothing_else():
+    kept = {
+        "variable": {"name": "GITHUB_TOKEN", "type": "PARAMETER_STORE", "value": "/ci/github"},
+        "status": "DISABLED",
+    }
+    assert sanitized(kept | {"iam_auth": "DISABLED"}) == kept
 
 
 def test_short_and_common_secrets_spare_the_rest():
