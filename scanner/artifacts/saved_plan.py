@@ -11,14 +11,13 @@ from scanner.artifacts.shown import Origin, before_plan
 from scanner.artifacts.state_file import read_state_file
 from scanner.errors import InputError
 from scanner.files import MAX_INPUT_BYTES
+from scanner.protobuf import Message
 
 # Field numbers in Terraform's planfile.proto, which OpenTofu shares.
 _RESOURCE_CHANGES, _RESOURCE_DRIFT = 3, 18
 _CHANGE, _ADDRESS, _PREVIOUS_ADDRESS = 9, 13, 14
 _IMPORTING = 5
 
-_VARINT, _SIZED = 0, 2
-_FIXED_SIZES = {1: 8, 5: 4}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 
 
@@ -31,7 +30,8 @@ def read_saved_plan(artifact: Artifact) -> State:
         with zipfile.ZipFile(io.BytesIO(artifact.data)) as archive:
             _check_members(artifact, archive)
             state = read_state_file(_member(artifact, archive, "tfstate"))
-            origins = list(_origins(memoryview(_member(artifact, archive, "tfplan").data)))
+            plan = Message(memoryview(_member(artifact, archive, "tfplan").data))
+            origins = list(_origins(plan))
     except _ZIP_ERRORS:
         raise InputError(
             f"{artifact.name} is a zip that is damaged or cut short. Save the plan again."
@@ -61,41 +61,11 @@ def _member(artifact: Artifact, archive: zipfile.ZipFile, name: str) -> Artifact
         return Artifact(f"{name} in {artifact.name}", file.read(member.file_size + 1))
 
 
-def _origins(plan: memoryview) -> Iterator[Origin]:
-    nothing = memoryview(b"")
-    for number, resource in _sized_fields(plan):
-        if number in (_RESOURCE_CHANGES, _RESOURCE_DRIFT):
-            fields = dict(_sized_fields(resource))
+def _origins(plan: Message) -> Iterator[Origin]:
+    for field in (_RESOURCE_CHANGES, _RESOURCE_DRIFT):
+        for resource in plan.messages(field):
             yield Origin(
-                str(fields.get(_ADDRESS, nothing), "utf-8"),
-                str(fields.get(_PREVIOUS_ADDRESS, nothing), "utf-8"),
-                _IMPORTING in dict(_sized_fields(fields.get(_CHANGE, nothing))),
+                resource.text(_ADDRESS),
+                resource.text(_PREVIOUS_ADDRESS),
+                resource.message(_CHANGE).has_message(_IMPORTING),
             )
-
-
-def _sized_fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:
-    """Give a message's strings and inner messages, by number. Raises `ValueError`."""
-    at = 0
-    while at < len(message):
-        tag, at = _varint(message, at)
-        number, wire_type = divmod(tag, 8)
-        if number == 0 or wire_type not in (_VARINT, _SIZED, *_FIXED_SIZES):
-            raise ValueError
-        if wire_type in _FIXED_SIZES:
-            at += _FIXED_SIZES[wire_type]
-            continue
-        size, at = _varint(message, at)
-        if wire_type == _SIZED:
-            yield number, message[at : at + size]
-            at += size
-    if at > len(message):
-        raise ValueError
-
-
-def _varint(message: memoryview, at: int) -> tuple[int, int]:
-    value = 0
-    for index, byte in enumerate(message[at : at + 10]):
-        value |= (byte & 0x7F) << 7 * index
-        if byte < 0x80:
-            return value, at + index + 1
-    raise ValueError

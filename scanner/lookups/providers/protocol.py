@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from scanner.lookups.providers.protobuf import Malformed, Message
 from scanner.lookups.providers.schema import (
     MAX_DEPTH,
     Attribute,
@@ -12,6 +11,7 @@ from scanner.lookups.providers.schema import (
     Schema,
     too_deep,
 )
+from scanner.protobuf import Malformed, Message
 
 # Field numbers, from tfplugin5.proto and tfplugin6.proto.
 _RESOURCES, _DATA_SOURCES, _DIAGNOSTICS = 2, 3, 4

@@ -21,6 +21,9 @@ class Message:
         for part in parts:
             self._read(part)
 
+    def has_message(self, field: int) -> bool:
+        return field in self._chunks
+
     def number(self, field: int) -> int:
         return self._numbers.get(field, 0)
 
