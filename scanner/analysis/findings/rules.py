@@ -36,3 +36,10 @@ REPO_RULES: list[Rule[Scope]] = [
 # Every rule, the worst first. `state-shared` looks across repos, so it runs apart.
 RULES: list[Rule[Scope] | Rule[Sequence[StateClaim]]] = [*REPO_RULES, state_rules.state_shared]
 RULES.sort(key=lambda rule: SEVERITIES.index(rule.severity))
+
+_NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
+
+
+def can_fire(rule: str, *, has_details: bool) -> bool:
+    """Facts from another writer lack the details, so some rules' silence there proves nothing."""
+    return has_details or rule not in _NEED_DETAILS

@@ -5,11 +5,9 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.rules import RULES
+from scanner.analysis.findings.rules import can_fire
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.org.model import Comparison, RepoSummary, ScoreChange
-
-_NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
 
 
 class Side(Struct, frozen=True):
@@ -39,13 +37,13 @@ def compare(old: Side, new: Side) -> Comparison:
 
 def _absence(findings: list[Finding], other: Side) -> dict[Identity, bool]:
     """Say whether the other side lacks each finding, of those that its facts could show."""
-    repos = {repo.repo.lower() for repo in other.repos}
-    detailed = {repo.repo.lower() for repo in other.repos if repo.has_details}
+    has_details = {repo.repo.lower(): repo.has_details for repo in other.repos}
     known = {finding.identity for finding in other.findings}
     return {
         each.identity: each.identity not in known
         for each in findings
-        if each.repo.lower() in (detailed if each.rule in _NEED_DETAILS else repos)
+        if (name := each.repo.lower()) in has_details
+        and can_fire(each.rule, has_details=has_details[name])
     }
 
 

@@ -5,13 +5,11 @@ from collections.abc import Hashable, Iterable
 
 from scanner.analysis.changes.roots import pair_roots, pair_up
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.rules import RULES
+from scanner.analysis.findings.rules import can_fire
 from scanner.analysis.places import lineage
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
-
-_NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
 
 Moves = dict[tuple[str, str], str]
 """The new path of each directory that moved, by its repo in lower case and its old path."""
@@ -55,7 +53,7 @@ def is_hidden(repo: RepoView, directory: str) -> bool:
 
 
 def could_show(repo: RepoView, finding: Finding, directory: str) -> bool:
-    if finding.rule in _NEED_DETAILS and repo.facts.details is None:
+    if not can_fire(finding.rule, has_details=repo.facts.details is not None):
         return False
     if finding.rule in ("parse-error", "state-committed") and directory in repo.by_directory:
         return True  # These are about files, whatever blocks they hold.
