@@ -1,8 +1,7 @@
 """What a module's facts may lack, because a file was broken or was not read."""
 
 from scanner.facts.model import Module
-
-LOCK_FILE = ".terraform.lock.hcl"
+from scanner.terraform.file_names import LOCK_FILE
 
 
 def may_lack_blocks(module: Module) -> bool:

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from scanner.repos.blobs import Blobs
 from scanner.repos.head import Contents
-from scanner.repos.links import Entry, Kind, Link, Resolved, join, resolve
-from scanner.repos.tree import Listing, Unread
+from scanner.repos.links import Entry, Kind, Link, Resolved, resolve
+from scanner.repos.tree import Listing, Unread, join
 
 _MAX_LINK_BYTES = 4096  # No longer link can be checked out.
 

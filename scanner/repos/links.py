@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from scanner.repos.tree import Unread
+from scanner.repos.tree import Unread, join
 
 MAX_LINKS = 40  # As on Linux.
 
@@ -73,10 +73,6 @@ def resolve(path: str, entry_at: Callable[[str], Entry]) -> Resolved:
     if links and found is Unread.MISSING:
         found = Unread.LINK_DANGLES
     return Resolved(here, found, tuple(links))
-
-
-def join(directory: str, name: str) -> str:
-    return name if directory == "." else f"{directory}/{name}"
 
 
 def _is_absolute(target: str) -> bool:

@@ -35,3 +35,7 @@ class Tree(Protocol):
 
     def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
         """Give each file's content in order, following links that stay inside the repo."""
+
+
+def join(directory: str, name: str) -> str:
+    return name if directory == "." else f"{directory}/{name}"

@@ -6,8 +6,8 @@ import stat
 from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 
-from scanner.repos.links import Entry, Kind, Link, Resolved, join, resolve
-from scanner.repos.tree import Listing, Unread
+from scanner.repos.links import Entry, Kind, Link, Resolved, resolve
+from scanner.repos.tree import Listing, Unread, join
 
 Witness = Callable[[Resolved, bytes | Unread, int], None]
 """Told of each read: where the path led, what that gave, and the size limit."""

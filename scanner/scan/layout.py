@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from scanner.errors import IncompleteError
 from scanner.repos.codeowners import is_codeowners
-from scanner.repos.tree import Tree, Unread
+from scanner.repos.tree import Tree, Unread, join
 from scanner.scan.settings import Settings
+from scanner.terraform.file_names import LOCK_FILE
 
-LOCK_FILE = ".terraform.lock.hcl"
 TERRAFORM_SUFFIXES = (".tf", ".tf.json")
 OPENTOFU_SUFFIXES = (".tofu", ".tofu.json")
 _CONFIG_SUFFIXES = TERRAFORM_SUFFIXES + OPENTOFU_SUFFIXES
@@ -41,10 +41,6 @@ class Layout(NamedTuple):
     unit_files: list[str]
     hcl_files: list[str]
     """The units' files, and those that they are likely to include or read."""
-
-
-def join(directory: str, name: str) -> str:
-    return name if directory == "." else f"{directory}/{name}"
 
 
 def as_text(path: str) -> str:

@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 from scanner.facts.model import Module, ModuleDetails, RootReason
 from scanner.hcl.blocks import Block
-from scanner.repos.tree import Unread
+from scanner.repos.tree import Unread, join
 from scanner.scan import calls, interface, refactoring, requirements, resources, states
 from scanner.scan.declarations import Declarations
 from scanner.scan.diagnostics import Diagnostics
-from scanner.scan.layout import LOCK_FILE, OPENTOFU_SUFFIXES, TERRAFORM_SUFFIXES, join
+from scanner.scan.layout import OPENTOFU_SUFFIXES, TERRAFORM_SUFFIXES
 from scanner.scan.locations import locations
 from scanner.scan.locks import locked_providers
 from scanner.scan.reading import ConfigFile, read_file
 from scanner.scan.settings import Settings
+from scanner.terraform.file_names import LOCK_FILE
 
 
 class ModuleFiles(NamedTuple):

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from scanner.facts.model import UNOWNED, OwnersFrom
 from scanner.repos.codeowners import read_codeowners
-from scanner.repos.tree import Tree
-from scanner.scan.layout import join
+from scanner.repos.tree import Tree, join
 
 _TEAM_TOPIC = "team-"
 

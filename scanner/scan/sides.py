@@ -6,8 +6,8 @@ from scanner.facts.model import Module, Repo
 from scanner.repos.commit import Commit
 from scanner.repos.dirty import blob_id
 from scanner.repos.snapshot import Snapshot
-from scanner.repos.tree import Listing, Tree, Unread
-from scanner.scan.layout import ModuleDirectory, join
+from scanner.repos.tree import Listing, Tree, Unread, join
+from scanner.scan.layout import ModuleDirectory
 from scanner.scan.pool import ModuleReader
 from scanner.scan.repo import scan_repo
 

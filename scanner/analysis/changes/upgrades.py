@@ -8,11 +8,11 @@ from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.root import Root
 from scanner.analysis.changes.tree import details_of
 from scanner.analysis.places import Place, path_in, place_of
-from scanner.analysis.unread import LOCK_FILE
 from scanner.analysis.view import called_version, provider_source
 from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import Names
 from scanner.terraform.constraints import Dialect, parse_constraint
+from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.tags import parse_tag
 from scanner.terraform.versions import Version, parse_version
 

@@ -6,9 +6,9 @@ from itertools import combinations
 from scanner.analysis.findings.rule import Problem, listed, rule
 from scanner.analysis.findings.scope import Requirement, Scope
 from scanner.analysis.places import Place, place_of
-from scanner.analysis.unread import LOCK_FILE
 from scanner.facts.model import Module
 from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
+from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 from scanner.terraform.versions import Version, parse_version
 

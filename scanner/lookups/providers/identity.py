@@ -10,6 +10,7 @@ from scanner.errors import InputError
 from scanner.files import read_input
 from scanner.hcl.blocks import Source
 from scanner.hcl.native import read_native
+from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.registry_source import DEFAULT_REGISTRY, PUBLIC_REGISTRIES
 from scanner.terraform.versions import parse_version
 
@@ -17,7 +18,6 @@ BINARY_PREFIX = "terraform-provider-"
 PLATFORM = re.compile(r"(?:darwin|freebsd|linux|netbsd|openbsd|solaris|windows)_[a-z0-9]++")
 
 _ADDRESS = re.compile(r"[\w.-]++(?::[0-9]++)?/[\w-]++/[\w-]++")
-_LOCK_FILE = ".terraform.lock.hcl"
 
 
 class Identity(NamedTuple):
@@ -57,7 +57,7 @@ def from_layout(binary: Path) -> Identity | None:
 
 def locked_near(path: Path) -> list[Identity]:
     """Give the entries of the lock file beside `path`, then of the current directory's."""
-    return [each for place in (path.parent, Path()) for each in _locked(place / _LOCK_FILE)]
+    return [each for place in (path.parent, Path()) for each in _locked(place / LOCK_FILE)]
 
 
 def of_address(address: str, known: Iterable[Identity]) -> Identity | None:

@@ -16,7 +16,8 @@ from scanner.hcl.values import (
     as_string,
     as_visible,
 )
-from scanner.scan.layout import UNIT_FILES, join
+from scanner.repos.tree import join
+from scanner.scan.layout import UNIT_FILES
 from scanner.scan.terragrunt.files import File, Files
 from scanner.scan.terragrunt.paths import absolute, in_repo, parent, relative
 

@@ -1,0 +1,3 @@
+"""The names of the files that Terraform itself writes."""
+
+LOCK_FILE = ".terraform.lock.hcl"
