@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scanner.analysis.outcomes import Outcome
+from scanner.facts.outcomes import Outcome
 from scanner.output.text import plural, printable
 
 
