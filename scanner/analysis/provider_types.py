@@ -5,11 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scanner.analysis.places import Place, place_of
-from scanner.analysis.unread import LOCK_FILE, may_be_overridden, may_lack_blocks
+from scanner.analysis.unread import may_be_overridden, may_lack_blocks
 from scanner.analysis.view import RepoView, provider_source
 from scanner.facts.model import Module
 from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
 from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
+from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.pinning import constraint_pinning
 from scanner.terraform.versions import Version, parse_version
 

@@ -15,7 +15,7 @@ from scanner.facts.model import (
 )
 from scanner.repos.git import GitError
 from scanner.repos.snapshot import Snapshot
-from scanner.repos.tree import Tree
+from scanner.repos.tree import Tree, join
 from scanner.scan.layout import (
     SCANNED_SUFFIXES,
     Layout,
@@ -23,7 +23,6 @@ from scanner.scan.layout import (
     as_text,
     find_layout,
     is_state_file,
-    join,
     shapes_facts,
 )
 from scanner.scan.module import ModuleFiles
