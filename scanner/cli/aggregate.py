@@ -5,23 +5,24 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FactsArgument, SnapshotsOption
+from scanner.cli.options import DEFAULT_FACTS, ConfigOption, FactsArgument, SnapshotsOption
 from scanner.cli.streams import print_error, print_warning
 from scanner.errors import Exit
 
 
 def aggregate(
     facts: FactsArgument = None,
-    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write.")] = Path(
-        "metrics"
-    ),
+    out: Annotated[
+        Path, typer.Option("--out", metavar="DIR", help="Where to write the reports.")
+    ] = Path("metrics"),
     sink: Annotated[
         list[str] | None,
         typer.Option(
             "--sink",
             metavar="NAME",
-            help="An output, given once for each: json, openmetrics, html, markdown, csv, parquet, "
-            "sarif, pushgateway or otlp. Default: the first three.",
+            help="An output: json, openmetrics, html, markdown, csv, parquet, "
+            "sarif, pushgateway or otlp. Repeatable. Default: sinks.default in the config, "
+            "else the first three.",
         ),
     ] = None,
     baseline: Annotated[
@@ -48,7 +49,7 @@ def aggregate(
     from scanner.workflows import aggregate as workflow
 
     done = workflow.aggregate(
-        facts or [Path("facts")],
+        facts or [DEFAULT_FACTS],
         out,
         load_config(config),
         sink_names=sink or (),

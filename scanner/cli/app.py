@@ -6,7 +6,7 @@ import inspect
 import signal
 import sys
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -32,6 +32,10 @@ COMMANDS = (
 
 _STOP_SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+# The base of all usage errors. It is click's in older releases of typer, and its own in newer ones.
+_UsageError: Any = [base for base in typer.BadParameter.__mro__ if hasattr(base, "format_message")][
+    -1
 ]
 
 
@@ -87,7 +91,7 @@ def _run(args: list[str]) -> int:
     try:
         # With no list, typer reads the command line itself and expands wildcards on Windows.
         code = app(None if args else ["--help"], prog_name="tffacts", standalone_mode=False)
-    except typer.TyperException as error:
+    except _UsageError as error:
         cause = " ".join(error.format_message().split())
         print_error(f"{cause}\nRun '{' '.join(['tffacts', *needed])} --help' for usage.")
         return Exit.BAD_INPUT

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from scanner.cli.options import ConfigOption
 from scanner.cli.streams import print_warning
 
 
@@ -14,7 +15,6 @@ def bundle(
         typer.Argument(
             metavar="PLAN_JSON",
             help="What 'terraform show -json' prints for a saved plan, or - for standard input.",
-            show_default=False,
         ),
     ],
     path: Annotated[
@@ -33,6 +33,7 @@ def bundle(
             "--snapshots", metavar="DIR", help="Where provider schemas are. Default: facts/meta."
         ),
     ] = None,
+    config: ConfigOption = None,
 ) -> None:
     """Write a plan's resources and wiring, without its secrets.
 
@@ -43,9 +44,11 @@ def bundle(
       terraform show -json tfplan > plan.json
       tffacts bundle plan.json --graph wiring.mmd
     """
+    from scanner.config import load_config
     from scanner.output.text import plural
     from scanner.workflows.bundle import write_bundle
 
+    load_config(config)  # No key applies here, but a broken config is an error in every command.
     written, warnings = write_bundle(plan_json, path, out, graph, snapshots)
     for warning in warnings:
         print_warning(warning)

@@ -5,16 +5,14 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption, SnapshotsOption
+from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption
 from scanner.errors import InputError
 
 
 def diff(
     sides: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[OLD NEW]", help="Two facts files, or directories of them.", show_default=False
-        ),
+        typer.Argument(metavar="[OLD NEW]", help="Two facts files, or directories of them."),
     ] = None,
     base: Annotated[
         str | None,
@@ -27,7 +25,7 @@ def diff(
     path: Annotated[
         Path | None,
         typer.Option(
-            "--path", metavar="DIR", help="The checkout, or the part to report on. Default: ."
+            "--path", metavar="DIR", help="The checkout, or the part to report on. Default: here."
         ),
     ] = None,
     everything: Annotated[
@@ -35,7 +33,14 @@ def diff(
     ] = False,
     fail_on: FailOnOption = None,
     format: FormatOption = Format.TEXT,
-    snapshots: SnapshotsOption = None,
+    snapshots: Annotated[
+        Path | None,
+        typer.Option(
+            "--snapshots",
+            metavar="DIR",
+            help="Where snapshots are. Default: meta/ under NEW, else OLD; none with --base.",
+        ),
+    ] = None,
     config: ConfigOption = None,
 ) -> None:
     """Show what a change to the code would destroy, move or upgrade.

@@ -14,14 +14,11 @@ def explain(
         typer.Argument(
             metavar="[REPO | FACTS...]",
             help="A repo's name, or facts files or directories. Default: every repo in --facts.",
-            show_default=False,
         ),
     ] = None,
     facts: Annotated[
         Path | None,
-        typer.Option(
-            "--facts", metavar="DIR", help="Where repos are found by name. Default: facts."
-        ),
+        typer.Option("--facts", metavar="DIR", help="The facts directory. Default: facts."),
     ] = None,
     module: Annotated[
         str | None,

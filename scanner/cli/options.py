@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+DEFAULT_FACTS = Path("facts")
+
 
 class Format(StrEnum):
     TEXT = "text"
@@ -27,7 +29,6 @@ ConfigOption = Annotated[
         "--config",
         metavar="FILE",
         help="The config file. Default: $TFFACTS_CONFIG, else ./tffacts.toml.",
-        show_default=False,
     ),
 ]
 FactsArgument = Annotated[
@@ -35,13 +36,26 @@ FactsArgument = Annotated[
     typer.Argument(
         metavar="FACTS",
         help="Facts files, or directories of them. Default: facts.",
-        show_default=False,
     ),
 ]
+FactsOption = Annotated[Path, typer.Option("--facts", metavar="DIR", help="The facts directory.")]
+FactsOutOption = Annotated[
+    Path, typer.Option("--out", metavar="DIR", help="Where to write the facts.")
+]
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", metavar="N", min=1, help="Processes to use. Default: one per core."),
+]
+NoCacheOption = Annotated[
+    bool, typer.Option("--no-cache", help="Read a commit even if --out has its facts.")
+]
+AllOption = Annotated[bool, typer.Option("--all", help="Cut no list short.")]
 FailOnOption = Annotated[
     FailOn | None,
     typer.Option(
-        "--fail-on", help="Exit with 1 on this severity or a worse one.", show_default=False
+        "--fail-on",
+        metavar="SEVERITY",
+        help="Exit with 1 on this severity or a worse one: error, warning or note.",
     ),
 ]
 SnapshotsOption = Annotated[
@@ -50,7 +64,8 @@ SnapshotsOption = Annotated[
         "--snapshots",
         metavar="DIR",
         help="Where snapshots are. Default: meta/ under the first facts directory.",
-        show_default=False,
     ),
 ]
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+FormatOption = Annotated[
+    Format, typer.Option("--format", metavar="FORMAT", help="text, markdown or json.")
+]

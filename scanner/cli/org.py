@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption
+from scanner.cli.options import (
+    DEFAULT_FACTS,
+    ConfigOption,
+    FactsOutOption,
+    JobsOption,
+    NoCacheOption,
+)
 from scanner.cli.streams import print_error, print_warning
 
 if TYPE_CHECKING:
@@ -18,9 +24,7 @@ def org(
     orgs: Annotated[
         list[str], typer.Argument(metavar="ORG...", help="A GitHub organisation or user.")
     ],
-    out: Annotated[
-        Path, typer.Option("--out", metavar="DIR", help="The facts, which are also the cache.")
-    ] = Path("facts"),
+    out: FactsOutOption = DEFAULT_FACTS,
     names: Annotated[
         list[str] | None,
         typer.Option("--name", metavar="GLOB", help="Only repos with such a name. Repeatable."),
@@ -38,11 +42,8 @@ def org(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would be scanned, and why not the rest.")
     ] = False,
-    jobs: Annotated[
-        int | None,
-        typer.Option("--jobs", metavar="N", min=1, help="Processes to use. Default: one per core."),
-    ] = None,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Scan unchanged repos too.")] = False,
+    jobs: JobsOption = None,
+    no_cache: NoCacheOption = False,
     prune: Annotated[
         bool, typer.Option("--prune", help="Remove the facts of repos that are gone or renamed.")
     ] = False,

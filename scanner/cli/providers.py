@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, SnapshotsOption
+from scanner.cli.options import DEFAULT_FACTS, ConfigOption, FactsOption, SnapshotsOption
 from scanner.cli.streams import print_warning
 from scanner.errors import IncompleteError
 
@@ -17,19 +17,15 @@ def providers(
             metavar="PATH...",
             help="Output of 'terraform providers schema -json', a provider binary, "
             "or a directory of binaries.",
-            show_default=False,
         ),
     ],
-    facts: Annotated[
-        Path, typer.Option("--facts", metavar="DIR", help="The facts directory.")
-    ] = Path("facts"),
+    facts: FactsOption = DEFAULT_FACTS,
     identities: Annotated[
         list[str] | None,
         typer.Option(
             "--as",
             metavar="ADDRESS@VERSION",
             help="Which provider it is, where no path or lock file says. Repeatable.",
-            show_default=False,
         ),
     ] = None,
     snapshots: SnapshotsOption = None,

@@ -1,11 +1,10 @@
 """`tffacts releases`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FactsArgument, SnapshotsOption
+from scanner.cli.options import DEFAULT_FACTS, ConfigOption, FactsArgument, SnapshotsOption
 from scanner.cli.streams import print_warning
 from scanner.errors import IncompleteError
 
@@ -34,7 +33,7 @@ def releases(
 
     settings = load_config(config)
     plan = workflow.plan(
-        facts or [Path("facts")],
+        facts or [DEFAULT_FACTS],
         snapshots,
         settings,
         refresh=refresh,

@@ -1,11 +1,16 @@
 """`tffacts scan`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption
+from scanner.cli.options import (
+    DEFAULT_FACTS,
+    ConfigOption,
+    FactsOutOption,
+    JobsOption,
+    NoCacheOption,
+)
 from scanner.cli.streams import print_error, print_warning
 from scanner.errors import Exit
 
@@ -19,9 +24,7 @@ def scan(
             "or github.com/ORG/NAME.",
         ),
     ],
-    out: Annotated[
-        Path, typer.Option("--out", metavar="DIR", help="Where to write the facts.")
-    ] = Path("facts"),
+    out: FactsOutOption = DEFAULT_FACTS,
     repo: Annotated[
         str | None,
         typer.Option("--repo", metavar="ORG/NAME", help="The repo's name. Default: from origin."),
@@ -30,18 +33,13 @@ def scan(
         str | None,
         typer.Option("--ref", metavar="REF", help="Read this branch, tag or commit."),
     ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option("--jobs", metavar="N", min=1, help="Processes to use. Default: one per core."),
-    ] = None,
-    no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Read a commit even if --out has its facts.")
-    ] = False,
+    jobs: JobsOption = None,
+    no_cache: NoCacheOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Read repos, and write one facts file for each.
 
-    Example:
+    Examples:
       tffacts scan ~/src/infra ~/src/modules --out facts
       tffacts scan github.com/acme/infra --ref v1.2.0
     """

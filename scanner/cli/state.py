@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption
+from scanner.cli.options import (
+    DEFAULT_FACTS,
+    AllOption,
+    ConfigOption,
+    FactsOption,
+    FailOnOption,
+    Format,
+    FormatOption,
+)
 
 
 def state(
@@ -15,7 +23,6 @@ def state(
             metavar="FILE",
             help="A state, a saved plan, 'terraform show -json' of either, a working directory, "
             "or - for standard input.",
-            show_default=False,
         ),
     ],
     repo: Annotated[
@@ -25,15 +32,13 @@ def state(
         str,
         typer.Option("--module", metavar="PATH", help="The root's directory in that repo, or '.'."),
     ],
-    facts: Annotated[
-        Path, typer.Option("--facts", metavar="DIR", help="Where repos are found by name.")
-    ] = Path("facts"),
-    everything: Annotated[bool, typer.Option("--all", help="Cut no list short.")] = False,
+    facts: FactsOption = DEFAULT_FACTS,
+    everything: AllOption = False,
     fail_on: FailOnOption = None,
     format: FormatOption = Format.TEXT,
     config: ConfigOption = None,
 ) -> None:
-    """Show what the next apply would destroy, create or move in a state.
+    """Show what the next apply would destroy, create or move.
 
     It reads addresses only, and never prints an attribute or output value.
 

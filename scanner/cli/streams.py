@@ -8,6 +8,9 @@ from typing import Any, TextIO
 from scanner.errors import IncompleteError
 from scanner.output.text import printable
 
+_INDENT = "  "
+_NARROWEST = 20
+
 
 class _Redirected(io.FileIO):
     """Drops output once its reader has left, so that `| head` can't change the exit code."""
@@ -52,6 +55,17 @@ def print_warning(message: str) -> None:
 
 
 def _print_labelled(label: str, message: str) -> None:
+    lines = [printable(line) for line in f"{label}: {message}".split("\n")]
+    if sys.stderr.isatty():  # A log keeps its lines whole, for searching.
+        lines = [part for line in lines for part in _wrapped(line)]
     # Later lines are indented, so that a file's name can't pose as a message of its own.
-    text = "\n  ".join(map(printable, message.split("\n")))
-    print(f"{label}: {text}", file=sys.stderr)
+    print(f"\n{_INDENT}".join(lines), file=sys.stderr)
+
+
+def _wrapped(line: str) -> list[str]:
+    """Break between words only, so that a path or a URL can still be copied."""
+    import shutil
+    import textwrap
+
+    width = max(shutil.get_terminal_size().columns - len(_INDENT), _NARROWEST)
+    return textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False) or [""]

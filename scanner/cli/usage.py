@@ -1,4 +1,4 @@
-"""Help that spells arguments as manuals do: `ORG...` or `[FACTS...]`, with no Python types."""
+"""Help that reads as a manual does: `ORG...`, `[FACTS...]`, and no Python types or ranges."""
 
 from typing import Any
 
@@ -13,9 +13,12 @@ class PlainCommand(TyperCommand):
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         arguments = [(_spelled(each), each.help or "") for each in self._arguments()]
-        options = (each for each in self.get_params(ctx) if not isinstance(each, TyperArgument))
-        records = list(filter(None, (option.get_help_record(ctx) for option in options)))
-        for title, rows in (("Arguments", arguments), ("Options", records)):
+        options = [
+            (_flags(each), _described(each))
+            for each in self.get_params(ctx)
+            if not isinstance(each, TyperArgument)
+        ]
+        for title, rows in (("Arguments", arguments), ("Options", options)):
             if rows:
                 with formatter.section(title):
                     formatter.write_dl(rows)
@@ -26,6 +29,18 @@ class PlainCommand(TyperCommand):
 
 def _spelled(argument: TyperArgument) -> str:
     name = (argument.metavar or str(argument.name).upper()).strip("[]")
-    if argument.nargs == -1 and "..." not in name:
+    if argument.nargs == -1 and " " not in name and "..." not in name:
         name += "..."
     return name if argument.required else f"[{name}]"
+
+
+def _flags(option: Any) -> str:
+    return f"{', '.join(sorted(option.opts, key=len))} {option.metavar or ''}".rstrip()
+
+
+def _described(option: Any) -> str:
+    if option.required:
+        return f"{option.help} Required."
+    if option.is_flag or option.default is None:
+        return str(option.help)
+    return f"{option.help} Default: {'here' if str(option.default) == '.' else option.default}."

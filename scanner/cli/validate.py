@@ -20,7 +20,7 @@ def validate(
 ) -> None:
     """Check facts and other JSON outputs against their schemas.
 
-    Each file's format is recognised by its keys. Exits 2 if any file is rejected.
+    Each file's format is recognised by its keys. Exits with 2 if any file is rejected.
 
     Example:
       tffacts validate facts metrics/metrics.json

@@ -2,12 +2,18 @@
 
 import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, Format, SnapshotsOption
+from scanner.cli.options import (
+    DEFAULT_FACTS,
+    AllOption,
+    ConfigOption,
+    FactsOption,
+    Format,
+    SnapshotsOption,
+)
 
 
 class Kind(StrEnum):
@@ -32,11 +38,14 @@ def who_uses(
             help="A module's source or part of it, a provider, a resource type or a state.",
         ),
     ],
-    facts: Annotated[
-        Path, typer.Option("--facts", metavar="DIR", help="The facts to search.")
-    ] = Path("facts"),
+    facts: FactsOption = DEFAULT_FACTS,
     kind: Annotated[
-        Kind | None, typer.Option("--kind", help="What QUERY is. Default: what it fits best.")
+        Kind | None,
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            help="What QUERY is: module, provider, resource or state. Default: what it fits best.",
+        ),
     ] = None,
     constraint: Annotated[
         str | None,
@@ -48,11 +57,11 @@ def who_uses(
             "--behind", metavar="N", min=0, help="Only N or more major.minor lines behind."
         ),
     ] = None,
-    snapshots: SnapshotsOption = None,
+    everything: AllOption = False,
     format: Annotated[
-        UsesFormat, typer.Option("--format", help="How to print the result.")
+        UsesFormat, typer.Option("--format", metavar="FORMAT", help="text, markdown, json or csv.")
     ] = UsesFormat.TEXT,
-    everything: Annotated[bool, typer.Option("--all", help="Cut no list short.")] = False,
+    snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
     """List who uses a module, provider, resource type or state.

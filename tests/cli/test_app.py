@@ -29,6 +29,9 @@ def test_help_shows_an_example_on_its_own_line(command):
     assert max(map(len, lines)) <= 80
     assert not re.search(r"[{}]|\[\[|\.\.\.\W*\.\.\.", lines[0])
     assert not re.search(r"<(list|str|path|int)", "".join(lines), re.I)
+    if command:
+        assert "  --config FILE " in "".join(lines)
+        assert not re.search(r"\[(default|required|x>)", "".join(lines))
 
 
 @pytest.mark.parametrize(
@@ -44,6 +47,19 @@ def test_bad_usage_gets_one_plain_message(args, message):
 def test_errors_spell_out_terminal_escapes():
     done = tffacts("validate", "a", "--config", "\x1b[2J\u202e.toml", code=2)
     assert done.stderr.startswith(r"error: \x1b[2J\u202e.toml does not exist")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a terminal")
+def test_a_terminal_gets_errors_broken_between_words():
+    screen, terminal = os.openpty()
+    name = f"{'long-' * 10}name.json"
+    env = {**os.environ, "COLUMNS": "40"}
+    subprocess.run([*COMMAND, "validate", name], stderr=terminal, env=env)
+    lines = os.read(screen, 4096).decode().splitlines()
+    os.close(screen)
+    os.close(terminal)
+    assert lines[:2] == ["error:", f"  {name}"]
+    assert lines[2].startswith("  does not exist.") and max(map(len, lines[2:])) <= 40
 
 
 def test_an_ascii_stream_still_gets_utf8():
