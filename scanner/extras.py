@@ -5,12 +5,14 @@ from types import ModuleType
 
 from scanner.errors import IncompleteError
 
+# Naming the library works however tffacts was installed: from a clone, a wheel or a git URL.
+LIBRARIES = {"cluster": "distributed", "parquet": "pyarrow", "providers": "grpcio", "s3": "boto3"}
+
 
 def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
         raise IncompleteError(
-            f"{module.partition('.')[0]} is not installed. "
-            f"Run this in your clone of tffacts: pip install '.[{extra}]'"
+            f"The extra tffacts[{extra}] is not installed. Run: pip install {LIBRARIES[extra]}"
         ) from None

@@ -67,5 +67,5 @@ def test_without_boto3_only_archives_fail_and_schema_1_asks_for_none(tmp_path):
         assert ADDRESS not in releases(server, env=env, mirrors=mirrors).found
         use(SOURCE)
         done = releases(server, env=env, mirrors=mirrors)
-    assert "pip install '.[s3]'" in done.found[ADDRESS]["error"]
+    assert "pip install boto3" in done.found[ADDRESS]["error"]
     assert "2 reused, 1 failed" in done.out
