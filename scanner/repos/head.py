@@ -49,7 +49,7 @@ def list_commit(repo: LocalRepo, commit: str, inside: str = ".") -> Contents:
 
 def read_head(repo: LocalRepo, inside: str) -> Head:
     """Raises `GitError`."""
-    commit = _head_commit(repo)
+    commit = head_commit(repo)
     contents = list_commit(repo, commit, inside)
     return read_index(repo, inside)._replace(commit=commit, contents=contents)
 
@@ -63,7 +63,8 @@ def read_index(repo: LocalRepo, inside: str = ".") -> Head:
     return Head("", Contents({}, {}, []), tracked, submodules)
 
 
-def _head_commit(repo: LocalRepo) -> str:
+def head_commit(repo: LocalRepo) -> str:
+    """It is empty before the first commit."""
     try:
         return repo.ask("rev-parse", "--quiet", "--verify", "HEAD").decode().strip()
     except GitError as error:

@@ -13,9 +13,9 @@ from scanner.config import LOCAL_CONFIG, Config, load_config, named_config, pars
 from scanner.errors import InputError
 from scanner.repos.blobs import Blobs
 from scanner.repos.checkout import Checkout, repo_name
-from scanner.repos.commit import Commit
+from scanner.repos.commit import Commit, empty_commit
 from scanner.repos.git import GitError, LocalRepo
-from scanner.repos.head import list_commit, read_index
+from scanner.repos.head import head_commit, list_commit, read_index
 from scanner.repos.history import commit_of, find_repo, left_out, merge_base
 from scanner.repos.tree import Unread
 from scanner.scan.layout import is_read
@@ -39,7 +39,7 @@ def diff_base(
     # There is no default place, since the change under review could fill it.
     known = load_snapshots([], snapshots) if snapshots else NO_SNAPSHOTS
     repo = find_repo(path, (chosen or Config()).scan.timeout_seconds)
-    old = _open(repo, merge_base(repo, base, "HEAD" if head is None else head))
+    old = _old_side(repo, base, head)
     config = chosen or _local_config(repo, old)
     settings = Settings(config)
     new = _work_tree(repo, settings) if head is None else _open(repo, commit_of(repo, head))
@@ -50,6 +50,12 @@ def diff_base(
     scope = path.resolve().relative_to(repo.top).as_posix()
     revisions = Revisions(old.commit, new.commit or None, scope)
     return replace(within(review.result(), scope), revisions=revisions)
+
+
+def _old_side(repo: LocalRepo, base: str, head: str | None) -> Commit:
+    if base == "HEAD" and head is None and not head_commit(repo):
+        return empty_commit()  # A hook runs before the first commit too.
+    return _open(repo, merge_base(repo, base, "HEAD" if head is None else head))
 
 
 def _open(repo: LocalRepo, commit: str) -> Commit:
