@@ -17,6 +17,8 @@ _LINE_BREAK = re.compile(r"[\r\n]\s*+")
 _TO_STANDARD = bytes.maketrans(b"-_", b"+/")
 _TEXT = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{4,}+")
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\[\\/\"bfnrt]")
+# Python refuses very long integers, and eight digits are already beyond every character.
+_CHARACTER_NUMBER = re.compile(r"&#0*([0-9]{1,8})[0-9]*+")
 _CONTAINER = re.compile(r"\s*+[\[{]")
 
 
@@ -39,7 +41,7 @@ def _decoded(text: str) -> Iterator[str]:
     if "%" in text or "+" in text:
         yield unquote_plus(text)
     if "&" in text:
-        yield html.unescape(text)
+        yield html.unescape(_CHARACTER_NUMBER.sub(r"&#\1", text))
     runs = _BASE64.findall(_LINE_BREAK.sub("", text))
     if pieces := [piece for run in runs for piece in _from_base64(run)]:
         yield "\0".join(pieces)

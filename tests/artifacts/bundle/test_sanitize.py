@@ -252,3 +252,8 @@ def test_secrets_planted_at_random_depths():
     text = json.dumps(resources)
     assert [each for each in planted if each in text] == []
     assert all(each["values"]["b"] == "by" for each in resources[1::2])
+
+
+def test_character_numbers_of_any_length():
+    values = {"padded": f"&#{'0' * 5000}104;unter22", "endless": f"&#{'9' * 5000};"}
+    assert sanitized(values, ["hunter22"]) == {"endless": values["endless"]}
