@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from scanner.terraform.addresses import Address, Keys, Step, parse_address
 
+# Every instance repeats the calls that lead to it.
+_MAX_CALLS = 100
 _NAME = re.compile(r"[^\s.\[\]\"]++")
 _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _RELEASE = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){2}(-(alpha|beta|rc|dev)[.-]?[0-9]{0,8})?")
@@ -65,7 +67,7 @@ def step_name(kind: str, name: str) -> str:
 @lru_cache(maxsize=1024)
 def module_address(text: str) -> Address:
     address = read_address(text) if text else ()
-    if not all(step.is_call for step in address):
+    if len(address) > _MAX_CALLS or not all(step.is_call for step in address):
         raise BadAddress
     return address
 

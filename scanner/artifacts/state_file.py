@@ -107,7 +107,7 @@ def _objects(file: _File) -> Iterator[StateObject]:
 
 
 def _legacy_objects(module: _LegacyModule) -> Iterator[StateObject]:
-    calls = [Step(step_name("module", name)) for name in module.path[1:]]
+    calls = module_address(".".join(step_name("module", name) for name in module.path[1:]))
     for key, resource in (module.resources or {}).items():
         if key.startswith("data."):
             continue

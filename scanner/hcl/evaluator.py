@@ -21,6 +21,7 @@ from scanner.hcl.values import (
     as_list,
     as_string,
     as_visible,
+    check_size,
     joined,
     known,
 )
@@ -68,7 +69,10 @@ def evaluate_argument(block: Block, name: str, scope: Scope) -> Result:
     if name not in block.arguments:
         return None
     scope.budget.spend(len(block.text_of(name)) // _CHARACTERS_PER_STEP)
-    return evaluate(argument(block, name), scope)
+    value = evaluate(argument(block, name), scope)
+    if isinstance(value, str):
+        check_size(len(value))  # Every argument that reads a long literal would repeat it.
+    return value
 
 
 def lazy_arguments(setters: Mapping[str, Block], scope: Scope) -> dict[str, Lazy]:

@@ -79,6 +79,7 @@ def _archive(root: str, path: str, url: SourceUrl) -> Archive:
     stem, extension = split_extension(path)
     versions = [] if "*" in stem else list(_VERSION.finditer(stem))
     if versions:
-        stem = _VERSION.sub(lambda match: "*" if match[1] == versions[-1][1] else match[0], stem)
+        last = versions[-1][1]
+        stem = _VERSION.sub(lambda match: "*" if match[1] == last else match[0], stem)
     package = f"{root}/{stem}{extension}".rstrip("/")
     return Archive(join_address(package, url.subdirectory), versions[-1][0] if versions else "")

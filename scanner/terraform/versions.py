@@ -48,8 +48,12 @@ def parse_version(text: str) -> Version | None:
     return Version(int(major), int(minor or 0), int(patch or 0), prerelease, build)
 
 
+@lru_cache(maxsize=256)
 def _rank(prerelease: str) -> list[tuple[bool, int, str]]:
-    """Numbers come before words, and a longer number is a greater one."""
+    """Numbers come before words, and a longer number is a greater one.
+
+    It is kept, since one version meets every clause of a constraint.
+    """
     return [
         (False, len(name), name) if name.isdigit() else (True, 0, name)
         for name in prerelease.split(".")

@@ -58,6 +58,7 @@ REFUSED = {
     "odd version": (v4(version=SECRET), "is not as Terraform writes it"),
     "odd resources": (v4(resources={SECRET: 1}), "is not as Terraform writes it"),
     "odd module": (v4(module=SECRET), "is not as Terraform writes it"),
+    "endless module": (v4(module=".".join(["module.m"] * 101)), "is not as Terraform writes it"),
     "odd name": (v4(name=f"a {SECRET}"), "is not as Terraform writes it"),
     "half a character": (v4(module='module.m["\\ud800"]'), "is not as Terraform writes it"),
     "half a name": (v4(module="module.\\U0000d800"), "is not as Terraform writes it"),

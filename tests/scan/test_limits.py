@@ -59,6 +59,12 @@ def test_nesting_just_inside_the_limit_is_read():
     assert summaries(scan(write_tree("r", files))) == {".": []}
 
 
+def test_a_long_local_is_not_repeated_for_each_call():
+    text = f'locals {{ a = "./{"a" * 20_000}" }}\nmodule "m" {{ source = local.a }}\n'
+    [call] = scan(write_tree("r", {"main.tf": text}))["modules"][0]["module_calls"]
+    assert (call["source_kind"], call["address"]) == ("unknown", "local.a")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs FIFOs and names that aren't UTF-8")
 def test_what_is_no_plain_file_neither_hangs_nor_crashes():
     root = write_tree("r", {"main.tf": AFTER, os.fsdecode(b"caf\xe9/\xff.tf"): "a = ;"})

@@ -122,3 +122,8 @@ def test_long_text():
     for text in ("1." * 200_000, ">" + " " * 200_000 + "x", "1-" + "a." * 200_000):
         assert parse_constraint(text, "provider") is None
     assert satisfiable([parse_constraint(",".join(f"!= 0.0.{n}" for n in range(9999)), "module")])
+
+
+def test_a_long_prerelease_among_many_clauses():
+    text = ">1.0.0-a," * 5000 + "=1.0.0-" + "b." * 50_000 + "b"
+    assert satisfiable([parse_constraint(text, "provider")])

@@ -110,3 +110,9 @@ def test_any_text_is_a_source():
         source = parse_source(text, text)
         assert source.written == text or "***" in source.written
         assert (source.pinned == "") == (source.kind == "local")
+
+
+def test_a_long_version_after_many_others():
+    others, version = "1.1.1/" * 10_000, "1.1." + "2" * 100_000
+    source = parse_source(f"https://example.com/{others}{version}.zip")
+    assert (source.address, source.version) == (f"example.com/{others}*.zip", version)

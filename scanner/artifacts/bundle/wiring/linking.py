@@ -1,7 +1,7 @@
 """Join what the plan and the source say into a bundle's references and symbols."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,8 @@ from scanner.hcl.references import ANY_INDEX, Traversal
 
 _META_BLOCKS = ("lifecycle", "provisioner", "connection")
 _LISTED = 3
+_MAX_READS = 20 * MAX_REFERENCES
+_SPLIT = "Split the configuration into smaller root modules."
 
 
 class Wiring(NamedTuple):
@@ -31,11 +33,23 @@ class _Origin(NamedTuple):
     via: str
 
 
+class _Budget:
+    """Calls repeat their locals, and iterators a `for_each`, so reads can outgrow the input."""
+
+    def __init__(self) -> None:
+        self._spent = 0
+
+    def spend(self, reads: int) -> None:
+        self._spent += reads
+        if self._spent > _MAX_READS:
+            raise InputError(f"The plan has too many references to follow. {_SPLIT}")
+
+
 class _Module:
     """One module of the plan beside its source. It notes the locals that the source lacks."""
 
-    def __init__(self, plan: PlannedModule, code: WrittenModule) -> None:
-        self.plan, self.code = plan, code
+    def __init__(self, plan: PlannedModule, code: WrittenModule, budget: _Budget) -> None:
+        self.plan, self.code, self._budget = plan, code, budget
         self.prefix = "".join(f"module.{call}." for call in plan.path)
         self.locals = code.blocks.get("locals", {})
         self.lost_locals: set[str] = set()
@@ -77,6 +91,7 @@ class _Module:
         return Target("symbol", self.prefix + name)
 
     def _targets(self, reads: list[Traversal]) -> set[Target]:
+        self._budget.spend(1 + len(reads))
         self.lost_locals.update(
             f"{self.prefix}local.{read[1]}"
             for read in reads
@@ -87,9 +102,9 @@ class _Module:
 
 def wire(configuration: dict[str, Any], source: Path) -> Wiring:
     """`configuration` is the plan's key of that name, and `source` its root module's directory."""
-    directories = Directories(source)
+    directories, budget = Directories(source), _Budget()
     modules = [
-        _Module(module, directories.module(module.path, module.source))
+        _Module(module, directories.module(module.path, module.source), budget)
         for module in planned.modules(configuration)
     ]
     symbols = Symbols({name: found for module in modules for name, found in module.symbols()})
@@ -106,7 +121,7 @@ def _uses(block: PlannedBlock, code: dict[str, Member]) -> Iterator[Use]:
             yield Use(use.via, use.place, through({"each": block.for_each}, use.reads))
 
 
-def _member_uses(name: str, plan: Any, code: Member | None) -> list[Use]:
+def _member_uses(name: str, plan: Any, code: Member | None) -> Iterable[Use]:
     """Believe the plan, except where it is known to say less than the source."""
     uses = list(planned.uses(name, plan))
     if isinstance(code, Argument):
@@ -119,7 +134,7 @@ def _member_uses(name: str, plan: Any, code: Member | None) -> list[Use]:
     # Some providers take blocks for one argument, such as `ingress`, and the plan merges them.
     is_merged = planned.is_expression(plan)
     if is_merged or written.has_dynamic(code) or any(_may_be_cut_short(use.reads) for use in uses):
-        return list(written.uses(name, code))
+        return written.uses(name, code)
     return uses
 
 
@@ -142,7 +157,7 @@ def _references(origins: dict[_Origin, set[Target]], symbols: Symbols) -> list[R
     if count > MAX_REFERENCES:
         raise InputError(
             f"The plan has {count:,} references, and a bundle holds at most {MAX_REFERENCES:,}. "
-            "Split the configuration into smaller root modules."
+            + _SPLIT
         )
     return [
         Reference(source=source, via=via, block_type=type, block_index=index, ref=name)

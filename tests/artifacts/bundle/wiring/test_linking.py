@@ -126,6 +126,14 @@ def test_too_many_references(tmp_path):
         wire({"root_module": module(**{f"a{n}": many for n in range(100)})}, tmp_path)
 
 
+def test_following_stops_long_before_an_iterator_squares_the_input(tmp_path, monkeypatch):
+    monkeypatch.setattr("scanner.artifacts.bundle.wiring.linking._MAX_READS", 1000)
+    plan = module(**{f"a{n}": reading("each.value") for n in range(100)})
+    plan["resources"][0]["for_each_expression"] = reading(*(f"var.v{n}" for n in range(100)))
+    with pytest.raises(InputError, match="too many references to follow"):
+        wire({"root_module": plan}, tmp_path)
+
+
 KEYS = "resources address expressions references module_calls module source outputs expression"
 ANYTHING = st.recursive(
     st.sampled_from([None, 1, "", "t.a", "module.m", "local.x", "data.t", "t[0]", "./\0"]),
