@@ -22,7 +22,7 @@ _HEREDOC = matcher(rf"<<-?({g.ANY_NAME})(?=\n)")
 _FOR = rf"(for{g.NAME_ENDS})"
 _FLAT_ITEMS = many(rf"{g.FLAT_ATOM}{g.BLANK}(?:,{g.FREE_GAP}|(?=\]))")
 _LIST_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_ITEMS}(\])?)")
-_KEY = rf'(?:{g.NAME}|"{g.STRING_RUN}"){g.SPACE}(?:=(?!=)|:(?!:)){g.SPACE}'
+_KEY = rf'(?:{g.NAME}|"{g.STRING_RUN}") *+(?:=(?!=)|:(?!:)) *+'
 _FLAT_PAIRS = many(rf"{_KEY}{g.FLAT_VALUE}{g.SPACE}(?:[\n,]|(?=[#}}]|//)){g.FREE_GAP}")
 _OBJECT_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_PAIRS}(?:(\}})|{_KEY}()|))")
 _IF = matcher(f"if{g.NAME_ENDS}")

@@ -97,7 +97,8 @@ class Spacing(NamedTuple):
 
 
 def _spacing(gap: str) -> Spacing:
-    flat_term = either(FLAT_STRING, rf"{NAME}(?=[.,)\]}}\[]| [-+*=!<>&|?]| : )", "[0-9]++(?![.eE])")
+    is_no_call = r"(?=[.,)\]}\[]| [-+*=!<>&|?}\]]| : | if |\n *+[)\]}])"
+    flat_term = either(FLAT_STRING, NAME + is_no_call, "[0-9]++(?![.eE])")
     return Spacing(
         gap=consumer(gap),
         term=consumer(gap + many(f"[-!]{gap}") + rf'(?:({flat_term})|{NAME}(\()|([(\[{{"])|)'),

@@ -21,9 +21,9 @@ _FLAT_LABELS = many(r'"[^"\\$%\r\n]*+" *+')
 _LINES = re.compile(
     g.FREE_GAP
     + g.either(
-        rf"({g.NAME}){g.SPACE}"
+        rf"({g.NAME}) *+"
         + g.either(
-            rf"={g.SPACE}(?:({g.FLAT_VALUE}|{g.FLAT_OBJECT}){g.LINE_END}|())",
+            rf"= *+(?:({g.FLAT_VALUE}|{g.FLAT_OBJECT}){g.LINE_END}|())",
             rf"({_FLAT_LABELS})\{{(?:\n|(\}})?{g.LINE_END})",
         ),
         rf"\}}{g.LINE_END}()",
@@ -54,7 +54,15 @@ class NativeBlock(Struct, eq=False, gc=False):
         return bool(self.children)
 
     def blocks(self, type: str, labels: int = 0) -> Sequence["NativeBlock"]:
-        return self.children and [child for child in self.children if child.type == type]
+        return self.children and [c.within(self.source) for c in self.children if c.type == type]
+
+    def within(self, source: Source) -> "NativeBlock":
+        """Give this block as part of another file that has the same text."""
+        if source is self.source:
+            return self
+        return NativeBlock(
+            self.type, self.labels, self.start, source, self.arguments, self.children
+        )
 
     def value(self, name: str) -> Value:
         span = self.arguments.get(name)

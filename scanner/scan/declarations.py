@@ -37,7 +37,7 @@ class Declarations:
     def named(self, type: str) -> list[Block]:
         """Give the blocks of a type that has labels, sorted by them."""
         blocks = self._named[type]
-        return [blocks[key] for key in sorted(blocks)]
+        return [blocks[key] for key in sorted(blocks)] if blocks else []
 
     def in_file_order(self, type: str) -> Collection[Block]:
         return self._named[type].values()

@@ -12,17 +12,15 @@ def variable(block: Block, diagnostics: Diagnostics) -> Variable:
     has_type = "type" in arguments
     if has_type and (type := block.text_of("type"))[0] == '"':
         _warn_of_quoted_type(block, type, diagnostics)
-    return Variable(
-        block.labels[0],
-        has_type,
-        _is_described(block),
-        _is_sensitive(block),
-        "default" in arguments,
-    )
+    described = "description" in arguments and _is_described(block)
+    sensitive = "sensitive" in arguments and _is_sensitive(block)
+    return Variable(block.labels[0], has_type, described, sensitive, "default" in arguments)
 
 
 def output(block: Block) -> Output:
-    return Output(block.labels[0], _is_described(block), _is_sensitive(block))
+    described = "description" in block.arguments and _is_described(block)
+    sensitive = "sensitive" in block.arguments and _is_sensitive(block)
+    return Output(block.labels[0], described, sensitive)
 
 
 def _warn_of_quoted_type(block: Block, type: str, diagnostics: Diagnostics) -> None:
@@ -33,15 +31,11 @@ def _warn_of_quoted_type(block: Block, type: str, diagnostics: Diagnostics) -> N
 
 
 def _is_described(block: Block) -> bool:
-    if "description" not in block.arguments:
-        return False
     text = block.text_of("description")
     # Most are plainly not empty, and decoding them all would slow a scan.
     return (text[0] == '"' and text[1] != '"') or block.value("description") not in (None, "")
 
 
 def _is_sensitive(block: Block) -> bool:
-    if "sensitive" not in block.arguments:
-        return False
     value = block.value("sensitive")
     return value is True or value in ("true", "1")  # The strings that convert to true.

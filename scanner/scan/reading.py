@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from scanner.files import wide_encoding
 from scanner.hcl.blocks import Block, Source
-from scanner.hcl.native import read_native
 from scanner.repos.tree import Unread
+from scanner.scan.copies import Copies
 from scanner.scan.diagnostics import Diagnostics
 
 MAX_FILE_BYTES = 32 << 20
@@ -31,6 +31,8 @@ _UNREAD: dict[Unread, tuple[Literal["error", "warning"], str, str]] = {
         "It was not read. Copy the file in, or scan a directory that holds both.",
     ),
 }
+
+_COPIES = Copies()
 
 
 class ConfigFile(NamedTuple):
@@ -61,7 +63,7 @@ def _read_text(path: str, text: str, diagnostics: Diagnostics) -> ConfigFile:
         document = read_json(source)
         return ConfigFile(source, list(document.all_blocks(LABEL_COUNTS)) if document else [])
     source = Source(path, text.removeprefix("\ufeff"))
-    body = read_native(source)
+    body = _COPIES.read(source)
     if body.arguments and not source.problems:
         cure = "Arguments belong inside a block, or in a .tfvars file."
         line = body.line_of(next(iter(body.arguments)))
