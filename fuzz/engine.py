@@ -9,7 +9,6 @@ import atheris
 
 def main() -> None:
     with atheris.instrument_imports(include=["scanner"]):
-        import scanner.scan.computed  # noqa: F401  A scan imports it too late to be instrumented.
         from fuzz.mutation import mutate
         from fuzz.targets import run
 

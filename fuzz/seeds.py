@@ -39,6 +39,12 @@ moved {
   to   = t.a
 }
 """
+_EXPRESSIONS = [
+    'merge({ a = 1 }, { ("b") = -2 * 3 })["b"] <= 0 || !false ? "${1.5}$${x}" : null',
+    'element(concat(["a"], reverse([2, true])), length("ab"))',
+    'coalesce("", trimprefix(basename(dirname("a/b/c")), lower("A")), [1]...)',
+    'contains([for k, v in {} : v if k], x[*].y) == startswith(format("%d%%", 1), "1")',
+]
 _JSON_CODE = {
     "terraform": {"backend": {"s3": {"key": "k"}}, "required_providers": {"a": {"source": "b/a"}}},
     "locals": {"a": ["./x", 1.5], "b": "${local.a[0]}/y"},
@@ -100,7 +106,7 @@ def seeds(target: str) -> list[bytes]:
     state = json.dumps(_STATE).encode()
     moved = _field(3, _field(13, b"t.a[0]"), _field(14, b"t.b"), _field(9, _field(5)))
     by_target = {
-        "hcl": [_CODE, *_case_files(".tf")],
+        "hcl": [_CODE, *(f"locals {{\n a = {e}\n}}" for e in _EXPRESSIONS), *_case_files(".tf")],
         "json": [_JSON_CODE, *_case_files(".tf.json")],
         "sources": [
             "tfr:///a/b/c//d?version=1.0.0",

@@ -23,6 +23,7 @@ from scanner.lookups.providers.protocol import PROTOCOLS, decode_response
 from scanner.lookups.providers.schema import reduced
 from scanner.lookups.providers.schema_json import read_schemas
 from scanner.repos.codeowners import Codeowners
+from scanner.scan.computed import Locals
 from scanner.scan.diagnostics import Diagnostics
 from scanner.scan.layout import LOCK_FILE
 from scanner.scan.module import ModuleFiles, read_module
@@ -134,11 +135,13 @@ def saved_plan(tfstate: bytes, tfplan: bytes) -> bytes:
 
 
 def _module(contents: dict[str, bytes], name: str) -> None:
-    """A scan decodes only what it reports, so every other argument is decoded here."""
+    """A scan decodes only what it reports, so every argument is decoded and evaluated here."""
     encode(read_module(ModuleFiles(".", dict(contents), []), _SETTINGS))
     file = read_file(name, contents[name], Diagnostics())
     for block in file.blocks if file else ():
+        beside = Locals(dict.fromkeys(block.arguments, block))
         for argument in block.arguments:
+            encode(beside.resolve(block, argument))
             block.value(argument)
             block.reference(argument)
         for member_name, member in written.members(block).items():
