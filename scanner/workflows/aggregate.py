@@ -64,7 +64,7 @@ def aggregate(
         baseline=judge(views([baseline]), config, moment) if baseline else None,
         coverage=coverage(read_runs(facts, on_invalid)),
         skipped=skipped,
-        releases_at=snapshots.catalog.generated_at,
+        snapshots=snapshots,
         with_tables=any(sink.needs_tables for sink in sinks),
     )
     if not report.repos:  # An empty report would wipe the dashboards.

@@ -154,6 +154,7 @@ class OrgReport(Struct, frozen=True):
     modules: list[ModuleUse]
     tools: list[ToolUse]
     releases_at: str | None
+    has_provider_schemas: bool
     teams: list[Team]
     baseline: Comparison | None
     coverage: list[Coverage]

@@ -15,6 +15,7 @@ from scanner.analysis.org.modules import ModuleUses
 from scanner.analysis.org.tables import Tables
 from scanner.analysis.org.teams import Teams
 from scanner.analysis.org.tooling import ToolUses
+from scanner.analysis.snapshots import Snapshots
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView, locking
 from scanner.config import Config
@@ -40,7 +41,7 @@ def survey(
     baseline: Side | None,
     coverage: list[Coverage],
     skipped: list[Skipped],
-    releases_at: str | None,
+    snapshots: Snapshots,
     with_tables: bool,
 ) -> OrgReport:
     measurer, teams, uses = Measurer(config.labels), Teams(config.hygiene.weights), ModuleUses()
@@ -68,7 +69,8 @@ def survey(
         rates=_rates(side, roots),
         modules=uses.most_used(),
         tools=tools.furthest_behind(),
-        releases_at=releases_at,
+        releases_at=snapshots.catalog.generated_at,
+        has_provider_schemas=bool(snapshots.providers),
         teams=teams.with_findings(side.findings),
         baseline=comparison,
         coverage=coverage,

@@ -30,7 +30,8 @@ def page_data(report: OrgReport, config: Config) -> dict[str, object]:
                 "name": rule.name,
                 "severity": config.findings.severity.get(rule.name, rule.severity),
                 "why": rule.why,
-                "is_blind": rule.needs_releases and report.releases_at is None,
+                "is_blind": (rule.needs_releases and report.releases_at is None)
+                or (rule.needs_providers and not report.has_provider_schemas),
             }
             for rule in RULES
         ],
