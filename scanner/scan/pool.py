@@ -30,7 +30,7 @@ _MAX_WINDOWS_WORKERS = 61
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
-    return min(os.cpu_count() or 1, _MAX_WINDOWS_WORKERS)
+    return os.cpu_count() or 1
 
 
 class ModuleReader:
@@ -38,7 +38,7 @@ class ModuleReader:
 
     def __init__(self, settings: Settings, jobs: int) -> None:
         self.settings = settings
-        self._jobs = jobs
+        self._jobs = min(jobs, _MAX_WINDOWS_WORKERS) if sys.platform == "win32" else jobs
         self._bytes_seen = 0
         self._pool: ProcessPoolExecutor | None = None
         self._lock = threading.Lock()
