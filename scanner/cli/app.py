@@ -13,6 +13,7 @@ import typer
 from scanner import __version__
 from scanner.cli.streams import prepare_streams, print_error
 from scanner.cli.usage import PlainCommand
+from scanner.cli.utf8_mode import enter_utf8_mode
 from scanner.errors import Exit, TffactsError
 
 # Each is a function of that name in a module of that name. `--help` keeps this order.
@@ -34,9 +35,9 @@ _STOP_SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
 # The base of all usage errors. It is click's in older releases of typer, and its own in newer ones.
-_UsageError: Any = [base for base in typer.BadParameter.__mro__ if hasattr(base, "format_message")][
-    -1
-]
+_UsageError: Any = next(
+    base for base in reversed(typer.BadParameter.__mro__) if hasattr(base, "format_message")
+)
 
 
 def _show_version(asked: bool) -> None:
@@ -107,6 +108,7 @@ def _interrupt(*_: object) -> None:
 
 
 def main() -> None:
+    enter_utf8_mode()
     for number in _STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # As `nohup` leaves SIGHUP.
             signal.signal(number, _interrupt)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from scanner.config import Config, RepoFilter
 from scanner.errors import Exit, InputError
+from scanner.extras import require
 from scanner.facts.clock import timestamp
 from scanner.facts.meta import read_runs, write_run
 from scanner.facts.outcomes import Outcome
@@ -141,6 +142,8 @@ def _check(options: Options) -> None:
         raise InputError(f"{options.out} is not a directory. Choose another --out.")
     if options.scheduler is not None and not options.scheduler.strip():
         raise InputError("--scheduler is empty. Give an address such as tcp://HOST:8786.")
+    if options.scheduler is not None:
+        require("distributed", "cluster")  # Before the listing, which can take minutes.
     if options.prune and options.selection != Selection(RepoFilter(), shard=None):
         raise InputError(
             "--prune can't be used with --name, --topic, --property or --shard. "
