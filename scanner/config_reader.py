@@ -31,6 +31,12 @@ _SCALARS = {
     float: "a number",
 }
 
+_LOOK_ALIKES = {
+    "\r": "the line ends with a lone CR. Save the file with LF or CRLF line ends.",
+    "\xa0": "this is a no-break space. Type a plain one.",
+    **dict.fromkeys("\u2018\u2019\u201c\u201d", "this is a curly quote. Type a straight one."),
+}
+
 
 class KeysOf:
     """Marks a mapping whose keys must come from `names`."""
@@ -53,7 +59,8 @@ def _parse_toml(data: bytes, name: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(to_utf8(data).decode())
+        text = to_utf8(data).decode()
+        return tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not valid {error.encoding}. Save it as UTF-8.") from None
     except RecursionError:
@@ -62,8 +69,17 @@ def _parse_toml(data: bytes, name: str) -> dict[str, Any]:
         cause, _, place = str(error).rpartition(" (at ")
         raise InputError(
             f"{name} is not valid TOML at {place.rstrip(')') if cause else 'a number'}: "
-            f"{_toml_cure(cause)}"
+            f"{_unseen_cause(text, place) or _toml_cure(cause)}"
         ) from None
+
+
+def _unseen_cause(text: str, place: str) -> str | None:
+    """Name the character at fault, if it is one that an editor shows as a harmless one."""
+    if found := re.match(r"line (\d+), column (\d+)", place):
+        line, column = map(int, found.groups())
+        character = text.replace("\r\n", "\n").split("\n")[line - 1][column - 1 : column]
+        return _LOOK_ALIKES.get(character)
+    return None
 
 
 def _toml_cure(cause: str) -> str:

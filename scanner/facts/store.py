@@ -72,7 +72,7 @@ def _directory_files(directory: Path) -> list[Path]:
         names = sorted(os.listdir(directory))
     except OSError as error:
         raise InputError(f"{directory} can't be read: {error.strerror}. Check the path.") from None
-    named = (directory / name for name in names if name.endswith(".json") and name != METRICS_FILE)
+    named = (directory / name for name in names if _is_facts_name(name.lower()))
     # A dangling link stays, to be reported. A FIFO would hang its reader.
     files = [path for path in named if os.path.isfile(path) or not os.path.exists(path)]
     if not files:
@@ -80,6 +80,10 @@ def _directory_files(directory: Path) -> list[Path]:
             f"{directory} holds no facts files. Fill it with 'tffacts scan PATH --out {directory}'."
         )
     return files
+
+
+def _is_facts_name(name: str) -> bool:
+    return name.endswith(".json") and name != METRICS_FILE
 
 
 def read_repos(

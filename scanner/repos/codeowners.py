@@ -23,7 +23,7 @@ class Codeowners:
     """Owners are given sorted, with no leading `@`."""
 
     def __init__(self, text: str) -> None:
-        self._rules = [rule for line in text.split("\n") if (rule := _parse_rule(line))]
+        self._rules = [rule for line in re.split("[\r\n]", text) if (rule := _parse_rule(line))]
         # A catch-all overrules every line above it.
         catch_alls = [n for n, rule in enumerate(self._rules) if rule.pattern.matches_everything]
         self._fallback = catch_alls[-1] if catch_alls else NO_MATCH

@@ -1,7 +1,7 @@
 """Decide which of a repo's directories are modules, and which of its files matter."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scanner.errors import IncompleteError
@@ -41,6 +41,8 @@ class Layout(NamedTuple):
     unit_files: list[str]
     hcl_files: list[str]
     """The units' files, and those that they are likely to include or read."""
+    miscased: list[str]
+    """Files such as `MAIN.TF`, which only their letter case keeps from being read."""
 
 
 def as_text(path: str) -> str:
@@ -51,7 +53,7 @@ def as_text(path: str) -> str:
 
 
 def find_layout(tree: Tree, settings: Settings) -> Layout:
-    layout = Layout([], set(), set(), [], [])
+    layout = Layout([], set(), set(), [], [], [])
     module_suffixes = _CONFIG_SUFFIXES if settings.opentofu else TERRAFORM_SUFFIXES
     pending = ["."]
     while pending:
@@ -63,6 +65,8 @@ def find_layout(tree: Tree, settings: Settings) -> Layout:
             layout.skipped.add(directory)
             continue
         names = _config_files(listing.files)
+        if len(names) < len(listing.files):
+            layout.miscased.extend(_miscased(directory, listing.files))
         if any(name.endswith(module_suffixes) for name in names):
             lock = [LOCK_FILE] if LOCK_FILE in listing.files else []
             layout.modules.append(ModuleDirectory(directory, names + lock))
@@ -76,6 +80,8 @@ def find_layout(tree: Tree, settings: Settings) -> Layout:
             path = join(directory, name)
             if name.startswith("."):
                 layout.closed.add(path)
+                if path == ".github" and not isinstance(inside := tree.listing(path), Unread):
+                    layout.miscased.extend(_miscased(path, inside.files))
             elif not settings.ignored.match(path):
                 pending.append(path)
             elif _holds_config(tree, path):
@@ -86,6 +92,16 @@ def find_layout(tree: Tree, settings: Settings) -> Layout:
 
 def _config_files(names: Iterable[str]) -> list[str]:
     return [name for name in names if name.endswith(_CONFIG_SUFFIXES) and name[0] != "."]
+
+
+def _miscased(directory: str, names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        lower = name.lower()
+        if lower == "codeowners":
+            if name != "CODEOWNERS" and is_codeowners(join(directory, "CODEOWNERS")):
+                yield join(directory, name)
+        elif lower != name and _config_files([lower]) and not _config_files([name]):
+            yield join(directory, name)
 
 
 def _may_be_terragrunt(name: str) -> bool:

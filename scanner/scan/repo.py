@@ -48,10 +48,12 @@ def scan_repo(
     reader: ModuleReader,
     on_progress: OnProgress | None = None,
     known: Callable[[ModuleDirectory], Module | None] = lambda _: None,
+    on_miscased: Callable[[list[str]], None] = lambda _: None,
 ) -> Repo:
     """A module that `known` gives is not read."""
     settings = reader.settings
     layout = find_layout(snapshot.tree, settings)
+    on_miscased(sorted(map(as_text, layout.miscased)))
     ownership = Ownership(snapshot.tree)
     found = [(directory, known(directory)) for directory in layout.modules]
     unknown = [directory for directory, module in found if module is None]

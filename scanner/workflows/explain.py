@@ -77,13 +77,17 @@ def _facts_of(target: str, facts: Path) -> Path:
     is_directory = os.path.isdir(path)
     if is_directory and (path == facts or _holds_facts(path)):
         return path
-    if not is_directory and os.path.exists(path) and (path.suffix == ".json" or path.is_fifo()):
+    if (
+        not is_directory
+        and os.path.exists(path)
+        and (path.suffix.lower() == ".json" or path.is_fifo())
+    ):
         return path
     try:
         return find_repo(facts, target)
     except InputError as error:
         # A repo's name may end in .json, so only now is it known to be a missing file.
-        if path.suffix == ".json":
+        if path.suffix.lower() == ".json":
             return path
         if is_directory:
             raise InputError(

@@ -108,21 +108,32 @@ def scan(
         return attempt(name, lambda: scan_local(name, place, ref, advance))
 
     def scan_local(name: str, path: Path, ref: str, advance: OnProgress) -> Outcome:
+        miscased: list[str] = []
         if not ref:
             checkout = open_checkout(path, timeout)
-            repo = scan_repo(name, checkout, reader, advance)
+            repo = scan_repo(name, checkout, reader, advance, on_miscased=miscased.extend)
             store.write_repo(out, repo)
-            return scanned(repo, checkout.warning)
+            return scanned(repo, f"{checkout.warning}\n{_case_warning(miscased)}".strip())
         commit = open_commit(path, ref, timeout)
         stored = None
         if use_cache and not commit.is_subdirectory:
             stored = cached(out, Job(name, url=""), commit.commit, reader.settings)
-        repo = stored or scan_repo(name, commit, reader, advance)
+        repo = stored or scan_repo(name, commit, reader, advance, on_miscased=miscased.extend)
         store.write_repo(out, repo)
-        return scanned(repo, fetched=stored is None)
+        return scanned(repo, _case_warning(miscased), fetched=stored is None)
 
     with ModuleReader(Settings(config), jobs) as reader:
         yield from run_all(scan_one, targets, _threads(targets, jobs))
+
+
+def _case_warning(paths: Sequence[str]) -> str:
+    if not paths:
+        return ""
+    shown = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if paths[3:] else "")
+    return (
+        f"Not read because of letter case: {shown}.\n"
+        "Terraform reads only .tf in lower case, and GitHub only CODEOWNERS in capitals."
+    )
 
 
 def _threads(targets: Sequence[Target], jobs: int) -> int:
