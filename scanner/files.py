@@ -2,8 +2,11 @@
 
 import codecs
 import contextlib
+import errno
 import os
 import re
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from scanner.errors import IncompleteError, InputError
@@ -77,9 +80,30 @@ def write_atomic(path: Path, *chunks: bytes) -> None:
             os.fsync(file.fileno())
         temporary.replace(path)
     except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        cure = "Free some space" if is_full else "Check the path and its permissions"
         raise IncompleteError(
-            f"{path} can't be written: {error.strerror}. Free some space or choose another --out."
+            f"{path} can't be written: {error.strerror}. {cure}, or write elsewhere."
         ) from None
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+@contextlib.contextmanager
+def locked(directory: Path) -> Iterator[None]:
+    """Take turns with other runs that read, change and write a file in `directory`.
+
+    The lock leaves no file and ends with its process. Where there is none to be had, as on
+    Windows, the work goes on without it.
+    """
+    with contextlib.ExitStack() as held:
+        if sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                directory.mkdir(parents=True, exist_ok=True)
+                descriptor = os.open(directory, os.O_RDONLY)
+                held.callback(os.close, descriptor)
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield

@@ -11,6 +11,7 @@ from scanner.config import Config
 from scanner.errors import InputError, TffactsError
 from scanner.facts import meta
 from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchema, ProviderSchemas
+from scanner.files import locked
 from scanner.lookups.providers.identity import parse_flag
 from scanner.lookups.providers.items import Item, items_at
 from scanner.lookups.providers.reader import SchemaReader
@@ -51,10 +52,11 @@ def record(plan: Plan, on_finished: Callable[[], None]) -> Summary:
         on_finished()
     path = plan.directory / meta.PROVIDERS_FILE
     if schemas:
-        # Read only now, to keep what another run has added meanwhile.
-        old = meta.read_provider_schemas(plan.directory)
-        merged = _merged([*(old.providers if old else ()), *schemas])
-        meta.write_stored(path, ProviderSchemas(PROVIDERS_VERSION, merged))
+        with locked(plan.directory):
+            # Read only now, to keep what another run has added meanwhile.
+            old = meta.read_provider_schemas(plan.directory)
+            merged = _merged([*(old.providers if old else ()), *schemas])
+            meta.write_stored(path, ProviderSchemas(PROVIDERS_VERSION, merged))
     unused = [f"{address}@{version}" for address, version in plan.reader.unused_flags]
     return Summary(path, _merged(schemas), list(dict.fromkeys(failures)), unused)
 

@@ -13,7 +13,7 @@ from scanner.config import Config
 from scanner.errors import InputError
 from scanner.facts import clock, meta, store
 from scanner.facts.releases import RELEASES_VERSION, Released, Releases
-from scanner.files import read_input
+from scanner.files import locked, read_input
 from scanner.lookups.credentials import registry_tokens
 from scanner.lookups.git_tags import Remotes
 from scanner.lookups.hosts import Hosts
@@ -66,11 +66,14 @@ def update(plan: Plan, on_finished: Callable[[], None]) -> Summary:
             on_finished()
     failures = sorted(result for result in results if isinstance(result, Failure))
     passed_over = sorted({failure.passed_over for failure in failures} - {""})
-    entries = _merged(plan, results)
-    releases = [entries[key] for key in sorted(entries)]
-    meta.write_stored(
-        plan.path, Releases(RELEASES_VERSION, clock.timestamp(), releases, passed_over)
-    )
+    with locked(plan.path.parent):
+        # Read again, to keep what another run has added meanwhile. `plan` has warned of damage.
+        known = plan.known | _known(plan.path.parent, warn=lambda _: None)
+        entries = _merged(known, plan.wanted, results)
+        releases = [entries[key] for key in sorted(entries)]
+        meta.write_stored(
+            plan.path, Releases(RELEASES_VERSION, clock.timestamp(), releases, passed_over)
+        )
     failed = [failure.wanted for failure in failures if not failure.passed_over]
     return Summary(
         plan.path,
@@ -81,11 +84,11 @@ def update(plan: Plan, on_finished: Callable[[], None]) -> Summary:
     )
 
 
-def _merged(plan: Plan, results: Sequence[Result]) -> Known:
-    used = {(each.kind, each.address) for each in plan.wanted}
+def _merged(known: Known, wanted: Sequence[Wanted], results: Sequence[Result]) -> Known:
+    used = {(each.kind, each.address) for each in wanted}
     entries = {
         key: each
-        for key, each in plan.known.items()
+        for key, each in known.items()
         if key in used or _is_within(each, _UNUSED_KEPT_FOR)
     }
     for result in results:
