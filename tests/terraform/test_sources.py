@@ -110,6 +110,7 @@ def test_any_text_is_a_source():
         source = parse_source(text, text)
         assert source.written == text or "***" in source.written
         assert (source.pinned == "") == (source.kind == "local")
+        assert normalize_address(normalize_address(text)) == normalize_address(text)
 
 
 def test_a_long_version_after_many_others():
