@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from scanner.analysis.changes.model import Change
 from scanner.analysis.review.rows import Group, Row, grouped
@@ -15,8 +16,16 @@ _MOST_ROWS_FOR_A_FIX = 4
 _MOST_NAMES = 3
 
 
+class _Style(NamedTuple):
+    show_all: bool
+    with_repo: bool
+    with_roots: bool
+    """False where all is about the root at the top of the repo, whose name `.` says nothing."""
+
+
 def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool) -> list[Block]:
     """Unless `show_all`, creates are one row and long lists are cut short."""
+    style = _Style(show_all, with_repo, any(each.module != "." for each in changes))
     creates = [] if show_all else [each for each in changes if each.action == "create"]
     groups = grouped(each for each in changes if show_all or each.action != "create")
     problems = [group for group in groups if group.rows[0][0].severity != "note"]
@@ -26,8 +35,8 @@ def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool)
         problems, notes = problems[:_MOST_PROBLEMS], notes[:_MOST_NOTES]
     blocks: list[Block] = []
     for group in problems:
-        blocks += _group(group, show_all, with_repo)
-    items = [_item(row, show_all, with_repo) for group in notes for row in group.rows]
+        blocks += _group(group, style)
+    items = [_item(row, style) for group in notes for row in group.rows]
     if creates:
         items.append(_creates(creates))
     if items:
@@ -38,9 +47,9 @@ def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool)
     return blocks
 
 
-def _group(group: Group, show_all: bool, with_repo: bool) -> list[Block]:
-    shown = group.rows if show_all else group.rows[:_MOST_ROWS_FOR_A_FIX]
-    items = [_item(row, show_all, with_repo) for row in shown]
+def _group(group: Group, style: _Style) -> list[Block]:
+    shown = group.rows if style.show_all else group.rows[:_MOST_ROWS_FOR_A_FIX]
+    items = [_item(row, style) for row in shown]
     if hidden := len(group.rows) - len(shown):
         items.append(Item(dim(f"And {hidden:,} more with the same fix, which --all lists.")))
     if not group.hcl:
@@ -57,14 +66,14 @@ def _paste(group: Group) -> Text:
     return dim(label), f" {verb} ", code(group.rows[0][0].paste_in or ""), ":"
 
 
-def _item(row: Row, show_all: bool, with_repo: bool) -> Item:
+def _item(row: Row, style: _Style) -> Item:
     first = row[0]
     addresses = list(dict.fromkeys(each.address or each.module for each in row))
     headline = [*_label(first), *_names(addresses, 1)]
     if first.action == "move" and first.to:
         headline += [" to ", code(first.to)]
-    notes = [_prose(first.message), _where(row, show_all, with_repo)]
-    if show_all and first.address and len(addresses) > 1:
+    notes = [_prose(first.message), _where(row, style)]
+    if style.show_all and first.address and len(addresses) > 1:
         notes += [(code(each.module), ": ", code(each.address)) for each in row]
     if first.fix and not first.paste_in:
         notes.append((dim("Fix:"), " ", *_prose(first.fix)))
@@ -75,17 +84,17 @@ def _label(change: Change) -> list[str | Span]:
     return [Span(change.severity, change.severity), " ", dim(f"{change.action}:"), " "]
 
 
-def _where(row: Row, show_all: bool, with_repo: bool) -> tuple[str | Span, ...]:
+def _where(row: Row, style: _Style) -> tuple[str | Span, ...]:
     first = row[0]
-    parts: list[str | Span] = [code(first.repo), " "] if with_repo else []
+    parts: list[str | Span] = [code(first.repo), " "] if style.with_repo else []
     if first.file:
         parts.append(code(place_of(first.module, first.file, first.line)))
     roots = list(dict.fromkeys(each.module for each in row))
-    if roots == [(first.file or "").rpartition("/")[0] or "."]:
-        return tuple(parts)  # The file's path names the root.
+    if not style.with_roots or roots == [(first.file or "").rpartition("/")[0] or "."]:
+        return tuple(parts)  # The root goes without saying.
     count = f"{len(roots):,} roots:" if len(roots) > 1 else "the root"
     parts.append(f", in {count} " if first.file else f"In {count} ")
-    return *parts, *_names(roots, len(roots) if show_all else _MOST_NAMES)
+    return *parts, *_names(roots, len(roots) if style.show_all else _MOST_NAMES)
 
 
 def _creates(creates: list[Change]) -> Item:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from scanner.analysis.changes.model import Action
 from scanner.analysis.changes.report import Diff
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.findings.model import SEVERITIES, Finding
@@ -13,6 +14,11 @@ from scanner.output.text import plural
 
 _LIMITS = "This sees addresses, not argument values or the inside of remote modules."
 _MOST_LISTED = 10
+_OUTCOMES: dict[Action, str] = {
+    "invalid": "Terraform would reject {}.",
+    "state": "This change points {} at another state.",
+    "not_analysed": "{} could not be analysed.",
+}
 
 
 def diff_document(diff: Diff, show_all: bool) -> Iterator[Block]:
@@ -50,23 +56,15 @@ def _verdict(diff: Diff) -> Text:
 def _outcome(diff: Diff) -> str:
     """Promise that nothing is destroyed only if every root could be followed."""
     if destroys := [each for each in diff.changes if each.action == "destroy"]:
-        roots = len({(each.repo, each.module) for each in destroys})
+        roots = diff.count_roots("destroy")
         where = f" in {roots:,} roots" if roots > 1 else ""
-        kinds = Counter(_kind(each.address) for each in destroys)
+        kinds = Counter("module call" if each.is_of_call else "resource" for each in destroys)
         blocks = " and ".join(plural(count, kind) for kind, count in sorted(kinds.items()))
         return f"This change would destroy {blocks}{where}."
-    for action, outcome in (
-        ("invalid", "Terraform would reject {}."),
-        ("state", "This change points {} at another state."),
-        ("not_analysed", "{} could not be analysed."),
-    ):
-        if roots := len({(c.repo, c.module) for c in diff.changes if c.action == action}):
+    for action, outcome in _OUTCOMES.items():
+        if roots := diff.count_roots(action):
             return outcome.format(plural(roots, "root"))
     return "No destroy was found."
-
-
-def _kind(address: str) -> str:
-    return "module call" if address.split(".")[-2:-1] == ["module"] else "resource"
 
 
 def _fixed(findings: list[Finding], limit: int | None, with_repo: bool) -> Bullets:

@@ -102,6 +102,15 @@ def test_a_shared_change_is_one_row_and_a_shared_fix_is_shown_once():
     assert "`live/39`" in everything and everything.count("```hcl") == 2
 
 
+def test_a_lone_root_at_the_top_is_not_named():
+    call = {"main.tf": 'module "m" {\n  source = "./m"\n}\n'}
+    old = call | {"m/main.tf": DATABASE.format("a")}
+    scan_sides({"r": old}, {"r": call | {"m/main.tf": "locals {}\n"}})
+    text = tffacts("diff", "old", "new").stdout
+    assert "Its data would be lost." in " ".join(text.split())
+    assert "m/main.tf:1\n" in text and "the root" not in text
+
+
 def test_a_template_is_marked_and_markdown_fits_a_comment():
     many = "".join(f'resource "t{n}_x" "{"a" * 60}" {{}}\n' for n in range(600))
     keyed = 'resource "a_b" "c" {\n  for_each = var.names\n}\n'

@@ -174,7 +174,7 @@ def _in_detail(change: Change, lost: dict[str, list[_Instance]]) -> Change:
     """Add what only a real state tells."""
     if change.action == "destroy" and (keys := _keys(lost.get(change.address, []))):
         return replace(change, message=f"{change.message}{keys}")
-    if change.action == "create" and change.address.split(".")[-2] == "module":
+    if change.action == "create" and change.is_of_call:
         message = "The state holds nothing of this call, so any resource in it is created."
         return replace(change, message=message)
     return change
@@ -212,7 +212,7 @@ def _marked(root: Root, tree: Tree, kept: Sequence[_Instance]) -> Iterator[Chang
         if is_blocked:
             message += " It has prevent_destroy, so the plan will fail."
         elif is_stateful:
-            message += " It holds data that is not restored."
+            message += " Its data would be lost."
         is_grave = is_blocked or is_stateful
         return root.change(
             "destroy",

@@ -45,7 +45,8 @@ def compare_repo(
 
 
 def not_analysed(root: Root, error: NotAnalysable) -> Change:
-    message = f"Not analysed: {error}."
+    reason = str(error)
+    message = f"{reason[0].upper()}{reason[1:]}."
     return root.change("not_analysed", "warning", "", error.place, message, "Read its plan.")
 
 

@@ -124,7 +124,7 @@ class Effects:
             return "Its prevent_destroy went with the block, and no longer protects it."
         name = found.block[-1]
         is_stateful = not Step(name).is_call and self._root.is_stateful(resource_type(name))
-        return "It holds data that is not restored." if is_stateful else ""
+        return "Its data would be lost." if is_stateful else ""
 
     def _move(self, block: Names, addresses: list[Address], risk: str) -> Change:
         first = addresses[0]

@@ -43,3 +43,7 @@ class Change(Struct, frozen=True, kw_only=True):
     fix: str
     paste_in: str | None = None
     is_template: bool = False
+
+    @property
+    def is_of_call(self) -> bool:
+        return self.address.split(".")[-2:-1] == ["module"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from scanner.analysis.changes.model import Change
+from scanner.analysis.changes.model import Action, Change
 from scanner.analysis.findings.model import SEVERITIES, Finding, Severity
 
 DIFF_VERSION = 1
@@ -44,6 +44,9 @@ class Diff(Struct, frozen=True):
     def severities(self) -> list[Severity]:
         """What a gate counts."""
         return [c.severity for c in self.changes] + [f.severity for f in self.findings.new]
+
+    def count_roots(self, action: Action) -> int:
+        return len({(each.repo, each.module) for each in self.changes if each.action == action})
 
 
 def sort_changes(changes: Iterable[Change]) -> list[Change]:

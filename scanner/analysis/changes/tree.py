@@ -117,7 +117,7 @@ def _measure(
     if may_lack_blocks(module):
         damaged = min(module.diagnostics, key=lambda each: (each.severity != "error", each.line))
         place = Place(damaged.file or None, damaged.line or None)
-        raise NotAnalysable(f"a file of {module.path} could not be read whole", place)
+        raise NotAnalysable("a file could not be read whole", place)
     details = details_of(module)
     size = len(module.resources) + len(details.moves) + len(details.removed) + len(details.imports)
     depth = 0
@@ -126,7 +126,7 @@ def _measure(
         place = Place(call.file or None, call.line or None)
         child = child_of(call, by_path)
         if child and child.path in callers:
-            raise NotAnalysable(f"{child.path} calls itself", place)
+            raise NotAnalysable(f"the module in `{child.path}` calls itself", place)
         too_deep = NotAnalysable(f"its calls nest more than {MAX_DEPTH} deep", place)
         if len(callers) > MAX_DEPTH:
             raise too_deep
