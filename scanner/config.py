@@ -27,6 +27,7 @@ DEFAULT_WEIGHTS: dict[str, float] = {
     "parse_clean": 10,
 }
 
+# Named here so that reading a config imports no rule. A test holds this to the list of rules.
 RULE_NAMES = (
     "parse-error",
     "module-credentials",

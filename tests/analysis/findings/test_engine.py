@@ -58,7 +58,8 @@ def test_case(name, findings):
 
 
 def test_every_rule_is_configurable_and_tested(findings):
-    assert {rule.name for rule in RULES} <= set(RULE_NAMES)
+    differing = {rule.name for rule in RULES} ^ set(RULE_NAMES)
+    assert not differing, f"Add or remove {sorted(differing)} in RULE_NAMES in scanner/config.py."
     on_facts_alone = [rule for rule in RULES if not (rule.needs_releases or rule.needs_providers)]
     assert {f.rule for f in findings} == {rule.name for rule in on_facts_alone}
 

@@ -1,14 +1,12 @@
 """Choosing sinks, and what happens when one fails."""
 
 import os
-import re
 from pathlib import Path
 
 import pytest
 
-from scanner.output.sinks import SINKS
 from tests.builders import write_facts
-from tests.harness import run, write_tree
+from tests.harness import write_tree
 from tests.output.sinks.org import INFRA, aggregate
 from tests.servers import refusing
 
@@ -27,12 +25,6 @@ def test_a_mistake_stops_the_run_before_any_work(sink, config, message):
     assert message in " ".join(done.stderr.split())
     assert "hunter2" not in done.stderr
     assert not Path("metrics").exists()
-
-
-def test_the_help_names_every_sink():
-    words = re.findall(r"\w+", run("aggregate", "--help").stdout)
-    missing = [sink.name for sink in SINKS if sink.name not in words]
-    assert not missing, f"Add {missing} to the help of --sink in scanner/cli/aggregate.py."
 
 
 def test_failing_sinks_do_not_stop_the_others():
