@@ -105,8 +105,12 @@ def combined(constraints: Iterable[Constraint]) -> Constraint:
 
 def satisfiable(constraints: Iterable[Constraint]) -> bool:
     """Whether any version, released or not, would meet them all."""
-    whole = combined(constraints)
-    return whole.allows(_best_candidate(whole))
+    return _is_satisfiable(combined(constraints))
+
+
+@lru_cache(maxsize=4096)
+def _is_satisfiable(constraint: Constraint) -> bool:
+    return constraint.allows(_best_candidate(constraint))
 
 
 def _best_candidate(constraint: Constraint) -> Version:

@@ -39,9 +39,11 @@ _PIN_ARCHIVE = "Use an archive with a version in its path, such as `vpc/1.2.3/vp
     fix="Revoke the secret and take it out of the source. Use SSH or a credential helper.",
 )
 def module_credentials(scope: Scope) -> Iterator[Problem]:
+    sources = {call.source for _, call in scope.repo.calls()}
+    with_secrets = {source for source in sources if MASK in mask_secrets(source)}
     for module, call in scope.repo.calls():
         computed = module.details and module.details.computed_sources.get(call.name)
-        if MASK in mask_secrets(call.source) or (computed and computed.has_secret):
+        if call.source in with_secrets or (computed and computed.has_secret):
             yield _problem(module, call, f"The source of {_address(call)} holds a secret.")
 
 
