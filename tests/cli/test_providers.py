@@ -118,5 +118,5 @@ def test_exit_codes():
     assert "ADDRESS@VERSION" in tffacts("providers", "loose", "--as", "aws", code=2).stderr
     assert "--as" in tffacts("providers", "bad.json", "loose", code=3).stderr
     done = tffacts("providers", "loose", "--as", "a/b@1.0.0", code=3, env={"PYTHONPATH": "lib"})
-    assert "pip install '.[providers]'" in done.stderr
+    assert "pip install grpcio" in done.stderr
     assert not SNAPSHOT.exists()
