@@ -1,12 +1,16 @@
 """Fixtures for every test: the command as a user runs it, in an isolated environment."""
 
 import os
+import signal
 
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _PRIVATE = ("TFFACTS_", "GIT_", "GITHUB_", "GH_", "TF_", "AWS_", "FORCE_COLOR", "SOURCE_DATE_EPOCH")
 

@@ -30,7 +30,7 @@ BAD_FILES = [
     ('["hunter2"]', "not a facts file"),
     ('{"name": "hunter2"}', "not a facts file"),
     ('{"schema_version": 1, "series": []}', "not a facts file"),
-    ('{"a":' * 100_000, "nested too deeply"),
+    ('{"a":' * 1_000_000, "nested too deeply"),
     (text().encode().replace(b"live", b"\xff"), "not valid UTF-8"),
     (text(schema_version=3), "has schema_version 3; this tffacts reads 1 to 2. Upgrade tffacts."),
     ('{"repo": {}, "schema_version": 3}', "has schema_version 3"),
