@@ -12,6 +12,7 @@ from scanner.output.text import plural
 
 def versions_in_use(repo: RepoExplanation, limit: int | None) -> Iterator[Block]:
     if repo.releases_at is None and repo.score is not None:
+        yield Heading("Versions in use")
         yield NO_RELEASES
     if groups := behind_by_version(repo.versions):
         behind = sum(group[0].standing.behind > 0 for group in groups)
