@@ -107,7 +107,7 @@ def uses_warnings(usage: Usage) -> Iterator[str]:
     if uncertain := sum(use.uncertain for use in usage.uses):
         yield (
             f"Included: {plural(uncertain, 'use')} whose range may or may not select a version\n"
-            "within --constraint. Run 'tffacts releases' to resolve ranges."
+            "within --constraint. A snapshot from 'tffacts releases' resolves most."
         )
     if usage.undecided and usage.kind == "state":
         yield f"Left out: {plural(usage.undecided, 'reader')} whose state is not written literally."
