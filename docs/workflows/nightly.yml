@@ -40,6 +40,13 @@ jobs:
         env:
           GITHUB_TOKEN: ${{ secrets.TFFACTS_TOKEN }}
 
+      # Without it the dashboard only lacks the latest versions.
+      - name: Look up releases
+        run: tffacts releases
+        continue-on-error: true
+        env:
+          GITHUB_TOKEN: ${{ secrets.TFFACTS_TOKEN }}
+
       # Even after a failed run, so that the next one resumes from it.
       - name: Save the facts
         if: always()
