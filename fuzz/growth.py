@@ -64,17 +64,23 @@ def _random_pump(data: bytes, random: Random) -> Pump:
 
 
 def _is_linear(target: str, data: bytes, pumps: Sequence[Pump], trial: Path) -> bool:
-    """Each input is saved before it runs, so one that crashes or hangs is left behind."""
-    spent: list[float] = []
-    for size in _SIZES:
+    def seconds(size: int) -> float:
+        """The input is saved before it runs, so one that crashes or hangs is left behind."""
         trial.write_bytes(pumped := _pumped(data, pumps, size))
         start = time.process_time()
         run(target, pumped)
-        spent.append(time.process_time() - start)
-        if len(spent) > 1 and spent[-1] < max(_SUSPECT * spent[-2], _NOISE_SECONDS):
+        return time.process_time() - start
+
+    smaller = seconds(_SIZES[0])
+    for size in _SIZES[1:]:
+        larger = seconds(size)
+        if larger < max(_SUSPECT * smaller, _NOISE_SECONDS):
             return True
-        if len(spent) > 1 and spent[-1] > max(_GUILTY * spent[-2], 100 * _NOISE_SECONDS):
+        # A pause of the collector won't come twice. The second size differs, to miss the caches.
+        limit = max(_GUILTY * smaller, 100 * _NOISE_SECONDS)
+        if larger > limit and seconds(size + size // 50) > limit:
             return False
+        smaller = larger
     return True
 
 
