@@ -107,6 +107,8 @@ class _Node:
             yield self
         if name in self.children and not _WILDCARD.search(name):
             yield self.children[name]
+        if not self._globs:
+            return
         runs = {name[at : at + size] for size in self._key_lengths for at in range(len(name))}
         for run in runs:
             for glob, shortest in self._globs.get(run, ()):
