@@ -133,7 +133,7 @@ class PatternSet:
 
     def last_match(self, file_path: str) -> int:
         """Give the place of the last pattern that matches, or `NO_MATCH`."""
-        *directories, name = [name for name in file_path.split("/") if name != "."]
+        *directories, name = [name for name in file_path.split("/") if name != "."] or ["."]
         path = ""
         position = self._positions[path]
         for directory in directories:

@@ -82,3 +82,7 @@ def test_the_first_location_is_used_alone(tmp_path):
         assert read_codeowners(WorkTree(tmp_path)).repo_owners() == [f"team{number}"]
     write_tree(tmp_path, {".github/CODEOWNERS": "* @a".ljust(MAX_BYTES + 1)})
     assert read_codeowners(WorkTree(tmp_path)) is None
+
+
+def test_the_root_itself_belongs_to_the_catch_all():
+    assert Codeowners("* @acme/all\n/docs/ @acme/docs\n").owners_of(".") == ["acme/all"]
