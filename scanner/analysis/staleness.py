@@ -7,6 +7,7 @@ from scanner.analysis.standing import History, Standing
 from scanner.facts.model import Module, ModuleCall, SourceKind
 from scanner.facts.releases import ReleaseKind, Releases
 from scanner.terraform.constraints import Dialect
+from scanner.terraform.file_names import OPENTOFU_SUFFIXES
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ def tool_of(module: Module) -> str:
     hosts = {lock.address.partition("/")[0] for lock in module.details.locked_providers}
     files = (place.rpartition(":")[0] for place in module.details.locations.values())
     is_locked_by_tofu = _OPENTOFU_REGISTRY in hosts and _TERRAFORM_REGISTRY not in hosts
-    is_tofu = is_locked_by_tofu or any(file.endswith((".tofu", ".tofu.json")) for file in files)
+    is_tofu = is_locked_by_tofu or any(file.endswith(OPENTOFU_SUFFIXES) for file in files)
     return "opentofu" if is_tofu else "terraform"
 
 

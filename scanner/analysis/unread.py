@@ -1,7 +1,7 @@
 """What a module's facts may lack, because a file was broken or was not read."""
 
 from scanner.facts.model import Module
-from scanner.terraform.file_names import LOCK_FILE
+from scanner.terraform.file_names import LOCK_FILE, is_override
 
 
 def may_lack_blocks(module: Module) -> bool:
@@ -10,8 +10,7 @@ def may_lack_blocks(module: Module) -> bool:
 
 def may_be_overridden(module: Module) -> bool:
     """Whether an override file was lost, which could change any block that was read."""
-    stems = (file.removesuffix(".json").rpartition(".")[0] for file in _damaged_files(module))
-    return any(f"/{stem}".endswith(("/override", "_override")) for stem in stems)
+    return any(map(is_override, _damaged_files(module)))
 
 
 def _damaged_files(module: Module) -> list[str]:

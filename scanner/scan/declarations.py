@@ -6,8 +6,9 @@ from typing import Literal
 
 from scanner.hcl.blocks import Block
 from scanner.scan.diagnostics import Diagnostics
-from scanner.scan.overrides import Overridden, is_override
+from scanner.scan.overrides import Overridden
 from scanner.scan.reading import LABEL_COUNTS, ConfigFile
+from scanner.terraform.file_names import is_override
 
 _LABEL_HELP = ("no label", "one label: its name", "two labels: its type and its name")
 

@@ -8,16 +8,13 @@ from scanner.errors import IncompleteError
 from scanner.repos.codeowners import is_codeowners
 from scanner.repos.tree import Tree, Unread, join
 from scanner.scan.settings import Settings
-from scanner.terraform.file_names import LOCK_FILE
+from scanner.terraform.file_names import CONFIG_SUFFIXES, LOCK_FILE, TERRAFORM_SUFFIXES
 
-TERRAFORM_SUFFIXES = (".tf", ".tf.json")
-OPENTOFU_SUFFIXES = (".tofu", ".tofu.json")
-_CONFIG_SUFFIXES = TERRAFORM_SUFFIXES + OPENTOFU_SUFFIXES
 UNIT_FILES = ("terragrunt.hcl.json", "terragrunt.hcl")
 """In the order that Terragrunt prefers them."""
-SCANNED_SUFFIXES = _CONFIG_SUFFIXES + UNIT_FILES
+SCANNED_SUFFIXES = CONFIG_SUFFIXES + UNIT_FILES
 HCL_SUFFIXES = (".hcl", ".hcl.json")
-_READ_SUFFIXES = _CONFIG_SUFFIXES + HCL_SUFFIXES
+_READ_SUFFIXES = CONFIG_SUFFIXES + HCL_SUFFIXES
 _OTHER_TOOLS_SUFFIXES = (".pkr.hcl", ".pkrvars.hcl", ".nomad.hcl", ".tftest.hcl", ".tofutest.hcl")
 
 # Only names that tools write: `plan.json` or `state.txt` could be anything.
@@ -54,7 +51,7 @@ def as_text(path: str) -> str:
 
 def find_layout(tree: Tree, settings: Settings) -> Layout:
     layout = Layout([], set(), set(), [], [], [])
-    module_suffixes = _CONFIG_SUFFIXES if settings.opentofu else TERRAFORM_SUFFIXES
+    module_suffixes = CONFIG_SUFFIXES if settings.opentofu else TERRAFORM_SUFFIXES
     pending = ["."]
     while pending:
         directory = pending.pop()
@@ -91,7 +88,7 @@ def find_layout(tree: Tree, settings: Settings) -> Layout:
 
 
 def _config_files(names: Iterable[str]) -> list[str]:
-    return [name for name in names if name.endswith(_CONFIG_SUFFIXES) and name[0] != "."]
+    return [name for name in names if name.endswith(CONFIG_SUFFIXES) and name[0] != "."]
 
 
 def _miscased(directory: str, names: Iterable[str]) -> Iterator[str]:

@@ -8,12 +8,11 @@ from scanner.repos.tree import Unread, join
 from scanner.scan import calls, interface, refactoring, requirements, resources, states
 from scanner.scan.declarations import Declarations
 from scanner.scan.diagnostics import Diagnostics
-from scanner.scan.layout import OPENTOFU_SUFFIXES, TERRAFORM_SUFFIXES
 from scanner.scan.locations import locations
 from scanner.scan.locks import locked_providers
 from scanner.scan.reading import ConfigFile, read_file
 from scanner.scan.settings import Settings
-from scanner.terraform.file_names import LOCK_FILE
+from scanner.terraform.file_names import LOCK_FILE, OPENTOFU_SUFFIXES, opentofu_twin
 
 
 class ModuleFiles(NamedTuple):
@@ -95,16 +94,11 @@ def _read_files(
         if name.endswith(OPENTOFU_SUFFIXES) and not opentofu:
             cure = "Set scan.opentofu = true to read it."
             diagnostics.add("warning", "OpenTofu file not parsed", cure, path)
-        elif opentofu and _opentofu_twin(name) in contents:
+        elif opentofu and opentofu_twin(name) in contents:
             continue
         elif file := read_file(path, content, diagnostics):
             files.append(file)
     return files
-
-
-def _opentofu_twin(name: str) -> str | None:
-    """OpenTofu reads `x.tofu` in place of `x.tf`, and `x.tofu.json` in place of `x.tf.json`."""
-    return ".tofu".join(name.rsplit(".tf", 1)) if name.endswith(TERRAFORM_SUFFIXES) else None
 
 
 def _count_lines(content: bytes) -> int:

@@ -5,11 +5,6 @@ from collections.abc import Collection, Sequence
 from scanner.hcl.blocks import Block, Value
 
 
-def is_override(path: str) -> bool:
-    stem = path.rpartition("/")[2].removesuffix(".json").rpartition(".")[0]
-    return stem == "override" or stem.endswith("_override")
-
-
 class Overridden:
     """A `Block` that stays where its base was declared."""
 

@@ -11,9 +11,9 @@ from scanner.artifacts.bundle.wiring.written import Member, arguments, members
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.json_syntax import read_json
 from scanner.hcl.native import read_native
+from scanner.terraform.file_names import CONFIG_SUFFIXES, is_override, opentofu_twin
 
 MAX_FILE_BYTES = 32 << 20
-_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 _LABELS = {"locals": 0, "module": 1, "output": 1, "check": 1, "resource": 2, "data": 2}
 _LOCAL_SOURCE = ("./", "../", ".\\", "..\\")
 
@@ -123,15 +123,10 @@ def _configuration_files(directory: Path) -> list[str]:
         names = {
             entry.name
             for entry in entries
-            if entry.name.endswith(_SUFFIXES) and entry.name[0] != "." and not entry.is_dir()
+            if entry.name.endswith(CONFIG_SUFFIXES) and entry.name[0] != "." and not entry.is_dir()
         }
-    tofu = [name for name in names if name.endswith((".tofu", ".tofu.json"))]
-    shadowed = {".tf".join(name.rsplit(".tofu", 1)) for name in tofu}
-    return sorted(names - shadowed, key=lambda name: (_is_override(name), name))
-
-
-def _is_override(name: str) -> bool:
-    return f"_{name}".removesuffix(".json").rpartition(".")[0].endswith("_override")
+    read = (name for name in names if opentofu_twin(name) not in names)
+    return sorted(read, key=lambda name: (is_override(name), name))
 
 
 def _top_level_blocks(source: Source) -> Sequence[Block]:
