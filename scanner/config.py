@@ -3,16 +3,17 @@
 Give a key that names a host or a credential the type `Annotated[str, TRUSTED_ONLY]`.
 """
 
-import fnmatch
 import math
 import os
 import re
+from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field, structs
 
-from scanner.config_reader import TRUSTED_ONLY, KeysOf, decode_config, nearest
+from scanner.config_reader import NAMES_AS_KEYS, TRUSTED_ONLY, decode_config, nearest, unknown_key
 from scanner.errors import InputError
 from scanner.files import read_input
 
@@ -26,27 +27,6 @@ DEFAULT_WEIGHTS: dict[str, float] = {
     "described": 15,
     "parse_clean": 10,
 }
-
-# Named here so that reading a config imports no rule. A test holds this to the list of rules.
-RULE_NAMES = (
-    "parse-error",
-    "module-credentials",
-    "module-missing",
-    "state-committed",
-    "provider-conflict",
-    "lock-mismatch",
-    "module-unpinned",
-    "module-branch-ref",
-    "module-outdated",
-    "state-shared",
-    "state-unlocked",
-    "provider-unconstrained",
-    "terraform-unconstrained",
-    "resource-deprecated",
-    "resource-unknown",
-    "module-source-unknown",
-    "lock-missing",
-)
 
 _MirrorUrl = Annotated[
     str, Meta(pattern=r"^(?:https?://|file:///)\S+$", description="an http(s) or file:/// URL")
@@ -115,11 +95,13 @@ class ReleasesConfig(Struct, frozen=True):
 class HygieneConfig(Struct, frozen=True):
     """`weights` always holds every check: those left out keep their default."""
 
-    weights: Annotated[dict[str, int | float], KeysOf(DEFAULT_WEIGHTS)] = {}
+    weights: Annotated[dict[str, int | float], NAMES_AS_KEYS] = {}
 
     def __post_init__(self) -> None:
         structs.force_setattr(self, "weights", DEFAULT_WEIGHTS | self.weights)
         for check, weight in self.weights.items():
+            if check not in DEFAULT_WEIGHTS:
+                raise ValueError(unknown_key("hygiene.weights.", check, DEFAULT_WEIGHTS))
             if not 0 <= weight < math.inf:
                 raise ValueError(f"hygiene.weights.{check} must be a finite number, 0 or more.")
         if not any(self.weights.values()):
@@ -148,16 +130,18 @@ class Ignore(Struct, frozen=True, kw_only=True):
 
 
 class FindingsConfig(Struct, frozen=True):
-    severity: Annotated[
-        dict[str, Literal["error", "warning", "note", "off"]], KeysOf(RULE_NAMES)
-    ] = {}
+    severity: Annotated[dict[str, Literal["error", "warning", "note", "off"]], NAMES_AS_KEYS] = {}
     ignore: tuple[Ignore, ...] = ()
 
-    def __post_init__(self) -> None:
+    def unknown_rules(self, rules: Collection[str]) -> Iterator[str]:
+        """Word each mention of a rule that is none of `rules`."""
+        for name in self.severity:
+            if name not in rules:
+                yield unknown_key("findings.severity.", name, rules)
         for index, ignore in enumerate(self.ignore):
-            if not fnmatch.filter(RULE_NAMES, ignore.rule):
-                rule = nearest(ignore.rule, RULE_NAMES)
-                raise ValueError(f"findings.ignore[{index}].rule is no rule. Did you mean {rule}?")
+            if not any(fnmatchcase(rule, ignore.rule) for rule in rules):
+                meant = nearest(ignore.rule, rules)
+                yield f"findings.ignore[{index}].rule is no rule. Did you mean {meant}?"
 
 
 class DiffConfig(Struct, frozen=True):
@@ -193,9 +177,15 @@ class Config(Struct, frozen=True):
     sinks: SinksConfig = field(default_factory=SinksConfig)
 
 
-def parse_config(data: bytes, name: str, trusted: bool) -> Config:
-    """Read a config. One that is not `trusted` may belong to the repo under review."""
-    return decode_config(data, Config, name, trusted)
+def parse_config(data: bytes, name: str, trusted: bool, rules: Collection[str] = ()) -> Config:
+    """Read a config. One that is not `trusted` may belong to the repo under review.
+
+    Rule names are checked only against `rules`, so that a command that runs none loads none.
+    """
+    config = decode_config(data, Config, name, trusted)
+    if rules and (problem := next(config.findings.unknown_rules(rules), None)):
+        raise InputError(f"{name}: {problem}")
+    return config
 
 
 def named_config(path: Path | None) -> Path | None:
@@ -210,12 +200,12 @@ def named_config(path: Path | None) -> Path | None:
     return Path(from_environment)
 
 
-def load_config(path: Path | None) -> Config:
+def load_config(path: Path | None, rules: Collection[str] = ()) -> Config:
     """Read `--config`, else `TFFACTS_CONFIG`, else `./tffacts.toml`, else give the defaults."""
     if named := named_config(path):
-        return parse_config(read_input(named), str(named), trusted=True)
+        return parse_config(read_input(named), str(named), trusted=True, rules=rules)
     if not os.path.lexists(LOCAL_CONFIG):
         return Config()
     if not os.path.isfile(LOCAL_CONFIG):  # Reading a FIFO or a device may never end.
         raise InputError(f"{LOCAL_CONFIG} is not a regular file. Remove it or pass --config.")
-    return parse_config(read_input(LOCAL_CONFIG), str(LOCAL_CONFIG), trusted=False)
+    return parse_config(read_input(LOCAL_CONFIG), str(LOCAL_CONFIG), trusted=False, rules=rules)

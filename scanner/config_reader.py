@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 # Marks a key that names a host or a credential, which a repo's own file must not choose.
 TRUSTED_ONLY = object()
+# Marks a mapping whose keys an error may show. Other keys, such as sources, may hold a secret.
+NAMES_AS_KEYS = object()
 
 _SCALARS = {
     str: "a string in quotes",
@@ -36,13 +38,6 @@ _LOOK_ALIKES = {
     "\xa0": "this is a no-break space. Type a plain one.",
     **dict.fromkeys("\u2018\u2019\u201c\u201d", "this is a curly quote. Type a straight one."),
 }
-
-
-class KeysOf:
-    """Marks a mapping whose keys must come from `names`."""
-
-    def __init__(self, names: Collection[str]) -> None:
-        self.names = names
 
 
 def decode_config(data: bytes, kind: type[T], name: str, trusted: bool) -> T:
@@ -107,14 +102,9 @@ def _problems(value: object, hint: Any, key: str, trusted: bool) -> Iterator[str
     elif _is_table(bare) and isinstance(value, dict):
         yield from _table_problems(value, bare, f"{key}." if key else "", trusted)
     elif origin is dict and isinstance(value, dict):
-        names = next((mark.names for mark in marks if isinstance(mark, KeysOf)), None)
         for name, item in value.items():
-            if names is None:  # A key of the user's own, such as a source, may hold a secret.
-                yield from _problems(item, args[1], f"each value in {key}", trusted)
-            elif name in names:
-                yield from _problems(item, args[1], f"{key}.{name}", trusted)
-            else:
-                yield _unknown(f"{key}.", name, names)
+            inner = f"{key}.{_shown(name)}" if NAMES_AS_KEYS in marks else f"each value in {key}"
+            yield from _problems(item, args[1], inner, trusted)
     elif origin in (list, tuple) and isinstance(value, list):
         for index, item in enumerate(value):
             yield from _problems(item, args[0], f"{key}[{index}]", trusted)
@@ -131,7 +121,7 @@ def _table_problems(table: dict[str, Any], kind: Any, prefix: str, trusted: bool
         if name in hints:
             yield from _problems(value, hints[name], prefix + name, trusted)
         else:
-            yield _unknown(prefix, name, hints, nested=dict(_nested_keys(kind)))
+            yield unknown_key(prefix, name, hints, nested=dict(_nested_keys(kind)))
     for field in msgspec.structs.fields(kind):
         if field.required and field.name not in table:
             yield f"{prefix}{field.name} is missing. Set it to {_describe(hints[field.name])}."
@@ -150,15 +140,18 @@ def nearest(name: str, valid: Collection[str]) -> str:
     return get_close_matches(name[:60].lower(), valid, n=1, cutoff=0)[0]
 
 
-def _unknown(
+def unknown_key(
     prefix: str, name: str, valid: Collection[str], nested: dict[str, str] | None = None
 ) -> str:
     paths = (nested or {}) | {key: key for key in valid}
-    shown = name if re.fullmatch(r"[\w-]{1,60}", name) else '"..."'
     return (
-        f"unknown key {prefix}{shown}. Did you mean {prefix}{paths[nearest(name, paths)]}?\n"
+        f"unknown key {prefix}{_shown(name)}. Did you mean {prefix}{paths[nearest(name, paths)]}?\n"
         f"The keys here are {', '.join(valid)}."
     )
+
+
+def _shown(name: str) -> str:
+    return name if re.fullmatch(r"[\w-]{1,60}", name) else '"..."'
 
 
 def _unwrap(hint: Any) -> tuple[Any, tuple[object, ...]]:

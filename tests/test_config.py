@@ -26,6 +26,8 @@ MISTAKES = [
     ("modules.aliases.hunter2 = 1", "each value in modules.aliases must be a string"),
     ("hygiene.weights.pinned = true", "hygiene.weights.pinned must be a number"),
     *[(f"hygiene.weights.pinned = {n}", "0 or more") for n in ("-1", "nan", "inf")],
+    ('findings.severity.lock-missing = "hunter2"', "findings.severity.lock-missing must be one of"),
+    ('findings.severity."https://hunter2@host" = 1', 'findings.severity."..." must be one of'),
     (ALL_ZERO, "all 0"),
     ("[scan]\nopentofu = hunter2", "line 2"),
     ("[hunter2]\n[hunter2]", "set twice"),

@@ -42,6 +42,7 @@ def aggregate(
     Example:
       tffacts aggregate facts --out metrics --baseline yesterday
     """
+    from scanner.analysis.findings.rules import RULE_NAMES
     from scanner.cli.reports import warn_of_duplicate
     from scanner.config import load_config
     from scanner.output.summary import summary_document
@@ -51,7 +52,7 @@ def aggregate(
     done = workflow.aggregate(
         facts or [DEFAULT_FACTS],
         out,
-        load_config(config),
+        load_config(config, RULE_NAMES),
         sink_names=sink or (),
         baseline=baseline,
         snapshots_directory=snapshots,

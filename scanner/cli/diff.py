@@ -50,6 +50,7 @@ def diff(
       tffacts diff --base origin/main --format markdown --fail-on error
       tffacts diff old/acme__infra.json new/acme__infra.json
     """
+    from scanner.analysis.findings.rules import RULE_NAMES
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
     from scanner.config import load_config
     from scanner.output.diff import diff_document
@@ -65,7 +66,8 @@ def diff(
     elif sides and len(sides) == 2:
         from scanner.workflows.diff import diff_facts
 
-        result = diff_facts(sides[0], sides[1], load_config(config), snapshots, warn_of_duplicate)
+        settings = load_config(config, RULE_NAMES)
+        result = diff_facts(sides[0], sides[1], settings, snapshots, warn_of_duplicate)
     else:
         raise InputError("Give two facts files or directories, OLD and NEW, or --base REF.")
     print_report(result, diff_document(result, everything), format)

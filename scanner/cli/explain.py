@@ -48,6 +48,7 @@ def explain(
       tffacts explain facts/acme__infra.json --format markdown --fail-on error
     """
     from scanner.analysis.explain.selection import Selection
+    from scanner.analysis.findings.rules import RULE_NAMES
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
     from scanner.config import load_config
     from scanner.output.explain.report import explain_document
@@ -56,7 +57,7 @@ def explain(
     explanation = workflow.explain(
         targets or [],
         facts,
-        load_config(config),
+        load_config(config, RULE_NAMES),
         selection=Selection(module, owner),
         snapshots_directory=snapshots,
         with_context=context,

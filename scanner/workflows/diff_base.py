@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scanner.analysis.changes.report import Diff, Revisions
+from scanner.analysis.findings.rules import RULE_NAMES
 from scanner.analysis.review.review import Review, within
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.view import RepoView
@@ -35,7 +36,7 @@ def diff_base(
     path: Path, base: str, head: str | None, config_file: Path | None, snapshots: Path | None
 ) -> Diff:
     """The whole repo is scanned, as a root under `path` may call a module outside it."""
-    chosen = load_config(config_file) if named_config(config_file) else None
+    chosen = load_config(config_file, RULE_NAMES) if named_config(config_file) else None
     # There is no default place, since the change under review could fill it.
     known = load_snapshots([], snapshots) if snapshots else NO_SNAPSHOTS
     repo = find_repo(path, (chosen or Config()).scan.timeout_seconds)
@@ -85,11 +86,11 @@ def _local_config(repo: LocalRepo, base: Commit) -> Config:
     if here.is_relative_to(repo.top):
         places.insert(0, (here.relative_to(repo.top) / LOCAL_CONFIG).as_posix())
     elif os.path.lexists(LOCAL_CONFIG):
-        return load_config(None)
+        return load_config(None, RULE_NAMES)
     for place, content in zip(places, base.tree.read(places, MAX_FILE_BYTES), strict=True):
         name = f"{base.commit[:12]}:{place}"
         if isinstance(content, bytes):
-            return parse_config(content, name, trusted=False)
+            return parse_config(content, name, trusted=False, rules=RULE_NAMES)
         if content is not Unread.MISSING:
             raise InputError(f"{name} can't be read as a file. Pass --config.")
     return Config()

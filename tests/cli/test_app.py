@@ -14,12 +14,24 @@ from tests.harness import COMMAND, tffacts, write_tree
 from tests.schema import sample_facts
 
 
-def test_version_loads_no_command():
-    done = tffacts("--version", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert done.stdout == f"tffacts {__version__}\n"
+def run_and_list_imports(*args):
+    done = tffacts(*args, env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
+    return done.stdout, loaded
+
+
+def test_version_loads_no_command():
+    printed, loaded = run_and_list_imports("--version")
+    assert printed == f"tffacts {__version__}\n"
     assert not loaded & {"rich", "msgspec", "scanner.cli.options"}
+
+
+def test_scan_loads_no_rule_or_sink_even_if_the_config_names_them():
+    config = 'findings.severity.lock-missing = "off"\nsinks.default = ["html"]'
+    write_tree(".", {"tffacts.toml": config, "infra/main.tf": ""})
+    _, loaded = run_and_list_imports("scan", "infra")
+    assert not loaded & {"scanner.analysis", "scanner.output.sinks"}
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])

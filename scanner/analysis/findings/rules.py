@@ -37,6 +37,7 @@ REPO_RULES: list[Rule[Scope]] = [
 RULES: list[Rule[Scope] | Rule[Sequence[StateClaim]]] = [*REPO_RULES, state_rules.state_shared]
 RULES.sort(key=lambda rule: SEVERITIES.index(rule.severity))
 
+RULE_NAMES = [rule.name for rule in RULES]
 _NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
 
 

@@ -12,7 +12,7 @@ from scanner.analysis.findings.rules import RULES
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.states import state_claims, state_reads
 from scanner.analysis.view import RepoView
-from scanner.config import DEFAULT_WEIGHTS, RULE_NAMES, FindingsConfig, Ignore
+from scanner.config import DEFAULT_WEIGHTS, FindingsConfig, Ignore
 from scanner.facts.model import Repo
 from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
 from scanner.facts.store import read_repos
@@ -57,9 +57,7 @@ def test_case(name, findings):
     ]
 
 
-def test_every_rule_is_configurable_and_tested(findings):
-    differing = {rule.name for rule in RULES} ^ set(RULE_NAMES)
-    assert not differing, f"Add or remove {sorted(differing)} in RULE_NAMES in scanner/config.py."
+def test_every_rule_has_a_case(findings):
     on_facts_alone = [rule for rule in RULES if not (rule.needs_releases or rule.needs_providers)]
     assert {f.rule for f in findings} == {rule.name for rule in on_facts_alone}
 
@@ -160,6 +158,22 @@ def test_the_config_file_reaches_the_command():
         ("error", "provider-unconstrained", "bare/main.tf"),
         ("warning", "terraform-unconstrained", "bare/main.tf"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ('severity.state-unloked = "off"', "Did you mean findings.severity.state-unlocked?"),
+        ('ignore = [{ rule = "lock-mising", reason = "."}]', "Did you mean lock-missing?"),
+    ],
+)
+def test_a_mistyped_rule_stops_each_command_that_runs_rules(config, message):
+    root = checkout("infra", {"main.tf": "", "tffacts.toml": f"[findings]\n{config}"})
+    tffacts("scan", ".", cwd=root)
+    commands = ("aggregate", "explain", "diff facts facts", "diff --base HEAD", "validate facts")
+    for command in (*commands, "diff --base HEAD --config tffacts.toml"):
+        said = tffacts(*command.split(), cwd=root, code=2).stderr
+        assert "tffacts.toml: " in said and message in said, command
 
 
 def test_an_ignored_root_still_shares_its_state(repos):
