@@ -1,9 +1,12 @@
 """Write the reference pages that come from the code: `make docs`."""
 
+import re
 from pathlib import Path
 
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.measures import METRICS, Scope
+from scanner.config import SinksConfig
+from scanner.output.sinks import SINKS
 
 NOTICE = "<!-- Written by docs/generate.py. Edit the code, then run `make docs`. -->"
 
@@ -116,7 +119,17 @@ def rules_page() -> str:
     return "\n".join(parts)
 
 
-PAGES = {"metrics.md": metrics_page, "rules.md": rules_page}
+def dashboards_page() -> str:
+    """Only its table of sinks comes from the code."""
+    rows = "".join(
+        f"| `{sink.name}`{' (default)' * (sink.name in SinksConfig().default)} | {sink.writes} |\n"
+        for sink in SINKS
+    )
+    page = Path(__file__).with_name("dashboards.md").read_text(encoding="utf-8")
+    return re.sub(r"(?m)^(\| Sink \|.*\n.*\n)(?:\|.*\n)*", lambda table: table[1] + rows, page)
+
+
+PAGES = {"dashboards.md": dashboards_page, "metrics.md": metrics_page, "rules.md": rules_page}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():

@@ -8,6 +8,7 @@ import typer
 from scanner.cli.options import DEFAULT_FACTS, ConfigOption, FactsArgument, SnapshotsOption
 from scanner.cli.streams import print_error, print_warning
 from scanner.errors import Exit
+from scanner.output.sinks import SINKS
 
 
 def aggregate(
@@ -20,9 +21,8 @@ def aggregate(
         typer.Option(
             "--sink",
             metavar="NAME",
-            help="An output: json, openmetrics, html, markdown, csv, parquet, "
-            "sarif, pushgateway or otlp. Repeatable. Default: sinks.default in the config, "
-            "else the first three.",
+            help=f"An output: {', '.join(sink.name for sink in SINKS)}. Repeatable. "
+            "Default: sinks.default in the config, else the first three.",
         ),
     ] = None,
     baseline: Annotated[

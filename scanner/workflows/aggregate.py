@@ -1,6 +1,5 @@
 """Turn facts files into an org report, and give it to each sink."""
 
-import contextlib
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,8 +15,7 @@ from scanner.errors import IncompleteError, InputError
 from scanner.facts.clock import now
 from scanner.facts.meta import read_runs
 from scanner.facts.store import OnDuplicate, read_repos
-from scanner.files import write_atomic
-from scanner.output.sinks import Sink, find_sinks
+from scanner.workflows.sinks import deliver, find_sinks
 from scanner.workflows.snapshots import load_snapshots
 
 
@@ -72,19 +70,7 @@ def aggregate(
     done = Aggregation(report, {}, {})
     for sink in sinks:
         try:
-            done.written[sink.name] = _write(sink, report, out, config)
+            done.written[sink.name] = deliver(sink, report, out, config)
         except (IncompleteError, InputError) as error:
             done.failed[sink.name] = str(error)
     return done
-
-
-def _write(sink: Sink, report: OrgReport, out: Path, config: Config) -> list[Path]:
-    written = []
-    for name, content in sink.emit(report, config):
-        write_atomic(out / name, content)
-        written.append(out / name)
-    if sink.stale and not report.skipped:  # A skipped repo is not gone.
-        for path in set(out.glob(sink.stale)).difference(written):
-            with contextlib.suppress(OSError):
-                path.unlink()
-    return written

@@ -1,14 +1,25 @@
 """Choosing sinks, and what happens when one fails."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
 
+from scanner.config import SinksConfig
+from scanner.output.sinks import SINKS
 from tests.builders import write_facts
-from tests.harness import write_tree
+from tests.harness import tffacts, write_tree
 from tests.output.sinks.org import INFRA, aggregate
 from tests.servers import refusing
+
+
+def test_the_help_names_every_sink_and_loads_none():
+    done = tffacts("aggregate", "--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    [listed] = re.findall(r"An output: (.*?)\.", " ".join(done.stdout.split()))
+    assert listed.split(", ") == [sink.name for sink in SINKS]
+    assert tuple(listed.split(", ")[:3]) == SinksConfig().default
+    assert "typer" in done.stderr and "scanner.analysis" not in done.stderr
 
 
 @pytest.mark.parametrize(
