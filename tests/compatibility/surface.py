@@ -40,7 +40,10 @@ def _commands():
         yield f"command {name}"
         for option in command.params:
             if not isinstance(option, TyperArgument):
-                yield from (f"command {name} {flag}" for flag in option.opts)
+                for flag in option.opts:
+                    yield f"command {name} {flag}"
+                    choices = getattr(option.type, "choices", ())
+                    yield from (f"command {name} {flag} = {choice}" for choice in choices)
 
 
 def _metrics():
