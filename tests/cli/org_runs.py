@@ -65,6 +65,14 @@ def facts(name):
     return json.loads(Path(f"facts/acme__{name}.json").read_bytes())
 
 
+def seed(*names):
+    """Store facts for these repos, as copies of those of acme/a."""
+    model = facts("a")
+    for name in names:
+        copy = model | {"repo": name, "org": name.rpartition("/")[0]}
+        Path(f"facts/{name.replace('/', '__')}.json").write_text(json.dumps(copy))
+
+
 def report(out="facts"):
     [path] = Path(out).glob("meta/run.acme.*json")
     return json.loads(path.read_bytes())

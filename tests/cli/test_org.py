@@ -1,24 +1,14 @@
-"""`org` night after night: the cache, filters, credentials, shards and pruning."""
+"""`org` night after night: the cache, filters, credentials and shards."""
 
-import json
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.cli.org_runs import CHANGED, FILES, add, configure, facts, org, report, statuses, stored
+from tests.cli.org_runs import CHANGED, FILES, add, configure, facts, org, seed, statuses, stored
 from tests.cli.org_runs import hub as hub
-from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer
-from tests.harness import tffacts
-
-
-def seed(*names):
-    """Store facts for these repos, as copies of those of acme/a."""
-    model = facts("a")
-    for name in names:
-        copy = model | {"repo": name, "org": name.rpartition("/")[0]}
-        Path(f"facts/{name.replace('/', '__')}.json").write_text(json.dumps(copy))
+from tests.github_server import FORBIDDEN
 
 
 def test_only_a_new_commit_a_changed_setting_or_no_cache_rescans(hub):
@@ -106,45 +96,6 @@ def test_an_app_gets_a_token_for_each_org(hub):
     assert {grant.owner for grant in hub.issued.values()} == {"acme", "beta"}
 
 
-def test_without_a_token_git_gives_the_heads_and_nothing_is_pruned(hub):
-    add(hub, "a", private=False)
-    add(hub, "private")
-    org()
-    hub.requests.clear()
-    for _ in range(2):
-        done = org("--prune", env={"GITHUB_TOKEN": ""})
-        assert "--prune removes nothing of acme: only its public repos" in done.stderr
-    assert statuses() == {"a": "cached"}
-    assert len(stored()) == 2
-    assert not any("Authorization" in request.headers for request in hub.requests)
-
-
-def test_a_public_org_is_pruned_without_a_token_and_aggregate_counts_the_run(hub):
-    add(hub, "a", "gone", private=False)
-    add(hub, "old", private=False, archived=True)
-    org()
-    hub.delete("acme/gone")
-    org("--prune", env={"GITHUB_TOKEN": ""})
-    assert set(stored()) == {"acme__a.json"}
-
-    tffacts("aggregate", "--sink", "json")
-    series = json.loads(Path("metrics/metrics.json").read_bytes())["series"]
-    counts = {s["labels"]["status"]: s["value"] for s in series if s["name"] == "tf_scan_repos"}
-    assert counts == {"scanned": 0, "cached": 1, "empty": 0, "failed": 0, "filtered": 1}
-
-
-def test_credentials_for_selected_repos_prune_nothing(hub):
-    add(hub, "a", "unseen")
-    org()
-    hub.delete("acme/unseen")
-    hub.fail(answer(200, {"login": "acme", "total_private_repos": 2}), on="owner", times=1)
-    assert "the token sees only 1 of its 2 private repos" in org("--prune").stderr
-    configure(hub.app_config())
-    hub.selection = "selected"
-    assert "installed on selected repos only" in org("--prune", env=hub.app_env).stderr
-    assert len(stored()) == 2
-
-
 def test_three_shards_merge_into_the_whole(hub):
     add(hub, *"abcdeH")
     add(hub, "old", archived=True)
@@ -158,30 +109,6 @@ def test_three_shards_merge_into_the_whole(hub):
     assert sorted(name for part in parts for name in part) == sorted(statuses("whole"))
     assert stored() == stored("whole")
     assert len(list(Path("facts/meta").iterdir())) == 3
-
-
-def test_prune_removes_only_this_orgs_gone_and_renamed_repos(hub):
-    add(hub, "a", "cased", "broken")
-    add(hub, "old", archived=True)
-    org()
-    kept = ["acme__x/y", "acme-corp/y", "acme/group/y", "acme/old"]
-    seed(*kept, "acme/gone", "ACME/gone__too")
-    Path("facts/acme__notes.json").write_text("[]")
-    hub.find("acme/cased").name = "acme/Cased"
-    hub.push("acme/broken", CHANGED)
-    hub.fail(BAD_GATEWAY, on="git", repo="acme/broken")
-
-    before = stored()
-    assert "prune acme/gone: gone or renamed" in org("--prune", "--dry-run").stdout
-    assert stored() == before
-
-    assert "acme/gone: removed" in org("--prune").stdout
-    left = [*kept, "acme/a", "acme/Cased", "acme/broken", "acme/notes"]
-    assert {name.lower() for name in stored()} == {
-        f"{name.replace('/', '__').lower()}.json" for name in left
-    }
-    assert len(stored()) == len(left)
-    assert {"acme/gone", "ACME/gone__too"} <= set(report()["pruned"])
 
 
 def test_only_abandoned_temporary_files_are_swept(hub):

@@ -9,8 +9,10 @@
 Repos    `add(name, files, **fields)` gives a `Repo`, private by default, whose fields may change
          at any time (`name` too). No files make an empty repo, and a `Path` serves that checkout.
          Equal files share one git repo. `push(name, files)` gives the new commit. `delete(name)`.
+         `rename(name, new)` lets GraphQL follow the old name. `hide(name)` leaves only its count.
 Owners   `add` makes an org. `orgs` and `users` are sets of logins; `viewer` is the token's user.
          `properties_in_listing = False` leaves properties to the org's endpoint.
+         `counts_private = False` leaves the count of private repos out of an org's profile.
 Access   `config(*lines)` and `env` use `token`; `app_config(*lines)` and `app_env` use the App,
          installed everywhere but on `not_installed`. Its `issued` tokens last `token_seconds`.
          `selection = "selected"` makes their grants say that it has only some of the repos.

@@ -68,9 +68,9 @@ def _owner(hub, request):
     if not (login := _login(hub, request)):
         return NOT_FOUND
     profile = {"login": login, "type": "User" if login in hub.users else "Organization"}
-    private = [repo.private for repo in hub.repos if repo.owner == login]
+    private = [repo.private for repo in hub.repos + hub.hidden if repo.owner == login]
     profile["public_repos"] = private.count(False)
-    if login not in hub.users and hub.accepts(request):
+    if login not in hub.users and hub.accepts(request) and hub.counts_private:
         profile["total_private_repos"] = private.count(True)
     return Answer(200, profile)
 
@@ -151,13 +151,16 @@ def _token(hub, request):
 
 def _graphql(hub, request):
     sent = json.loads(request.body)
-    repos = {repo.name.lower(): repo for repo in hub.repos}
+    repos = {name: repo for name, repo in hub.former_names.items() if repo in hub.repos}
+    repos |= {repo.name.lower(): repo for repo in hub.repos}
     data, errors = {}, []
     for alias, owner, name in _FIELD.findall(sent["query"]):
         repo = repos.get(f"{sent['variables'][owner]}/{sent['variables'][name]}".lower())
         if error := repo.graphql_error if repo else "NOT_FOUND":
             data[alias] = None
             errors.append({"type": error, "path": [alias], "message": "Could not resolve."})
+        elif "nameWithOwner" in sent["query"]:
+            data[alias] = {"nameWithOwner": repo.name}
         else:
             data[alias] = {
                 "defaultBranchRef": {"target": {"oid": repo.head}} if repo.head else None

@@ -44,6 +44,8 @@ class Hub:
         self.token_seconds = 3600
         self.selection = "all"
         self.properties_in_listing = True
+        self.counts_private = True
+        self.hidden, self.former_names = [], {}
         self.closing = threading.Event()
         self._directory = directory
         self._stored, self._faults = {}, []
@@ -82,6 +84,15 @@ class Hub:
 
     def delete(self, name):
         self.repos = [repo for repo in self.repos if repo.name != name]
+
+    def hide(self, name):
+        self.hidden.append(self.find(name))
+        self.delete(name)
+
+    def rename(self, name, new):
+        repo = self.former_names[name.lower()] = self.find(name)
+        repo.name = new
+        self.orgs.add(repo.owner)
 
     def find(self, name):
         return next((repo for repo in self.repos if repo.name.lower() == name.lower()), None)

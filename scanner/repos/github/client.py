@@ -1,4 +1,4 @@
-"""GitHub as discovery sees it: listings, head commits and tokens for git."""
+"""GitHub as discovery sees it: listings, head commits, new names and tokens for git."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -8,11 +8,13 @@ from msgspec import structs
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.github.access import api_url, env_token
-from scanner.repos.github.api import Api, ApiError
+from scanner.repos.github.api import Api, ApiError, Token
 from scanner.repos.github.app import App
-from scanner.repos.github.heads import BATCH_SIZE, batch_heads
+from scanner.repos.github.batches import BATCH_SIZE, batch_heads, batch_names
 from scanner.repos.github.listing import LOGIN, Lister
 from scanner.repos.github.model import Gone, Listed, Listing
+
+_Question = Callable[[Api, str, Sequence[str], Token], Iterator[tuple[str, str | Gone]]]
 
 
 class GitHub:
@@ -37,15 +39,25 @@ class GitHub:
 
     def heads(self, repos: Sequence[Listed]) -> dict[str, str | Gone]:
         """Give head commits by repo name, "" for an empty repo. Ask git for those left out."""
-        heads: dict[str, str | Gone] = {}
+        otherwise = "Asking git for the head commits, which is slower."
+        return self._answers(batch_heads, [repo.name for repo in repos], otherwise)
+
+    def current_names(self, repos: Sequence[str]) -> dict[str, str | Gone]:
+        """Give what each repo is called now, where GitHub says."""
+        return self._answers(batch_names, repos, "Which repos were renamed is unknown.")
+
+    def _answers(
+        self, question: _Question, repos: Sequence[str], otherwise: str
+    ) -> dict[str, str | Gone]:
+        answers: dict[str, str | Gone] = {}
         if not (self._app or self._token):  # GraphQL takes no anonymous queries.
-            return heads
+            return answers
         try:
             for owner, names in _batches(repos):
-                heads.update(batch_heads(self._api, owner, names, partial(self.token_for, owner)))
+                answers.update(question(self._api, owner, names, partial(self.token_for, owner)))
         except ApiError as failure:
-            self._on_wait(f"{failure} Asking git for the head commits, which is slower.")
-        return heads
+            self._on_wait(f"{failure} {otherwise}")
+        return answers
 
     def token_for(self, owner: str) -> str | None:
         """Ask anew for each git command, from any thread: an App's tokens expire."""
@@ -61,10 +73,10 @@ def _check_login(owner: str) -> None:
         raise InputError("Give the organisation or user by its name alone, such as acme.")
 
 
-def _batches(repos: Sequence[Listed]) -> Iterator[tuple[str, list[str]]]:
+def _batches(repos: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
     by_owner: dict[str, list[str]] = {}
     for repo in repos:
-        by_owner.setdefault(repo.name.partition("/")[0], []).append(repo.name)
+        by_owner.setdefault(repo.partition("/")[0], []).append(repo)
     for owner, names in by_owner.items():
         for start in range(0, len(names), BATCH_SIZE):
             yield owner, names[start : start + BATCH_SIZE]

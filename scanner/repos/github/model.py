@@ -23,8 +23,8 @@ class Listed(Struct, frozen=True):
 class Listing(Struct, frozen=True):
     """With an `error` the listing is incomplete, and `repos` holds what was listed.
 
-    `hidden` says what shows that the owner has more repos than these. `has_private` is None
-    where no private repo was listed and GitHub gave no count of them.
+    `hidden` says why the owner may have more repos than these, and is empty only if it has none.
+    `has_private` is None where no private repo was listed and GitHub gave no count of them.
     """
 
     org: str
@@ -36,4 +36,4 @@ class Listing(Struct, frozen=True):
 
 
 class Gone(Struct, frozen=True):
-    """The head of a repo that was deleted after it was listed."""
+    """A repo that GitHub does not find: deleted, or hidden from the token."""

@@ -1,44 +1,96 @@
 """Remove what a facts directory no longer needs: gone repos, and a killed run's leavings."""
 
 import contextlib
+import os
 import time
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from scanner.errors import IncompleteError, InputError
 from scanner.facts import store
 from scanner.facts.decode import read_header
-from scanner.repos.github.model import Listing
+from scanner.facts.runs import RunReport
+from scanner.repos.github.client import GitHub
+from scanner.repos.github.model import Gone, Listing
 
 # A write takes a moment. A younger file may belong to a run that shares the directory.
 _SECONDS_UNTIL_ABANDONED = 60
+_MOST_NAMES_SHOWN = 5
 
 
-def why_not_prune(listing: Listing, had_private: bool) -> str:
-    """Say why a repo that the listing lacks may exist all the same."""
+class Pruner:
+    """`earlier` are the org's last reports. `awaited` are the repos whose scan has yet to work."""
+
+    def __init__(
+        self, out: Path, listing: Listing, earlier: Sequence[RunReport], awaited: Iterable[str]
+    ) -> None:
+        self._out = out
+        self._listing = listing
+        self._known_public = _known_public(listing, earlier)
+        self._awaited = {name.lower(): name for name in awaited}
+        self._without_facts = [
+            name for name in self._awaited.values() if not os.path.isfile(self._path(name))
+        ]
+
+    def outdated(self, github: GitHub, warn: Callable[[str], None]) -> dict[Path, str]:
+        """Give the files of the repos that are shown to be gone or renamed, each with its repo."""
+        if reason := _why_unfit(self._listing):
+            warn(f"--prune removes nothing of {self._listing.org}: {reason}.")
+            return {}
+        files = dict(_files_of(self._listing.org, self._out))
+        listed = {repo.name.lower(): repo.name for repo in self._listing.repos}
+        names = github.current_names([old for old in files.values() if old.lower() not in listed])
+        found = {}
+        kept: defaultdict[str, list[str]] = defaultdict(list)
+        for path, repo in files.items():
+            if name := listed.get(repo.lower()):
+                if name != repo and self._is_superseded(path, name):
+                    found[path] = repo
+            elif reason := self._why_keep(repo, names.get(repo)):
+                kept[reason].append(repo)
+            else:
+                found[path] = repo
+        for reason, repos in kept.items():
+            warn(f"--prune keeps the facts of {_some(repos)}: {reason}.")
+        return found
+
+    def _why_keep(self, repo: str, now: str | Gone | None) -> str:
+        """`now` is what GitHub calls a repo that it did not list, and None if it gave no answer."""
+        if isinstance(now, str):
+            if now.lower() == repo.lower():
+                return "GitHub did not list it, but has it"
+            is_awaited = now.lower() in self._awaited
+            return f"its new name, {now}, is not scanned yet" if is_awaited else ""
+        if self._listing.hidden and repo.lower() not in self._known_public:
+            return (
+                f"a hidden repo looks like a deleted one, and {self._listing.hidden}. "
+                "Delete the file of each that is gone, or prune as an owner or an App on all repos"
+            )
+        if now is None and self._without_facts:
+            return f"{_some(self._without_facts)} could be a new name, and is not scanned yet"
+        return ""
+
+    def _is_superseded(self, old: Path, name: str) -> bool:
+        """Names that differ in letter case are one file on some file systems, and two on others."""
+        new = self._path(name)
+        return name.lower() not in self._awaited and new.is_file() and not new.samefile(old)
+
+    def _path(self, name: str) -> Path:
+        return store.facts_path(self._out, name)
+
+
+def _why_unfit(listing: Listing) -> str:
     if listing.error:
         return "the listing is incomplete"
-    if listing.hidden:
-        return listing.hidden
-    if had_private and listing.has_private is None:
-        return (
-            "only its public repos were listed, and an earlier run saw private ones. "
-            "Check the token, or if they are all gone, delete the org's run report in meta/"
-        )
-    if not listing.repos:
-        return "no repo at all was listed, so the token may lack access"
-    return ""
+    return "" if listing.repos else "no repo at all was listed, so the token may lack access"
 
 
-def outdated(out: Path, listing: Listing) -> dict[Path, str]:
-    """Give the files of the org's repos that are gone or renamed, each with its repo."""
-    current = {repo.name.lower(): repo.name for repo in listing.repos}
-    found = {}
-    for path, repo in _files_of(listing.org, out):
-        name = current.get(repo.lower())
-        if name is None or (name != repo and _is_superseded(path, store.facts_path(out, name))):
-            found[path] = repo
-    return found
+def _known_public(listing: Listing, earlier: Sequence[RunReport]) -> set[str]:
+    """Where runs see only public repos, one that turns private has left them as if deleted."""
+    if listing.has_private or any(report.has_private for report in earlier):
+        return set()
+    return {run.repo.lower() for report in earlier for run in report.repos}
 
 
 def _files_of(org: str, out: Path) -> Iterator[tuple[Path, str]]:
@@ -52,9 +104,9 @@ def _files_of(org: str, out: Path) -> Iterator[tuple[Path, str]]:
             yield path, repo
 
 
-def _is_superseded(old: Path, new: Path) -> bool:
-    """Names that differ in letter case are one file on some file systems, and two on others."""
-    return new.is_file() and not new.samefile(old)
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMES_SHOWN
+    return ", ".join(names[:_MOST_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def remove(path: Path) -> None:

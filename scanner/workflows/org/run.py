@@ -1,6 +1,7 @@
 """Bring the facts of whole GitHub orgs up to date, and report what became of each repo."""
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -11,7 +12,8 @@ from scanner.extras import require
 from scanner.facts.clock import timestamp
 from scanner.facts.meta import read_runs, write_run
 from scanner.facts.outcomes import Outcome
-from scanner.facts.runs import RUN_VERSION, RepoRun, RunReport
+from scanner.facts.runs import RUN_VERSION, RepoRun, RunReport, Status
+from scanner.facts.store import facts_path
 from scanner.repos.github.client import GitHub
 from scanner.repos.github.model import Listed
 from scanner.scan.cache import Done
@@ -53,7 +55,7 @@ class OrgRun:
         self._reader = self._open.enter_context(ModuleReader(Settings(config), self._jobs))
         self._cluster: Cluster | None = None
         self._plans: list[Plan] = []
-        self._failed: list[bool] = []
+        self._statuses: dict[str, Status] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -100,29 +102,39 @@ class OrgRun:
         return self._cluster
 
     def would_prune(self, plan: Plan) -> list[str]:
-        return sorted(self._outdated(plan).values())
+        """Give what would go if every scan worked."""
+        earlier = _reports(self._options.out, plan.listing.org)
+        return sorted(self._outdated(plan, earlier, awaited=()).values())
 
-    def _outdated(self, plan: Plan) -> dict[Path, str]:
+    def _outdated(
+        self, plan: Plan, earlier: Sequence[RunReport], awaited: Iterable[str]
+    ) -> dict[Path, str]:
         if not self._options.prune or plan.refused:
             return {}
-        had_private = _had_private(self._options.out, plan.listing.org)
-        if reason := prune.why_not_prune(plan.listing, had_private):
-            self._warn(f"--prune removes nothing of {plan.listing.org}: {reason}.")
-            return {}
-        return prune.outdated(self._options.out, plan.listing)
+        pruner = prune.Pruner(self._options.out, plan.listing, earlier, awaited)
+        return pruner.outdated(self._github, self._warn)
+
+    def _awaited(self) -> Iterator[str]:
+        """Give the repos that failed, and those of later orgs that have no facts yet."""
+        for repo in (repo for plan in self._plans for repo in plan.wanted):
+            status = self._statuses.get(repo.name)
+            path = facts_path(self._options.out, repo.name)
+            if status == "failed" or (status is None and not os.path.isfile(path)):
+                yield repo.name
 
     def finish(self, plan: Plan, outcomes: Sequence[Outcome]) -> RunReport:
         out = self._options.out
-        self._failed += (outcome.status == "failed" for outcome in outcomes)
-        outdated = self._outdated(plan)
+        self._statuses |= {outcome.repo: outcome.status for outcome in outcomes}
+        earlier = _reports(out, plan.listing.org)
+        outdated = self._outdated(plan, earlier, self._awaited())
         for path in outdated:
             prune.remove(path)
         has_private = plan.listing.has_private
         if has_private is None:
-            has_private = _had_private(out, plan.listing.org)
+            has_private = any(report.has_private for report in earlier)
         report = _report(plan, outcomes, sorted(outdated.values()), has_private)
         # A mistyped org must not stay in the dashboard, but a known one must show that it failed.
-        if not plan.unlisted or _reports(out, plan.listing.org):
+        if not plan.unlisted or earlier:
             write_run(out, report)
             prune.sweep(out)
         return report
@@ -130,7 +142,8 @@ class OrgRun:
     def exit_code(self, strict: bool) -> Exit:
         if all(plan.refused for plan in self._plans):
             return Exit.BAD_INPUT
-        too_many_failed = any(self._failed) and (strict or all(self._failed))
+        statuses = set(self._statuses.values())
+        too_many_failed = "failed" in statuses and (strict or len(statuses) == 1)
         if too_many_failed or any(plan.listing.error for plan in self._plans):
             return Exit.INCOMPLETE
         return Exit.DONE
@@ -171,7 +184,3 @@ def _report(
 def _reports(out: Path, org: str) -> list[RunReport]:
     reports = read_runs([out], on_invalid=lambda path, error: None)
     return [report for report in reports if report.org.lower() == org.lower()]
-
-
-def _had_private(out: Path, org: str) -> bool:
-    return any(report.has_private for report in _reports(out, org))

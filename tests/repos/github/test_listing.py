@@ -8,6 +8,8 @@ from scanner.repos.github.access import clone_url
 from scanner.repos.github.model import Listed
 from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer
 
+NO_COUNT = "GitHub gave no count of the private repos"
+
 
 def fill(hub, count):
     return {hub.add(f"acme/r{number}").name for number in range(count)}
@@ -66,10 +68,11 @@ def test_who_sees_private_repos(hub, connect, monkeypatch, owner, has_token, see
 @pytest.mark.parametrize(
     ("private", "total", "hidden", "has_private"),
     [
-        (False, None, "", None),
+        (False, None, NO_COUNT, None),
         (False, 0, "", False),
         (None, 1, "", True),
-        (True, None, "", True),
+        (True, None, NO_COUNT, True),
+        (True, 0, NO_COUNT, True),
         (True, 3, "the token sees only 1 of its 3 private repos", True),
     ],
 )
