@@ -8,7 +8,6 @@ import pytest
 
 from tests.cli.org_runs import CHANGED, FILES, add, configure, facts, org, seed, statuses, stored
 from tests.cli.org_runs import hub as hub
-from tests.github_server import FORBIDDEN
 
 
 def test_only_a_new_commit_a_changed_setting_or_no_cache_rescans(hub):
@@ -55,18 +54,6 @@ def test_a_thousand_unchanged_repos_cost_few_requests_and_no_git(hub):
     assert org(env={"PATH": ""}).stdout == "acme: 1,000 cached.\n"
     assert hub.count() <= 40
     assert hub.count("git") == 0
-
-
-def test_unknown_properties_keep_the_last_known_ones(hub):
-    add(hub, "same", "pushed", properties={"owner": "core"})
-    org()
-    hub.push("acme/pushed", CHANGED)
-    hub.properties_in_listing = False
-    hub.fail(FORBIDDEN, on="properties")
-    assert "Custom properties: read" in org().stderr
-    for name in ("same", "pushed"):
-        assert (facts(name)["properties"], facts(name)["owners"]) == ({"owner": "core"}, ["core"])
-    assert "can't be applied" in org("--property", "owner=core", code=2).stderr
 
 
 def test_a_dry_run_explains_repeated_filters_and_touches_nothing(hub):

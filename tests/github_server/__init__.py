@@ -21,7 +21,7 @@ Faults   `fail(fault, on=KIND, page=None, repo=None, times=None)`, by default fo
          A fault is one of those below, or any function of the request that gives an `Answer`, or
          None to go on: `hub.fail(lambda _: hub.delete("acme/x"), on="graphql", times=1)`.
          A repo's `graphql_error = "FORBIDDEN"` makes a partial error.
-Kinds    owner, viewer, repos, properties, installation, token, graphql, git.
+Kinds    owner, viewer, repos, properties, repo_properties, installation, token, graphql, git.
 """
 
 from tests.github_server.faults import (

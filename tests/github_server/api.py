@@ -111,12 +111,20 @@ def _item(hub, repo):
 
 def _properties(hub, request):
     def item(repo):
-        values = [{"property_name": k, "value": v} for k, v in repo.properties.items()]
-        return {"repository_full_name": repo.name, "properties": values}
+        return {"repository_full_name": repo.name, "properties": _values(repo)}
 
     if not (login := _login(hub, request)):
         return NOT_FOUND
     return _page(hub, request, [repo for repo in hub.repos if repo.owner == login], item)
+
+
+def _repo_properties(hub, request):
+    repo = hub.find(request.subject)
+    return Answer(200, _values(repo)) if repo else NOT_FOUND
+
+
+def _values(repo):
+    return [{"property_name": name, "value": value} for name, value in repo.properties.items()]
 
 
 def _page(hub, request, repos, item):
@@ -173,6 +181,7 @@ _ENDPOINTS = {
     "viewer": _viewer,
     "repos": _repos,
     "properties": _properties,
+    "repo_properties": _repo_properties,
     "installation": _installation,
     "token": _token,
     "graphql": _graphql,

@@ -27,6 +27,7 @@ _ROUTES = {
     r"/api/v3/(?:orgs|users)/([^/]+)/repos": "repos",
     r"/api/v3/(?:orgs|users)/([^/]+)/installation": "installation",
     r"/api/v3/orgs/([^/]+)/properties/values": "properties",
+    r"/api/v3/repos/([^/]+/[^/]+)/properties/values": "repo_properties",
     r"/api/v3/app/installations/(\d+)/access_tokens": "token",
     r"/([^/]+/[^/]+?)(?:\.git)?/(?:info/refs|git-upload-pack)": "git",
 }

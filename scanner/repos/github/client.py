@@ -13,6 +13,7 @@ from scanner.repos.github.app import App
 from scanner.repos.github.batches import BATCH_SIZE, batch_heads, batch_names
 from scanner.repos.github.listing import LOGIN, Lister
 from scanner.repos.github.model import Gone, Listed, Listing
+from scanner.repos.github.properties import RepoProperties
 
 _Question = Callable[[Api, str, Sequence[str], Token], Iterator[tuple[str, str | Gone]]]
 
@@ -20,12 +21,10 @@ _Question = Callable[[Api, str, Sequence[str], Token], Iterator[tuple[str, str |
 class GitHub:
     """Acts as the App if the config names one, else with the token, else anonymously."""
 
-    def __init__(
-        self, config: GitHubConfig, timeout: float, on_wait: Callable[[str], None]
-    ) -> None:
+    def __init__(self, config: GitHubConfig, timeout: float, warn: Callable[[str], None]) -> None:
         self._config = config
-        self._on_wait = on_wait
-        self._api = Api(api_url(config), timeout, on_wait)
+        self._warn = warn
+        self._api = Api(api_url(config), timeout, warn)
         self._app = App(config, self._api) if config.app_id else None
         self._token = None if self._app else env_token(config)
 
@@ -36,6 +35,9 @@ class GitHub:
         if self._app and not listing.error and self._app.is_limited(owner):
             return structs.replace(listing, hidden="the App is installed on selected repos only")
         return listing
+
+    def repo_properties(self, owner: str) -> RepoProperties:
+        return RepoProperties(self._api, partial(self.token_for, owner), self._warn)
 
     def heads(self, repos: Sequence[Listed]) -> dict[str, str | Gone]:
         """Give head commits by repo name, "" for an empty repo. Ask git for those left out."""
@@ -56,7 +58,7 @@ class GitHub:
             for owner, names in _batches(repos):
                 answers.update(question(self._api, owner, names, partial(self.token_for, owner)))
         except ApiError as failure:
-            self._on_wait(f"{failure} {otherwise}")
+            self._warn(f"{failure} {otherwise}")
         return answers
 
     def token_for(self, owner: str) -> str | None:

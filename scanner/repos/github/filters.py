@@ -8,6 +8,10 @@ from scanner.errors import InputError
 from scanner.repos.github.model import PROPERTIES_CURE, Listed
 
 
+class PropertiesUnknown(InputError):
+    """A filter turns on custom properties that have not been read."""
+
+
 def why_left_out(repo: Listed, config: GitHubConfig, flags: RepoFilter) -> str:
     """Give "" for a repo to scan. Each kind of flag replaces that kind in `config.include`."""
     include = RepoFilter(
@@ -56,7 +60,7 @@ def _has_topic(repo: Listed, topic: str) -> bool:
 
 def _has_property(repo: Listed, key: str, value: str) -> bool:
     if repo.properties is None:
-        raise InputError(
+        raise PropertiesUnknown(
             f"The filter on the property {key} can't be applied: the custom properties of "
             f"{repo.name} could not be read. {PROPERTIES_CURE}"
         )

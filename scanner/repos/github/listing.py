@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from functools import partial
 
 from msgspec import Struct, structs
 
@@ -10,16 +9,15 @@ from scanner.config import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.github.access import clone_url, token_variable, web_url
 from scanner.repos.github.api import Api, ApiError, Reply, Token
-from scanner.repos.github.model import PROPERTIES_CURE, Listed, Listing
+from scanner.repos.github.model import Listed, Listing
 from scanner.repos.github.paging import Query, every_item
+from scanner.repos.github.properties import Refused, Value, flat, of_org
 
 LOGIN = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
 
 _REPO_NAME = re.compile(r"(?!\.+$)[A-Za-z0-9_.-]{1,100}")
 # In this order a push or a rename moves nothing, and a new repo comes last.
 _OLDEST_FIRST = {"sort": "created", "direction": "asc"}
-
-_Value = str | bool | list[str] | None
 
 
 class _Account(Struct, frozen=True):
@@ -32,7 +30,7 @@ class _Item(Struct, frozen=True):
     full_name: str
     clone_url: str | None = None
     topics: list[str] | None = None
-    custom_properties: dict[str, _Value] | None = None
+    custom_properties: dict[str, Value] | None = None
     private: bool | None = None
     archived: bool | None = None
     fork: bool | None = None
@@ -41,16 +39,6 @@ class _Item(Struct, frozen=True):
 
 class _Installed(Struct, frozen=True):
     repositories: list[_Item]
-
-
-class _Property(Struct, frozen=True):
-    property_name: str
-    value: _Value = None
-
-
-class _RepoProperties(Struct, frozen=True):
-    repository_full_name: str
-    properties: list[_Property]
 
 
 class Lister:
@@ -77,7 +65,8 @@ class Lister:
         repos, warnings = self._repos(account, [items[name] for name in sorted(items)])
         hidden = _why_hidden(account, items.values(), is_app=bool(self._config.app_id))
         has_private = _has_private(account, items.values())
-        return Listing(account.login, repos, error, warnings, hidden, has_private)
+        listing = Listing(account.login, repos, error, warnings, hidden, has_private)
+        return self._with_properties(listing, account)
 
     def _is_anonymous(self) -> bool:
         return not self._config.app_id and self._token() is None
@@ -144,40 +133,33 @@ class Lister:
             else:
                 shown = repr(item.full_name[:100])
                 warnings.append(f"{shown} is left out: it is no repo name of {account.login}.")
-        if all(repo.properties is not None for repo in repos):
-            return repos, warnings
-        try:
-            values = self._properties(account)
-        except ApiError as failure:
-            unknown = f"The custom properties of {account.login} are unknown."
-            return repos, [*warnings, f"{unknown} {failure}"]
-        return [_with_properties(repo, values) for repo in repos], warnings
+        return repos, warnings
 
     def _listed(self, item: _Item) -> Listed:
         return Listed(
             name=item.full_name,
             clone_url=clone_url(self._config, item.full_name, item.clone_url or ""),
             topics=sorted(set(item.topics or ())),
-            properties=None if item.custom_properties is None else _flat(item.custom_properties),
+            properties=None if item.custom_properties is None else flat(item.custom_properties),
             archived=bool(item.archived),
             fork=bool(item.fork),
             disabled=bool(item.disabled),
         )
 
-    def _properties(self, account: _Account) -> dict[str, list[_Property]]:
-        if account.type != "Organization":  # Only organisations have custom properties.
-            return {}
-        get = partial(self._api.get, f"/orgs/{account.login}/properties/values", self._token)
-        return {
-            entry.repository_full_name.lower(): entry.properties
-            for entry in every_item(get, _read_properties)
-        }
-
-
-def _read_properties(reply: Reply) -> list[_RepoProperties]:
-    if reply.status in (401, 403, 404):
-        raise ApiError(PROPERTIES_CURE)
-    return reply.read(list[_RepoProperties])
+    def _with_properties(self, listing: Listing, account: _Account) -> Listing:
+        if all(repo.properties is not None for repo in listing.repos):
+            return listing
+        org = account.login
+        try:
+            # Only organisations have custom properties.
+            values = of_org(self._api, org, self._token) if account.type == "Organization" else {}
+        except ApiError as failure:
+            # Without a token, the hour's 60 requests would not go far.
+            by_repo = isinstance(failure, Refused) and not self._is_anonymous()
+            state = "are read repo by repo, so some may be old" if by_repo else "are unknown"
+            warnings = [*listing.warnings, f"The custom properties of {org} {state}. {failure}"]
+            return structs.replace(listing, warnings=warnings, properties_by_repo=by_repo)
+        return structs.replace(listing, repos=[_filled(repo, values) for repo in listing.repos])
 
 
 def _read_account(reply: Reply, owner: str, kind: str) -> _Account:
@@ -204,18 +186,7 @@ def _has_private(account: _Account, items: Collection[_Item]) -> bool | None:
     return False if account.total_private_repos == 0 else None
 
 
-def _with_properties(repo: Listed, values: Mapping[str, list[_Property]]) -> Listed:
+def _filled(repo: Listed, values: Mapping[str, dict[str, str]]) -> Listed:
     if repo.properties is not None:
         return repo
-    own = {each.property_name: each.value for each in values.get(repo.name.lower(), ())}
-    return structs.replace(repo, properties=_flat(own))
-
-
-def _flat(values: Mapping[str, _Value]) -> dict[str, str]:
-    return {key: _text(value) for key, value in sorted(values.items()) if value is not None}
-
-
-def _text(value: str | bool | list[str]) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return value if isinstance(value, str) else ",".join(value)
+    return structs.replace(repo, properties=values.get(repo.name.lower(), {}))

@@ -25,6 +25,7 @@ class Listing(Struct, frozen=True):
 
     `hidden` says why the owner may have more repos than these, and is empty only if it has none.
     `has_private` is None where no private repo was listed and GitHub gave no count of them.
+    `properties_by_repo` is whether those that are unknown can be asked for, at a request each.
     """
 
     org: str
@@ -33,6 +34,7 @@ class Listing(Struct, frozen=True):
     warnings: list[str] = []
     hidden: str = ""
     has_private: bool | None = None
+    properties_by_repo: bool = False
 
 
 class Gone(Struct, frozen=True):

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec import structs
+
 from scanner.config import GitHubConfig, RepoFilter
 from scanner.errors import InputError, TffactsError
 from scanner.facts.clock import timestamp
 from scanner.facts.runs import RepoRun, Shard
 from scanner.repos.github.client import GitHub
-from scanner.repos.github.filters import why_left_out
+from scanner.repos.github.filters import PropertiesUnknown, why_left_out
 from scanner.repos.github.model import Listed, Listing
+from scanner.repos.github.properties import RepoProperties
 from scanner.workflows.org.shards import in_shard, parse_shard
 
 
@@ -62,10 +65,24 @@ def _plan(org: str, selection: Selection, github: GitHub, config: GitHubConfig) 
     try:
         listing = github.listing(org)
         repos = [repo for repo in listing.repos if in_shard(repo.name, shard)]
-        judged = [(repo, why_left_out(repo, config, selection.flags)) for repo in repos]
+        properties = github.repo_properties(listing.org) if listing.properties_by_repo else None
+        judged = [_judged(repo, config, selection.flags, properties) for repo in repos]
     except TffactsError as error:
         refused = isinstance(error, InputError)
         return Plan(Listing(org, [], str(error)), started_at, shard, [], [], refused)
     wanted = [repo for repo, reason in judged if not reason]
     filtered = [RepoRun(repo.name, "filtered", reason) for repo, reason in judged if reason]
     return Plan(listing, started_at, shard, wanted, filtered, refused=False)
+
+
+def _judged(
+    repo: Listed, config: GitHubConfig, flags: RepoFilter, properties: RepoProperties | None
+) -> tuple[Listed, str]:
+    """Spend a request on a repo's properties only if they decide."""
+    try:
+        return repo, why_left_out(repo, config, flags)
+    except PropertiesUnknown:
+        if properties is None:
+            raise
+    repo = structs.replace(repo, properties=properties.of(repo.name))
+    return repo, why_left_out(repo, config, flags)

@@ -17,6 +17,7 @@ from scanner.repos.github.model import Gone, Listed
 from scanner.scan.cache import attempt, cached
 from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Access, Job, head_of, scan_remote
+from scanner.workflows.org.properties import UnlistedProperties
 
 Result = Repo | str
 """A repo's facts, or why there are none."""
@@ -37,6 +38,7 @@ class Updater(NamedTuple):
     out: Path
     use_cache: bool
     heads: Mapping[str, str | Gone]
+    unlisted: UnlistedProperties
     access: Access
     reader: ModuleReader
 
@@ -71,15 +73,9 @@ class Updater(NamedTuple):
         return scanned(result, fetched=fetched and bool(job.commit))
 
     def _job(self, listed: Listed, head: str | None) -> Job:
+        job = Job(listed.name, listed.clone_url, "", head, listed.topics)
+        commit = head_of(job, self.access)
         properties = listed.properties
-        if properties is None:  # Unknown is not none: wiping them would change the owners too.
-            properties = self._stored_properties(listed.name)
-        job = Job(listed.name, listed.clone_url, "", head, listed.topics, properties)
-        return structs.replace(job, commit=head_of(job, self.access))
-
-    def _stored_properties(self, name: str) -> dict[str, str]:
-        try:
-            repo = store.read_repo(store.facts_path(self.out, name))
-        except InputError:
-            return {}
-        return repo.properties if repo.repo.lower() == name.lower() else {}
+        if properties is None:
+            properties = self.unlisted.of(listed.name, commit)
+        return structs.replace(job, commit=commit, properties=properties)

@@ -23,6 +23,7 @@ from scanner.scan.settings import Settings
 from scanner.workflows.org import prune
 from scanner.workflows.org.discovery import Plan, Selection, discover
 from scanner.workflows.org.fetching import Updater, access_for
+from scanner.workflows.org.properties import UnlistedProperties
 
 if TYPE_CHECKING:
     from scanner.workflows.org.cluster import Cluster
@@ -75,7 +76,8 @@ class OrgRun:
         options, cluster = self._options, self._connected()
         access = access_for(plan.listing.org, self._github, self._config)
         heads = self._github.heads(plan.wanted)
-        updater = Updater(options.out, options.use_cache, heads, access, self._reader)
+        unlisted = UnlistedProperties(plan, self._github, options.out, options.use_cache)
+        updater = Updater(options.out, options.use_cache, heads, unlisted, access, self._reader)
         if cluster is None:
             yield from self._run_all(updater.update, plan)
             return

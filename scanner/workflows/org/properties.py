@@ -1,0 +1,44 @@
+"""The custom properties of repos that were listed without them, for few requests."""
+
+from pathlib import Path
+
+from scanner.errors import InputError
+from scanner.facts import clock, store
+from scanner.facts.model import Repo
+from scanner.repos.github.client import GitHub
+from scanner.workflows.org.discovery import Plan
+
+# About as many requests as the listing took, so that a warm run stays cheap.
+_REPOS_A_DAY = 10
+_LONGEST_ROUND_DAYS = 100
+
+
+class UnlistedProperties:
+    """Asks for those of new and changed repos, and of a few others that take turns by the day."""
+
+    def __init__(self, plan: Plan, github: GitHub, out: Path, use_cache: bool) -> None:
+        listing = plan.listing
+        names = [repo.name for repo in plan.wanted if repo.properties is None]
+        self._reader = github.repo_properties(listing.org) if listing.properties_by_repo else None
+        self._due = set(_in_turn(names) if use_cache else names)
+        self._out = out
+
+    def of(self, name: str, commit: str) -> dict[str, str]:
+        stored = self._stored(name)
+        is_due = stored is None or stored.commit != commit or name in self._due
+        if self._reader and is_due and (read := self._reader.of(name)) is not None:
+            return read
+        # Unknown is not none: wiping them would change the owners too.
+        return stored.properties if stored else {}
+
+    def _stored(self, name: str) -> Repo | None:
+        try:
+            repo = store.read_repo(store.facts_path(self._out, name))
+        except InputError:
+            return None
+        return repo if repo.repo.lower() == name.lower() else None
+
+
+def _in_turn(names: list[str]) -> list[str]:
+    days = min(-(-len(names) // _REPOS_A_DAY), _LONGEST_ROUND_DAYS)
+    return names[clock.now().toordinal() % days :: days] if names else []
