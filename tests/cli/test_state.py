@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -138,6 +139,36 @@ def test_every_form_of_a_real_state_agrees_with_the_plan(tmp_path, tool):
     text = " ".join(state(tmp_path, "repo", "--fail-on", "error", code=1).stdout.split())
     for part in (found["state"]["lineage"], "1 tainted, 1 deposed", 'Instances: ["x"], ["y"].'):
         assert part in text
+
+
+COUNT, EACH = "count = 2", 'for_each = toset(["0", "1"])'
+# The code of two instances, the new code, and the two ends of the template.
+REKEYED = {
+    "in-place": (resource("a", COUNT), resource("a", EACH), 'a[0] a["KEY"]'),
+    "to-count": (resource("a", EACH), resource("a", COUNT), 'a["KEY"] a[0]'),
+    "renamed": (resource("a", COUNT), resource("b", EACH), 'a[0] b["KEY"]'),
+    "call": (call("m", COUNT), call("m", EACH), 'module.m[0] module.m["KEY"]'),
+    "call-renamed": (call("m", COUNT), call("n", EACH), 'module.m[0] module.n["KEY"]'),
+    "out-of-a-call": (call("m", COUNT), resource("x", COUNT), "module.m[0].x x[0]"),
+}
+
+
+@pytest.mark.parametrize("name", REKEYED)
+def test_a_template_filled_in_for_each_instance_keeps_them_all(tmp_path, name):
+    old, new, ends = REKEYED[name]
+    root = write_tree(tmp_path / "repo", {"main.tf": old, "child/main.tf": resource("x")})
+    run(root, "terraform", "init")
+    run(root, "terraform", "apply", "-auto-approve")
+    scanned(tmp_path, {"main.tf": new})
+    found = report(tmp_path, "repo")
+    [destroy] = [each for each in found["changes"] if each["action"] == "destroy"]
+    assert destroy["severity"] == "error" and destroy["is_template"] and not found["shares_nothing"]
+    fix = destroy["fix"]
+    assert re.findall("= (.+)", fix.replace("terraform_data.", "")) == ends.split()
+    filled = (fix.replace("[0]", f"[{key}]").replace("KEY", key) for key in "01")
+    write_tree(root, {destroy["paste_in"]: new + "\n".join(filled) + "\n"})
+    run(root, "terraform", "init")
+    assert b"0 to add, 0 to change, 0 to destroy" in run(root, "terraform", "plan", "-no-color")
 
 
 def test_encrypted_files_are_refused(tmp_path):

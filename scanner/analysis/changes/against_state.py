@@ -23,11 +23,9 @@ from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
 from scanner.terraform.addresses import (
     Address,
-    Keys,
     Names,
     Step,
     names_of,
-    repetition_of,
     resource_type,
     spell,
 )
@@ -95,7 +93,7 @@ def compare_state(root: Root, repo: RepoView, objects: Iterable[StateObject]) ->
     if plan is None:
         return Comparison(changes)
     lost = _by_block(plan, set(Fate) - {Fate.KEPT, Fate.FORGOTTEN})
-    changes = [_in_detail(c, lost) for c in _with_templates(root, tree, instances, changes, lost)]
+    changes = [_in_detail(change, lost) for change in changes]
     if _shares_nothing(plan, changes):
         return Comparison(changes, shares_nothing=True)
     for kept in _by_block(plan, {Fate.KEPT}).values():
@@ -137,37 +135,6 @@ def _by_block(plan: Plan, fates: set[Fate]) -> dict[str, list[_Instance]]:
         if fate in fates and isinstance(found, _Instance):
             blocks[found.block].append(found)
     return {".".join(names): instances for names, instances in blocks.items()}
-
-
-def _with_templates(
-    root: Root,
-    tree: Tree,
-    instances: Sequence[_Instance],
-    changes: list[Change],
-    lost: dict[str, list[_Instance]],
-) -> list[Change]:
-    """No one `moved` block re-keys several instances, so ask for the fix that any keys need."""
-    unfixed = {
-        each.address: lost[each.address][0]
-        for each in changes
-        if each.action == "destroy" and each.to and not each.paste_in
-        if len(lost.get(each.address, ())) > 1
-    }
-    if not unfixed:
-        return changes
-    blocks = {each.block for each in unfixed.values()}
-    objects: list[Object] = [each for each in instances if each.block not in blocks]
-    objects += (Object(each.block, tuple(map(_any_key, each.origin))) for each in unfixed.values())
-    templates = {
-        (each.action, each.address): each
-        for each in Effects(root, objects, None, tree).changes()
-        if each.address in unfixed and each.is_template
-    }
-    return [templates.get((each.action, each.address), each) for each in changes]
-
-
-def _any_key(step: Step) -> Step:
-    return step if step.key is None else Step(step.name, Keys(repetition_of(step.key)))
 
 
 def _in_detail(change: Change, lost: dict[str, list[_Instance]]) -> Change:

@@ -32,7 +32,7 @@ class Effects:
         self._known = {(each.address, each.message) for each in earlier}
         self._sources = {names_of(move.source) for move in self.statements.moves}
         self._rejected = self._rejections(self.statements)
-        self.plan = None if self._rejected else self._plan(self.statements)
+        self.plan = None if self._rejected else self._plan(objects, self.statements)
 
     def changes(self) -> list[Change]:
         """Terraform plans nothing while it rejects a block, so that is then all there is to say."""
@@ -42,7 +42,7 @@ class Effects:
                 for r in self._rejected
             ]
         remedies = find_remedies(
-            self.plan, self._new, self._old, self.statements.moves, self._replan
+            self._objects, self.plan, self._new, self._old, self.statements.moves, self._replan
         )
         by_block = groupby(self.plan.outcomes, lambda outcome: outcome.object.block)
         changes = [row for _, group in by_block for row in self._of_block(list(group), remedies)]
@@ -65,18 +65,18 @@ class Effects:
             if (each.address, each.message) not in self._known and (self._old or each.is_sure)
         ]
 
-    def _plan(self, statements: Statements) -> Plan:
+    def _plan(self, objects: Sequence[Object], statements: Statements) -> Plan:
         moves = [move for move in statements.moves if move.is_well_formed]
         try:
             in_order(moves)
         except CycleError:
             moves = []  # The old code had this cycle too, so no move has ever run.
         usable = statements._replace(moves=moves)
-        return plan(self._objects, self._new, usable, self._root.engine, self._before.moves)
+        return plan(objects, self._new, usable, self._root.engine, self._before.moves)
 
-    def _replan(self, added: Sequence[Moved]) -> Plan | None:
+    def _replan(self, objects: Sequence[Object], added: Sequence[Moved]) -> Plan | None:
         statements = self.statements._replace(moves=[*self.statements.moves, *added])
-        return None if self._rejections(statements) else self._plan(statements)
+        return None if self._rejections(statements) else self._plan(objects, statements)
 
     def _of_block(self, outcomes: list[Outcome], remedies: Remedies) -> Iterator[Change]:
         block = outcomes[0].object.block

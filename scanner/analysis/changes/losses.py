@@ -12,6 +12,8 @@ from scanner.terraform.addresses import Names, Step, names_of, repetition_of, sp
 
 _MOST_CANDIDATES = 4
 _KEEP = "To keep it but stop managing it, add a `removed` block with `destroy = false`."
+_FOR_EACH_KEY = f"# The code doesn't show the keys. Write one block for each {BLANK_KEY}.\n"
+_FOR_ONE = "# This keeps one instance. The others are destroyed unless they are moved too.\n"
 
 
 class Loss(NamedTuple):
@@ -43,14 +45,15 @@ def describe_loss(
         return Loss("Its move is skipped where the target exists already.", fix, is_accident=True)
     cause = _rekeying(outcome, tree) if fate is Fate.REKEYED else _absence(outcome, sources)
     if remedy := remedies.likely.get(found.block):
-        moves, target = remedy
+        moves, target, is_for_one = remedy
         if fate is Fate.UNDECLARED:
             cause += f" It is likely {_shown(target, found.block)} now."
         place = there[-1].place if (there := tree.path_to(target)) else Place()
         if not moves:
             fix = "Correct the moved blocks that name it: one more would not keep it."
             return Loss(cause, fix, place, target, is_accident=True)
-        return Loss(cause, _pasted(moves), place, target, True, moves, _has_blank_key(moves))
+        is_template = is_for_one or _has_blank_key(moves)
+        return Loss(cause, _pasted(moves, is_for_one), place, target, True, moves, is_template)
     if found.block in remedies.unsure:
         return _unsure(cause, found.block, *remedies.unsure[found.block])
     if fate is Fate.REKEYED:
@@ -92,11 +95,11 @@ def _has_blank_key(moves: Sequence[Moved]) -> bool:
     return any(step.key == BLANK_KEY for move in moves for step in (*move.old, *move.new))
 
 
-def _pasted(moves: Sequence[Moved]) -> str:
+def _pasted(moves: Sequence[Moved], is_for_one: bool = False) -> str:
     in_several = len({move.place.file for move in moves}) > 1
     blocks = [(f"# In {m.place.file}\n" if in_several else "") + _written(m) for m in moves]
-    note = f"# The code doesn't show the keys. Write one block for each {BLANK_KEY}.\n"
-    return (note if _has_blank_key(moves) else "") + "\n\n".join(blocks)
+    note = _FOR_EACH_KEY if _has_blank_key(moves) else _FOR_ONE if is_for_one else ""
+    return note + "\n\n".join(blocks)
 
 
 def _unsure(

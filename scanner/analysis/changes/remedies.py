@@ -1,6 +1,8 @@
 """Write the `moved` blocks that would keep lost objects, and prove each by planning with it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,15 +12,25 @@ from scanner.analysis.changes.pairing import Pairing, pair
 from scanner.analysis.changes.plan import Fate, Plan, fits
 from scanner.analysis.changes.statements import Moved
 from scanner.analysis.changes.tree import Block, Tree
-from scanner.terraform.addresses import ANY_KEY, Address, Key, Keys, Names, Step, names_of
+from scanner.terraform.addresses import (
+    ANY_KEY,
+    Address,
+    Key,
+    Keys,
+    Names,
+    Step,
+    names_of,
+    repetition_of,
+)
 
 BLANK_KEY = "KEY"
 
 # A call may be renamed, then re-keyed, with a resource inside that is renamed and re-keyed too.
 _MOST_ROUNDS = 4
 
-Replan = Callable[[Sequence[Moved]], Plan | None]
-"""Plans with these moves added, or gives None if Terraform would reject them."""
+Replan = Callable[[Sequence[Object], Sequence[Moved]], Plan | None]
+"""Plans for these objects with these moves added, or gives None if Terraform would reject them."""
+_WithMoves = Callable[[Sequence[Moved]], Plan | None]
 
 
 class Remedy(NamedTuple):
@@ -26,6 +38,8 @@ class Remedy(NamedTuple):
 
     moves: list[Moved]
     target: Names
+    is_for_one: bool = False
+    """The moves keep one of several instances, and the rest need more like them."""
 
 
 class Remedies(NamedTuple):
@@ -37,7 +51,49 @@ class Remedies(NamedTuple):
 
 
 def find_remedies(
-    first: Plan, tree: Tree, old: Tree | None, written: Sequence[Moved], replan: Replan
+    objects: Sequence[Object],
+    first: Plan,
+    tree: Tree,
+    old: Tree | None,
+    written: Sequence[Moved],
+    replan: Replan,
+) -> Remedies:
+    """No one `moved` block re-keys several real instances, so they get the fix for any one key."""
+    remedies = _proved(first, tree, old, written, partial(replan, objects))
+    losing = {each.block for each in _lost(first)}
+    fixed = {block for block, remedy in remedies.likely.items() if remedy.moves}
+    instances = Counter(each.block for each in objects if each.block in losing)
+    if unfixed := [block for block, count in instances.items() if count > 1 and block not in fixed]:
+        again = partial(replan, _with_any_keys(objects, losing))
+        for_any = _proved(again([]) or first, tree, old, written, again).likely
+        for block in unfixed:
+            moves, target, _ = for_any.get(block, Remedy([], ()))
+            # Several instances are unlikely to have become a new block that holds only one.
+            is_likely = block in remedies.likely or any(_has_key(move.new) for move in moves)
+            if is_likely and any(_has_key(move.old) for move in moves):
+                remedies.likely[block] = Remedy(moves, target, is_for_one=True)
+    return remedies
+
+
+def _with_any_keys(objects: Sequence[Object], blocks: set[Names]) -> list[Object]:
+    """Let one object stand for the instances of each of these blocks, as in `diff`."""
+    stand_ins = dict.fromkeys(
+        (each.block, tuple(map(_any_key, each.address))) for each in objects if each.block in blocks
+    )
+    others = [each for each in objects if each.block not in blocks]
+    return others + [Object(block, address) for block, address in stand_ins]
+
+
+def _any_key(step: Step) -> Step:
+    return step if step.key is None else Step(step.name, Keys(repetition_of(step.key)))
+
+
+def _has_key(address: Address) -> bool:
+    return any(step.key is not None for step in address)
+
+
+def _proved(
+    first: Plan, tree: Tree, old: Tree | None, written: Sequence[Moved], replan: _WithMoves
 ) -> Remedies:
     """Moving a whole call is the shorter fix. Where that fails, move each resource by itself."""
     remedies = Remedies({}, {})
@@ -80,7 +136,7 @@ class _Attempt:
         self.proposed: dict[Names, Remedy] = {}
         self.unsure: dict[Names, tuple[Moved, list[Names], int]] = {}
 
-    def run(self, planned: Plan, replan: Replan) -> Plan | None:
+    def run(self, planned: Plan, replan: _WithMoves) -> Plan | None:
         for _ in range(_MOST_ROUNDS):
             before = len(self._added)
             self._propose(planned)
