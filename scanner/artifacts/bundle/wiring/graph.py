@@ -4,10 +4,11 @@ import functools
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from scanner.artifacts.bundle.model import Bundle
+from scanner.artifacts.bundle.wiring.reach import spread
 from scanner.terraform.addresses import Names, names_of, parse_address
 
 # Mermaid's defaults refuse a diagram past the first two. The third keeps its layout quick.
@@ -15,6 +16,7 @@ MAX_CHARACTERS = 50_000
 MAX_EDGES = 500
 MAX_NODES = 300
 _MAX_LABEL = 120
+_MAX_GROUPS = 20
 
 # A block whose instances differ is coloured by the first of its actions here.
 _COLOURS = {
@@ -45,45 +47,40 @@ class _Node(NamedTuple):
 _Edge = tuple[Names, Names]
 
 
-class _Links:
-    """Which blocks a block reads, through any number of symbols."""
-
-    def __init__(self, bundle: Bundle) -> None:
-        self._symbols = bundle.symbols
-        self._refs: dict[Names, set[str]] = defaultdict(set)
-        for reference in bundle.references:
-            self._refs[_block(reference.source)].add(reference.ref)
-
-    def read_by(self, blocks: Iterable[Names]) -> set[Names]:
-        seen = {ref for block in blocks for ref in self._refs.get(block, ())}
-        pending = list(seen)
-        while pending:
-            for ref in self._symbols.get(pending.pop(), ()):
-                if ref not in seen:
-                    seen.add(ref)
-                    pending.append(ref)
-        return {_block(ref) for ref in seen if ref not in self._symbols}
-
-
 def mermaid(bundle: Bundle) -> str:
     """Give one node for each resource block, and an arrow to each block that it reads."""
-    links = _Links(bundle)
-    ranked = _by_interest(_nodes(bundle), links)
+    ranked = _by_interest(_nodes(bundle), bundle)
     shown = ranked[:MAX_NODES]
-    drawable = {node.names for node in shown}
+    readers = _readers(bundle, {node.names: 1 << at for at, node in enumerate(shown)})
+    drawable = sorted(node.names for node in shown if node.names in readers)
     edges = [
         (node.names, read)
-        for node in shown
-        for read in sorted(links.read_by([node.names]) & drawable - {node.names})
+        for at, node in enumerate(shown)
+        for read in drawable
+        if readers[read] >> at & 1 and read != node.names
     ]
     while len(text := _draw(shown, edges, len(ranked))) > MAX_CHARACTERS:
         shown = shown[: len(shown) * 9 // 10]
     return text
 
 
+def _readers(bundle: Bundle, bits: dict[Names, int]) -> dict[Names, int]:
+    """Give each block the bits of those that read it, through any number of symbols."""
+    direct: dict[str, int] = defaultdict(int)
+    for reference in bundle.references:
+        if bit := bits.get(_block(reference.source)):
+            direct[reference.ref] |= bit
+    readers: dict[Names, int] = defaultdict(int)
+    for ref, reaching in spread(direct, bundle.symbols).items():
+        if ref not in bundle.symbols:
+            readers[_block(ref)] |= reaching
+    return readers
+
+
 @functools.lru_cache(maxsize=65_536)
 def _block(address: str) -> Names:
-    return names_of(parse_address(address) or ()) or (address,)
+    names = names_of(parse_address(address) or ()) or (address,)
+    return (*names[:_MAX_GROUPS], ".".join(names[_MAX_GROUPS:])) if names[_MAX_GROUPS:] else names
 
 
 def _nodes(bundle: Bundle) -> list[_Node]:
@@ -102,9 +99,9 @@ def _action(actions: list[str]) -> str:
     return next((action for action in actions if action in _COLOURS), "no-op")
 
 
-def _by_interest(nodes: list[_Node], links: _Links) -> list[_Node]:
+def _by_interest(nodes: list[_Node], bundle: Bundle) -> list[_Node]:
     """What changes comes first, then what that reads."""
-    near = links.read_by(node.names for node in nodes if node.changes)
+    near = _readers(bundle, {node.names: 1 for node in nodes if node.changes})
     return sorted(nodes, key=lambda node: (not node.changes, node.names not in near, node.names))
 
 

@@ -1,5 +1,8 @@
 """The Mermaid diagram of a bundle."""
 
+import random
+import re
+
 from scanner.artifacts.bundle.model import Bundle, Reference, Resource, Sanitization
 from scanner.artifacts.bundle.wiring.graph import MAX_CHARACTERS, MAX_EDGES, mermaid
 
@@ -42,6 +45,48 @@ def test_blocks_are_grouped_and_linked_through_symbols():
         "  r0 --> r1",
         "  r0 --> r2",
     ]
+
+
+def test_arrows_agree_with_a_search_from_each_block():
+    chance = random.Random(3)
+    blocks, names = [f"t.r{n}" for n in range(8)], [f"local.l{n}" for n in range(12)]
+    for _ in range(200):
+        reads = {
+            name: chance.sample(blocks + names, chance.randrange(4)) for name in blocks + names
+        }
+        expected = set()
+        for block in blocks:
+            reached = list(reads[block])
+            for name in reached:
+                reached += [each for each in reads[name] if name in names and each not in reached]
+            expected |= {
+                (block[-1], each[-1]) for each in reached if each in blocks and each != block
+            }
+        links = [(block, read) for block in blocks for read in reads[block]]
+        symbols = {name: reads[name] for name in names}
+        text = mermaid(bundle(dict.fromkeys(blocks, "create"), links, symbols))
+        assert set(re.findall(r"r(\d) --> r(\d)", text)) == expected
+
+
+def test_a_chain_is_not_walked_again_for_each_block():
+    asked = []
+
+    class Symbols(dict):
+        def get(self, name, default):
+            asked.append(name)
+            return super().get(name, default)
+
+    chain = Symbols({f"local.l{n}": [f"local.l{n + 1}"] for n in range(2000)})
+    chain["local.l2000"] = ["t.r0"]
+    actions = {f"t.r{n}": "create" for n in range(200)}
+    text = mermaid(bundle(actions, [(name, "local.l0") for name in actions], chain))
+    assert text.count("--> r0\n") == 199
+    assert len(chain) < len(asked) < 10 * len(chain)
+
+
+def test_endless_nesting_is_folded_into_the_label():
+    text = mermaid(bundle({"module.m." * 5000 + "t.a": "create"}))
+    assert (text.count("subgraph"), text.count(":::create")) == (20, 1)
 
 
 def test_labels_stay_text():
