@@ -16,6 +16,7 @@ from scanner.artifacts.bundle.copies import Secrets
 from scanner.artifacts.bundle.known import Collector
 from scanner.artifacts.bundle.sanitize import Sanitizer
 from scanner.artifacts.bundle.wiring import written
+from scanner.artifacts.bundle.wiring.budget import Budget
 from scanner.artifacts.states import read_state
 from scanner.config import Config
 from scanner.errors import InputError
@@ -145,7 +146,7 @@ def _module(contents: dict[str, bytes], name: str) -> None:
             block.value(argument)
             block.reference(argument)
         for member_name, member in written.members(block).items():
-            encode([use.reads for use in written.uses(member_name, member)])
+            encode([use.reads for use in written.uses(member_name, member, Budget())])
 
 
 def _texts(data: bytes) -> tuple[str, str]:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, convert, field
 
-from scanner.artifacts.bundle.ephemeral import ephemeral_variables
 from scanner.artifacts.bundle.known import Marked
 from scanner.artifacts.bundle.marks import SchemaMarks, path_mask, schema_paths
 from scanner.artifacts.bundle.wiring.directories import Directories
@@ -75,7 +74,7 @@ def _module_values(
     """Returns the names of the module's secret variables."""
     module = call.module
     secret = {name for name, each in module.variables.items() if each.sensitive or each.ephemeral}
-    secret.update(ephemeral_variables(context.directories.module(path, call.source).sources))
+    secret |= context.directories.module(path, call.source).ephemeral & {*module.variables, *given}
     for label, child in module.module_calls.items():
         arguments = _constants(child.expressions)
         for name in (yield from _module_values(child, (*path, label), arguments, context)):

@@ -14,13 +14,19 @@ from scanner.hcl.native import read_native
 from scanner.terraform.file_names import CONFIG_SUFFIXES, is_override, opentofu_twin
 
 MAX_FILE_BYTES = 32 << 20
-_LABELS = {"locals": 0, "module": 1, "output": 1, "check": 1, "resource": 2, "data": 2}
+_LABELS = {
+    "locals": 0,
+    **dict.fromkeys(("module", "output", "variable", "check"), 1),
+    **dict.fromkeys(("resource", "data"), 2),
+}
 _LOCAL_SOURCE = ("./", "../", ".\\", "..\\")
 
 
 class WrittenModule(NamedTuple):
     blocks: dict[str, dict[str, Member]]
     """By address, as in `data.a.b`, `module.m`, `output.o` and `locals`, with overrides applied."""
+    ephemeral: set[str]
+    """The variables that are, which Terraform's plan doesn't say."""
     sources: list[Source]
     unread: list[str]
     """Why files, or the whole directory, could not be read."""
@@ -52,7 +58,7 @@ class Directories:
         if directory is None:
             name = "".join(f".module.{call}" for call in path)[1:]
             why = f"{name} is not installed" if path else f"{self._found[()]} is not a directory"
-            return WrittenModule({}, [], [why])
+            return _empty(why)
         self._found[path] = directory
         real = os.path.realpath(directory)
         if real not in self._read:
@@ -90,12 +96,16 @@ def _read_text(file: Path) -> str:
         raise _Unreadable(f"{file} can't be read ({error.strerror})") from None
 
 
+def _empty(*unread: str) -> WrittenModule:
+    return WrittenModule({}, set(), [], list(unread))
+
+
 def _read_directory(directory: Path) -> WrittenModule:
     try:
         names = _configuration_files(directory)
     except OSError as error:
-        return WrittenModule({}, [], [f"{directory} can't be read ({error.strerror})"])
-    module = WrittenModule({}, [], [] if names else [f"{directory} has no Terraform files"])
+        return _empty(f"{directory} can't be read ({error.strerror})")
+    module = _empty() if names else _empty(f"{directory} has no Terraform files")
     for name in names:
         try:
             source = Source(str(directory / name), _read_text(directory / name))
@@ -111,7 +121,10 @@ def _read_directory(directory: Path) -> WrittenModule:
 
 def _declare(module: WrittenModule, block: Block) -> None:
     """An override replaces arguments one by one, and nested blocks by their type."""
-    if len(block.labels) == _LABELS.get(block.type):
+    if block.type == "variable":
+        if block.value("ephemeral") not in (None, False, "false"):
+            module.ephemeral.update(block.labels[:1])
+    elif len(block.labels) == _LABELS.get(block.type):
         address = ".".join((block.type, *block.labels)).removeprefix("resource.")
         read = members if block.type in ("resource", "data") else arguments
         module.blocks.setdefault(address, {}).update(read(block))

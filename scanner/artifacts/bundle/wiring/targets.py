@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from scanner.artifacts.bundle.wiring.budget import Budget
 from scanner.hcl.references import ANY_INDEX, Traversal
 
 _NOT_RESOURCES = frozenset(
@@ -48,8 +49,8 @@ def is_index(step: str) -> bool:
 class Symbols:
     """The symbols that reach a resource, out of all that are defined."""
 
-    def __init__(self, defined: dict[Target, set[Target]]) -> None:
-        self._defined = defined
+    def __init__(self, defined: dict[Target, set[Target]], budget: Budget) -> None:
+        self._defined, self._budget = defined, budget
         self._live = _reaching_a_resource(defined)
 
     def table(self) -> dict[str, list[str]]:
@@ -60,6 +61,7 @@ class Symbols:
         """Name the resources, and the symbols that are in the table."""
         names = set()
         for found in targets:
+            self._budget.spend(1, len(found.name))
             if found.kind == "call":
                 names |= self.names(self._defined.get(found, ()))
             elif found.kind == "resource" or found in self._live:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scanner.artifacts.bundle.wiring.budget import Budget
 from scanner.hcl.references import Traversal
 
 
@@ -25,10 +26,12 @@ Iterators = dict[str, list[Traversal]]
 """`each` and the iterators of `dynamic` blocks, with what their `for_each` reads."""
 
 
-def through(iterators: Iterators, reads: list[Traversal]) -> list[Traversal]:
+def through(iterators: Iterators, reads: list[Traversal], budget: Budget) -> list[Traversal]:
     """Put what a `for_each` reads in place of its iterator."""
     used = iterators.keys() & {read[0] for read in reads}
     if not used:
         return reads
+    for each in (reads, *(iterators[name] for name in used)):
+        budget.spend_on(each)
     direct = {read for read in reads if read[0] not in used}
     return sorted(direct.union(*(iterators[name] for name in used)))

@@ -1,8 +1,12 @@
-"""Read from a block's source what a plan leaves out, `dynamic` blocks above all."""
+"""Read from a block's source what a plan leaves out, `dynamic` blocks above all.
+
+Each part is read once and kept, since every call of a module asks for it again.
+"""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
 
+from scanner.artifacts.bundle.wiring.budget import Budget
 from scanner.artifacts.bundle.wiring.uses import TOP_LEVEL, Iterators, Place, Use, through
 from scanner.hcl import references
 from scanner.hcl.blocks import Block, Value
@@ -14,10 +18,11 @@ from scanner.hcl.references import Traversal
 _DYNAMIC = "dynamic"
 
 
-class Argument(NamedTuple):
-    block: Block
-    name: str
+class Argument:
+    def __init__(self, block: Block, name: str) -> None:
+        self.block, self.name = block, name
 
+    @cached_property
     def reads(self) -> list[Traversal]:
         try:
             if isinstance(self.block, JsonBlock):
@@ -29,7 +34,29 @@ class Argument(NamedTuple):
             return []
 
 
-Member = Argument | list[Block]
+class Nested:
+    """A block inside a resource, static or dynamic."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+        self.is_dynamic = block.type == _DYNAMIC
+
+    @cached_property
+    def bodies(self) -> list[dict[str, "Member"]]:
+        bodies = self._block.blocks("content") if self.is_dynamic else [self._block]
+        return [members(body) for body in bodies]
+
+    @cached_property
+    def iterator(self) -> str | None:
+        return self._block.reference("iterator")
+
+    @cached_property
+    def for_each(self) -> list[Traversal]:
+        is_set = "for_each" in self._block.arguments
+        return Argument(self._block, "for_each").reads if is_set else []
+
+
+Member = Argument | list[Nested]
 """An argument, or the nested blocks of one type, static and dynamic, in the order written."""
 
 
@@ -39,10 +66,10 @@ def arguments(block: Block) -> dict[str, Member]:
 
 def members(block: Block) -> dict[str, Member]:
     """Give the arguments and nested blocks of a resource, or of a block inside one."""
-    nested: dict[str, list[Block]] = {}
+    nested: dict[str, list[Nested]] = {}
     for child in _children(block):
         is_dynamic = child.type == _DYNAMIC and child.labels
-        nested.setdefault(child.labels[0] if is_dynamic else child.type, []).append(child)
+        nested.setdefault(child.labels[0] if is_dynamic else child.type, []).append(Nested(child))
     found = {**arguments(block), **nested}
     found.pop(_DYNAMIC, None)
     return found
@@ -53,15 +80,13 @@ def _children(block: Block) -> list[NativeBlock] | list[JsonBlock]:
     if isinstance(block, NativeBlock):
         return block.children
     assert isinstance(block, JsonBlock)
-    dynamic = block.blocks(_DYNAMIC, 1)
-    generated = {child.labels[0] for child in dynamic}
-    static = [
-        child
+    generated = {child.labels[0] for child in block.blocks(_DYNAMIC, 1)}
+    labels = {
+        name: int(name == _DYNAMIC)
         for name in block.arguments
-        if name != _DYNAMIC and (name in generated or _holds_dynamic(block.value(name)))
-        for child in block.blocks(name)
-    ]
-    return sorted([*dynamic, *static], key=lambda child: child.start)
+        if name == _DYNAMIC or name in generated or _holds_dynamic(block.value(name))
+    }
+    return [child for child in block.all_blocks(labels) if child.type in labels]
 
 
 def _holds_dynamic(value: Value) -> bool:
@@ -70,31 +95,37 @@ def _holds_dynamic(value: Value) -> bool:
     return isinstance(value, list) and any(map(_holds_dynamic, value))
 
 
-def has_dynamic(blocks: list[Block]) -> bool:
-    return any(block.type == _DYNAMIC or has_dynamic([*_children(block)]) for block in blocks)
+def has_dynamic(blocks: list[Nested], budget: Budget) -> bool:
+    pending: list[Member] = [blocks]
+    while pending:
+        member = pending.pop()
+        for block in member if isinstance(member, list) else ():
+            if block.is_dynamic:
+                return True
+            [body] = block.bodies
+            budget.spend(1 + len(body))
+            pending += body.values()
+    return False
 
 
-def uses(name: str, member: Member) -> Iterator[Use]:
+def uses(name: str, member: Member, budget: Budget) -> Iterator[Use]:
     """Give an argument, or every argument at any depth in the nested blocks of one type."""
-    return _uses(name, member, TOP_LEVEL, {})
+    pending: list[tuple[str, Member, Place, Iterators]] = [(name, member, TOP_LEVEL, {})]
+    while pending:
+        name, member, place, iterators = pending.pop()
+        if isinstance(member, Argument):
+            yield Use(name, place, _reads(member.reads, iterators, budget))
+            continue
+        for index, block in enumerate(member):
+            inside = iterators
+            if block.is_dynamic:
+                collection = _reads(block.for_each, iterators, budget)
+                inside = {**iterators, block.iterator or name: collection}
+            budget.spend(1 + len(block.bodies))
+            for body in block.bodies:
+                pending += ((key, body[key], Place(name, index), inside) for key in body)
 
 
-def _uses(name: str, member: Member, place: Place, iterators: Iterators) -> Iterator[Use]:
-    if isinstance(member, Argument):
-        yield Use(name, place, through(iterators, member.reads()))
-        return
-    for index, block in enumerate(member):
-        bodies, inside = [block], iterators
-        if block.type == _DYNAMIC:
-            bodies = list(block.blocks("content"))
-            iterator = block.reference("iterator") or name
-            inside = {**iterators, iterator: _collection(block, iterators)}
-        for body in bodies:
-            for key, nested in members(body).items():
-                yield from _uses(key, nested, Place(name, index), inside)
-
-
-def _collection(dynamic: Block, iterators: Iterators) -> list[Traversal]:
-    if "for_each" not in dynamic.arguments:
-        return []
-    return through(iterators, Argument(dynamic, "for_each").reads())
+def _reads(written: list[Traversal], iterators: Iterators, budget: Budget) -> list[Traversal]:
+    budget.spend(1 + len(written))
+    return through(iterators, written, budget)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from scanner.artifacts.bundle.wiring import wire
 from scanner.errors import InputError
+from scanner.hcl import references
 from tests.harness import write_tree
 
 
@@ -126,12 +128,54 @@ def test_too_many_references(tmp_path):
         wire({"root_module": module(**{f"a{n}": many for n in range(100)})}, tmp_path)
 
 
-def test_following_stops_long_before_an_iterator_squares_the_input(tmp_path, monkeypatch):
-    monkeypatch.setattr("scanner.artifacts.bundle.wiring.linking._MAX_READS", 1000)
-    plan = module(**{f"a{n}": reading("each.value") for n in range(100)})
-    plan["resources"][0]["for_each_expression"] = reading(*(f"var.v{n}" for n in range(100)))
+def calls(count, child, name="m"):
+    return {"module_calls": {f"{name}{n}": {"source": "./", "module": child} for n in range(count)}}
+
+
+def resource(body):
+    return f'resource "t" "a" {{\n{body}}}\n'
+
+
+def dynamic(for_each, body=""):
+    return f'dynamic "d" {{\nfor_each = {for_each}\ncontent {{\n{body}}}\n}}\n'
+
+
+HUNDRED = [f"t.r{n}" for n in range(100)]
+EACH = module(**{f"a{n}": reading("each.value") for n in range(100)})
+EACH["resources"][0]["for_each_expression"] = reading(*HUNDRED)
+OUTPUTS = {"outputs": {f"o{n}": {"expression": reading("t.a")} for n in range(100)}}
+SQUARES = {
+    "each": (EACH, ""),
+    "empty dynamic blocks": (
+        module(),
+        resource(dynamic(f"[{', '.join(HUNDRED)}]", dynamic("d.value") * 100)),
+    ),
+    "calls of empty dynamic blocks": (calls(100, module()), resource(dynamic("[]") * 100)),
+    "calls of empty blocks": (calls(100, module()), resource("b {}\n" * 100)),
+    "a call read whole": (
+        calls(1, OUTPUTS),
+        "".join(f"locals {{ l{n} = module.m0 }}\n" for n in range(100)),
+    ),
+    "a long name": (calls(1, module(v=reading(*HUNDRED)), "m" * 20_000), ""),
+}
+
+
+@pytest.mark.parametrize("case", SQUARES)
+def test_following_stops_long_before_it_squares_the_input(tmp_path, monkeypatch, case):
+    plan, text = SQUARES[case]
+    write_tree(tmp_path, {"a.tf": text})
+    wire({"root_module": plan}, tmp_path)
+    monkeypatch.setattr("scanner.artifacts.bundle.wiring.budget.MAX_STEPS", 5000)
     with pytest.raises(InputError, match="too many references to follow"):
         wire({"root_module": plan}, tmp_path)
+
+
+def test_source_is_read_once_for_all_its_calls(tmp_path, monkeypatch):
+    read = Mock(wraps=references.in_expression)
+    monkeypatch.setattr(references, "in_expression", read)
+    text = "locals { x = t.b.id }\n" + resource(dynamic("local.x", "v = d.value\n"))
+    wiring = wire({"root_module": calls(50, module())}, write_tree(tmp_path, {"a.tf": text}))
+    assert (len(wiring.references), read.call_count) == (50, 3)
 
 
 KEYS = "resources address expressions references module_calls module source outputs expression"
