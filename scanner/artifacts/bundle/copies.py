@@ -9,7 +9,7 @@ from scanner.artifacts.bundle.encodings import json_document
 _SHORTEST = 3
 _SHORTEST_WORD = 4
 _SHORTEST_PART = 6
-_STEPS_PER_CHARACTER = 200
+_STEPS_PER_CHARACTER = 20
 _WORD = re.compile(r"[^\W_]++")
 _LITERALS = frozenset({"true", "false", "null", "none", "yes", "off", "enabled", "disabled"})
 _COMMON = re.compile(
@@ -27,9 +27,9 @@ class _Substrings:
         self._strings = set(strings)
         self._head = head
         self._tails = {(len(each), each[-head:]) for each in self._strings}
-        self._lengths: dict[str, set[int]] = {}
-        for each in self._strings:
-            self._lengths.setdefault(each[:head], set()).add(len(each))
+        self._lengths: dict[str, list[int]] = {}
+        for length, start in sorted({(len(each), each[:head]) for each in self._strings}):
+            self._lengths.setdefault(start, []).append(length)
 
     def found_in(self, text: str) -> bool:
         """A text that nearly matches too often counts as a match, which bounds the work."""
@@ -39,7 +39,8 @@ class _Substrings:
         steps = _STEPS_PER_CHARACTER * len(text)
         for start in [at for at in range(len(text) - head + 1) if text[at : at + head] in lengths]:
             for length in lengths[text[start : start + head]]:
-                end = start + length
+                if (end := start + length) > len(text):
+                    break
                 steps -= 1
                 if (length, text[end - head : end]) in self._tails:
                     if text[start:end] in self._strings:

@@ -25,15 +25,17 @@ _CONTAINER = re.compile(r"\s*+[\[{]")
 def readings(text: str) -> set[str]:
     """Give a text, and what it says with up to three layers of encoding taken off."""
     found = layer = {text}
+    most = _MOST_EXPANSION * len(text)
     for _ in range(_LAYERS):
-        layer = {reading for each in layer for reading in _decoded(each)} - found
+        layer = {reading for each in layer for reading in _decoded(each, most)} - found
         if not layer:
             break
         found = found | layer
     return found
 
 
-def _decoded(text: str) -> Iterator[str]:
+def _decoded(text: str, most: int) -> Iterator[str]:
+    """`most` is the size that unpacking may reach. It holds for all layers, or they multiply."""
     if "\\" in text:
         yield _ESCAPE.sub(lambda escape: str(json.loads(f'"{escape[0]}"')), text)
     if "%" in text:
@@ -43,26 +45,26 @@ def _decoded(text: str) -> Iterator[str]:
     if "&" in text:
         yield html.unescape(_CHARACTER_NUMBER.sub(r"&#\1", text))
     runs = _BASE64.findall(_LINE_BREAK.sub("", text))
-    if pieces := [piece for run in runs for piece in _from_base64(run)]:
+    if pieces := [piece for run in runs for piece in _from_base64(run, most // len(text))]:
         yield "\0".join(pieces)
 
 
-def _from_base64(run: str) -> Iterator[str]:
+def _from_base64(run: str, expansion: int) -> Iterator[str]:
     """Give the stretches of text in it. What precedes the encoded part may shift it by 0 to 3."""
     digits = run.encode().translate(_TO_STANDARD)
     for shift in range(4):
         shifted = digits[shift:]
         data = binascii.a2b_base64(shifted + (b"A==" if len(shifted) % 4 == 1 else b"=="))
         if data.startswith(b"\x1f\x8b"):
-            data = _gunzip(data)
+            data = _gunzip(data, max(expansion, 1))
         elif data[1:8:2] == bytes(4):  # UTF-16, as PowerShell's encoded commands are.
             data = data[::2]
         yield from _TEXT.findall(data.decode(errors="replace"))
 
 
-def _gunzip(data: bytes) -> bytes:
+def _gunzip(data: bytes, expansion: int) -> bytes:
     try:
-        return zlib.decompressobj(wbits=31).decompress(data, _MOST_EXPANSION * len(data))
+        return zlib.decompressobj(wbits=31).decompress(data, expansion * len(data))
     except zlib.error:
         return data
 

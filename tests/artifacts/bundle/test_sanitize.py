@@ -6,6 +6,7 @@ import random
 from base64 import b64encode, urlsafe_b64encode
 from urllib.parse import quote, quote_plus
 
+from scanner.artifacts.bundle.encodings import readings
 from tests.artifacts.bundle.plans import bundled, change, plan, sanitized
 from tests.harness import write_tree
 
@@ -23,6 +24,7 @@ FORMS = [
     lambda secret: b64(secret),
     lambda secret: b64(b64(secret)),
     lambda secret: b64(gzip.compress(f"run {secret}".encode())),
+    lambda secret: b64(gzip.compress(b64(gzip.compress(f"run {secret}".encode())).encode())),
     lambda secret: "data" + b64(f"a{secret}b"),
     lambda secret: "x/" + b64(f"ab{secret}", urlsafe_b64encode).rstrip("="),
     lambda secret: b64(secret)[:10] + "\n  " + b64(secret)[10:],
@@ -257,3 +259,16 @@ def test_secrets_planted_at_random_depths():
 def test_character_numbers_of_any_length():
     values = {"padded": f"&#{'0' * 5000}104;unter22", "endless": f"&#{'9' * 5000};"}
     assert sanitized(values, ["hunter22"]) == {"endless": values["endless"]}
+
+
+def test_endless_near_matches_count_as_a_copy_and_ordinary_ones_do_not():
+    secrets = [f"https:{'x' * length}" for length in range(1, 300)]
+    kept = {"short": "https://a", "list": "https://example.com/a/b/c " * 100}
+    assert sanitized(kept | {"crafted": "https:" * 1000}, secrets) == kept
+
+
+def test_layers_of_gzip_do_not_multiply():
+    text = "a b " * 500_000
+    for _ in range(3):
+        text = b64(gzip.compress(text.encode()))
+    assert max(map(len, readings(text))) <= 100 * len(text)
