@@ -6,7 +6,9 @@ import random
 from base64 import b64encode, urlsafe_b64encode
 from urllib.parse import quote, quote_plus
 
+from scanner.artifacts.bundle.copies import Secrets
 from scanner.artifacts.bundle.encodings import readings
+from scanner.artifacts.bundle.sanitize import Sanitizer
 from tests.artifacts.bundle.plans import bundled, change, plan, sanitized
 from tests.harness import write_tree
 
@@ -72,6 +74,19 @@ TELLING = [
     "<password>pw</password>",
     'cat <<E\n{"token":"abc"}\nE',
     '{"token": "abc", "token": null}',
+    "password:x",
+    "user:app,Password:hunter2",
+    "run DB_PASSWORD:1234 now",
+    "{apiKey:#abc}",
+    "github_token:abc",
+    "PASSWORD=&x",
+    "export DB_PASSWORD=&a&b; run",
+    "password: &shared pw",
+    "postgres://app:1234/ab@db/x",
+    "mongodb+srv://app:1/@db.example.com",
+    "https://app:12#ab@example.com",
+    "https://app:12?ab@example.com",
+    "https://app:1234/ab@example.com:8443/x",
 ]
 INNOCENT = [
     "[" * 600 + "]" * 600,
@@ -85,6 +100,20 @@ INNOCENT = [
     "-----BEGIN PUBLIC KEY-----",
     '{ "Action": ["secretsmanager:GetSecretValue"] }',
     "Rotates the password every day",
+    "arn:aws:secretsmanager:eu-west-1:1:secret:db_password:password:AWSCURRENT:",
+    "acme/password:abc1234 reset-password:abc1234 password:latest api_token:1.2 auth:8080",
+    "-v db_password:/run/secrets/db -v /etc/passwd:/etc/passwd:ro",
+    "Password:RequiredLength",
+    "password:${FROM_ENV} password:$(cat p) ${PASSWORD:?unset} ${PASSWORD:0:3} password:*",
+    "Acme::Password::Reset",
+    "https://example.com/?password=&debug",
+    "password=&user=app",
+    "PASSWORD=&&run",
+    "password=&quot;&quot;",
+    "secret: &shared\n  name: db\n",
+    "http://npm:4873/@acme/ui http://api:8080/users/a@example.com http://api:80?to=a@example.com",
+    "docker://registry:5000/app@sha256:0123abcd",
+    "postgres://db:5432/app?user=app@server",
 ]
 
 
@@ -112,7 +141,16 @@ def test_names():
 
 
 def test_texts_that_give_themselves_away():
+    assert [
+        text for text in TELLING if Sanitizer(Secrets([])).attributes({"a": text}, {}, {})
+    ] == []
     assert sanitized(numbered(TELLING) | {"kept": INNOCENT}) == {"kept": INNOCENT}
+
+
+def test_copies_of_what_a_text_gives_away_go_too():
+    texts = ["password:bare-1234", "PASSWORD=&after-1234", "redis://:12/port-1234@cache"]
+    copies = ["bare-1234", "&after-1234", "12/port-1234", "kept-1234"]
+    assert sanitized(numbered(texts) | {"b": copies}) == {"b": [None, None, None, "kept-1234"]}
 
 
 def test_pairs_and_json_inside_json():
