@@ -9,6 +9,7 @@ from scanner.terraform.addresses import Address, Keys, Step, parse_address
 
 # Every instance repeats the calls that lead to it.
 _MAX_CALLS = 100
+_UNMANAGED_MODES = ("data", "ephemeral", "list")
 _NAME = re.compile(r"[^\s.\[\]\"]++")
 _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _RELEASE = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){2}(-(alpha|beta|rc|dev)[.-]?[0-9]{0,8})?")
@@ -16,6 +17,10 @@ _RELEASE = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){2}(-(alpha|beta|rc|dev)[.-]?[0-
 
 class BadAddress(Exception):
     """It carries no text, since the file that it comes from may hold anything there."""
+
+
+class UnknownMode(Exception):
+    """Nothing says whether such a resource has real objects, so it can't be passed over."""
 
 
 class StateObject(NamedTuple):
@@ -55,6 +60,12 @@ def checked_state(
 
 def _if_like(pattern: re.Pattern[str], value: object) -> str | None:
     return value if isinstance(value, str) and pattern.fullmatch(value) else None
+
+
+def is_managed(mode: str) -> bool:
+    if mode != "managed" and mode not in _UNMANAGED_MODES:
+        raise UnknownMode
+    return mode == "managed"
 
 
 def step_name(kind: str, name: str) -> str:

@@ -9,6 +9,7 @@ from scanner.artifacts.model import (
     State,
     StateObject,
     checked_state,
+    is_managed,
     module_address,
     read_address,
     step_name,
@@ -107,6 +108,6 @@ def _objects(state: _State) -> Iterator[StateObject]:
         pending += reversed(module.child_modules)
         calls = module_address(module.address)
         for each in module.resources:
-            if each.mode == "managed":
+            if is_managed(each.mode):
                 address = (*calls, Step(step_name(each.type, each.name), each.index))
                 yield StateObject(address, bool(each.deposed_key), each.tainted)

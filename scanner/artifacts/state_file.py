@@ -10,6 +10,7 @@ from scanner.artifacts.model import (
     State,
     StateObject,
     checked_state,
+    is_managed,
     module_address,
     step_name,
 )
@@ -99,7 +100,7 @@ def read_state_file(artifact: Artifact) -> State:
 
 def _objects(file: _File) -> Iterator[StateObject]:
     for resource in file.resources or ():
-        if resource.mode == "managed":
+        if is_managed(resource.mode):
             module, name = module_address(resource.module), step_name(resource.type, resource.name)
             for each in resource.instances or ():
                 address = (*module, Step(name, each.index_key))

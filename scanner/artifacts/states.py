@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from scanner.artifacts.model import BadAddress, State
+from scanner.artifacts.model import BadAddress, State, UnknownMode
 from scanner.artifacts.reading import STANDARD_INPUT, Kind, kind_of, read_artifact
 from scanner.artifacts.saved_plan import read_saved_plan
 from scanner.artifacts.shown import read_shown_plan, read_shown_state
@@ -36,3 +36,8 @@ def read_state(path: Path) -> State:
         return reader(artifact)
     except BadAddress:
         raise artifact.damaged() from None
+    except UnknownMode:
+        raise InputError(
+            f"{artifact.name} has a resource whose mode this tffacts doesn't know. "
+            "Upgrade tffacts, or fetch the file again if it was edited."
+        ) from None

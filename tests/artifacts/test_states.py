@@ -46,7 +46,20 @@ def addresses(state):
     return [spell(each.address) for each in state.objects]
 
 
+def with_mode(mode):
+    """Give a resource in each kind of file."""
+    resources = [{"mode": mode, "type": "t", "name": "a", "instances": [{}]}]
+    shown = {"format_version": "1.0", "values": {"root_module": {"resources": resources}}}
+    return {
+        "state": v4(resources=resources),
+        "saved plan": saved(tfstate=v4(resources=resources)),
+        "shown state": json.dumps(shown),
+        "shown plan": json.dumps({"format_version": "1.2", "prior_state": shown}),
+    }
+
+
 REFUSED = {
+    **{f"mode in a {kind}": (file, "whose mode") for kind, file in with_mode(SECRET).items()},
     "cut short": (v4()[:-30], "is cut short"),
     "no bytes": ("", "is empty"),
     "text": (SECRET, "is not a state or a plan"),
@@ -102,6 +115,12 @@ def test_encodings(tmp_path, encoding):
 @pytest.mark.parametrize("content", [v4(resources=[]), '{"format_version": "1.0"}'])
 def test_a_state_may_hold_nothing(tmp_path, content):
     assert read(tmp_path, content).objects == []
+
+
+@pytest.mark.parametrize("mode", ["managed", "data", "ephemeral", "list"])
+def test_only_managed_resources_have_objects(tmp_path, mode):
+    for content in with_mode(mode).values():
+        assert addresses(read(tmp_path, content)) == (["t.a"] if mode == "managed" else [])
 
 
 def test_odd_identity_is_dropped(tmp_path):
