@@ -12,6 +12,8 @@ from pathlib import Path
 from scanner.errors import IncompleteError, InputError
 
 MAX_INPUT_BYTES = 1 << 30
+MAX_FILE_BYTES = 32 << 20
+"""The limit for one configuration file."""
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 _MARKS = (

@@ -10,8 +10,6 @@ from scanner.repos.tree import Unread
 from scanner.scan.copies import Copies
 from scanner.scan.diagnostics import Diagnostics
 
-MAX_FILE_BYTES = 32 << 20
-
 # Every top-level block type of Terraform and OpenTofu, with its number of labels.
 LABEL_COUNTS = {
     **dict.fromkeys(("terraform", "language", "locals", "moved", "removed", "import"), 0),

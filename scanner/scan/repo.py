@@ -13,6 +13,7 @@ from scanner.facts.model import (
     RepoDetails,
     TerragruntUnit,
 )
+from scanner.files import MAX_FILE_BYTES
 from scanner.repos.git import GitError
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree, join
@@ -28,7 +29,6 @@ from scanner.scan.layout import (
 from scanner.scan.module import ModuleFiles
 from scanner.scan.owners import Ownership
 from scanner.scan.pool import ModuleReader
-from scanner.scan.reading import MAX_FILE_BYTES
 from scanner.scan.settings import Settings
 
 OnProgress = Callable[[float], None]

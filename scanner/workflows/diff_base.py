@@ -12,6 +12,7 @@ from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.view import RepoView
 from scanner.config import LOCAL_CONFIG, Config, load_config, named_config, parse_config
 from scanner.errors import InputError
+from scanner.files import MAX_FILE_BYTES
 from scanner.repos.blobs import Blobs
 from scanner.repos.checkout import Checkout, repo_name
 from scanner.repos.commit import Commit, empty_commit
@@ -21,7 +22,6 @@ from scanner.repos.history import commit_of, find_repo, left_out, merge_base
 from scanner.repos.tree import Unread
 from scanner.scan.layout import is_read
 from scanner.scan.pool import ModuleReader, usable_cores
-from scanner.scan.reading import MAX_FILE_BYTES
 from scanner.scan.settings import Settings
 from scanner.scan.sides import scan_sides
 from scanner.workflows.snapshots import load_snapshots

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scanner.facts.model import Diagnostic
-from scanner.files import wide_encoding
+from scanner.files import MAX_FILE_BYTES, wide_encoding
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.json_syntax import read_json
 from scanner.hcl.native import read_native
@@ -12,7 +12,7 @@ from scanner.hcl.values import Unresolved
 from scanner.repos.tree import Tree, Unread
 from scanner.scan.diagnostics import Diagnostics
 from scanner.scan.layout import HCL_SUFFIXES, as_text
-from scanner.scan.reading import MAX_FILE_BYTES, read_file
+from scanner.scan.reading import read_file
 from scanner.scan.terragrunt.paths import in_repo, parent
 
 

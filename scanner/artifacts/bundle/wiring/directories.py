@@ -8,12 +8,12 @@ from typing import NamedTuple
 import msgspec
 
 from scanner.artifacts.bundle.wiring.written import Member, arguments, members
+from scanner.files import MAX_FILE_BYTES
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.json_syntax import read_json
 from scanner.hcl.native import read_native
 from scanner.terraform.file_names import CONFIG_SUFFIXES, is_override, opentofu_twin
 
-MAX_FILE_BYTES = 32 << 20
 _LABELS = {
     "locals": 0,
     **dict.fromkeys(("module", "output", "variable", "check"), 1),
@@ -89,7 +89,7 @@ def _read_text(file: Path) -> str:
         if not file.is_file():
             raise _Unreadable(f"{file} is not a regular file")
         if file.stat().st_size > MAX_FILE_BYTES:
-            raise _Unreadable(f"{file} is larger than 32 MiB")
+            raise _Unreadable(f"{file} is larger than {MAX_FILE_BYTES >> 20} MiB")
         with file.open("rb") as opened:
             return opened.read(MAX_FILE_BYTES).decode("utf-8-sig", errors="replace")
     except OSError as error:
