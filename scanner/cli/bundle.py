@@ -45,21 +45,12 @@ def bundle(
       tffacts bundle plan.json --graph wiring.mmd
     """
     from scanner.config import load_config
-    from scanner.output.text import plural
+    from scanner.output.bundle import summary_lines
     from scanner.workflows.bundle import write_bundle
 
     load_config(config)  # No key applies here, but a broken config is an error in every command.
-    written, warnings = write_bundle(plan_json, path, out, graph, snapshots)
-    for warning in warnings:
+    summary = write_bundle(plan_json, path, out, graph, snapshots)
+    for warning in summary.warnings:
         print_warning(warning)
-    removed = written.sanitization
-    print(
-        f"Wrote {out}: {plural(len(written.resources), 'resource')}, "
-        f"{plural(len(written.references), 'reference')}, {plural(len(written.symbols), 'symbol')}."
-    )
-    print(
-        f"Removed {plural(removed.sensitive_paths_removed, 'sensitive value')} "
-        f"and {removed.denied_keys_removed:,} with a credential's name."
-    )
-    if graph is not None:
-        print(f"Wrote {graph}.")
+    for line in summary_lines(summary):
+        print(line)

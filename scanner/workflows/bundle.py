@@ -5,13 +5,14 @@ from pathlib import Path
 
 import msgspec
 
-from scanner.artifacts.bundle.build import Built, build_bundle
+from scanner.artifacts.bundle.build import build_bundle
 from scanner.artifacts.bundle.marks import SchemaMarks
 from scanner.artifacts.bundle.wiring.graph import mermaid
 from scanner.artifacts.plan_json import read_plan
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.meta import META, read_provider_schemas
 from scanner.files import write_atomic
+from scanner.output.bundle import Summary
 from scanner.workflows.schemas import FORMATS
 from scanner.workflows.validate import problems
 
@@ -20,20 +21,29 @@ _DEFAULT_SNAPSHOTS = Path("facts", META)
 
 def write_bundle(
     plan_json: Path, source: Path, out: Path, graph: Path | None, snapshots: Path | None
-) -> Built:
+) -> Summary:
     _check_outputs(plan_json, out, graph)
     schemas = _schema_marks(snapshots)
     artifact, plan = read_plan(plan_json)
     try:
-        built = build_bundle(plan, source, schemas)
-        data = msgspec.json.encode(built.bundle)
+        bundle, warnings = build_bundle(plan, source, schemas)
+        data = msgspec.json.encode(bundle)
         _check(msgspec.json.decode(data))
     except (msgspec.ValidationError, RecursionError):
         raise artifact.damaged() from None
     write_atomic(out, msgspec.json.format(data, indent=2) + b"\n")
     if graph is not None:
-        write_atomic(graph, mermaid(built.bundle).encode())
-    return built
+        write_atomic(graph, mermaid(bundle).encode())
+    return Summary(
+        path=out,
+        graph=graph,
+        resources=len(bundle.resources),
+        references=len(bundle.references),
+        symbols=len(bundle.symbols),
+        sensitive_removed=bundle.sanitization.sensitive_paths_removed,
+        denied_removed=bundle.sanitization.denied_keys_removed,
+        warnings=warnings,
+    )
 
 
 def _check_outputs(plan_json: Path, out: Path, graph: Path | None) -> None:

@@ -105,6 +105,18 @@ def test_each_instance_has_one_entry_with_known_actions():
     ]
 
 
+def test_the_summary():
+    marked = change({"a": "x", "token": "y", "password": "z"}, after_sensitive={"a": True})
+    Path("plan.json").write_text(json.dumps(plan(marked, errored=True)))
+    done = tffacts("bundle", "plan.json", "--graph", "g.mmd")
+    assert done.stdout.splitlines() == [
+        "Wrote bundle.json: 1 resource, 0 references, 0 symbols.",
+        "Removed 1 sensitive value and 2 with a credential's name.",
+        "Wrote g.mmd.",
+    ]
+    assert done.stderr.startswith("warning: Terraform failed to finish this plan")
+
+
 def test_utf16_from_powershell():
     Path("plan.json").write_text(json.dumps(plan(change({"a": "é"}))), encoding="utf-16")
     tffacts("bundle", "plan.json")

@@ -1,0 +1,31 @@
+"""Plain lines about a `bundle` run: what was written, and how much was left out of it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from scanner.output.text import plural, printable
+
+
+class Summary(NamedTuple):
+    path: Path
+    graph: Path | None
+    resources: int
+    references: int
+    symbols: int
+    sensitive_removed: int
+    denied_removed: int
+    warnings: Sequence[str]
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    yield printable(
+        f"Wrote {summary.path}: {plural(summary.resources, 'resource')}, "
+        f"{plural(summary.references, 'reference')}, {plural(summary.symbols, 'symbol')}."
+    )
+    yield (
+        f"Removed {plural(summary.sensitive_removed, 'sensitive value')} "
+        f"and {summary.denied_removed:,} with a credential's name."
+    )
+    if summary.graph is not None:
+        yield printable(f"Wrote {summary.graph}.")
