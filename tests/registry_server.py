@@ -4,11 +4,9 @@ import contextlib
 import io
 import json
 import re
-import threading
 import zipfile
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
+
+from tests.servers import responding, write_answer
 
 DEFAULT_HOSTS = (
     "registry.terraform.io",
@@ -42,47 +40,11 @@ def registry(modules=None, providers=None, token=None, answers=None):
         return (200, {}, _empty_module()) if path == "/module.zip" else (404, {}, b"{}")
 
     def respond(stream, request):
-        answer = choose(request.path, request.headers["Authorization"])
-        if callable(answer):
-            return answer(stream)
-        status, headers, body = answer
-        lines = [f"HTTP/1.0 {status} {HTTPStatus(status).phrase}", f"Content-Length: {len(body)}"]
-        lines += [f"{name}: {value}" for name, value in headers.items()]
-        return stream.write("\r\n".join([*lines, "", ""]).encode() + body)
+        write_answer(stream, choose(request.path, request.headers["Authorization"]))
 
     with responding(respond) as server:
         server.answers = dict(answers or {})
         yield server
-
-
-@contextlib.contextmanager
-def responding(respond):
-    """Have `respond(stream, request)` write each answer. Requests may come at the same time."""
-    seen = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            request = SimpleNamespace(path=self.path, headers=self.headers, body=sent)
-            seen.append(request)
-            with contextlib.suppress(ConnectionError):
-                respond(self.wfile, request)
-
-        do_POST = do_GET
-
-        def log_message(self, *args):
-            pass
-
-    class Server(ThreadingHTTPServer):
-        request_queue_size = 64
-
-    with Server(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        host = f"127.0.0.1:{server.server_port}"
-        try:
-            yield SimpleNamespace(url=f"http://{host}", host=host, seen=seen)
-        finally:
-            server.shutdown()
 
 
 def releases_config(url, hosts=(), mirrors=None, **settings):

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import threading
 import time
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -14,40 +15,50 @@ from tests.harness import program
 
 
 @contextlib.contextmanager
-def scripted(*answers):
-    """Give each answer in turn, then the last again. `seen` lists the requests.
-
-    An answer is `(status, headers, body)`, or a function that writes to the connection.
-    """
+def responding(respond):
+    """Have `respond(stream, request)` write each answer. `seen` lists the requests."""
     seen = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            seen.append(SimpleNamespace(path=self.path, headers=self.headers, body=sent))
-            answer = answers[min(len(seen), len(answers)) - 1]
+            request = SimpleNamespace(path=self.path, headers=self.headers, body=sent)
+            seen.append(request)
             with contextlib.suppress(ConnectionError):
-                if callable(answer):
-                    return answer(self.wfile)
-                status, headers, body = answer
-                self.send_response(status)
-                for name, value in {"Content-Length": len(body), **headers}.items():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(body)
-            return None
+                respond(self.wfile, request)
 
         do_POST = do_PUT = do_GET
 
         def log_message(self, *args):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 64
+
+    with Server(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        host = f"127.0.0.1:{server.server_port}"
         try:
-            yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}", seen=seen)
+            yield SimpleNamespace(url=f"http://{host}", host=host, seen=seen)
         finally:
             server.shutdown()
+
+
+def write_answer(stream, answer):
+    """An answer is `(status, headers, body)`, or a function that writes to the connection."""
+    if callable(answer):
+        answer(stream)
+        return
+    status, headers, body = answer
+    lines = [f"HTTP/1.0 {status} {HTTPStatus(status).phrase}"]
+    lines += [f"{key}: {value}" for key, value in {"Content-Length": len(body), **headers}.items()]
+    stream.write("\r\n".join([*lines, "", ""]).encode("latin-1") + body)
+
+
+def scripted(*answers):
+    """Give each answer in turn, then the last again."""
+    turns = iter(answers)
+    return responding(lambda stream, _: write_answer(stream, next(turns, answers[-1])))
 
 
 @contextlib.contextmanager

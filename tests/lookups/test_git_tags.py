@@ -1,44 +1,17 @@
 """Tags and branches, from real repos over HTTP."""
 
 import base64
-import os
-import subprocess
 import threading
 
 import pytest
 
+from tests.git_server import serving
 from tests.harness import checkout, commit, git
 from tests.lookups.running import call, releases, tokens_seen, use
-from tests.registry_server import registry, responding
-from tests.servers import refusing
+from tests.registry_server import registry
+from tests.servers import refusing, responding
 
 TOKEN = "Basic " + base64.b64encode(b"x-access-token:hub").decode()
-
-
-def serving(root, moved=None):
-    """`moved` maps an org to the URL that now stands for it."""
-
-    def respond(stream, request):
-        _, org, rest = request.path.split("/", 2)
-        if org in (moved or {}):
-            return stream.write(f"HTTP/1.0 301 M\r\nLocation: {moved[org]}/{rest}\r\n\r\n".encode())
-        path, _, query = request.path.partition("?")
-        env = {
-            "PATH": os.environ["PATH"],
-            "GIT_PROJECT_ROOT": str(root),
-            "GIT_HTTP_EXPORT_ALL": "1",
-            "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
-            "PATH_INFO": path,
-            "QUERY_STRING": query,
-            "REQUEST_METHOD": "POST" if request.body else "GET",
-            "CONTENT_TYPE": request.headers.get("Content-Type", ""),
-        }
-        backend = ["git", "http-backend"]
-        output = subprocess.run(backend, input=request.body, env=env, capture_output=True).stdout
-        status = b"404 No" if output.startswith(b"Status: 404") else b"200 OK"
-        return stream.write(b"HTTP/1.0 " + status + b"\r\n" + output)
-
-    return responding(respond)
 
 
 @pytest.fixture
@@ -89,7 +62,7 @@ def test_tags_and_branches(tmp_path, repo, public):
 def test_redirects_pass_the_allow_list_and_leave_the_token_behind(tmp_path, repo, public):
     with serving(tmp_path) as allowed, serving(tmp_path) as outside:
         moved = {"renamed": "/acme", "left": f"{allowed.url}/acme", "out": f"{outside.url}/acme"}
-        with serving(tmp_path, moved) as github:
+        with serving(tmp_path, moved=moved) as github:
             git(repo, "config", "--global", f"http.{github.url}.followRedirects", "true")
             use(*(f"git::{github.url}/{org}/vpc.git" for org in moved))
             more = f'[github]\napi_url = "{github.url}/api/v3"\n'

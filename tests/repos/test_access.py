@@ -1,15 +1,12 @@
 """Fetching over HTTP: which server gets which secret."""
 
 import base64
-import contextlib
-import os
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.git_server import serving
 from tests.harness import checkout, git, scan, tffacts
-from tests.servers import scripted
 
 SECRET = "s3cr3t-value"
 
@@ -18,41 +15,9 @@ def basic(user, password=SECRET):
     return "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()
 
 
-@contextlib.contextmanager
-def serving(root, wants=None, moved_to=None):
-    """Serve the repos under `root`. Those of the org `old` have moved to `acme`."""
-
-    def answer(stream):
-        request = server.seen[-1]
-        path, _, query = request.path.partition("?")
-        if path.startswith("/old/"):
-            target = (moved_to or server.url) + request.path.replace("old", "acme", 1)
-            stream.write(f"HTTP/1.0 301 Moved\r\nLocation: {target}\r\n\r\n".encode())
-        elif wants and request.headers["Authorization"] != wants:
-            stream.write(b'HTTP/1.0 401 No\r\nWWW-Authenticate: Basic realm="git"\r\n\r\n')
-        else:
-            env = {
-                "PATH": os.environ["PATH"],
-                "GIT_PROJECT_ROOT": str(root),
-                "GIT_HTTP_EXPORT_ALL": "1",
-                "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
-                "PATH_INFO": path,
-                "QUERY_STRING": query,
-                "REQUEST_METHOD": "POST" if request.body else "GET",
-                "CONTENT_TYPE": request.headers.get("Content-Type", ""),
-            }
-            backend = ["git", "http-backend"]
-            done = subprocess.run(backend, input=request.body, env=env, capture_output=True)
-            stream.write(b"HTTP/1.0 200 OK\r\n" + done.stdout)
-
-    with scripted(answer) as server:
-        yield server
-
-
 @pytest.fixture
 def root(tmp_path):
-    repo = checkout(tmp_path / "served/acme/infra.git", {"main.tf": 'variable "a" {}\n'})
-    git(repo, "config", "uploadpack.allowFilter", "true")
+    checkout(tmp_path / "served/acme/infra.git", {"main.tf": 'variable "a" {}\n'})
     return tmp_path / "served"
 
 
@@ -64,14 +29,14 @@ def on_github(server, target):
 @pytest.mark.parametrize("org", ["acme", "old"])
 def test_the_token_reaches_its_host_and_is_not_stored(root, org):
     git(".", "config", "--global", "credential.helper", "store")
-    with serving(root, basic("x-access-token")) as github:
+    with serving(root, basic("x-access-token"), moved={"old": "/acme"}) as github:
         facts = on_github(github, f"github.com/{org}/infra")
     assert (facts["repo"], len(facts["modules"])) == (f"{org}/infra", 1)
     assert not Path("~/.git-credentials").expanduser().exists()
 
 
 def test_the_token_reaches_no_other_host(root):
-    with serving(root) as other, serving(root, moved_to=other.url) as github:
+    with serving(root) as other, serving(root, moved={"old": f"{other.url}/acme"}) as github:
         assert on_github(github, "github.com/old/infra")["modules"]
         assert on_github(github, f"{other.url}/acme/infra.git")["modules"]
     assert {request.headers["Authorization"] for request in other.seen} == {None}
