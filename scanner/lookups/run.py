@@ -1,9 +1,6 @@
-"""Run lookups side by side. Each gives its answer, or why it has none."""
+"""Look up one thing of any kind, and give its answer or why it has none."""
 
-import queue
-import threading
-import time
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from scanner.errors import TffactsError
@@ -14,11 +11,7 @@ from scanner.lookups.registry import Registries, tool_versions
 from scanner.lookups.s3 import Buckets
 from scanner.lookups.wanted import Wanted
 from scanner.lookups.web import Web
-from scanner.repos.stopping import stopping
 from scanner.terraform.tags import parse_tag
-
-_THREADS = 12
-_SECONDS_TO_STOP = 0.5
 
 
 class Failure(NamedTuple):
@@ -75,36 +68,3 @@ def _from_refs(address: str, refs: Refs, checked_at: str) -> Released:
         commits={name: refs.tags[name] for name in tags},
         other_tags=[name for name, tag in tags.items() if tag is None],
     )
-
-
-def as_finished(
-    attempt: Callable[[Wanted], Result], wanted: Sequence[Wanted]
-) -> Generator[Result, None, None]:
-    """The threads are daemons: an executor would hold Ctrl-C up until its requests timed out."""
-    waiting: queue.SimpleQueue[Wanted | None] = queue.SimpleQueue()
-    results: queue.SimpleQueue[Result | BaseException] = queue.SimpleQueue()
-    ended = threading.Event()
-
-    def work() -> None:
-        while (each := waiting.get()) and not ended.is_set():
-            try:
-                results.put(attempt(each))
-            except BaseException as error:
-                results.put(error)
-
-    workers = [threading.Thread(target=work, daemon=True) for _ in wanted[:_THREADS]]
-    for item in (*wanted, *(None for _ in workers)):
-        waiting.put(item)
-    try:
-        for worker in workers:
-            worker.start()
-        for _ in wanted:
-            if isinstance(result := results.get(), BaseException):
-                raise result
-            yield result
-    finally:
-        ended.set()
-        deadline = time.monotonic() + _SECONDS_TO_STOP
-        with stopping():
-            for worker in filter(threading.Thread.is_alive, workers):
-                worker.join(max(0, deadline - time.monotonic()))

@@ -17,12 +17,14 @@ from scanner.files import locked, read_input
 from scanner.lookups.credentials import registry_tokens
 from scanner.lookups.git_tags import Remotes
 from scanner.lookups.hosts import Hosts
-from scanner.lookups.run import Failure, Lookups, Result, as_finished
+from scanner.lookups.run import Failure, Lookups, Result
 from scanner.lookups.wanted import Wanted, wanted_by
 from scanner.output.releases import Summary
 from scanner.repos.github.access import web_url
 from scanner.repos.github.tokens import Tokens
+from scanner.scan.run import run_all
 
+_THREADS = 12
 # A run on some of the facts must not cost the rest their answers.
 _UNUSED_KEPT_FOR = timedelta(days=30)
 
@@ -60,7 +62,7 @@ def plan(
 
 def update(plan: Plan, on_finished: Callable[[], None]) -> Summary:
     results: list[Result] = []
-    with contextlib.closing(as_finished(plan.lookups.attempt, plan.due)) as finished:
+    with contextlib.closing(run_all(plan.lookups.attempt, plan.due, _THREADS)) as finished:
         for result in finished:
             results.append(result)
             on_finished()
