@@ -3,14 +3,12 @@
 import contextlib
 import os
 import re
-import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scanner.errors import IncompleteError
-from scanner.repos.stopping import raise_if_stopping, stoppable
+from scanner.repos.stopping import kill_session, raise_if_stopping, stoppable
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -130,15 +128,8 @@ def _start(args: list[str], env: dict[str, str]) -> "Git.AutoInterrupt":
 
 def _kill(process: "Popen[bytes]") -> None:
     """Kill git and all that it started, unless it has been seen to end."""
-    if process.returncode is not None:
-        return
-    with contextlib.suppress(OSError):
-        if sys.platform == "win32":
-            import subprocess
-
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode is None:
+        kill_session(process)
 
 
 def _reason(complaints: bytes) -> str:

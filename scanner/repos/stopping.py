@@ -1,8 +1,15 @@
 """End a run's child processes from one place, since a signal reaches only the main thread."""
 
 import contextlib
+import os
+import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _lock = threading.Lock()
 _stops: list[Callable[[], None]] = []
@@ -38,3 +45,14 @@ def stopping() -> Iterator[None]:
         yield
     finally:
         _stopping.clear()
+
+
+def kill_session(process: "Popen[bytes]") -> None:
+    """Kill a process that has a session of its own, and all that it started."""
+    with contextlib.suppress(OSError):
+        if sys.platform != "win32":
+            os.killpg(process.pid, signal.SIGKILL)
+        elif process.poll() is None:
+            import subprocess
+
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)

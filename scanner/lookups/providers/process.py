@@ -3,7 +3,6 @@
 import contextlib
 import os
 import queue
-import signal
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,7 @@ from typing import IO
 
 from scanner.lookups.providers.protocol import PROTOCOLS
 from scanner.lookups.providers.schema import ProviderError
-from scanner.repos.stopping import stoppable
+from scanner.repos.stopping import kill_session, stoppable
 
 # Public, and the same for every provider: it only shows that a host meant to start a plugin.
 _COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
@@ -38,8 +37,9 @@ def running(binary: Path) -> Iterator[Process]:
                 f"can't be run: {error.strerror}. Give an executable built for this platform."
             ) from None
         stack.callback(process.wait)
-        stack.callback(_kill, process)
-        with stoppable(lambda: _kill(process)):
+        # A provider ignores SIGINT and has nothing to save. Its children may outlive it.
+        stack.callback(kill_session, process)
+        with stoppable(lambda: kill_session(process)):
             yield process
 
 
@@ -102,12 +102,3 @@ def _drain(output: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
         lines.put(output.readline(_LONGEST_LINE))
         while output.read(1 << 16):
             pass
-
-
-def _kill(process: Process) -> None:
-    """A provider ignores SIGINT and has nothing to save. Its children may outlive it."""
-    with contextlib.suppress(OSError):
-        if sys.platform != "win32":
-            os.killpg(process.pid, signal.SIGKILL)
-        elif process.poll() is None:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
