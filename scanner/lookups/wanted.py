@@ -1,19 +1,16 @@
 """What the facts use that has releases: each module package, provider and tool, once."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scanner.facts.model import ComputedSource, ModuleCall, Repo
 from scanner.facts.releases import ReleaseKind
-from scanner.terraform.registry_source import DEFAULT_REGISTRY
+from scanner.lookups.providers.identity import BUILT_IN, full_address
 from scanner.terraform.sources import SourceKind, parse_source
 
 TOOLS = ("opentofu", "terraform")
 
-_PROVIDER = re.compile(r"[^/\s]++/[a-z0-9][a-z0-9_-]*+/[a-z0-9][a-z0-9_-]*+")
-_BUILT_IN = "terraform.io/builtin/"
 _FIRST_SCHEMA_WITH_ARCHIVE_VERSIONS = 2
 
 
@@ -35,10 +32,11 @@ def wanted_by(repos: Iterable[Repo]) -> list[Wanted]:
             kind = _kind(package, call.source_kind)
             if kind and (kind != "s3" or _is_listable(package, repo)):
                 sources[kind, package].add(computed.url if computed else call.source)
+    addresses = {address for address in map(full_address, providers) if address}
     return sorted(
         [
             *(Wanted(*key, tuple(sorted(spellings))) for key, spellings in sources.items()),
-            *(Wanted("provider", each) for each in providers if _is_released(each)),
+            *(Wanted("provider", each) for each in addresses - {BUILT_IN}),
             *(Wanted("tool", tool) for tool in TOOLS),
         ]
     )
@@ -77,15 +75,6 @@ def _providers(repo: Repo) -> Iterator[str]:
     for module in repo.modules:
         for provider in module.providers:
             if provider.source or provider.name != "terraform":
-                yield _in_full(provider.source or provider.name)
+                yield provider.source or provider.name
         for locked in module.details.locked_providers if module.details else ():
-            yield _in_full(locked.address)
-
-
-def _in_full(source: str) -> str:
-    parts = source.lower().split("/")
-    return "/".join([DEFAULT_REGISTRY, "hashicorp"][: max(3 - len(parts), 0)] + parts)
-
-
-def _is_released(provider: str) -> bool:
-    return _PROVIDER.fullmatch(provider) is not None and not provider.startswith(_BUILT_IN)
+            yield locked.address

@@ -6,11 +6,10 @@ import msgspec
 
 from scanner.facts.decode import json_errors
 from scanner.files import read_input
-from scanner.lookups.providers.identity import full_address
+from scanner.lookups.providers.identity import BUILT_IN, full_address
 from scanner.lookups.providers.schema import Provider, ProviderError
 
 _CURE = "Write it with 'terraform providers schema -json'."
-_BUILTIN = "terraform.io/builtin/terraform"
 
 
 class _Document(msgspec.Struct, frozen=True):
@@ -32,7 +31,7 @@ def read_schemas(path: Path) -> dict[str, Provider]:
     for name, provider in document.provider_schemas.items():
         if (address := full_address(name)) is None:
             raise ProviderError(f"names a provider by something that is no address. {_CURE}")
-        if address != _BUILTIN:
+        if address != BUILT_IN:
             providers[address] = provider
     if not providers:
         raise ProviderError("holds no provider. Write it again in a root, after 'terraform init'.")
