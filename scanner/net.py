@@ -126,10 +126,13 @@ def _wait_seconds(retry_after: str, attempt: int) -> float:
     return min(max(seconds, 0), LONGEST_WAIT_SECONDS)
 
 
+def is_timeout(error: Exception) -> bool:
+    return any(isinstance(each, TimeoutError | requests.Timeout) for each in _chain(error))
+
+
 def failure_cause(error: Exception, timeout: float) -> str:
     """Word the failure afresh: the library's own messages quote URLs and headers."""
-    chain = list(_chain(error))
-    if any(isinstance(each, TimeoutError | requests.Timeout) for each in chain):
+    if is_timeout(error):
         return f"did not answer within {timeout:g} s"
     if isinstance(error, requests.exceptions.SSLError):
         return "failed the TLS handshake (for a private authority, set REQUESTS_CA_BUNDLE)"
@@ -137,7 +140,7 @@ def failure_cause(error: Exception, timeout: float) -> str:
         return "can't be reached through the proxy"
     if isinstance(error, ValueError):
         return "can't be asked: the URL or a header is not valid"
-    for each in reversed(chain):
+    for each in reversed(list(_chain(error))):
         if isinstance(each, OSError) and isinstance(each.strerror, str):
             return f"can't be reached: {each.strerror}"
     return "gave no whole HTTP answer"

@@ -1,10 +1,8 @@
 """The tags and branches of a module's repo."""
 
-import base64
 import os
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from scanner import net, origins
@@ -19,15 +17,15 @@ from scanner.lookups.hosts import (
 )
 from scanner.lookups.wanted import Wanted
 from scanner.lookups.web import MOST_REDIRECTS, REDIRECTS
-from scanner.repos.access import REMOTE, Access, ask_remote
+from scanner.repos.access import REMOTE, Access, authorization, is_redirect
 from scanner.repos.git import GitError
-from scanner.repos.urls import GitUrl, is_commit_id, origin_of, parse_url
+from scanner.repos.remote import list_refs
+from scanner.repos.urls import GitUrl, origin_of, parse_url
 from scanner.terraform.source_url import SourceUrl, split_url
 
 _MOST_URLS_TRIED = 3
 _TIMEOUT_KEY = "releases.timeout_seconds"
 _ADVERTISEMENT = "/info/refs?service=git-upload-pack"
-_REDIRECTED = re.compile(r"returned error: 30\d")
 _PATH = re.compile(r"[\w/.~%+()-]++")
 _SSH_SCHEMES = ("scp", "ssh", "git+ssh")
 
@@ -72,7 +70,7 @@ class Remotes(NamedTuple):
             try:
                 return self._list(url, owner=location.path.split("/")[1])
             except GitError as error:
-                if not _REDIRECTED.search(str(error)):
+                if not is_redirect(error):
                     raise
             location = self._moved_to(location)
         raise LookupFailed(f"{location.host} redirects more than {MOST_REDIRECTS} times.")
@@ -82,8 +80,7 @@ class Remotes(NamedTuple):
         url, headers = self.hosts.route(asked), {}
         is_github = origin_of(self.hosts.route(location)) == origin_of(self.github)
         if is_github and (token := self.github_token(location.path.split("/")[1])):
-            basic = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-            headers["Authorization"] = f"Basic {basic}"
+            headers["Authorization"] = authorization(token)
         reply = net.request("GET", url, headers=headers, timeout=self.timeout)
         if reply.status in REDIRECTS:
             target = self.hosts.follow(asked, reply.headers.get("Location", ""))
@@ -95,9 +92,11 @@ class Remotes(NamedTuple):
     def _list(self, url: str, owner: str = "") -> Refs:
         parsed = parse_url(url)
         access = Access(self.github, lambda: self.github_token(owner), self.timeout, _TIMEOUT_KEY)
-        command = (*_no_redirects(parsed), "ls-remote", "--tags", "--heads", REMOTE)
+        options = _no_redirects(parsed)
         try:
-            return _read_refs(ask_remote(parsed, access, Path(os.devnull), *command))
+            return _read_refs(
+                list_refs(parsed, access, "--tags", "--heads", REMOTE, options=options)
+            )
         except GitError as error:
             raise GitError(_reworded(str(error), parsed)) from None
 
@@ -115,13 +114,13 @@ def _no_redirects(url: GitUrl) -> tuple[str, ...]:
     return tuple(part for key in keys for part in ("-c", f"{key}.followRedirects=false"))
 
 
-def _read_refs(listing: bytes) -> Refs:
+def _read_refs(listed: dict[str, str]) -> Refs:
     refs = Refs({}, [])
-    for line in listing.decode(errors="replace").split("\n"):
-        commit, _, name = line.partition("\t")
+    for raw, commit in listed.items():
+        name = os.fsencode(raw).decode(errors="replace")  # JSON holds nothing but Unicode.
         if name.startswith("refs/heads/"):
             refs.branches.append(name.removeprefix("refs/heads/"))
-        elif name.startswith("refs/tags/") and is_commit_id(commit):
+        elif name.startswith("refs/tags/"):
             # An annotated tag comes twice, and the second line has its commit.
             refs.tags[name.removeprefix("refs/tags/").removesuffix("^{}")] = commit
     if not refs.tags and not refs.branches:

@@ -12,6 +12,8 @@ from scanner.repos.urls import GitUrl, origin_of
 
 REMOTE = "tffacts"
 
+_TOKEN_USER = "x-access-token"
+
 _Config = list[tuple[str, str]]
 
 _NO_PROMPTS = {
@@ -64,7 +66,7 @@ def ask_remote(url: GitUrl, access: Access, git_dir: Path, *args: str, stdin: by
             try:
                 return run(_up_front(url), {})
             except GitError as error:
-                if not _REDIRECTED.search(str(error)):
+                if not is_redirect(error):
                     raise
         return run(*_on_request(url))
     except GitError as error:
@@ -78,19 +80,31 @@ def ask_remote(url: GitUrl, access: Access, git_dir: Path, *args: str, stdin: by
         raise GitError(f"{url.origin or 'the server'} {cause}. {cure}", error.status) from None
 
 
+def is_redirect(error: GitError) -> bool:
+    return _REDIRECTED.search(str(error)) is not None
+
+
+def authorization(token: str) -> str:
+    """Give the header's value with which git sends a GitHub token."""
+    return _basic(_TOKEN_USER, token)
+
+
+def _basic(user: str, password: str | None) -> str:
+    return "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()
+
+
 def _with_token(url: GitUrl, access: Access) -> GitUrl:
     has_its_own = url.user or url.password is not None
     if has_its_own or not url.origin or url.origin != origin_of(access.base_url):
         return url
     token = access.token()
-    return url._replace(user="x-access-token", password=token) if token else url
+    return url._replace(user=_TOKEN_USER, password=token) if token else url
 
 
 def _up_front(url: GitUrl) -> _Config:
     """git would send a header on to wherever it is redirected, so here it follows no redirect."""
-    basic = base64.b64encode(f"{url.user}:{url.password}".encode()).decode()
     return [
-        (f"http.{url.origin}/.extraHeader", f"Authorization: Basic {basic}"),
+        (f"http.{url.origin}/.extraHeader", f"Authorization: {_basic(url.user, url.password)}"),
         (f"http.{url.origin}/.followRedirects", "false"),
         (f"http.{url.address}.followRedirects", "false"),  # The longest match wins.
         _no_other_helper(url),

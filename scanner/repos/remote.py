@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from scanner.repos.access import REMOTE, Access, ask_remote
@@ -26,19 +26,22 @@ def remote_head(url: GitUrl, ref: str, access: Access) -> str:
     # In git's own order. An annotated tag's commit is on the line that ends in `^{}`.
     names = [check_ref(ref), f"refs/{ref}", f"refs/tags/{ref}", f"refs/heads/{ref}"] if ref else []
     spellings = [spelling for name in names for spelling in (f"{name}^{{}}", name)] or ["HEAD"]
-    listed = _list_refs(url, access, REMOTE, *spellings)
+    listed = list_refs(url, access, REMOTE, *spellings)
     if commit := next((listed[name] for name in spellings if name in listed), None):
         return commit
     if ref and ref != "HEAD":
         raise GitError(f"it has no branch or tag {ref}. Check the name, or give a full commit id.")
-    if _list_refs(url, access, "--heads", REMOTE):
+    if list_refs(url, access, "--heads", REMOTE):
         raise GitError("its default branch does not exist. Name a branch with --ref.")
     return ""
 
 
-def _list_refs(url: GitUrl, access: Access, *args: str) -> dict[str, str]:
-    lines = os.fsdecode(ask_remote(url, access, _NO_REPO, "ls-remote", *args)).split("\n")
-    pairs = (line.partition("\t") for line in lines)
+def list_refs(
+    url: GitUrl, access: Access, *args: str, options: Sequence[str] = ()
+) -> dict[str, str]:
+    """Give each ref's object. `args` are for `ls-remote`, and `options` for git itself."""
+    listing = ask_remote(url, access, _NO_REPO, *options, "ls-remote", *args)
+    pairs = (line.partition("\t") for line in os.fsdecode(listing).split("\n"))
     return {name: commit for commit, _, name in pairs if is_commit_id(commit)}
 
 

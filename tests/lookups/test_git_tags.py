@@ -59,6 +59,18 @@ def test_tags_and_branches(tmp_path, repo, public):
     assert tokens_seen(server) == {None}
 
 
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_a_ref_of_any_bytes_is_kept_as_text(tmp_path, repo, public, locale):
+    head = git(repo, "rev-parse", "HEAD").encode()
+    names = (b"caf\xc3\xa9", b"caf\xe9")
+    packed = b"".join(b"%s refs/tags/%s\n" % (head, name) for name in names)
+    (repo / ".git/packed-refs").write_bytes(packed)
+    use("github.com/acme/vpc")
+    env = {"LC_ALL": locale, "PYTHONUTF8": "0"}
+    done = releases(public, mirrors={"github.com": tmp_path.as_uri()}, env=env)
+    assert done.found["github.com/acme/vpc"]["other_tags"] == ["caf\u00e9", "caf\ufffd"]
+
+
 def test_redirects_pass_the_allow_list_and_leave_the_token_behind(tmp_path, repo, public):
     with serving(tmp_path) as allowed, serving(tmp_path) as outside:
         moved = {"renamed": "/acme", "left": f"{allowed.url}/acme", "out": f"{outside.url}/acme"}

@@ -14,7 +14,6 @@ from msgspec import Struct
 
 from scanner import __version__, net
 from scanner.errors import IncompleteError, InputError
-from scanner.net import failure_cause, within
 from scanner.origins import origin
 
 PAGE_SIZE = 100
@@ -98,8 +97,8 @@ class Api:
             try:
                 reply = self._exchange(method, path, token(), query, body)
             except (OSError, ValueError) as error:
-                cause = failure_cause(error, self._timeout)
-                if cause == failure_cause(TimeoutError(), self._timeout) or not _pause(pauses):
+                if net.is_timeout(error) or not _pause(pauses):
+                    cause = net.failure_cause(error, self._timeout)
                     raise ApiError(f"{self._server} {cause}.") from None
                 continue
             if _is_rate_limit(reply):
@@ -131,7 +130,7 @@ class Api:
             return net.Reply(status, received, text.encode())
 
         try:
-            reply = within(self._timeout, exchange)
+            reply = net.within(self._timeout, exchange)
         except RuntimeError:
             raise ApiError(f"{self._server} redirects elsewhere. Correct github.api_url.") from None
         finally:
