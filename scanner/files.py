@@ -73,6 +73,11 @@ def read_input(path: Path) -> bytes:
 
 def write_atomic(path: Path, *chunks: bytes) -> None:
     """Replace `path` in one step, so that a failed or killed write leaves the old file whole."""
+    # Renaming over a device or a pipe would put a plain file in its place.
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise IncompleteError(
+            f"{path} can't be written: it is not a regular file. Write elsewhere."
+        )
     temporary = path.with_name(f".tffacts-{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
