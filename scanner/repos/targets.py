@@ -7,7 +7,8 @@ from typing import NamedTuple
 from scanner.errors import InputError
 from scanner.repos.worktree import is_checkout
 
-_CONFIGURATION = (".tf", ".tf.json", ".tofu", ".tofu.json", "terragrunt.hcl")
+_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
+_UNIT_FILES = ("terragrunt.hcl", "terragrunt.hcl.json")
 
 
 class _Survey(NamedTuple):
@@ -74,7 +75,8 @@ def _survey(top: Path) -> _Survey:
 
 
 def _is_configuration(entry: os.DirEntry[str]) -> bool:
-    return entry.name.endswith(_CONFIGURATION) and not (_is_hidden(entry) or os.path.isdir(entry))
+    is_named = entry.name.endswith(_SUFFIXES) or entry.name in _UNIT_FILES
+    return is_named and not (_is_hidden(entry) or os.path.isdir(entry))
 
 
 def _is_hidden(entry: os.DirEntry[str] | Path) -> bool:

@@ -18,6 +18,7 @@ from tests.harness import write_tree
         ("b/.git a/.git .github/.git README.md notes/x.md", ".github a b"),
         ("acme/a/.git acme/b/.git other/group/c/.git", "acme/a acme/b other/group/c"),
         ("a/.git plain/live/main.tf", "a plain"),
+        ("a/.git b/x/terragrunt.hcl c/x/terragrunt.hcl.json d/old-terragrunt.hcl", "a b c"),
         ("main.tf modules/x/main.tf vendored/.git", ". vendored"),
         ("live/main.tf modules/x/main.tf vendor/y/.git", ". vendor/y"),
         ("live/main.tf live/.terraform/modules/x/.git .tools/.git", "."),
