@@ -54,12 +54,11 @@ def aggregate(
         for repo in read_repos(paths, on_invalid, on_duplicate):
             yield RepoView(repo, config.hygiene.weights, snapshots)
 
-    moment = now()
     report = survey(
         views(facts),
         config,
-        moment,
-        baseline=judge(views([baseline]), config, moment) if baseline else None,
+        now(),
+        baseline=judge(views([baseline]), config) if baseline else None,
         coverage=coverage(read_runs(facts, on_invalid)),
         skipped=skipped,
         snapshots=snapshots,

@@ -4,8 +4,10 @@ import csv
 import json
 from pathlib import Path
 
+import pytest
+
 from tests import builders as b
-from tests.harness import tffacts
+from tests.harness import tffacts, write_tree
 from tests.schema import assert_valid
 
 INFRA = b.repo(
@@ -158,6 +160,20 @@ def test_a_baseline_compares_only_the_repos_on_both_sides():
     b.write_facts(calling("acme/a", "kept", "new", "newer"), calling("acme/added", "c"))
     _, done = aggregate("--baseline", "before")
     assert "in 1 repo: 2 new, 1 fixed, score 55.0 to 55.0" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("code", "config", "errors"),
+    [('module "a" { source = "a/b/c }', "", 1), ("", 'scan.ignore_dirs = ["live"]', 0)],
+    ids=["broken", "skipped"],
+)
+def test_a_finding_that_one_side_could_not_show_is_neither_new_nor_fixed(code, config, errors):
+    write_tree("infra", {"main.tf": "", "live/main.tf": 'module "a" { source = "a/b/c" }'})
+    tffacts("scan", "infra", "--out", "whole")
+    write_tree(".", {"infra/live/main.tf": code, "tffacts.toml": config})
+    tffacts("scan", "infra")
+    assert f"{errors} new, 0 fixed" in aggregate("--baseline", "whole")[1].stdout
+    assert f"0 new, {errors} fixed" in aggregate("whole", "--baseline", "facts")[1].stdout
 
 
 def test_skip_invalid_goes_on_and_lists_the_file():

@@ -38,9 +38,3 @@ RULES: list[Rule[Scope] | Rule[Sequence[StateClaim]]] = [*REPO_RULES, state_rule
 RULES.sort(key=lambda rule: SEVERITIES.index(rule.severity))
 
 RULE_NAMES = [rule.name for rule in RULES]
-_NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
-
-
-def can_fire(rule: str, *, has_details: bool) -> bool:
-    """Facts from another writer lack the details, so some rules' silence there proves nothing."""
-    return has_details or rule not in _NEED_DETAILS

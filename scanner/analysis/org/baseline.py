@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.rules import can_fire
+from scanner.analysis.findings.sight import Sight
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.org.model import Comparison, RepoSummary, ScoreChange
 
@@ -13,6 +13,8 @@ from scanner.analysis.org.model import Comparison, RepoSummary, ScoreChange
 class Side(Struct, frozen=True):
     repos: list[RepoSummary]
     findings: list[Finding]
+    sights: dict[str, Sight]
+    """By repo, in lower case."""
 
 
 def compare(old: Side, new: Side) -> Comparison:
@@ -37,13 +39,12 @@ def compare(old: Side, new: Side) -> Comparison:
 
 def _absence(findings: list[Finding], other: Side) -> dict[Identity, bool]:
     """Say whether the other side lacks each finding, of those that its facts could show."""
-    has_details = {repo.repo.lower(): repo.has_details for repo in other.repos}
     known = {finding.identity for finding in other.findings}
     return {
         each.identity: each.identity not in known
         for each in findings
-        if (name := each.repo.lower()) in has_details
-        and can_fire(each.rule, has_details=has_details[name])
+        if (sight := other.sights.get(each.repo.lower()))
+        if each.identity in known or sight.could_show(each.rule, each.module)
     }
 
 

@@ -28,7 +28,6 @@ class RepoSummary(Struct, frozen=True, gc=False):
     owners: list[str]
     directory_owners: list[str]
     scanned_at: str
-    age_seconds: int | None
     has_details: bool
     score: float | None
     checks: list[Check]

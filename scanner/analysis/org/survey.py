@@ -6,6 +6,7 @@ from datetime import datetime
 
 from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
+from scanner.analysis.findings.sight import sight_of
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.measures import Whole
 from scanner.analysis.metrics import Measurer
@@ -21,16 +22,17 @@ from scanner.analysis.view import RepoView, locking
 from scanner.config import Config
 
 
-def judge(repos: Iterable[RepoView], config: Config, now: datetime) -> Side:
+def judge(repos: Iterable[RepoView], config: Config) -> Side:
     """Give the findings and scores, which is all that a baseline needs."""
-    summaries, findings = [], []
+    summaries, findings, sights = [], [], {}
     claims: list[StateClaim] = []
     for repo in repos:
-        summaries.append(_summary(repo, now))
+        summaries.append(_summary(repo))
+        sights[repo.facts.repo.lower()] = sight_of(repo)
         findings += repo_findings(repo, config.findings)
         claims += state_claims(repo)
     findings += shared_state_findings(claims, config.findings)
-    return Side(summaries, in_order(findings))
+    return Side(summaries, in_order(findings), sights)
 
 
 def survey(
@@ -56,7 +58,7 @@ def survey(
         roots.update((repo.facts.repo, root.path) for root in repo.roots)
         return repo
 
-    side = judge(map(gathered, repos), config, now)
+    side = judge(map(gathered, repos), config)
     generated_at = f"{now:%Y-%m-%dT%H:%M:%SZ}"
     metrics = measurer.report(Whole(side.findings, teams.scores_by_org(), coverage), generated_at)
     comparison = compare(baseline, side) if baseline else None
@@ -79,7 +81,7 @@ def survey(
     )
 
 
-def _summary(repo: RepoView, now: datetime) -> RepoSummary:
+def _summary(repo: RepoView) -> RepoSummary:
     facts = repo.facts
     backends = Counter((root.backend or "none", locking(root)) for root in repo.state_holders)
     return RepoSummary(
@@ -88,7 +90,6 @@ def _summary(repo: RepoView, now: datetime) -> RepoSummary:
         owners=repo.owners,
         directory_owners=sorted({o for module in repo.directories for o in repo.owners_of(module)}),
         scanned_at=facts.scanned_at,
-        age_seconds=int((now - repo.scanned_at).total_seconds()) if repo.scanned_at else None,
         has_details=facts.details is not None,
         score=repo.hygiene.score if repo.directories else None,
         checks=repo.hygiene.checks if repo.directories else [],

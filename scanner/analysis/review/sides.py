@@ -5,9 +5,6 @@ from collections.abc import Hashable, Iterable
 
 from scanner.analysis.changes.roots import pair_roots, pair_up
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.rules import can_fire
-from scanner.analysis.places import lineage
-from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
 
@@ -41,23 +38,6 @@ def _by_shape(repo: RepoView, but: set[str]) -> dict[Hashable, list[str]]:
 def _shape(module: Module) -> Hashable:
     resources = frozenset((each.type, each.name) for each in module.resources)
     return module.kind, resources, frozenset(call.name for call in module.module_calls)
-
-
-def is_hidden(repo: RepoView, directory: str) -> bool:
-    """Whether the facts may lack some of what a directory holds."""
-    module = repo.by_directory.get(directory)
-    if module:
-        return directory in repo.damaged or may_lack_blocks(module)
-    skipped = repo.facts.details.skipped_dirs if repo.facts.details else []
-    return not set(lineage(directory)).isdisjoint(skipped)
-
-
-def could_show(repo: RepoView, finding: Finding, directory: str) -> bool:
-    if not can_fire(finding.rule, has_details=repo.facts.details is not None):
-        return False
-    if finding.rule in ("parse-error", "state-committed") and directory in repo.by_directory:
-        return True  # These are about files, whatever blocks they hold.
-    return finding.rule == "state-committed" or not is_hidden(repo, directory)
 
 
 def unmatched(

@@ -59,11 +59,9 @@ def test_alerts_keep_their_identity_across_runs():
     write_facts(INFRA, ODD, directory="old")
     aggregate("sarif", args=["old"])
     before = by_rule("acme__infra")["parse-error"]
-    edited = INFRA["modules"][0] | {
-        "diagnostics": [diagnostic("prod/main.tf", line=40)],
-        "module_calls": [call("example.com/acme/queue")],
-    }
-    write_facts(repo("acme/infra", edited), repo("acme/added", edited))
+    edited = INFRA["modules"][0] | {"diagnostics": [diagnostic("prod/main.tf", line=40)]}
+    added = module("queue", module_calls=[call("example.com/acme/queue")])
+    write_facts(repo("acme/infra", edited, added), repo("acme/added", edited))
     aggregate("sarif", args=["--baseline", "old"])
     after = by_rule("acme__infra")
     assert place(after["parse-error"]) == ("prod/main.tf", 40)

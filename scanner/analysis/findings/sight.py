@@ -1,0 +1,45 @@
+"""Where a repo's facts could show a finding, so that a lack of one means something."""
+
+from msgspec import Struct
+
+from scanner.analysis.findings.file_rules import parse_error, state_committed
+from scanner.analysis.findings.rules import RULES
+from scanner.analysis.places import lineage
+from scanner.analysis.unread import may_lack_blocks
+from scanner.analysis.view import RepoView
+
+_NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
+
+
+class Sight(Struct, frozen=True, gc=False):
+    """Directories by how much of them was read. It is small enough to keep for every repo."""
+
+    has_details: bool
+    scanned: frozenset[str]
+    damaged: frozenset[str]
+    skipped: frozenset[str]
+
+    def is_hidden(self, directory: str) -> bool:
+        """Whether the facts may lack some of what a directory holds."""
+        if directory in self.scanned:
+            return directory in self.damaged
+        return not self.skipped.isdisjoint(lineage(directory))
+
+    def could_show(self, rule: str, directory: str) -> bool:
+        if rule in _NEED_DETAILS and not self.has_details:
+            return False
+        # These two are about files, whatever blocks they hold.
+        if rule == state_committed.name or (rule == parse_error.name and directory in self.scanned):
+            return True
+        return not self.is_hidden(directory)
+
+
+def sight_of(repo: RepoView) -> Sight:
+    details = repo.facts.details
+    broken = (path for path, module in repo.by_directory.items() if may_lack_blocks(module))
+    return Sight(
+        has_details=details is not None,
+        scanned=frozenset(repo.by_directory),
+        damaged=frozenset([*repo.damaged, *broken]),
+        skipped=frozenset(details.skipped_dirs if details else ()),
+    )
