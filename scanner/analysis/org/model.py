@@ -142,6 +142,7 @@ class OrgReport(Struct, frozen=True):
 
     `tables` is empty unless a sink asked for them, and `baseline` None unless one was given.
     `releases_at` is when the release snapshot was written, if there is one.
+    `blind_rules` lacked the snapshot or the details that they need, so their silence is no zero.
     """
 
     generated_at: str
@@ -153,7 +154,7 @@ class OrgReport(Struct, frozen=True):
     modules: list[ModuleUse]
     tools: list[ToolUse]
     releases_at: str | None
-    has_provider_schemas: bool
+    blind_rules: frozenset[str]
     teams: list[Team]
     baseline: Comparison | None
     coverage: list[Coverage]

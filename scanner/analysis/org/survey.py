@@ -6,6 +6,7 @@ from datetime import datetime
 
 from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
+from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.sight import sight_of
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.measures import Whole
@@ -72,7 +73,7 @@ def survey(
         modules=uses.most_used(),
         tools=tools.furthest_behind(),
         releases_at=snapshots.catalog.generated_at,
-        has_provider_schemas=bool(snapshots.providers),
+        blind_rules=_blind_rules(side, snapshots),
         teams=teams.with_findings(side.findings),
         baseline=comparison,
         coverage=coverage,
@@ -116,6 +117,17 @@ def _totals(side: Side) -> Totals:
         errors=severities["error"],
         warnings=severities["warning"],
         notes=severities["note"],
+    )
+
+
+def _blind_rules(side: Side, snapshots: Snapshots) -> frozenset[str]:
+    has_details = any(repo.has_details for repo in side.repos)
+    return frozenset(
+        rule.name
+        for rule in RULES
+        if (rule.needs_details and not has_details)
+        or (rule.needs_releases and not snapshots.catalog.has_snapshot)
+        or (rule.needs_providers and not snapshots.providers)
     )
 
 

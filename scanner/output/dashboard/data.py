@@ -30,8 +30,7 @@ def page_data(report: OrgReport, config: Config) -> dict[str, object]:
                 "name": rule.name,
                 "severity": config.findings.severity.get(rule.name, rule.severity),
                 "why": rule.why,
-                "is_blind": (rule.needs_releases and report.releases_at is None)
-                or (rule.needs_providers and not report.has_provider_schemas),
+                "is_blind": rule.name in report.blind_rules,
             }
             for rule in RULES
         ],

@@ -230,6 +230,13 @@ def test_gaps_are_shown_and_never_counted_as_zero(visit):
     expect(page.get_by_role("heading", name="acme/bare no details")).to_be_visible()
 
 
+def test_a_rule_with_nothing_to_go_on_has_no_rate(visit):
+    rows = visit("gaps", "view=rules").get_by_role("row")
+    expect(rows.filter(has_text="module-unpinned")).to_contain_text("0%")
+    for rule in ("state-unlocked", "module-outdated", "resource-unknown"):
+        expect(rows.filter(has_text=rule)).not_to_contain_text("0%")
+
+
 def test_a_rule_that_is_off_is_not_counted_as_zero(visit):
     expect(region(visit("off"), "States")).to_contain_text("? shared1 unlocked")
 

@@ -69,8 +69,7 @@ function baselineTile({ baseline }) {
 }
 
 /** A rule that is off, or that had no details to go on, found nothing: that is not zero. */
-export const isChecked = (rule) =>
-  rules.get(rule).severity !== "off" && repos.some((repo) => repo.has_details);
+export const isChecked = (rule) => rules.get(rule).severity !== "off" && !rules.get(rule).is_blind;
 
 function statesTile({ totals }) {
   const states = (rule, unit, count) => {
