@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scanner.analysis.units import is_unit
-from scanner.facts.model import Module
+from scanner.facts.model import Diagnostic, Module, ModuleCall
 
 # No file system has a longer one, and to slice a hostile path at every slash takes quadratic time.
 _LONGEST_PATH = 4096
@@ -19,6 +19,11 @@ class Place(NamedTuple):
 
 def path_in(module: Module, name: str) -> str:
     return name if module.path == "." else f"{module.path}/{name}"
+
+
+def place_at(item: ModuleCall | Diagnostic) -> Place:
+    """Facts write an unknown file as empty, and an unknown line as 0."""
+    return Place(item.file or None, item.line or None)
 
 
 def place_of(module: Module, *addresses: str) -> Place:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scanner.analysis.places import Place, place_of
 from scanner.analysis.unread import may_be_overridden, may_lack_blocks
-from scanner.analysis.view import RepoView, provider_source
+from scanner.analysis.view import RepoView, locked_versions, provider_source
 from scanner.facts.model import Module
 from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
 from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
@@ -95,15 +95,13 @@ def _blocks(repo: RepoView, module: Module) -> dict[tuple[str, str, bool], list[
 def _choosers(repo: RepoView, module: Module) -> list[Module]:
     """A child runs with what its roots select. The facts hold no constraint of a unit's."""
     roots = [repo.by_path.get(path, module) for path in repo.roots_above(module.path)]
-    is_applied = module.kind == "root" and module.path not in repo.libraries
-    return [module, *roots] if is_applied or not roots else roots
+    return [module, *roots] if repo.is_applied(module) or not roots else roots
 
 
 def _choices(repo: RepoView, chooser: Module, source: str) -> list[Choice]:
-    """A lock file that both tools have written holds a provider once for each registry."""
     texts = repo.constraints(chooser, source)
     locks = chooser.details.locked_providers if chooser.details else ()
-    locked = [lock.version for lock in locks if provider_source("", lock.address) == source]
+    locked = locked_versions(chooser, source)
     has_lost_lock = not locks and any(each.file.endswith(LOCK_FILE) for each in chooser.diagnostics)
     if not locked and (has_lost_lock or chooser.path in repo.damaged):
         return []

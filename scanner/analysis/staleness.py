@@ -13,8 +13,6 @@ from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 if TYPE_CHECKING:
     from scanner.analysis.view import RepoView
 
-__all__ = ["Catalog", "Standing", "tool_of"]
-
 _TERRAFORM_REGISTRY, _OPENTOFU_REGISTRY = PUBLIC_REGISTRIES
 _RELEASE_KINDS: dict[SourceKind, ReleaseKind] = {
     "registry": "module",

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from scanner.analysis.staleness import Standing, tool_of
+from scanner.analysis.staleness import tool_of
+from scanner.analysis.standing import Standing
 from scanner.analysis.view import RepoView, provider_source
 from scanner.facts.model import Module
 

@@ -12,11 +12,11 @@ from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
 from scanner.analysis.units import directories_run, may_choose_state, stand_in, without_state
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo, Resource
+from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 from scanner.terraform.secrets import mask_secrets
 from scanner.terraform.tags import tag_name
 
 BUILTIN_PROVIDER = "terraform.io/builtin/terraform"
-_PUBLIC_REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
 
 
 class RepoView:
@@ -104,6 +104,10 @@ class RepoView:
         except ValueError:
             return None
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+    def is_applied(self, module: Module) -> bool:
+        """Whether it is a root in its own right, which a library is not."""
+        return module.kind == "root" and module.path not in self.libraries
 
     def calls(self) -> Iterator[tuple[Module, ModuleCall]]:
         return ((module, call) for module in self.directories for call in module.module_calls)
@@ -196,17 +200,27 @@ def provider_source(local_name: str, declared: str) -> str:
     match (declared or local_name).lower().split("/"):
         case [name]:
             return f"hashicorp/{name}"
-        case [host, namespace, name] if host in _PUBLIC_REGISTRIES:
+        case [host, namespace, name] if host in PUBLIC_REGISTRIES:
             return f"{namespace}/{name}"
         case parts:
             return "/".join(parts)
+
+
+def locked_versions(module: Module, source: str) -> list[str]:
+    """A lock file that both tools have written holds a provider once for each registry."""
+    locks = module.details.locked_providers if module.details else ()
+    return [lock.version for lock in locks if provider_source("", lock.address) == source]
+
+
+def is_from_registry(call: ModuleCall) -> bool:
+    return call.source_kind in ("registry", "private_registry")
 
 
 def called_version(call: ModuleCall) -> str:
     """Give a call's version with one spelling for `1.2.3` and `= 1.2.3`, or `v1` and `tags/v1`."""
     if call.pinned != "exact":
         return call.version
-    if call.source_kind in ("registry", "private_registry"):
+    if is_from_registry(call):
         return call.version.strip().lstrip("= v")
     if call.source_kind == "git":
         return tag_name(call.version)

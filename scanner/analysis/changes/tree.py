@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from scanner.analysis.places import Place, place_of
+from scanner.analysis.places import Place, place_at, place_of
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import Module, ModuleCall, ModuleDetails, Resource
 from scanner.terraform.addresses import Names, Repetition
@@ -50,7 +50,7 @@ class Block(NamedTuple):
     @property
     def place(self) -> Place:
         if isinstance(self.item, ModuleCall):
-            return Place(self.item.file or None, self.item.line or None)
+            return place_at(self.item)
         return place_of(self.module, self.names[-1])
 
 
@@ -116,14 +116,14 @@ def _measure(
         return known[module.path]
     if may_lack_blocks(module):
         damaged = min(module.diagnostics, key=lambda each: (each.severity != "error", each.line))
-        place = Place(damaged.file or None, damaged.line or None)
+        place = place_at(damaged)
         raise NotAnalysable("a file could not be read whole", place)
     details = details_of(module)
     size = len(module.resources) + len(details.moves) + len(details.removed) + len(details.imports)
     depth = 0
     callers[module.path] = None
     for call in module.module_calls:
-        place = Place(call.file or None, call.line or None)
+        place = place_at(call)
         child = child_of(call, by_path)
         if child and child.path in callers:
             raise NotAnalysable(f"the module in `{child.path}` calls itself", place)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.root import Root
 from scanner.analysis.changes.tree import details_of
-from scanner.analysis.places import Place, path_in, place_of
-from scanner.analysis.view import called_version, provider_source
+from scanner.analysis.places import Place, path_in, place_at, place_of
+from scanner.analysis.view import called_version, is_from_registry, provider_source
 from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import Names
 from scanner.terraform.constraints import Dialect, parse_constraint
@@ -29,7 +29,7 @@ class _Span(NamedTuple):
 
 
 def call_upgrade(root: Root, address: str, old: ModuleCall, new: ModuleCall) -> Iterator[Change]:
-    place = Place(new.file or None, new.line or None)
+    place = place_at(new)
     before, after = called_version(old), called_version(new)
     if old.address != new.address:
         if old.source_kind != "local" or new.source_kind != "local":
@@ -103,7 +103,7 @@ def _risk(old: _Span | None, new: _Span | None) -> str:
 
 
 def _call_span(call: ModuleCall) -> _Span | None:
-    if call.source_kind in ("registry", "private_registry"):
+    if is_from_registry(call):
         return _constraint_span(call.version, "module")
     tag = parse_tag(call.version)
     return _exactly(tag.version) if tag else None

@@ -19,7 +19,7 @@ from scanner.analysis.explain.selection import Selection
 from scanner.analysis.explain.upgrades import upgrades
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import Weights, grade, tally
-from scanner.analysis.places import place_of
+from scanner.analysis.places import place_at, place_of
 from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView, locking
@@ -124,8 +124,7 @@ def _versions(repo: RepoView, modules: list[Module]) -> Iterator[InUse]:
 
 def _problems(module: Module) -> Iterator[Problem]:
     for each in module.diagnostics:
-        place = (each.file or None, each.line or None)
-        yield Problem(module.path, each.severity, each.summary, each.detail, *place)
+        yield Problem(module.path, each.severity, each.summary, each.detail, *place_at(each))
 
 
 def _gaps(module: Module) -> Iterator[Gap]:

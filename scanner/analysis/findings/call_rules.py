@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scanner.analysis.findings.rule import Problem, rule
 from scanner.analysis.findings.scope import Scope
 from scanner.analysis.hygiene import is_remote
-from scanner.analysis.places import Place, lineage
+from scanner.analysis.places import lineage, place_at
 from scanner.analysis.staleness import Catalog
 from scanner.analysis.units import is_unit
 from scanner.facts.model import Module, ModuleCall
@@ -155,8 +155,7 @@ def _calls(scope: Scope) -> Iterator[tuple[Module, ModuleCall]]:
 
 
 def _problem(module: Module, call: ModuleCall, message: str) -> Problem:
-    place = Place(call.file or None, call.line or None)
-    return Problem(module.path, place, call.name, _address(call), message)
+    return Problem(module.path, place_at(call), call.name, _address(call), message)
 
 
 def _address(call: ModuleCall) -> str:

@@ -16,15 +16,6 @@ from scanner.config import FindingsConfig, Ignore
 from scanner.globs import PathPatterns
 from scanner.terraform.state_identity import StateId
 
-__all__ = [
-    "StateClaim",
-    "all_findings",
-    "in_order",
-    "repo_findings",
-    "shared_state_findings",
-    "state_claims",
-]
-
 
 def all_findings(repos: Sequence[RepoView], config: FindingsConfig) -> list[Finding]:
     findings = [finding for repo in repos for finding in repo_findings(repo, config)]

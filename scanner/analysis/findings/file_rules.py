@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scanner.analysis.findings.rule import Problem, rule
 from scanner.analysis.findings.scope import Scope
-from scanner.analysis.places import Place
+from scanner.analysis.places import Place, place_at
 
 
 @rule(
@@ -23,7 +23,7 @@ def parse_error(scope: Scope) -> Iterator[Problem]:
         for error in module.diagnostics:
             if error.severity == "error":
                 message = f"{error.summary.rstrip('.')}. {error.detail}".strip()
-                place = Place(error.file or None, error.line or None)
+                place = place_at(error)
                 yield Problem(module.path, place, error.file or module.path, message, message)
 
 

@@ -31,9 +31,7 @@ class Scope:
 
     @cached_property
     def roots(self) -> list[Module]:
-        """The roots that are applied, which libraries are not."""
-        libraries = self.repo.libraries
-        return [m for m in self.modules if m.kind == "root" and m.path not in libraries]
+        return list(filter(self.repo.is_applied, self.modules))
 
     @cached_property
     def whole_roots(self) -> list[Module]:

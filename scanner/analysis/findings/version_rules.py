@@ -6,10 +6,10 @@ from itertools import combinations
 from scanner.analysis.findings.rule import Problem, listed, rule
 from scanner.analysis.findings.scope import Requirement, Scope
 from scanner.analysis.places import Place, place_of
+from scanner.analysis.view import locked_versions
 from scanner.facts.model import Module
 from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
 from scanner.terraform.file_names import LOCK_FILE
-from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 from scanner.terraform.versions import Version, parse_version
 
 _UNLESS_REMOTE = ", unless a module that was not scanned sets one"
@@ -60,8 +60,10 @@ def provider_conflict(scope: Scope) -> Iterator[Problem]:
 )
 def lock_mismatch(scope: Scope) -> Iterator[Problem]:
     for root in scope.roots:
-        for source, versions in _locked(root).items():
-            requirements = scope.requirements(root).get(source, [])
+        for source, requirements in scope.requirements(root).items():
+            versions = list(filter(None, map(parse_version, locked_versions(root, source))))
+            if not versions:
+                continue
             whole = combined(_parsed(requirements))
             # No lock file can mend a conflict, and that has a rule of its own.
             if whole.clauses and satisfiable([whole]) and not any(map(whole.allows, versions)):
@@ -140,17 +142,6 @@ def lock_missing(scope: Scope) -> Iterator[Problem]:
 
 def _has_lock_file(root: Module) -> bool:
     return bool(root.details and (root.details.has_lock_file or root.details.locked_providers))
-
-
-def _locked(root: Module) -> dict[str, list[Version]]:
-    """A lock file that both tools have written holds a provider once for each registry."""
-    found: dict[str, list[Version]] = {}
-    for provider in root.details.locked_providers if root.details else ():
-        address = provider.address.lower()
-        host, _, source = address.partition("/")
-        if version := parse_version(provider.version):
-            found.setdefault(source if host in PUBLIC_REGISTRIES else address, []).append(version)
-    return found
 
 
 def _parsed(requirements: Iterable[Requirement]) -> list[Constraint]:

@@ -7,6 +7,7 @@ from scanner.analysis.findings.model import Finding
 from scanner.analysis.measures import METRICS
 from scanner.analysis.metrics import MetricsReport
 from scanner.analysis.org.model import Cell, Comparison, Table
+from scanner.analysis.places import place_at
 from scanner.analysis.standing import Standing
 from scanner.analysis.view import RepoView, locking, provider_source
 from scanner.facts.model import Module
@@ -174,7 +175,7 @@ def _call_rows(repo: RepoView) -> Iterator[CallRow]:
     for module, call in repo.calls():
         yield CallRow(
             *(repo.facts.repo, module.path, call.name, call.source, call.source_kind),
-            *(call.address, call.version, call.pinned, call.file or None, call.line or None),
+            *(call.address, call.version, call.pinned, *place_at(call)),
             *_standing_cells(repo.snapshots.catalog.call(call)),
         )
 

@@ -3,17 +3,21 @@
 from typing import NamedTuple
 
 from scanner.analysis.places import place_of
-from scanner.analysis.staleness import Standing
+from scanner.analysis.standing import Standing
 from scanner.analysis.states import StateRead
 from scanner.analysis.uses.filters import Candidate
 from scanner.analysis.uses.model import Use
-from scanner.analysis.view import RepoView, called_version, provider_source
+from scanner.analysis.view import (
+    RepoView,
+    called_version,
+    is_from_registry,
+    locked_versions,
+    provider_source,
+)
 from scanner.facts.model import Module, ModuleCall, Provider
 from scanner.terraform.constraints import Constraint, parse_constraint
 from scanner.terraform.pinning import constraint_pinning
 from scanner.terraform.tags import parse_tag
-
-_REGISTRIES = ("registry", "private_registry")
 
 
 class _Selected(NamedTuple):
@@ -45,7 +49,7 @@ class RepoUses:
             roots=self.repo.roots_above(module.path),
             **selected._asdict(),
         )
-        is_range = call.source_kind in _REGISTRIES
+        is_range = is_from_registry(call)
         return Candidate(use, parse_constraint(call.version, "module") if is_range else None)
 
     def provider(self, module: Module, provider: Provider) -> Candidate:
@@ -96,17 +100,15 @@ class RepoUses:
 
     def _provider_in_use(self, module: Module, source: str) -> _Selected:
         """A child gets the provider that its roots select, so it has one only if they agree."""
-        is_root = module.kind == "root" and module.path not in self.repo.libraries
-        paths = [] if is_root else self.repo.roots_above(module.path)
+        paths = [] if self.repo.is_applied(module) else self.repo.roots_above(module.path)
         deciders = [self.repo.by_path.get(path, module) for path in paths] or [module]
         found = {self._provider_selected(each, source) for each in deciders}
         return found.pop() if len(found) == 1 else _Selected(None)
 
     def _provider_selected(self, module: Module, source: str) -> _Selected:
-        locks = module.details.locked_providers if module.details else ()
-        locked = (lock.version for lock in locks if provider_source("", lock.address) == source)
+        locked = next(iter(locked_versions(module, source)), "")
         standing = self._catalog.provider(self.repo, module, source)
-        return _selected(standing, next(locked, "") or _pin(self._provider_range(module, source)))
+        return _selected(standing, locked or _pin(self._provider_range(module, source)))
 
     def _provider_range(self, module: Module, source: str) -> Constraint | None:
         return parse_constraint(", ".join(self.repo.constraints(module, source)), "provider")
