@@ -1,13 +1,12 @@
 """Changes for people: the worst first, each cause once, with its roots and its fix."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from scanner.analysis.changes.model import Change
 from scanner.analysis.review.rows import Group, Row, grouped
 from scanner.output.document import Block, Bullets, Code, Item, Paragraph, Span, Text, code, dim
-from scanner.output.findings import place_of
+from scanner.output.phrases import Parts, names, place, prose
 from scanner.output.text import plural
 
 _MOST_PROBLEMS = 25
@@ -69,14 +68,14 @@ def _paste(group: Group) -> Text:
 def _item(row: Row, style: _Style) -> Item:
     first = row[0]
     addresses = list(dict.fromkeys(each.address or each.module for each in row))
-    headline = [*_label(first), *_names(addresses, 1)]
+    headline = [*_label(first), *names(addresses, 1)]
     if first.action == "move" and first.to:
         headline += [" to ", code(first.to)]
-    notes = [_prose(first.message), _where(row, style)]
+    notes = [prose(first.message), _where(row, style)]
     if style.show_all and first.address and len(addresses) > 1:
         notes += [(code(each.module), ": ", code(each.address)) for each in row]
     if first.fix and not first.paste_in:
-        notes.append((dim("Fix:"), " ", *_prose(first.fix)))
+        notes.append((dim("Fix:"), " ", *prose(first.fix)))
     return Item(tuple(headline), [note for note in notes if note])
 
 
@@ -84,31 +83,21 @@ def _label(change: Change) -> list[str | Span]:
     return [Span(change.severity, change.severity), " ", dim(f"{change.action}:"), " "]
 
 
-def _where(row: Row, style: _Style) -> tuple[str | Span, ...]:
+def _where(row: Row, style: _Style) -> Parts:
     first = row[0]
     parts: list[str | Span] = [code(first.repo), " "] if style.with_repo else []
     if first.file:
-        parts.append(code(place_of(first.module, first.file, first.line)))
+        parts.append(code(place(first)))
     roots = list(dict.fromkeys(each.module for each in row))
     if not style.with_roots or roots == [(first.file or "").rpartition("/")[0] or "."]:
         return tuple(parts)  # The root goes without saying.
     count = f"{len(roots):,} roots:" if len(roots) > 1 else "the root"
     parts.append(f", in {count} " if first.file else f"In {count} ")
-    return *parts, *_names(roots, len(roots) if style.show_all else _MOST_NAMES)
+    return *parts, *names(roots, None if style.show_all else _MOST_NAMES)
 
 
 def _creates(creates: list[Change]) -> Item:
     addresses = list(dict.fromkeys(each.address for each in creates))
     roots = len({(each.repo, each.module) for each in creates})
     where = f", in {roots:,} roots" if roots > 1 else ""
-    return Item((*_label(creates[0]), *_names(addresses, _MOST_NAMES), where))
-
-
-def _names(names: list[str], most: int) -> list[str | Span]:
-    listed = [part for name in names[:most] for part in (", ", code(name))][1:]
-    return [*listed, f" and {len(names) - most:,} more"] if len(names) > most else [*listed]
-
-
-def _prose(text: str) -> tuple[str | Span, ...]:
-    pieces = re.split("`([^`]++)`", text)
-    return tuple(code(piece) if n % 2 else piece for n, piece in enumerate(pieces))
+    return Item((*_label(creates[0]), *names(addresses, _MOST_NAMES), where))

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from scanner.analysis.changes.model import Action
 from scanner.analysis.changes.report import Diff
 from scanner.analysis.findings.causes import by_cause
-from scanner.analysis.findings.model import SEVERITIES, Finding
+from scanner.analysis.findings.model import Finding
 from scanner.output.changes import change_blocks
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
-from scanner.output.findings import finding_items, place_of
+from scanner.output.findings import finding_items
+from scanner.output.phrases import place, severity_counts
 from scanner.output.text import plural
 
 _LIMITS = "This sees addresses, not argument values or the inside of remote modules."
@@ -43,14 +44,13 @@ def diff_document(diff: Diff, show_all: bool) -> Iterator[Block]:
 
 
 def _verdict(diff: Diff) -> Text:
-    counts = Counter(diff.severities)
-    tally = ", ".join(plural(counts[name], name) for name in SEVERITIES if counts[name])
+    severities = diff.severities
     if not diff.repos.compared:
         return Span("Nothing was compared: the two sides share no repo.", "warning")
-    if not tally:
+    if not severities:
         return Span("No address, version or state changes, and no new findings.", "good")
-    worst = next(name for name in SEVERITIES if counts[name])
-    return Span(_outcome(diff), "good" if worst == "note" else "strong"), f" {tally}."
+    outcome = Span(_outcome(diff), "good" if set(severities) == {"note"} else "strong")
+    return outcome, f" {severity_counts(severities)}."
 
 
 def _outcome(diff: Diff) -> str:
@@ -71,8 +71,7 @@ def _fixed(findings: list[Finding], limit: int | None, with_repo: bool) -> Bulle
     items = []
     for each in findings[:limit]:
         repo = (code(each.repo), " ") if with_repo else ()
-        place = code(place_of(each.module, each.file, each.line))
-        items.append(Item((dim(f"{each.rule}:"), " ", *repo, place)))
+        items.append(Item((dim(f"{each.rule}:"), " ", *repo, code(place(each)))))
     if hidden := len(findings) - len(items):
         items.append(Item(dim(f"And {hidden:,} more, which --all lists.")))
     return Bullets(items)

@@ -1,14 +1,9 @@
 """Findings grouped by cause, each with its owner, place and fix, for any report."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
-
-from scanner.analysis.findings.model import SEVERITIES, Finding
+from scanner.analysis.findings.model import Finding
 from scanner.output.document import Block, Bullets, Item, Paragraph, Span, Text, code, dim
+from scanner.output.phrases import owner_names, place, prose
 from scanner.output.text import plural
-
-_MOST_OWNERS = 2
 
 
 def finding_items(
@@ -24,12 +19,6 @@ def finding_items(
         findings = plural(sum(map(len, rest)), "more finding")
         blocks.append(Paragraph(dim(f"And {findings} with {plural(len(rest), 'other cause')}.")))
     return blocks
-
-
-def severity_counts(findings: Iterable[Finding]) -> str:
-    """Give `1 error, 20 warnings`, or `none`."""
-    counts = Counter(finding.severity for finding in findings)
-    return ", ".join(plural(counts[name], name) for name in SEVERITIES if counts[name]) or "none"
 
 
 def _by_example(group: list[Finding], with_repo: bool) -> Item:
@@ -60,25 +49,12 @@ def _where(group: list[Finding], with_repo: bool) -> Text:
     """Give the first place, how many follow, and the owners of them all."""
     first = group[0]
     repo = (code(first.repo), " ") if with_repo else ()
-    place = code(place_of(first.module, first.file, first.line))
     rest = f" and {len(group) - 1:,} more" if len(group) > 1 else ""
     if (repos := len({finding.repo for finding in group})) > 1:
         rest += f", in {repos:,} repos"
     owners = dict.fromkeys(owner for finding in group for owner in finding.owners)
-    return *repo, place, f"{rest} ({owner_names(list(owners))})"
+    return *repo, code(place(first)), f"{rest} ({owner_names(list(owners))})"
 
 
 def _fix(finding: Finding) -> Text:
-    """What a fix puts in backticks is code, so it is never wrapped."""
-    pieces = re.split("`([^`]++)`", finding.fix)
-    return dim("Fix:"), " ", *(code(text) if n % 2 else text for n, text in enumerate(pieces))
-
-
-def owner_names(owners: list[str]) -> str:
-    hidden = len(owners) - _MOST_OWNERS
-    return ", ".join(owners[:_MOST_OWNERS]) + (f" +{hidden:,}" if hidden > 0 else "")
-
-
-def place_of(module: str, file: str | None, line: int | None) -> str:
-    """Give `file:line`, or as much of it as is known."""
-    return f"{file}:{line}" if file and line else file or module
+    return dim("Fix:"), " ", *prose(finding.fix)

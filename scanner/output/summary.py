@@ -7,7 +7,8 @@ from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.org.model import OrgReport
 from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Table, code, dim
-from scanner.output.findings import finding_items, owner_names, severity_counts
+from scanner.output.findings import finding_items
+from scanner.output.phrases import owner_names, severity_counts
 from scanner.output.standings import NO_RELEASES
 from scanner.output.text import and_units, plural
 
@@ -53,7 +54,7 @@ def _size(report: OrgReport) -> str:
 
 
 def _headlines(report: OrgReport) -> Iterator[str]:
-    yield f"Findings: {severity_counts(report.findings)}"
+    yield f"Findings: {severity_counts(each.severity for each in report.findings)}"
     if report.totals.score is not None:
         yield f"Mean hygiene score: {report.totals.score:.1f}"
     if baseline := report.baseline:

@@ -8,6 +8,7 @@ from msgspec.structs import astuple
 from scanner.analysis.uses.model import Usage, Use
 from scanner.output.csv_files import csv_text
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
+from scanner.output.phrases import more, place
 from scanner.output.text import plural
 
 _NOUNS = {"module": "call", "provider": "use", "resource": "block", "state": "reader"}
@@ -56,9 +57,7 @@ def _listing(uses: Sequence[Use], noun: str, everything: bool) -> Iterator[Block
             for (repo, owners), group in groupby(shown, _team)
         ]
     )
-    if more := len(uses) - len(shown):
-        rest = plural(more, f"more {noun}")
-        yield Paragraph((dim(f"{rest}: "), code("--all"), dim(" lists them.")))
+    yield from more(len(uses) - len(shown), noun)
 
 
 def _team(use: Use) -> tuple[str, list[str]]:
@@ -66,8 +65,7 @@ def _team(use: Use) -> tuple[str, list[str]]:
 
 
 def _line(use: Use, everything: bool) -> Text:
-    line = f":{use.line}" if use.file and use.line else ""
-    parts = [code(f"{use.file or use.module}{line}"), Span(f" {use.name}")]
+    parts = [code(place(use)), Span(f" {use.name}")]
     if use.in_use and use.version and use.version.lstrip("= v") != use.in_use:
         parts += [dim(", as "), code(use.version)]
     if use.roots:
@@ -76,8 +74,8 @@ def _line(use: Use, everything: bool) -> Text:
 
 
 def _listed(names: Sequence[str], everything: bool = False) -> str:
-    more = 0 if everything else max(len(names) - _MOST_NAMES, 0)
-    return ", ".join(names[: len(names) - more]) + (f" and {more:,} more" if more else "")
+    hidden = 0 if everything else max(len(names) - _MOST_NAMES, 0)
+    return ", ".join(names[: len(names) - hidden]) + (f" and {hidden:,} more" if hidden else "")
 
 
 def uses_csv(usage: Usage) -> str:

@@ -21,8 +21,8 @@ from scanner.analysis.explain.model import (
 from scanner.analysis.findings.model import Finding
 from scanner.output.document import Block, Bullets, Heading, Item, Span, Table, Text, code, dim
 from scanner.output.explain.first_screen import MOST_CAUSES
-from scanner.output.explain.lists import more, names, place
-from scanner.output.findings import finding_items, owner_names
+from scanner.output.findings import finding_items
+from scanner.output.phrases import more, names, owner_names, place
 from scanner.output.text import plural
 
 _MOST_NAMES = 3

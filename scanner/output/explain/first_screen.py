@@ -7,8 +7,8 @@ from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import RepoExplanation, Root, Spread, Unit
 from scanner.analysis.findings.model import Finding
 from scanner.output.document import Block, Bullets, Heading, Item, Span, Text, code, dim
-from scanner.output.explain.lists import Parts, names, place
-from scanner.output.findings import finding_items, owner_names, severity_counts
+from scanner.output.findings import finding_items
+from scanner.output.phrases import Parts, names, owner_names, place, severity_counts
 from scanner.output.text import ago, and_units, plural
 
 MOST_CAUSES = 5
@@ -94,7 +94,7 @@ def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iter
         return
     shown = causes[:MOST_CAUSES]
     cut = f" (top {len(shown)} of {len(causes):,} causes; see --all)" if causes != shown else ""
-    yield Heading(f"Problems: {severity_counts(repo.findings)}{cut}")
+    yield Heading(f"Problems: {severity_counts(each.severity for each in repo.findings)}{cut}")
     yield from finding_items(shown, limit=MOST_CAUSES, with_repo=False)
 
 

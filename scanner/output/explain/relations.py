@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import Branch, Caller, Context, Focus, Reader
 from scanner.output.document import Block, Bullets, Code, Heading, Item, Paragraph, Text, code
-from scanner.output.explain.lists import more, names, place
-from scanner.output.findings import owner_names
+from scanner.output.phrases import more, names, owner_names, place
 from scanner.output.text import plural, printable
 
 _ROOT_REASONS = {

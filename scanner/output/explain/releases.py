@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scanner.analysis.explain.groups import behind_by_version
 from scanner.analysis.explain.model import InUse, RepoExplanation
 from scanner.output.document import Block, Bullets, Heading, Item, Span, code
-from scanner.output.explain.lists import more
+from scanner.output.phrases import more
 from scanner.output.standings import NO_RELEASES, latest
 from scanner.output.text import plural
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scanner.analysis.explain.model import GoneType, Upgrade
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, code, dim
-from scanner.output.explain.lists import more
-from scanner.output.findings import place_of
+from scanner.output.phrases import more, place
 from scanner.output.text import plural
 
 
@@ -25,4 +24,4 @@ def provider_upgrades(upgrades: Sequence[Upgrade], limit: int | None) -> Iterato
 
 def _item(gone: GoneType) -> Item:
     counts = f": {plural(gone.blocks, 'block')} in {plural(gone.modules, 'module')}"
-    return Item((code(gone.type), counts), [dim(place_of(gone.module, gone.file, gone.line))])
+    return Item((code(gone.type), counts), [dim(place(gone))])

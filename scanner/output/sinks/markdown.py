@@ -7,8 +7,9 @@ from scanner.analysis.org.model import Comparison, ModuleUse, OrgReport, ScoreCh
 from scanner.config import Config
 from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
-from scanner.output.findings import finding_items, owner_names, severity_counts
+from scanner.output.findings import finding_items
 from scanner.output.markdown import render
+from scanner.output.phrases import owner_names, severity_counts
 from scanner.output.standings import NO_RELEASES, STANDING_HEADERS, standing_cells
 from scanner.output.text import and_units, plural
 from scanner.output.title import org_title
@@ -35,7 +36,7 @@ def _headline(report: OrgReport) -> Iterator[Block]:
     )
     if totals.score is not None:
         score = Span(f"{totals.score:.1f}", "strong")
-        findings = severity_counts(report.findings)
+        findings = severity_counts(each.severity for each in report.findings)
         yield Paragraph(("Hygiene score ", score, f" of 100. Findings: {findings}."))
     scans = [repo.scanned_at for repo in report.repos if repo.scanned_at]
     oldest = (" The oldest facts are from ", code(min(scans)), ".") if scans else ()
