@@ -51,7 +51,7 @@ def evaluated_call(
     name: str, block: Block, resolved: Source | None, aliases: Mapping[str, str]
 ) -> Call:
     """The value of an unknown kind is not kept: nothing says which part of it is a secret."""
-    written = as_written(block, "source")
+    written = as_written(block, "source", resolved.written if resolved else "")
     if resolved is None or resolved.kind == "unknown":
         source = Source(written, "unknown", written, "", "none")
     else:
@@ -110,9 +110,13 @@ def _literal(block: Block, name: str) -> str | None:
     return block.text_of(name) if type(value) in (int, float) else None
 
 
-def as_written(block: Block, name: str) -> str:
-    if isinstance(value := block.value(name), str):
-        return mask_secrets(value)
-    text = block.text_of(name)
-    is_template = text.startswith('"') and text.endswith('"')
-    return mask_secrets(text[1:-1] if is_template else text)
+def as_written(block: Block, name: str, value: str = "") -> str:
+    """Give an argument's text without its secrets. `value` is its masked value, if known."""
+    decoded = block.value(name)
+    text = decoded if isinstance(decoded, str) else block.text_of(name)
+    if text != value and ("@" in text or "=" in text or MASK in value):
+        from scanner.terraform.computed_secrets import mask_literals  # Few scans need it.
+
+        text = mask_literals(text, value, is_template=isinstance(decoded, str))
+    is_quoted = not isinstance(decoded, str) and text.startswith('"') and text.endswith('"')
+    return mask_secrets(text[1:-1] if is_quoted else text)

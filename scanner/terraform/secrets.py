@@ -10,9 +10,9 @@ _Span = tuple[int, int]
 _Finder = Callable[[str], Iterator[_Span]]
 
 # Stands in for each character of an interpolation, whose own punctuation must not split a URL.
-_HOLE = "\0"
+HOLE = "\0"
 _INTERPOLATION = re.compile(r"\$\{((?:[^{}]|\{[^{}]*+\})*+)\}")
-_FORMAT_VERB = re.compile(r"%(?:\[\d\])?[sv]")
+_FORMAT_VERB = re.compile(r"(?:%(?:\[\d\])?[sdv])++")
 _STRING_PIECE = re.compile(r'(?:\\.|[^"\n])++')
 
 _URL_START = re.compile(r"://|\A(?:[A-Za-z0-9]++::)?")
@@ -53,8 +53,16 @@ def mask_secrets(text: str) -> str:
     return _mask(_mask(text, _userinfo_secrets), _query_secrets)
 
 
+def secret_spans(url: str) -> Iterator[_Span]:
+    """Find the secrets in one string, in which `HOLE` stands for what is unknown."""
+    if "@" in url or "=" in url:
+        for start, end in (*_userinfo_secrets(url), *_query_secrets(url)):
+            if _is_literal(url[start:end]):
+                yield start, end
+
+
 def _mask(text: str, find: _Finder) -> str:
-    shadow = _INTERPOLATION.sub(lambda match: _HOLE * len(match[0]), text)
+    shadow = _INTERPOLATION.sub(lambda match: HOLE * len(match[0]), text)
     kept, position = [], 0
     for offset, piece in _pieces(shadow):
         for start, end in find(piece):
@@ -74,7 +82,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _is_literal(value: str) -> bool:
-    if _HOLE in value:
+    if HOLE in value:
         return any(character.isalnum() for character in value)
     return value not in ("", _PUBLIC_PASSWORD) and not _FORMAT_VERB.fullmatch(value)
 
@@ -106,7 +114,7 @@ def _userinfo_length(url: str) -> int:
     before_host = max((match.start() for match in _AT_HOST.finditer(url)), default=0)
     if before_host > len(user) or "@" in after:
         return max(before_host, by_the_rules)
-    is_host = _PORT.fullmatch(after) or any(mark in user for mark in (".", "@", " ", _HOLE))
+    is_host = _PORT.fullmatch(after) or any(mark in user for mark in (".", "@", " ", HOLE))
     return by_the_rules if is_host else max(url.find("@"), 0)
 
 

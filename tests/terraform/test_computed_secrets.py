@@ -1,0 +1,113 @@
+"""A secret in a computed source is masked wherever it is written, and nothing else is."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from scanner.terraform.computed_secrets import mask_literals
+from tests.harness import scan, tffacts, write_tree
+
+LOCALS = 'locals {\n url = "git::https://u:%s@host/x.git"\n start = "git::https://u:"\n}\n'
+PLACES = [
+    'format("git::https://user:%s@host/x.git", "§")',
+    'format("git::https://%s:%s@%s/%s.git", "user", "§", var.host, "x")',
+    'format("git::https://%[2]s:%[1]s@host/100%%/%[3]s", "§", "user", var.x)',
+    'format("git::https://u:%d@host/x.git", §)',
+    'format("git::https://%s:%s@host/x.git", ["u", "§"]...)',
+    'format("git@host:x.git?ref=%s&sshkey=%s", "v1", "§")',
+    'format("git::https://%s@host/x.git", join(":", ["u", "§"]))',
+    'format(var.ssh ? "git@host:%s" : "https://u:%s@host/x", var.a ? "§" : var.b)',
+    'format(\n "https://u:%s@host/x", # a "quote\n /* ) */ "§",\n)',
+    'format("https://u:%s@host/x", chomp(<<EOT\n§\nEOT\n))',
+    'join("", ["https://u:", "§", "@host"])',
+    'join(":", ["https://u", "§@host/x.zip"])',
+    'join("", concat(["https://", var.user, ":"], ["§", "§"], ["@", var.host]))',
+    'replace("https://USER@${var.host}/x.zip", "USER", "u:§")',
+    'unheard_of(format("https://u:%s@host", "§"))',
+    '"git::https://u:${"§"}@host/x.git"',
+    '"git::https://u:${urlencode(trimspace("§"))}@host/x.git"',
+    '"git::https://u:${var.a == "on" ? "§" : var.b ? "§" : ""}@host/x.git"',
+    '"git::https://u:${lookup(var.tokens, "github", "§")}@host/x.git"',
+    '"git::https://u:${get_env("TOKEN", "§")}@host/x.git"',
+    '"git::https://u:${{ a = "§", "b" : "§" }[var.env]}@host/x.git"',
+    '"git::https://${var.a ? "u:§@" : ""}host/x.git"',
+    '"git::https://%{if var.a}u:§@%{endif}host/x.git"',
+    '<<EOT\nhttps://host/x.zip?token=${try(var.token, "§")}\nEOT',
+    'format(local.url, "§")',
+    '"${local.start}§@host/x.git"',
+    'join("", [local.start, "§", "@host/x.git"])',
+]
+NO_SECRET = [
+    'format("git::https://user:%s@host/%s.git?ref=%s", var.token, "x", "v1.2.0")',
+    'format("git::https://user:%s%s@host/x.git", var.a, var.b)',
+    'format("git::ssh://git@%s:%d/a/b.git?ref=%s", "host", 7999, "vpc@v1.2.0")',
+    'format("git::https://%s:%s@host/x.git", var.token, "x-oauth-basic")',
+    'join(":", ["git@github.com", "acme/x.git?ref=0123456789abcdef0123456789abcdef01234567"])',
+    '"git::https://u:${lookup(var.tokens, "github")}@host/x.git"',
+    '"git::https://u:${var.tokens["github"]}${get_env("TOKEN")}@host/x.git"',
+    '"git::https://u:${trimsuffix(file("token.txt"), "x")}@host/x.git"',
+    '"git::${var.ssh ? "ssh://" : "https://u:"}${var.ssh ? "git" : var.token}@host/x.git"',
+    "format(local.url, var.token)",
+    '"git@host:x.git?ref=' + "".join(f'${{var.a{n} ? "a" : "b"}}' for n in range(20)) + '"',
+]
+
+
+def stored(expression):
+    return expression[1:-1] if expression.startswith('"') else expression
+
+
+def repo(expressions):
+    files = {}
+    for at, each in enumerate(expressions):
+        files[f"m{at:02}/main.tf"] = f'{LOCALS}module "m" {{\n source = {each}\n}}\n'
+        files[f"u{at:02}/terragrunt.hcl"] = f"{LOCALS}terraform {{\n source = {each}\n}}\n"
+    return write_tree("repo", files)
+
+
+def sources(facts):
+    calls = [module["module_calls"][0] for module in facts["modules"]]
+    calls += [unit["module_call"] for unit in facts["details"]["terragrunt_units"]]
+    return [call["source"] for call in calls]
+
+
+def test_only_the_secret_is_masked():
+    facts = scan(repo(place.replace("§", "73519264") for place in PLACES))
+    assert sources(facts) == [stored(place).replace("§", "***") for place in PLACES] * 2
+    assert "73519264" not in json.dumps(facts)
+
+
+def test_a_source_with_no_secret_stays_as_written():
+    assert sources(scan(repo(NO_SECRET))) == list(map(stored, NO_SECRET)) * 2
+
+
+def test_json_syntax_and_the_finding():
+    source = '${format("git::https://u:%s@%s/x.git", "hunter2", var.host)}'
+    write_tree("repo", {"main.tf.json": json.dumps({"module": {"m": {"source": source}}})})
+    tffacts("scan", "repo")
+    [file] = Path("facts").glob("*.json")
+    [call] = json.loads(file.read_bytes())["modules"][0]["module_calls"]
+    assert call["source"] == source.replace("hunter2", "***")
+    assert "module-credentials" in tffacts("explain", "--format", "json").stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(" * 60 + '"u:pw@host"' + ")" * 60,
+        'var.a ? "u:pw@host" : ' * 60 + '""',
+        'format("%[1]s%[1]s%[1]s", ' * 30 + '"u:pw@host"' + ")" * 30,
+    ],
+)
+def test_what_is_too_complex_to_follow_is_masked_whole(text):
+    assert mask_literals(text, "", is_template=False) == "***"
+
+
+def test_any_text_is_read():
+    chance = random.Random(1)
+    tokens = [*'"()[]{}?:=,.\n\\#%$ 1a', "${", "%{", "...", "<<E\n", "\nE\n", "%s", "/*"]
+    tokens += ["format(", "join(", "replace(", "concat(", "lookup("]
+    for _ in range(5000):
+        text = "".join(chance.choices(tokens, k=chance.randrange(1, 20)))
+        assert mask_literals(text, "", is_template=chance.random() < 0.5) == text
