@@ -99,4 +99,9 @@ def _literal(step: Step) -> Step:
     name, key = step
     if isinstance(key, Keys):
         raise BadAddress
-    return Step(name, key.replace("$${", "${").replace("%%{", "%{")) if type(key) is str else step
+    return Step(name, plain_key(key)) if type(key) is str else step
+
+
+def plain_key(printed: str) -> str:
+    """Terraform doubles the sign that would start a template."""
+    return printed.replace("$${", "${").replace("%%{", "%{")

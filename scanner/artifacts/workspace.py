@@ -1,4 +1,4 @@
-"""Find the state file of a working directory's selected workspace."""
+"""Find a working directory's data, and the state file of its selected workspace."""
 
 import os
 import re
@@ -33,8 +33,13 @@ class _Initialised(Struct):
     backend: _Backend | None = None
 
 
+def data_directory(directory: Path) -> Path:
+    """Where `terraform init` keeps what it installs and selects."""
+    return directory / (os.environ.get("TF_DATA_DIR") or ".terraform")
+
+
 def state_path(directory: Path) -> Path:
-    data = directory / (os.environ.get("TF_DATA_DIR") or ".terraform")
+    data = data_directory(directory)
     settings, workspace = _local_settings(directory, data / _STATE), _workspace(data)
     if workspace == _DEFAULT:
         path = directory / (settings.path or _STATE)

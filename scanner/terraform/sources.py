@@ -13,6 +13,7 @@ from scanner.terraform.secrets import mask_secrets
 from scanner.terraform.source_url import join_address, split_extension, split_url
 
 __all__ = [
+    "LOCAL_PREFIXES",
     "Source",
     "SourceKind",
     "alias_table",
@@ -24,7 +25,7 @@ __all__ = [
 
 SourceKind = Literal["local", "registry", "private_registry", "git", "http", "s3", "gcs", "unknown"]
 
-_LOCAL_PREFIXES = ("./", "../", ".\\", "..\\")
+LOCAL_PREFIXES = ("./", "../", ".\\", "..\\")
 
 
 class Source(NamedTuple):
@@ -39,7 +40,7 @@ class Source(NamedTuple):
 
 def parse_source(source: str, version: str = "", directory: str = ".") -> Source:
     """Read a call's `source` and `version`. `directory` is the caller's, from the repo root."""
-    if source.startswith(_LOCAL_PREFIXES) and "${" not in source:
+    if source.startswith(LOCAL_PREFIXES) and "${" not in source:
         return _local_source(mask_secrets(source), directory)
     return _remote_source(source, version)
 

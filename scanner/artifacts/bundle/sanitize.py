@@ -12,6 +12,7 @@ from scanner.artifacts.bundle.marks import marks_any, under
 from scanner.artifacts.bundle.model import Sanitization
 from scanner.artifacts.bundle.names import credential_keys, credential_positions
 from scanner.artifacts.bundle.texts import has_private_key, named_credentials, url_passwords
+from scanner.artifacts.model import plain_key
 
 _INSTANCE_KEY = re.compile(r'\["((?:[^"\\]|\\.)*+)"\]', re.DOTALL)
 
@@ -50,8 +51,7 @@ class Sanitizer:
         return _INSTANCE_KEY.sub(self._instance_key, address)
 
     def _instance_key(self, found: re.Match[str]) -> str:
-        # Terraform doubles the sign that would start a template.
-        key = found[1].replace("$${", "${").replace("%%{", "%{")
+        key = plain_key(found[1])
         if self._verdict(key) is None:
             return found[0]
         return self._aliases.setdefault(key, f'["(sensitive {len(self._aliases) + 1})"]')

@@ -8,18 +8,19 @@ from typing import NamedTuple
 import msgspec
 
 from scanner.artifacts.bundle.wiring.written import Member, arguments, members
+from scanner.artifacts.workspace import data_directory
 from scanner.files import MAX_FILE_BYTES
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.json_syntax import read_json
 from scanner.hcl.native import read_native
 from scanner.terraform.file_names import CONFIG_SUFFIXES, is_override, opentofu_twin
+from scanner.terraform.sources import LOCAL_PREFIXES
 
 _LABELS = {
     "locals": 0,
     **dict.fromkeys(("module", "output", "variable", "check"), 1),
     **dict.fromkeys(("resource", "data"), 2),
 }
-_LOCAL_SOURCE = ("./", "../", ".\\", "..\\")
 
 
 class WrittenModule(NamedTuple):
@@ -69,14 +70,14 @@ class Directories:
         if not path:
             yield self._found[()]
             return
-        if source.startswith(_LOCAL_SOURCE) and path[:-1] in self._found:
+        if source.startswith(LOCAL_PREFIXES) and path[:-1] in self._found:
             yield self._found[path[:-1]] / source.replace("\\", "/")
         if installed := self._installed.get(".".join(path)):
             yield installed
 
 
 def _installed_modules(root: Path) -> dict[str, Path]:
-    file = root / (os.environ.get("TF_DATA_DIR") or ".terraform") / "modules" / "modules.json"
+    file = data_directory(root) / "modules" / "modules.json"
     try:
         manifest = msgspec.json.decode(_read_text(file), type=_Manifest)
     except (_Unreadable, msgspec.DecodeError, RecursionError):
