@@ -22,6 +22,8 @@ _HEREDOC = matcher(rf"<<-?({g.ANY_NAME})(?=\n)")
 _FOR = rf"(for{g.NAME_ENDS})"
 _FLAT_ITEMS = many(rf"{g.FLAT_ATOM}{g.BLANK}(?:,{g.FREE_GAP}|(?=\]))")
 _LIST_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_ITEMS}(\])?)")
+_FLAT_ARGUMENTS = many(rf"{g.FLAT_ATOM}{g.BLANK}(?:,{g.FREE_GAP}|(?=\)))")
+_CALL_RUN = consumer(rf"{g.FREE_GAP}{_FLAT_ARGUMENTS}(\))?")
 _KEY = rf'(?:{g.NAME}|"{g.STRING_RUN}") *+(?:=(?!=)|:(?!:)) *+'
 _FLAT_PAIRS = many(rf"{_KEY}{g.FLAT_VALUE}{g.SPACE}(?:[\n,]|(?=[#}}]|//)){g.FREE_GAP}")
 _OBJECT_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_PAIRS}(?:(\}})|{_KEY}()|))")
@@ -32,35 +34,34 @@ def skip_expression(text: str, at: int, spacing: Spacing, depth: int) -> int:
     """Return the offset of the first token after the expression."""
     _, term, after_term = spacing
     open_conditionals = 0
+    read = term
     while True:
-        found = term(text, at)
-        at = found.end()
-        if found.lastindex is None:
-            at = _skip_rare_term(text, at, spacing, depth + 1)
-        elif found.lastindex > 1:
+        found = read(text, at)
+        kind, at = found.lastgroup, found.end()
+        read = after_term
+        if kind == "end" and not open_conditionals:
+            return at
+        if kind == "call" or kind == "opener":
             if depth >= MAX_DEPTH:
                 raise too_deep(at - 1)
-            skip = _skip_call if found.lastindex == 2 else _SKIP_BY_OPENER[found[3]]
+            skip = _skip_call if kind == "call" else _SKIP_BY_OPENER[text[at - 1]]
             at = skip(text, at, depth + 1)
-        while True:
-            found = after_term(text, at)
-            at = found.end()
-            if found.lastindex:
-                break
-            mark = text[at : at + 1]
-            if mark == "[":
-                at = _skip_index(text, at + 1, spacing, depth + 1)
-            elif mark == "." and not text.startswith("...", at):
-                at = _skip_attribute(text, at + 1, spacing)
-            elif mark == "?" or (open_conditionals and mark == ":"):
-                open_conditionals += 1 if mark == "?" else -1
-                at += 1
-                break
-            elif open_conditionals:
-                cure = "Write `condition ? a : b`, in parentheses if it spans lines."
-                raise unexpected(text, at, "Conditional has no false value", cure)
-            else:
-                return at
+        elif kind == "operator":
+            read = term
+        elif kind is None:
+            at = _skip_rare_term(text, at, spacing, depth + 1)
+        elif (mark := text[at : at + 1]) == "?" or (open_conditionals and mark == ":"):
+            open_conditionals += 1 if mark == "?" else -1
+            at, read = at + 1, term
+        elif mark == "[":
+            at = _skip_index(text, at + 1, spacing, depth + 1)
+        elif mark == "." and not text.startswith("...", at):
+            at = _skip_attribute(text, at + 1, spacing)
+        elif open_conditionals:
+            cure = "Write `condition ? a : b`, in parentheses if it spans lines."
+            raise unexpected(text, at, "Conditional has no false value", cure)
+        else:
+            return at
 
 
 def _skip_rare_term(text: str, at: int, spacing: Spacing, depth: int) -> int:
@@ -154,13 +155,16 @@ def _skip_parentheses(text: str, at: int, depth: int) -> int:
 def _skip_call(text: str, start: int, depth: int) -> int:
     at = start
     while True:
-        at = FREE.gap(text, at).end()
-        if text.startswith(")", at):
+        run = _CALL_RUN(text, at)
+        if run.lastindex:
+            return run.end()
+        at = skip_expression(text, run.end(), FREE, depth)
+        mark = text[at : at + 1]
+        if mark == ")":
             return at + 1
-        at = skip_expression(text, at, FREE, depth)
         if text.startswith("...", at):
             return _close(text, FREE.gap(text, at + 3).end(), ")", "function call", start)
-        if not text.startswith(",", at):
+        if mark != ",":
             return _close(text, at, ")", "function call", start, "a comma or ")
         at += 1
 

@@ -76,7 +76,9 @@ FLAT_REFERENCE = NAME + many(rf"\.{NAME}|{FLAT_INDEX}")
 FLAT_ATOM = either(f'"{STRING_RUN}"', FLAT_STRING, FLAT_REFERENCE, "[0-9]++")
 _SHORT_ATOM = either(FLAT_STRING, DOTTED_NAME, "[0-9]++")
 FLAT_LIST = rf"\[{BLANK}(?!for\b)" + many(rf"{_SHORT_ATOM}{BLANK}(?:,{BLANK}|(?=\]))") + r"\]"
-FLAT_CALL = rf"{NAME}\(" + many(rf"{_SHORT_ATOM}(?:, ?|(?=\)))") + r"\)"
+# Such as `optional(list(string), [])` and `try(a[0].b, "")`.
+_FLAT_OPERAND = either(rf"{NAME}\({DOTTED_NAME}\)", FLAT_ATOM, r"\[\]", r"\{\}")
+FLAT_CALL = rf"{NAME}\(" + many(rf"{_FLAT_OPERAND}(?:, ?|(?=\)))") + r"\)"
 _FLAT_PAIR = rf"{NAME} *+= *+{_SHORT_ATOM} *+(?:[\n,]{BLANK}|(?=\}}))"
 FLAT_OBJECT = rf"\{{{BLANK}(?!for\b)" + many(_FLAT_PAIR) + r"\}"
 FLAT_VALUE = either(FLAT_ATOM, FLAT_LIST, FLAT_CALL, r"\{\}")
@@ -91,20 +93,22 @@ class Spacing(NamedTuple):
 
     gap: Consumer
     term: Consumer
-    """Up to a term. Groups: 1 a flat term, 2 a call's `(`, 3 another opening mark."""
+    """A flat term and what `after_term` takes, or the `call` or `opener` that starts another."""
     after_term: Consumer
-    """Flat traversal steps and the gap after them. Group 1: a binary operator."""
+    """Flat traversal steps, then an `operator`, or up to the `end` or to some other `mark`."""
 
 
-def _spacing(gap: str) -> Spacing:
-    is_no_call = r"(?=[.,)\]}\[]| [-+*=!<>&|?}\]]| : | if |\n *+[)\]}])"
-    flat_term = either(FLAT_STRING, NAME + is_no_call, "[0-9]++(?![.eE])")
-    return Spacing(
-        gap=consumer(gap),
-        term=consumer(gap + many(f"[-!]{gap}") + rf'(?:({flat_term})|{NAME}(\()|([(\[{{"])|)'),
-        after_term=consumer(many(rf"\.{NAME}{NAME_ENDS}|{FLAT_INDEX}") + f"{gap}({OPERATOR})?"),
+def _spacing(gap: str, is_no_call: str) -> Spacing:
+    is_no_call = rf"(?=[.,)\]}}\[]| [-+*=!<>&|?}}\]]| :[ \n]| if |{is_no_call})"
+    flat_term = either(NAME + is_no_call, FLAT_STRING, "[0-9]++(?![.eE])", r"\[\]", r"\{\}")
+    after_term = (
+        many(rf"\.{NAME}{NAME_ENDS}|{FLAT_INDEX}")
+        + gap
+        + either(r"(?=[,)\]}\n])(?P<end>)", f"(?P<operator>{OPERATOR})", "(?P<mark>)")
     )
+    term = either(flat_term + after_term, rf"{NAME}(?P<call>\()", r'(?P<opener>[(\[{"])', "")
+    return Spacing(consumer(gap), consumer(gap + many(f"[-!]{gap}") + term), consumer(after_term))
 
 
-INLINE = _spacing(INLINE_GAP)
-FREE = _spacing(FREE_GAP)
+INLINE = _spacing(INLINE_GAP, is_no_call=r"\n")
+FREE = _spacing(FREE_GAP, is_no_call=r"\n *+(?:[)\]}?]|: )")
