@@ -21,10 +21,11 @@ Value: TypeAlias = "str | bool | int | float | Computed | list[Value] | dict[str
 class Source:
     """A file's text, and the problems found in it so far."""
 
-    __slots__ = ("_line", "_marks", "_offset", "name", "problems", "text")
+    __slots__ = ("_line", "_marks", "_offset", "file_name", "name", "problems", "text")
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
+        self.file_name = name.rpartition("/")[2]
         self.text = text.replace("\r\n", "\n") if "\r" in text else text
         self.problems: list[Problem] = []
         self._marks = [1]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from msgspec import Struct
 
@@ -9,45 +10,47 @@ from scanner.hcl import grammar as g
 from scanner.hcl import literals
 from scanner.hcl.blocks import Source, Value
 from scanner.hcl.expressions import skip_expression
-from scanner.hcl.grammar import INLINE, many, matcher
+from scanner.hcl.grammar import INLINE, matcher
 from scanner.hcl.names import read_name
 from scanner.hcl.problems import MAX_DEPTH, BadSyntax, never_closed, too_deep, unexpected
 from scanner.hcl.recovery import Recovery
 
 # One line of a body, with the blank lines and comments before it. The last group to match tells
-# which kind it is. If none does, the line is read token by token.
-_FLAT_ARGUMENT, _OTHER_ARGUMENT, _HEADER, _EMPTY_BLOCK, _CLOSING_BRACE = range(2, 7)
-_FLAT_LABELS = many(r'"[^"\\$%\r\n]*+" *+')
+# which kind it is. If none does, the line is read token by token. Group 1 is the name, 2 a flat
+# value, and 5 and 6 are labels. A block's last argument takes the closing brace with it.
+_FLAT_ARGUMENT, _LAST_ARGUMENT, _OTHER_ARGUMENT = 2, 3, 4
+_HEADER, _EMPTY_BLOCK, _CLOSING_BRACE = 7, 8, 9
+_HEADERS = (_HEADER, _EMPTY_BLOCK)
+_FLAT_LABEL = rf'"({g.STRING_RUN})" *+'
 _LINES = re.compile(
     g.FREE_GAP
     + g.either(
         rf"({g.NAME}) *+"
         + g.either(
-            rf"= *+(?:({g.FLAT_VALUE}|{g.FLAT_OBJECT}){g.LINE_END}|())",
-            rf"({_FLAT_LABELS})\{{(?:\n|(\}})?{g.LINE_END})",
+            rf"= *+(?:({g.FLAT_VALUE}|{g.FLAT_OBJECT})(?:\n *+\}}\n()|{g.LINE_END})|())",
+            rf"(?:{_FLAT_LABEL}(?:{_FLAT_LABEL}|)|)\{{()(?:\n|(\}})?{g.LINE_END})",
         ),
         rf"\}}{g.LINE_END}()",
         "",
     )
 ).finditer
+# Holds any other value as `_LINES` holds a flat one. It takes constant time.
+_SPAN = re.compile("()(.*)", re.DOTALL).match
 _LABEL = matcher(f'"({g.LITERAL_TEXT})"')
 _COMMENTED_STRING = matcher(rf"{g.FLAT_STRING}{g.SPACE}(?:#|//|/\*)(.*)")
 _LINE_ENDS = ("\n", "#", "//")
 
 
 class NativeBlock(Struct, eq=False, gc=False):
-    """A `Block` that holds where each argument's value is, and decodes it on request."""
+    """A `Block` that holds each value as group 2 of a match, and decodes it on request."""
 
     type: str
     labels: Sequence[str]
     start: int
+    line: int
     source: Source
-    arguments: dict[str, tuple[int, int]] = {}
+    arguments: dict[str, re.Match[str]] = {}
     children: list["NativeBlock"] = []
-
-    @property
-    def line(self) -> int:
-        return self.source.line_at(self.start)
 
     @property
     def has_blocks(self) -> bool:
@@ -61,12 +64,12 @@ class NativeBlock(Struct, eq=False, gc=False):
         if source is self.source:
             return self
         return NativeBlock(
-            self.type, self.labels, self.start, source, self.arguments, self.children
+            self.type, self.labels, self.start, self.line, source, self.arguments, self.children
         )
 
     def value(self, name: str) -> Value:
-        span = self.arguments.get(name)
-        return span and literals.decode(self.source.text[span[0] : span[1]])
+        found = self.arguments.get(name)
+        return found and literals.decode(found[2])
 
     def reference(self, name: str) -> str | None:
         if name not in self.arguments:
@@ -76,21 +79,20 @@ class NativeBlock(Struct, eq=False, gc=False):
         return literals.traversal(quoted if isinstance(quoted, str) else text)
 
     def text_of(self, name: str) -> str:
-        start, end = self.arguments[name]
-        return self.source.text[start:end].rstrip(" \t")
+        return self.arguments[name][2].rstrip(" \t")
 
     def line_of(self, name: str) -> int:
-        return self.source.line_at(self.arguments[name][0])
+        return self.source.line_at(self.arguments[name].start(2))
 
     def comment_after(self, name: str) -> str:
-        found = _COMMENTED_STRING(self.source.text, self.arguments[name][0])
+        found = _COMMENTED_STRING(self.source.text, self.arguments[name].start(2))
         return found[1] if found else ""
 
 
 def read_native(source: Source) -> NativeBlock:
     """Read a file's body. After an error, go on at the next top-level block."""
-    body = NativeBlock("", (), 0, source)
-    recovery = Recovery(source.text)
+    body = NativeBlock("", (), 0, 1, source)
+    recovery = None
     at: int | None = 0
     while at is not None:
         open_blocks = [body]
@@ -99,6 +101,7 @@ def read_native(source: Source) -> NativeBlock:
             break
         except BadSyntax as error:
             source.report(error)
+            recovery = recovery or Recovery(source.text)
             if len(open_blocks) > 1:
                 body.children[-1:] = _swallowed_blocks(open_blocks, recovery)
             at = recovery.resume(error, after=open_blocks[-1].start)
@@ -119,31 +122,41 @@ def _swallowed_blocks(open_blocks: list[NativeBlock], recovery: Recovery) -> lis
 def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None:
     """Read to the end of the file. This loop sees every line, so its common cases are inline."""
     text = source.text
+    counted, line = at, source.line_at(at) if at else 1
     while True:
         block = open_blocks[-1]
         arguments = block.arguments
-        for line in _LINES(text, at):
-            kind = line.lastindex
-            if kind == _FLAT_ARGUMENT and (name := line[1]) not in arguments:
-                arguments[name] = line.span(2)
-            elif kind == _CLOSING_BRACE and len(open_blocks) > 1:
-                open_blocks.pop()
-                block = open_blocks[-1]
-                arguments = block.arguments
-            elif kind in (_HEADER, _EMPTY_BLOCK) and len(open_blocks) <= MAX_DEPTH:
-                child = NativeBlock(line[1], line[4].split('"')[1::2], line.start(1), source)
+        for found in _LINES(text, at):
+            kind = found.lastindex
+            if kind == _FLAT_ARGUMENT and arguments.setdefault(found[1], found) is found:
+                continue
+            if kind in _HEADERS:
+                if len(open_blocks) > MAX_DEPTH:
+                    break
+                start, first, second = found.start(1), found[5], found[6]
+                labels = () if first is None else (first,) if second is None else (first, second)
+                line += text.count("\n", counted, start)
+                counted = start
+                child = NativeBlock(found[1], labels, start, line, source)
                 block.children.append(child)
                 if kind == _HEADER:
                     open_blocks.append(child)
                     block, arguments = child, child.arguments
+            elif len(open_blocks) > 1 and (
+                kind == _CLOSING_BRACE
+                or (kind == _LAST_ARGUMENT and arguments.setdefault(found[1], found) is found)
+            ):
+                open_blocks.pop()
+                block = open_blocks[-1]
+                arguments = block.arguments
             else:
                 break
         if kind == _OTHER_ARGUMENT:
-            at = _read_value(block, line[1], line.end())
+            at = _read_value(block, found[1], found.end())
             if text[at : at + 1] != "\n":
                 _end_argument(text, at)
             continue
-        at = g.FREE.gap(text, line.start()).end()
+        at = found.end() if kind is None else g.FREE.gap(text, found.start()).end()
         if at < len(text):
             at = _read_rare_line(source, at, open_blocks)
         elif len(open_blocks) > 1:
@@ -161,7 +174,7 @@ def _read_value(block: NativeBlock, name: str, at: int) -> int:
         cure = f'"{name}" is already set in this block. Remove one of the two.'
         block.source.report(BadSyntax(at, "Repeated argument", cure))
     else:
-        block.arguments[name] = at, end
+        block.arguments[name] = cast("re.Match[str]", _SPAN(text, at, end))
     return end
 
 
@@ -194,7 +207,7 @@ def _read_rare_line(source: Source, start: int, open_blocks: list[NativeBlock]) 
     labels, at = _read_labels(text, at)
     if len(open_blocks) > MAX_DEPTH:
         raise too_deep(start)
-    block = NativeBlock(name, labels, start, source)
+    block = NativeBlock(name, labels, start, source.line_at(start), source)
     open_blocks[-1].children.append(block)
     open_blocks.append(block)
     at = INLINE.gap(text, at).end()

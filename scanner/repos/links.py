@@ -4,6 +4,8 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from scanner.repos.tree import Unread, join
 
 MAX_LINKS = 40  # As on Linux.
@@ -27,7 +29,7 @@ Entry = Kind | Link | Unread
 """What stands at a path whose parents are all real directories."""
 
 
-class Resolved(NamedTuple):
+class Resolved(Struct, frozen=True, gc=False):
     path: str
     """Where the walk ended. None of its parents is a link."""
     found: Kind | Unread

@@ -1,8 +1,9 @@
 """Facts of `module` blocks."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+
+from msgspec import Struct
 
 from scanner.facts.model import ComputedSource, ModuleCall
 from scanner.hcl.blocks import Block
@@ -15,13 +16,16 @@ _USERINFO = re.compile(r"(?<=://)(?!git@)[^/]*@")
 _Resolve = Callable[[Block, str], str | None]
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True, gc=False):
     facts: ModuleCall
     computed: ComputedSource | None
 
 
 def module_calls(
-    blocks: list[Block], directory: str, setters: Mapping[str, Block], aliases: Mapping[str, str]
+    blocks: Iterable[Block],
+    directory: str,
+    setters: Mapping[str, Block],
+    aliases: Mapping[str, str],
 ) -> list[Call]:
     """`setters` has the `locals` block that sets each name."""
     module_locals = None
@@ -69,18 +73,11 @@ def _computed(resolved: Source) -> ComputedSource | None:
 
 
 def _call(name: str, block: Block, source: Source, aliases: Mapping[str, str]) -> ModuleCall:
-    return ModuleCall(
-        name=name,
-        source=source.written,
-        source_kind=source.kind,
-        address=apply_alias(source.address, aliases) if aliases else source.address,
-        version=source.version,
-        pinned=source.pinned,
-        count="count" in block.arguments,
-        for_each="for_each" in block.arguments,
-        file=block.source.name,
-        line=block.line,
-    )
+    written, kind, address, version, pinned = source
+    address = apply_alias(address, aliases) if aliases else address
+    count, for_each = "count" in block.arguments, "for_each" in block.arguments
+    file, line = block.source.name, block.line
+    return ModuleCall(name, written, kind, address, version, pinned, count, for_each, file, line)
 
 
 def version_comment(block: Block, call: ModuleCall) -> str:

@@ -1,7 +1,7 @@
 """Gather a module's top-level blocks by type and address, as Terraform does when it loads one."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
 
 from scanner.hcl.blocks import Block
@@ -11,6 +11,8 @@ from scanner.scan.reading import LABEL_COUNTS, ConfigFile
 from scanner.terraform.file_names import is_override
 
 _LABEL_HELP = ("no label", "one label: its name", "two labels: its type and its name")
+# Labels joined by this sort as a tuple of them would, and several times as fast.
+_JOINER = "\0"
 
 
 class Declarations:
@@ -18,7 +20,7 @@ class Declarations:
 
     def __init__(self, files: Iterable[ConfigFile], diagnostics: Diagnostics) -> None:
         self._diagnostics = diagnostics
-        self._named: defaultdict[str, dict[tuple[str, ...], Block]] = defaultdict(dict)
+        self._named: defaultdict[str, dict[str, Block]] = defaultdict(dict)
         self._unnamed: defaultdict[str, list[Block]] = defaultdict(list)
         self.locals: dict[str, Block] = {}
         """The `locals` block that sets each name."""
@@ -34,17 +36,19 @@ class Declarations:
             for block in file.blocks:
                 if self._is_well_formed(block):
                     self._override(block)
+        self._sorted = {
+            type: [blocks[key] for key in sorted(blocks)] for type, blocks in self._named.items()
+        }
 
-    def named(self, type: str) -> list[Block]:
+    def named(self, type: str) -> Sequence[Block]:
         """Give the blocks of a type that has labels, sorted by them."""
-        blocks = self._named[type]
-        return [blocks[key] for key in sorted(blocks)] if blocks else []
+        return self._sorted.get(type, ())
 
     def in_file_order(self, type: str) -> Collection[Block]:
         return self._named[type].values()
 
-    def unnamed(self, type: str) -> Collection[Block]:
-        return self._unnamed[type]
+    def unnamed(self, type: str) -> Sequence[Block]:
+        return self._unnamed.get(type, ())
 
     def _declare_all(self, file: ConfigFile) -> None:
         for block in file.blocks:
@@ -52,10 +56,10 @@ class Declarations:
             if LABEL_COUNTS.get(type) != len(labels):
                 self._is_well_formed(block)
             elif labels:
-                key = _key(block) if type == "provider" else tuple(labels)
+                key = _key(block) if type == "provider" else _JOINER.join(labels)
                 first = self._named[type].setdefault(key, block)
                 if first is not block:
-                    self._repeated(block, block.line, f"{type} {'.'.join(key)}", first)
+                    self._repeated(block, block.line, _called(type, key), first)
                 elif type == "module" and "source" not in block.arguments:
                     self._diagnostics.error(block, "Module has no source", "Add a source argument.")
             elif type == "locals":
@@ -106,17 +110,22 @@ class Declarations:
         if base is not None:
             declared[key] = merged = base if isinstance(base, Overridden) else Overridden(base)
             merged.lay(block)
-        elif block.type == "provider" and len(key) == 1:
+        elif block.type == "provider" and _JOINER not in key:
             declared[key] = block  # A default provider configuration always exists, if only empty.
         else:
-            self._has_no_base(block, f"{block.type} {'.'.join(key)}")
+            self._has_no_base(block, _called(block.type, key))
 
     def _has_no_base(self, block: Block, what: str) -> None:
         cure = "Declare it in a file that is no override, or remove it here."
         self._diagnostics.error(block, f"Nothing to override for {what}", cure)
 
 
-def _key(block: Block) -> tuple[str, ...]:
+def _key(block: Block) -> str:
+    key = _JOINER.join(block.labels)
     if block.type == "provider" and (alias := block.value("alias")):
-        return (*block.labels, alias if isinstance(alias, str) else block.text_of("alias"))
-    return tuple(block.labels)
+        return key + _JOINER + (alias if isinstance(alias, str) else block.text_of("alias"))
+    return key
+
+
+def _called(type: str, key: str) -> str:
+    return f"{type} {key.replace(_JOINER, '.')}"

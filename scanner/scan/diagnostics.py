@@ -1,6 +1,6 @@
 """Collect one module's diagnostics, in order and within the limit per file."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import Literal
 
 from scanner.facts.model import Diagnostic
@@ -10,7 +10,7 @@ from scanner.hcl.blocks import MAX_PROBLEMS, Block, Source
 class Diagnostics:
     def __init__(self) -> None:
         self._kept: list[Diagnostic] = []
-        self._counts: Counter[tuple[str, str]] = Counter()
+        self._counts: defaultdict[tuple[str, str], int] = defaultdict(int)
 
     def add(
         self,
@@ -36,7 +36,9 @@ class Diagnostics:
 
     def in_order(self) -> list[Diagnostic]:
         """Past the limit, warnings go first: they must not crowd out an error."""
-        room = {file: MAX_PROBLEMS - self._counts[file, "error"] for file, _ in self._counts}
+        room = {
+            file: MAX_PROBLEMS - self._counts.get((file, "error"), 0) for file, _ in self._counts
+        }
         listed = []
         for diagnostic in sorted(self._kept, key=lambda found: (found.file, found.line)):
             if diagnostic.severity == "warning":

@@ -53,13 +53,13 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
         moves=refactoring.moves(declared.unnamed("moved")),
         removed=refactoring.removals(declared.unnamed("removed")),
         imports=refactoring.imports(declared.unnamed("import")),
-        disabled=_disabled(resource_blocks + data_blocks + call_blocks),
+        disabled=_disabled([*resource_blocks, *data_blocks, *call_blocks]),
         version_comments={
             call.name: version
             for block, call in zip(call_blocks, module_calls, strict=True)
             if (version := calls.version_comment(block, call))
         },
-        computed_sources={call.name: computed for call, computed in read_calls if computed},
+        computed_sources={call.facts.name: call.computed for call in read_calls if call.computed},
     )
     lifecycle = resources.lifecycle(resource_blocks)
     for file in files:

@@ -9,12 +9,8 @@ class Overridden:
     """A `Block` that stays where its base was declared."""
 
     def __init__(self, base: Block) -> None:
-        self.type, self.labels, self.source, self.line = (
-            base.type,
-            base.labels,
-            base.source,
-            base.line,
-        )
+        self.type, self.labels = base.type, base.labels
+        self.source, self.line = base.source, base.line
         self._layers: list[Block] = []
         self._setters: dict[str, Block] = {}
         self.lay(base)

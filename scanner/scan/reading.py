@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from scanner.files import wide_encoding
 from scanner.hcl.blocks import Block, Source
@@ -33,7 +35,7 @@ _UNREAD: dict[Unread, tuple[Literal["error", "warning"], str, str]] = {
 _COPIES = Copies()
 
 
-class ConfigFile(NamedTuple):
+class ConfigFile(Struct, gc=False):
     source: Source
     blocks: Sequence[Block]
 
@@ -43,7 +45,7 @@ def read_file(path: str, content: bytes | Unread, diagnostics: Diagnostics) -> C
     if isinstance(content, Unread):
         diagnostics.add(*_UNREAD[content], path)
         return None
-    if b"\0" in content[:4] and (encoding := wide_encoding(content)):
+    if 0 in content[:4] and (encoding := wide_encoding(content)):
         diagnostics.add("error", f"File is {encoding}, not UTF-8", "Save it as UTF-8.", path, 1)
         return None
     try:

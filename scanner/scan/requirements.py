@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from scanner.facts.model import Provider
 from scanner.hcl.blocks import Block, Value
@@ -11,10 +12,10 @@ from scanner.scan.declarations import Declarations
 _BUILT_IN_SOURCES = ("", "terraform.io/builtin/terraform")
 
 
-class Requirement(NamedTuple):
+class Requirement(Struct, order=True, gc=False):
     """A `required_providers` entry, or the `version` of a `provider` block."""
 
-    file: str
+    file_name: str
     line: int
     name: str
     source: str
@@ -23,7 +24,9 @@ class Requirement(NamedTuple):
 
 def _text(value: Value) -> str:
     """Terraform takes a bare number, such as `version = 3`, for its text."""
-    return str(value) if type(value) in (str, int, float) else ""
+    if isinstance(value, str):
+        return value
+    return str(value) if type(value) in (int, float) else ""
 
 
 def version_blocks(declared: Declarations) -> list[Block]:
@@ -56,8 +59,8 @@ def _entries(terraform_blocks: Iterable[Block]) -> Iterator[Requirement]:
                     if isinstance(entry, dict)
                     else (None, entry)
                 )
-                at = block.source.name, block.line_of(name)
-                yield Requirement(*at, name, _text(source), _text(version))
+                file, line = block.source.file_name, block.line_of(name)
+                yield Requirement(file, line, name, _text(source), _text(version))
 
 
 def provider_of(block: Block) -> str:
@@ -76,7 +79,7 @@ def providers(
 ) -> list[Provider]:
     """List every provider that is required, configured or used."""
     configured = [
-        Requirement(b.source.name, b.line, b.labels[0], "", _text(b.value("version")))
+        Requirement(b.source.file_name, b.line, b.labels[0], "", _text(b.value("version")))
         for b in declared.named("provider")
     ]
     sources = dict.fromkeys((*used, *_otherwise_used(declared)), "")
@@ -104,7 +107,7 @@ def _otherwise_used(declared: Declarations) -> Iterator[str]:
 def _importing(declared: Declarations) -> Iterator[str]:
     """An import whose resource is yet to be generated names or implies a provider itself."""
     imports = declared.unnamed("import")
-    written = {".".join(b.labels) for b in declared.in_file_order("resource")} if imports else ()
+    written = {".".join(b.labels) for b in declared.named("resource")} if imports else ()
     for block in imports:
         target = (block.reference("to") or "").partition("[")[0]
         if "." in target and not target.startswith("module.") and target not in written:
