@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from scanner.repos.git import GitError, LocalRepo
 
-LINK_MODE = "120000"
-SUBMODULE_MODE = "160000"
+_LINK_MODE = "120000"
+_SUBMODULE_MODE = "160000"
 
-_TREE_ENTRY = re.compile(r"([0-9]++) [^ ]++ ([^\t]++)\t([^\0]++)\0")
-_INDEX_PATH = re.compile(r"\t([^\0]++)\0")
-_INDEX_SUBMODULE = re.compile(rf"\x00{SUBMODULE_MODE} [^\t]++\t([^\0]++)")
+# Each gives a mode, an id and a path.
+_TREE_ENTRY = re.compile(r"([^ ]++) [^ ]++ ([^\t]++)\t([^\0]++)\0")
+_INDEX_ENTRY = re.compile(r"([^ ]++) ([^ ]++) .\t([^\0]++)\0")
 
 
 class Contents(NamedTuple):
@@ -34,33 +34,49 @@ class Head(NamedTuple):
 
 def list_commit(repo: LocalRepo, commit: str, inside: str = ".") -> Contents:
     """An empty `commit` holds nothing, and nor does a directory that the commit lacks."""
-    contents = Contents({}, {}, [])
     if not commit:
-        return contents
+        return Contents({}, {}, [])
     prefix = "" if inside == "." else f"{inside}/"
     command = ("ls-tree", "-z", "-r", "--full-tree", commit, "--", *filter(None, [prefix]))
-    for mode, blob, path in _TREE_ENTRY.findall(os.fsdecode(repo.ask(*command))):
-        if mode == SUBMODULE_MODE:
-            contents.submodules.append(path[len(prefix) :])
-        else:
-            (contents.links if mode == LINK_MODE else contents.files)[path[len(prefix) :]] = blob
-    return contents
+    return _contents(_TREE_ENTRY, repo.ask(*command), len(prefix))
 
 
 def read_head(repo: LocalRepo, inside: str) -> Head:
     """Raises `GitError`."""
-    commit = head_commit(repo)
-    contents = list_commit(repo, commit, inside)
-    return read_index(repo, inside)._replace(commit=commit, contents=contents)
+    commit, index = head_commit(repo), _list_index(repo, inside)
+    contents = index if _index_holds(repo, commit) else list_commit(repo, commit, inside)
+    return _head(commit, contents, index)
 
 
-def read_index(repo: LocalRepo, inside: str = ".") -> Head:
+def read_index(repo: LocalRepo) -> Head:
     """Give what is tracked, with no commit to compare it with."""
-    index = os.fsdecode(repo.ask("ls-files", "-z", "--stage", inside=inside))
-    # A file with a merge conflict is listed once for each side.
-    tracked = list(dict.fromkeys(_INDEX_PATH.findall(index)))
-    submodules = frozenset(_INDEX_SUBMODULE.findall(f"\0{index}"))
-    return Head("", Contents({}, {}, []), tracked, submodules)
+    return _head("", Contents({}, {}, []), _list_index(repo, "."))
+
+
+def _head(commit: str, contents: Contents, index: Contents) -> Head:
+    # In a merge conflict, one path may be of two kinds.
+    tracked = list(index.files | index.links | dict.fromkeys(index.submodules))
+    return Head(commit, contents, tracked, frozenset(index.submodules))
+
+
+def _list_index(repo: LocalRepo, inside: str) -> Contents:
+    return _contents(_INDEX_ENTRY, repo.ask("ls-files", "-z", "--stage", inside=inside), 0)
+
+
+def _index_holds(repo: LocalRepo, commit: str) -> bool:
+    """Whether nothing is staged, which git can tell far sooner than it can list a commit."""
+    options = ("--cached", "--name-only", "--no-renames", "--ignore-submodules=none")
+    return bool(commit) and not repo.ask("diff-index", *options, commit, "--")
+
+
+def _contents(entry: re.Pattern[str], listing: bytes, skipped: int) -> Contents:
+    files, links, submodules = contents = Contents({}, {}, [])
+    for mode, blob, path in entry.findall(os.fsdecode(listing)):
+        if mode == _SUBMODULE_MODE:
+            submodules.append(path[skipped:])
+        else:
+            (links if mode == _LINK_MODE else files)[path[skipped:]] = blob
+    return contents
 
 
 def head_commit(repo: LocalRepo) -> str:
