@@ -62,7 +62,7 @@ class _Context(NamedTuple):
 def configured_values(plan: Plan, source: Path, schemas: SchemaMarks) -> Iterator[Marked]:
     configuration = convert(plan.configuration, _Configuration)
     for provider in configuration.provider_config.values():
-        yield _constants(provider.expressions), None
+        yield _arguments(provider.expressions), None
     given = {name: variable.value for name, variable in plan.variables.items()}
     root = _Call(module=configuration.root_module)
     yield from _module_values(root, (), given, _Context(Directories(source), schemas))
@@ -76,7 +76,7 @@ def _module_values(
     secret = {name for name, each in module.variables.items() if each.sensitive or each.ephemeral}
     secret |= context.directories.module(path, call.source).ephemeral & {*module.variables, *given}
     for label, child in module.module_calls.items():
-        arguments = _constants(child.expressions)
+        arguments = _arguments(child.expressions)
         for name in (yield from _module_values(child, (*path, label), arguments, context)):
             secret.update(_passed_variable(child.expressions.get(name)))
     mask = dict.fromkeys(secret, True)
@@ -90,13 +90,13 @@ def _module_values(
 
 
 def _resource_values(resource: _Resource, schemas: SchemaMarks) -> Iterator[Marked]:
-    values = _constants(resource.expressions)
+    values = _arguments(resource.expressions)
     yield values, None
     provider = resource.type.partition("_")[0]
     for path in schema_paths(schemas, provider, resource.mode, resource.type):
         yield values, path_mask(values, path.split("."))
     for provisioner in resource.provisioners:
-        yield _constants(provisioner.expressions), None
+        yield _arguments(provisioner.expressions), None
 
 
 def _passed_variable(expression: Any) -> list[str]:
@@ -107,15 +107,20 @@ def _passed_variable(expression: Any) -> list[str]:
     return []
 
 
+def _arguments(expressions: dict[str, Any]) -> dict[str, Any]:
+    return {name: _constants(each) for name, each in expressions.items()}
+
+
 def _constants(expression: Any) -> Any:
     """Turn expressions into the values they have, with null for those that aren't constant."""
     match expression:
-        case {"constant_value": value}:
+        # A nested block may have an argument of this name too.
+        case {"constant_value": value, **others} if others.keys() <= {"references"}:
             return value
         case {"references": [str(), *_]}:
             return None
         case dict():
-            return {name: _constants(each) for name, each in expression.items()}
+            return _arguments(expression)
         case list():
             return [_constants(each) for each in expression]
     return None

@@ -6,6 +6,8 @@ import random
 from base64 import b64encode, urlsafe_b64encode
 from urllib.parse import quote, quote_plus
 
+import pytest
+
 from scanner.artifacts.bundle.copies import Secrets
 from scanner.artifacts.bundle.encodings import readings
 from scanner.artifacts.bundle.sanitize import Sanitizer
@@ -232,6 +234,20 @@ def test_every_place_makes_a_secret_known():
         },
     )
     assert bundled(document)["resources"][0]["values"] == {"copies": [None] * 16 + ["kept"]}
+
+
+@pytest.mark.parametrize("odd", [{"constant_value": 1}, {"references": ["var.x"]}, None])
+def test_an_argument_named_constant_value_hides_no_other(odd):
+    def arguments(secret):
+        return {"constant_value": odd, "token": {"constant_value": secret}}
+
+    root = {
+        "module_calls": {"m": {"expressions": arguments("first-8f2k1")}},
+        "resources": [change() | {"expressions": {"nested": [arguments("second-8f2k1")]}}],
+    }
+    copies = change({"copies": ["first-8f2k1", "second-8f2k1", "kept"]})
+    bundle = bundled(plan(copies, configuration={"root_module": root}))
+    assert bundle["resources"][0]["values"] == {"copies": [None, None, "kept"]}
 
 
 def test_secret_instance_keys_get_one_alias_everywhere():
