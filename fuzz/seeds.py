@@ -41,10 +41,29 @@ moved {
 """
 _EXPRESSIONS = [
     'merge({ a = 1 }, { ("b") = -2 * 3 })["b"] <= 0 || !false ? "${1.5}$${x}" : null',
+    'join("", ["https://u:", var.a ? "pw" : format("%s", "x"), "@h/r.git"])',
     'element(concat(["a"], reverse([2, true])), length("ab"))',
     'coalesce("", trimprefix(basename(dirname("a/b/c")), lower("A")), [1]...)',
     'contains([for k, v in {} : v if k], x[*].y) == startswith(format("%d%%", 1), "1")',
 ]
+_UNIT = """
+include "root" {
+  path           = find_in_parent_folders("root.hcl")
+  expose         = true
+  merge_strategy = "deep"
+}
+locals { env = read_terragrunt_config(find_in_parent_folders("env.hcl", "none"), {}) }
+terraform { source = "${include.root.locals.base}//${local.env.locals.name}?ref=v1" }
+\0
+locals { base = format("git::https://u:%s@example.com/m.git", get_env("T", "pw")) }
+terraform { source = "${get_parent_terragrunt_dir()}/../${basename(get_terragrunt_dir())}" }
+remote_state {
+  backend = "s3"
+  config  = { bucket = "b", key = "${path_relative_to_include()}/s", use_lockfile = true }
+}
+\0
+locals { name = replace(get_path_from_repo_root(), "/", "-") }
+"""
 _JSON_CODE = {
     "terraform": {"backend": {"s3": {"key": "k"}}, "required_providers": {"a": {"source": "b/a"}}},
     "locals": {"a": ["./x", 1.5], "b": "${local.a[0]}/y"},
@@ -108,6 +127,7 @@ def seeds(target: str) -> list[bytes]:
     by_target = {
         "hcl": [_CODE, *(f"locals {{\n a = {e}\n}}" for e in _EXPRESSIONS), *_case_files(".tf")],
         "json": [_JSON_CODE, *_case_files(".tf.json")],
+        "terragrunt": [_UNIT],
         "sources": [
             "tfr:///a/b/c//d?version=1.0.0",
             *(f"{case['source']}\0{case.get('version', '')}" for case in _cases("sources")),

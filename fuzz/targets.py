@@ -23,12 +23,17 @@ from scanner.errors import InputError
 from scanner.lookups.providers.protocol import PROTOCOLS, decode_response
 from scanner.lookups.providers.schema import reduced
 from scanner.lookups.providers.schema_json import read_schemas
+from scanner.repos.checkout import Checkout
 from scanner.repos.codeowners import Codeowners
+from scanner.repos.git import LocalRepo
+from scanner.scan.calls import as_written
 from scanner.scan.computed import Locals
 from scanner.scan.diagnostics import Diagnostics
 from scanner.scan.layout import LOCK_FILE
 from scanner.scan.module import ModuleFiles, read_module
+from scanner.scan.pool import ModuleReader
 from scanner.scan.reading import read_file
+from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
 from scanner.terraform.addresses import parse_address, spell
 from scanner.terraform.constraints import newest_allowed, parse_constraint, satisfiable
@@ -40,6 +45,7 @@ from scanner.terraform.versions import parse_version
 from scanner.workflows.bundle import write_bundle
 
 _SETTINGS = Settings(Config())
+_UNIT_FILES = ("env/app/terragrunt.hcl", "root.hcl", "env/env.hcl")
 
 
 def hcl(data: bytes) -> None:
@@ -48,6 +54,16 @@ def hcl(data: bytes) -> None:
 
 def json(data: bytes) -> None:
     _module({"main.tf.json": data}, "main.tf.json")
+
+
+def terragrunt(data: bytes) -> None:
+    """The parts are a unit, and the files above it."""
+    with TemporaryDirectory() as directory:
+        Path(directory, "env/app").mkdir(parents=True)
+        for name, part in zip(_UNIT_FILES, data.split(b"\0", 2), strict=False):
+            _write(directory, name, part)
+        checkout = Checkout(Path(directory), LocalRepo(Path(directory), timeout=0))
+        encode(scan_repo("a/b", checkout, ModuleReader(_SETTINGS, jobs=1)))
 
 
 def sources(data: bytes) -> None:
@@ -116,7 +132,7 @@ def providers(data: bytes) -> None:
 TARGETS: dict[str, Callable[[bytes], None]] = {
     target.__name__: target
     for target in (
-        *(hcl, json, sources, constraints, addresses, codeowners),
+        *(hcl, json, terragrunt, sources, constraints, addresses, codeowners),
         *(state, plan, sanitizer, providers),
     )
 }
@@ -143,7 +159,7 @@ def _module(contents: dict[str, bytes], name: str) -> None:
         beside = Locals(dict.fromkeys(block.arguments, block))
         for argument in block.arguments:
             encode(beside.resolve(block, argument))
-            block.value(argument)
+            encode(as_written(block, argument))
             block.reference(argument)
         for member_name, member in written.members(block).items():
             encode([use.reads for use in written.uses(member_name, member, Budget())])
