@@ -73,7 +73,9 @@ FLAT_STRING = (
 ) + '"'
 FLAT_INDEX = rf'\[(?:[0-9]++|\*|"{STRING_RUN}"|{DOTTED_NAME})\]'
 FLAT_REFERENCE = NAME + many(rf"\.{NAME}|{FLAT_INDEX}")
-FLAT_ATOM = either(f'"{STRING_RUN}"', FLAT_STRING, FLAT_REFERENCE, "[0-9]++")
+# The printable ASCII of `STRING_RUN`. A set that is not negated is matched faster.
+PLAIN_RUN = r"[ !#&-\[\]-~]*+"
+FLAT_ATOM = either(f'"{PLAIN_RUN}"', FLAT_STRING, FLAT_REFERENCE, "[0-9]++")
 _SHORT_ATOM = either(FLAT_STRING, DOTTED_NAME, "[0-9]++")
 FLAT_LIST = rf"\[{BLANK}(?!for\b)" + many(rf"{_SHORT_ATOM}{BLANK}(?:,{BLANK}|(?=\]))") + r"\]"
 # Such as `optional(list(string), [])` and `try(a[0].b, "")`.

@@ -1,7 +1,7 @@
 """Read the blocks and arguments of a file in HCL's native syntax."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from msgspec import Struct
@@ -21,7 +21,7 @@ from scanner.hcl.recovery import Recovery
 _FLAT_ARGUMENT, _LAST_ARGUMENT, _OTHER_ARGUMENT = 2, 3, 4
 _HEADER, _EMPTY_BLOCK, _CLOSING_BRACE = 7, 8, 9
 _HEADERS = (_HEADER, _EMPTY_BLOCK)
-_FLAT_LABEL = rf'"({g.STRING_RUN})" *+'
+_FLAT_LABEL = rf'"({g.PLAIN_RUN})" *+'
 _LINES = re.compile(
     g.FREE_GAP
     + g.either(
@@ -35,7 +35,7 @@ _LINES = re.compile(
     )
 ).finditer
 # Holds any other value as `_LINES` holds a flat one. It takes constant time.
-_SPAN = re.compile("()(.*)", re.DOTALL).match
+_SPAN = cast("Callable[[str, int, int], re.Match[str]]", re.compile("(?s)()(.*)").match)
 _LABEL = matcher(f'"({g.LITERAL_TEXT})"')
 _COMMENTED_STRING = matcher(rf"{g.FLAT_STRING}{g.SPACE}(?:#|//|/\*)(.*)")
 _LINE_ENDS = ("\n", "#", "//")
@@ -57,7 +57,11 @@ class NativeBlock(Struct, eq=False, gc=False):
         return bool(self.children)
 
     def blocks(self, type: str, labels: int = 0) -> Sequence["NativeBlock"]:
-        return self.children and [c.within(self.source) for c in self.children if c.type == type]
+        found = []
+        for child in self.children:  # Most have none or a few, for which a comprehension is slower.
+            if child.type == type:
+                found.append(child.within(self.source))
+        return found
 
     def within(self, source: Source) -> "NativeBlock":
         """Give this block as part of another file that has the same text."""
@@ -174,7 +178,7 @@ def _read_value(block: NativeBlock, name: str, at: int) -> int:
         cure = f'"{name}" is already set in this block. Remove one of the two.'
         block.source.report(BadSyntax(at, "Repeated argument", cure))
     else:
-        block.arguments[name] = cast("re.Match[str]", _SPAN(text, at, end))
+        block.arguments[name] = _SPAN(text, at, end)
     return end
 
 

@@ -57,8 +57,7 @@ class Declarations:
                 self._is_well_formed(block)
             elif labels:
                 key = _key(block) if type == "provider" else _JOINER.join(labels)
-                first = self._named[type].setdefault(key, block)
-                if first is not block:
+                if (first := self._named[type].setdefault(key, block)) is not block:
                     self._repeated(block, block.line, _called(type, key), first)
                 elif type == "module" and "source" not in block.arguments:
                     self._diagnostics.error(block, "Module has no source", "Add a source argument.")

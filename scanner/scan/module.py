@@ -32,8 +32,8 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
     backend = states.find_backend(declared, diagnostics)
     required = requirements.required_providers(declared)
     resource_blocks, data_blocks = declared.named("resource"), declared.named("data")
-    managed = [resources.resource(block) for block in resource_blocks]
-    data_sources = [resources.resource(block) for block in data_blocks]
+    managed, lifecycle = resources.resources(resource_blocks)
+    data_sources, _ = resources.resources(data_blocks)
     call_blocks = declared.named("module")
     read_calls = calls.module_calls(call_blocks, path, declared.locals, settings.aliases)
     module_calls = [call.facts for call in read_calls]
@@ -61,9 +61,9 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
         },
         computed_sources={call.facts.name: call.computed for call in read_calls if call.computed},
     )
-    lifecycle = resources.lifecycle(resource_blocks)
     for file in files:
-        diagnostics.add_syntax_errors(file.source)
+        if file.source.problems:
+            diagnostics.add_syntax_errors(file.source)
     return Module(
         path=path,
         kind="root" if details.root_reason else "child",

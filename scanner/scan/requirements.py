@@ -63,12 +63,8 @@ def _entries(terraform_blocks: Iterable[Block]) -> Iterator[Requirement]:
                 yield Requirement(file, line, name, _text(source), _text(version))
 
 
-def provider_of(block: Block) -> str:
+def provider_of(block: Block, resource_type: str) -> str:
     """Give the local name of the provider that a resource-like block uses."""
-    return _provider(block, block.labels[0])
-
-
-def _provider(block: Block, resource_type: str) -> str:
     if "provider" in block.arguments and (reference := block.reference("provider")):
         return reference.partition(".")[0].partition("[")[0]
     return resource_type.partition("_")[0]
@@ -100,7 +96,7 @@ def _otherwise_used(declared: Declarations) -> Iterator[str]:
     checked = (data for check in declared.named("check") for data in check.blocks("data", 2))
     for block in (*declared.named("ephemeral"), *declared.named("action"), *checked):
         if block.labels:
-            yield provider_of(block)
+            yield provider_of(block, block.labels[0])
     yield from _importing(declared)
 
 
@@ -111,4 +107,4 @@ def _importing(declared: Declarations) -> Iterator[str]:
     for block in imports:
         target = (block.reference("to") or "").partition("[")[0]
         if "." in target and not target.startswith("module.") and target not in written:
-            yield _provider(block, target.partition(".")[0])
+            yield provider_of(block, target.partition(".")[0])

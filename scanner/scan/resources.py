@@ -1,31 +1,28 @@
 """Facts of `resource` and `data` blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from scanner.facts.model import Lifecycle, Resource
 from scanner.hcl.blocks import Block
 from scanner.scan.requirements import provider_of
 
-
-def resource(block: Block) -> Resource:
-    type, name = block.labels
-    arguments = block.arguments
-    lifecycles = block.blocks("lifecycle")
-    protected = bool(lifecycles) and any(_is_on(each, "prevent_destroy") for each in lifecycles)
-    return Resource(
-        type, name, provider_of(block), "count" in arguments, "for_each" in arguments, protected
-    )
+_SETTINGS = Lifecycle.__struct_fields__
 
 
-def lifecycle(resources: Sequence[Block]) -> Lifecycle:
-    used = [found for block in resources if (found := block.blocks("lifecycle"))]
-    return Lifecycle(
-        prevent_destroy=sum(any(_is_on(b, "prevent_destroy") for b in found) for found in used),
-        ignore_changes=sum(any("ignore_changes" in b.arguments for b in found) for found in used),
-        create_before_destroy=sum(
-            any(_is_on(b, "create_before_destroy") for b in found) for found in used
-        ),
-    )
+def resources(blocks: Iterable[Block]) -> tuple[list[Resource], Lifecycle]:
+    """Give their facts, and how many of them use each `lifecycle` setting."""
+    found = []
+    used: list[str] = []
+    for block in blocks:
+        type, name = block.labels
+        given, lifecycles = block.arguments, block.blocks("lifecycle")
+        settings = [each for each in _SETTINGS if _uses(lifecycles, each)] if lifecycles else ()
+        used += settings
+        provider, protected = provider_of(block, type), "prevent_destroy" in settings
+        found.append(
+            Resource(type, name, provider, "count" in given, "for_each" in given, protected)
+        )
+    return found, Lifecycle(*map(used.count, _SETTINGS))
 
 
 def is_disabled(block: Block) -> bool:
@@ -33,5 +30,7 @@ def is_disabled(block: Block) -> bool:
     return count in (0, "0") and count is not False
 
 
-def _is_on(block: Block, setting: str) -> bool:
-    return block.value(setting) is True
+def _uses(lifecycles: Iterable[Block], setting: str) -> bool:
+    if setting == "ignore_changes":
+        return any(setting in block.arguments for block in lifecycles)
+    return any(block.value(setting) is True for block in lifecycles)
