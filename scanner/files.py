@@ -6,7 +6,7 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from scanner.errors import IncompleteError, InputError
@@ -71,7 +71,7 @@ def read_input(path: Path) -> bytes:
         raise InputError(f"{path} is not valid {error.encoding}. Save it as UTF-8.") from None
 
 
-def write_atomic(path: Path, *chunks: bytes) -> None:
+def write_atomic(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replace `path` in one step, so that a failed or killed write leaves the old file whole."""
     # Renaming over a device or a pipe would put a plain file in its place.
     if os.path.exists(path) and not os.path.isfile(path):
@@ -82,7 +82,7 @@ def write_atomic(path: Path, *chunks: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("xb") as file:
-            file.writelines(chunks)
+            file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(path)

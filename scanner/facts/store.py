@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
-
 from scanner.errors import InputError
 from scanner.facts.decode import Header, header_of, read_header
 from scanner.facts.decode import read_repo as read_repo
+from scanner.facts.encode import encode_repo
 from scanner.facts.model import Record, Repo
 from scanner.files import repo_stem, write_atomic
 
@@ -37,7 +36,7 @@ def facts_path(directory: Path, repo: str) -> Path:
 def write_repo(directory: Path, repo: Repo) -> Path:
     path = facts_path(directory, repo.repo)
     _refuse_collision(path, repo.repo)
-    write_atomic(path, msgspec.json.format(msgspec.json.encode(repo), indent=2), b"\n")
+    write_atomic(path, encode_repo(repo))
     return path
 
 

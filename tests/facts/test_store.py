@@ -68,11 +68,17 @@ def test_null_is_empty_at_any_depth():
     assert store.read_repo(Path("a.json")).modules[0].details.remote_states[0].settings == {}
 
 
-def test_written_facts_are_indented_and_read_back():
-    path = store.write_repo(FACTS, repo("acme/sub/infra"))
+@pytest.mark.parametrize("count", [0, 1, 16, 17, 40])
+def test_written_facts_are_indented_and_read_back(count):
+    written = repo("acme/sub/infra")
+    written = msgspec.structs.replace(
+        written, modules=written.modules[:1] * count, properties={"modules": '\n  "modules": []'}
+    )
+    assert len(written.modules) == count
+    path = store.write_repo(FACTS, written)
     assert path == FACTS / "acme__sub__infra.json"
     assert path.read_text() == json.dumps(json.loads(path.read_text()), indent=2) + "\n"
-    assert store.read_repo(path) == repo("acme/sub/infra")
+    assert store.read_repo(path) == written
 
 
 @pytest.mark.parametrize("name", ["../../x", "/etc/x", "..\\x", "C:x/y", "a/\0", ".."])
