@@ -1,23 +1,17 @@
-"""Every config key with its default, and which file the config comes from.
+"""Every config key with its default.
 
 Give a key that names a host or a credential the type `Annotated[str, TRUSTED_ONLY]`.
 """
 
 import math
-import os
 import re
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
-from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field, structs
 
 from scanner.config_reader import NAMES_AS_KEYS, TRUSTED_ONLY, decode_config, nearest, unknown_key
-from scanner.errors import InputError
-from scanner.files import read_input
-
-LOCAL_CONFIG = Path("tffacts.toml")
 
 DEFAULT_WEIGHTS: dict[str, float] = {
     "pinned": 30,
@@ -177,35 +171,6 @@ class Config(Struct, frozen=True):
     sinks: SinksConfig = field(default_factory=SinksConfig)
 
 
-def parse_config(data: bytes, name: str, trusted: bool, rules: Collection[str] = ()) -> Config:
-    """Read a config. One that is not `trusted` may belong to the repo under review.
-
-    Rule names are checked only against `rules`, so that a command that runs none loads none.
-    """
-    config = decode_config(data, Config, name, trusted)
-    if rules and (problem := next(config.findings.unknown_rules(rules), None)):
-        raise InputError(f"{name}: {problem}")
-    return config
-
-
-def named_config(path: Path | None) -> Path | None:
-    """Give the file that the user chose, by `--config` or else by `TFFACTS_CONFIG`."""
-    from_environment = os.environ.get("TFFACTS_CONFIG")
-    if path is not None or not from_environment:
-        return path
-    if not os.path.exists(from_environment):
-        raise InputError(
-            f"TFFACTS_CONFIG names {from_environment}, which does not exist. Correct or unset it."
-        )
-    return Path(from_environment)
-
-
-def load_config(path: Path | None, rules: Collection[str] = ()) -> Config:
-    """Read `--config`, else `TFFACTS_CONFIG`, else `./tffacts.toml`, else give the defaults."""
-    if named := named_config(path):
-        return parse_config(read_input(named), str(named), trusted=True, rules=rules)
-    if not os.path.lexists(LOCAL_CONFIG):
-        return Config()
-    if not os.path.isfile(LOCAL_CONFIG):  # Reading a FIFO or a device may never end.
-        raise InputError(f"{LOCAL_CONFIG} is not a regular file. Remove it or pass --config.")
-    return parse_config(read_input(LOCAL_CONFIG), str(LOCAL_CONFIG), trusted=False, rules=rules)
+def parse_config(data: bytes, name: str, trusted: bool) -> Config:
+    """Read a config. One that is not `trusted` may belong to the repo under review."""
+    return decode_config(data, Config, name, trusted)

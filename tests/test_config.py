@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 import msgspec
 import pytest
 
-from scanner.config import DEFAULT_WEIGHTS, Config, load_config, parse_config
+from scanner.config import DEFAULT_WEIGHTS, Config, parse_config
 from scanner.config_reader import TRUSTED_ONLY, decode_config
 from scanner.errors import InputError
+from scanner.workflows.config_file import load_config
 from tests.harness import PROJECT, write_tree
 
 ALL_ZERO = "[hygiene.weights]\n" + "".join(f"{name} = 0\n" for name in DEFAULT_WEIGHTS)

@@ -42,17 +42,16 @@ def aggregate(
     Example:
       tffacts aggregate facts --out metrics --baseline yesterday
     """
-    from scanner.analysis.findings.rules import RULE_NAMES
     from scanner.cli.reports import warn_of_duplicate
-    from scanner.config import load_config
     from scanner.output.summary import summary_document
     from scanner.output.terminal import show
     from scanner.workflows import aggregate as workflow
+    from scanner.workflows.config_file import load_config
 
     done = workflow.aggregate(
         facts or [DEFAULT_FACTS],
         out,
-        load_config(config, RULE_NAMES),
+        load_config(config),
         sink_names=sink or (),
         baseline=baseline,
         snapshots_directory=snapshots,

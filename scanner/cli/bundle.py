@@ -44,9 +44,9 @@ def bundle(
       terraform show -json tfplan > plan.json
       tffacts bundle plan.json --graph wiring.mmd
     """
-    from scanner.config import load_config
     from scanner.output.bundle import summary_lines
     from scanner.workflows.bundle import write_bundle
+    from scanner.workflows.config_file import load_config
 
     load_config(config)  # No key applies here, but a broken config is an error in every command.
     summary = write_bundle(plan_json, path, out, graph, snapshots)

@@ -50,10 +50,9 @@ def diff(
       tffacts diff --base origin/main --format markdown --fail-on error
       tffacts diff old/acme__infra.json new/acme__infra.json
     """
-    from scanner.analysis.findings.rules import RULE_NAMES
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
-    from scanner.config import load_config
     from scanner.output.diff import diff_document
+    from scanner.workflows.config_file import load_config
 
     if base is not None:
         if sides:
@@ -66,7 +65,7 @@ def diff(
     elif sides and len(sides) == 2:
         from scanner.workflows.diff import diff_facts
 
-        settings = load_config(config, RULE_NAMES)
+        settings = load_config(config)
         result = diff_facts(sides[0], sides[1], settings, snapshots, warn_of_duplicate)
     else:
         raise InputError("Give two facts files or directories, OLD and NEW, or --base REF.")

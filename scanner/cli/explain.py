@@ -48,16 +48,15 @@ def explain(
       tffacts explain facts/acme__infra.json --format markdown --fail-on error
     """
     from scanner.analysis.explain.selection import Selection
-    from scanner.analysis.findings.rules import RULE_NAMES
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
-    from scanner.config import load_config
     from scanner.output.explain.report import explain_document
     from scanner.workflows import explain as workflow
+    from scanner.workflows.config_file import load_config
 
     explanation = workflow.explain(
         targets or [],
         facts,
-        load_config(config, RULE_NAMES),
+        load_config(config),
         selection=Selection(module, owner),
         snapshots_directory=snapshots,
         with_context=context,

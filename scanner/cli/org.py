@@ -66,7 +66,7 @@ def org(
     Example:
       tffacts org acme --out facts --prune
     """
-    from scanner.config import load_config
+    from scanner.workflows.config_file import load_config
     from scanner.workflows.org.discovery import select
     from scanner.workflows.org.run import Options, OrgRun
 

@@ -41,9 +41,9 @@ def providers(
       tffacts providers schema.json --as hashicorp/aws@6.2.0
     """
     from scanner.cli.progress import ProgressBar
-    from scanner.config import load_config
     from scanner.output.providers import summary_lines, warnings
     from scanner.workflows import providers as workflow
+    from scanner.workflows.config_file import load_config
 
     plan = workflow.plan(paths, identities or [], facts, snapshots, load_config(config))
     with ProgressBar("Reading", len(plan.items)) as bar:

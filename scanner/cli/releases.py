@@ -27,9 +27,9 @@ def releases(
     """
     from scanner.cli.progress import ProgressBar
     from scanner.cli.reports import warn_of_duplicate
-    from scanner.config import load_config
     from scanner.output.releases import failure_warnings, passed_over_warning, summary_lines
     from scanner.workflows import releases as workflow
+    from scanner.workflows.config_file import load_config
 
     settings = load_config(config)
     plan = workflow.plan(

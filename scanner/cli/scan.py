@@ -44,9 +44,9 @@ def scan(
       tffacts scan github.com/acme/infra --ref v1.2.0
     """
     from scanner.cli.progress import ProgressBar
-    from scanner.config import load_config
     from scanner.output.outcomes import closing_line, outcome_line
     from scanner.workflows import scan as workflow
+    from scanner.workflows.config_file import load_config
 
     settings = load_config(config)
     found = workflow.find_targets(targets, repo, ref, settings)

@@ -47,8 +47,8 @@ def state(
       tffacts state plan.tfplan --repo infra --module . --fail-on error
     """
     from scanner.cli.reports import apply_gate, print_report
-    from scanner.config import load_config
     from scanner.output.state import state_document
+    from scanner.workflows.config_file import load_config
     from scanner.workflows.state import check_state
 
     report = check_state(file, facts, repo, module, load_config(config))

@@ -25,11 +25,10 @@ def validate(
     Example:
       tffacts validate facts metrics/metrics.json
     """
-    from scanner.analysis.findings.rules import RULE_NAMES
-    from scanner.config import load_config
+    from scanner.workflows.config_file import load_config
     from scanner.workflows.validate import validate_files
 
-    load_config(config, RULE_NAMES)  # No key applies here, but a broken config is still an error.
+    load_config(config)  # No key applies here, but a broken config is still an error.
     rejected = False
     for verdict in validate_files(files):
         if isinstance(verdict, InputError):

@@ -74,9 +74,9 @@ def who_uses(
     """
     from scanner.cli.reports import print_report, warn_of_duplicate
     from scanner.cli.streams import print_warning
-    from scanner.config import load_config
     from scanner.output.uses import uses_csv, uses_document, uses_warnings
     from scanner.workflows import who_uses as workflow
+    from scanner.workflows.config_file import load_config
 
     usage = workflow.who_uses(
         query,

@@ -6,11 +6,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scanner.analysis.changes.report import Diff, Revisions
-from scanner.analysis.findings.rules import RULE_NAMES
 from scanner.analysis.review.review import Review, within
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.view import RepoView
-from scanner.config import LOCAL_CONFIG, Config, load_config, named_config, parse_config
+from scanner.config import Config
 from scanner.errors import InputError
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.blobs import Blobs
@@ -24,6 +23,7 @@ from scanner.scan.layout import is_read
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.settings import Settings
 from scanner.scan.sides import scan_sides
+from scanner.workflows.config_file import LOCAL_CONFIG, load_config, named_config, read_config
 from scanner.workflows.snapshots import load_snapshots
 
 _FETCH_OBJECTS = (
@@ -36,7 +36,7 @@ def diff_base(
     path: Path, base: str, head: str | None, config_file: Path | None, snapshots: Path | None
 ) -> Diff:
     """The whole repo is scanned, as a root under `path` may call a module outside it."""
-    chosen = load_config(config_file, RULE_NAMES) if named_config(config_file) else None
+    chosen = load_config(config_file) if named_config(config_file) else None
     # There is no default place, since the change under review could fill it.
     known = load_snapshots([], snapshots) if snapshots else NO_SNAPSHOTS
     repo = find_repo(path, (chosen or Config()).scan.timeout_seconds)
@@ -86,11 +86,11 @@ def _local_config(repo: LocalRepo, base: Commit) -> Config:
     if here.is_relative_to(repo.top):
         places.insert(0, (here.relative_to(repo.top) / LOCAL_CONFIG).as_posix())
     elif os.path.lexists(LOCAL_CONFIG):
-        return load_config(None, RULE_NAMES)
+        return load_config(None)
     for place, content in zip(places, base.tree.read(places, MAX_FILE_BYTES), strict=True):
         name = f"{base.commit[:12]}:{place}"
         if isinstance(content, bytes):
-            return parse_config(content, name, trusted=False, rules=RULE_NAMES)
+            return read_config(content, name, trusted=False)
         if content is not Unread.MISSING:
             raise InputError(f"{name} can't be read as a file. Pass --config.")
     return Config()

@@ -12,8 +12,8 @@ import pytest
 
 from scanner.analysis.metrics import MetricsReport
 from scanner.artifacts.bundle.model import Bundle
-from scanner.config import load_config
 from scanner.facts import meta, store
+from scanner.workflows.config_file import load_config
 from tests.harness import PROJECT, tffacts
 
 RELEASES = sorted(filter(Path.is_dir, (PROJECT / "tests" / "data" / "formats").iterdir()))

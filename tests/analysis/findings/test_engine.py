@@ -167,10 +167,9 @@ def test_the_config_file_reaches_the_command():
         ('ignore = [{ rule = "lock-mising", reason = "."}]', "Did you mean lock-missing?"),
     ],
 )
-def test_a_mistyped_rule_stops_each_command_that_runs_rules(config, message):
+def test_a_mistyped_rule_stops_every_command(config, message):
     root = checkout("infra", {"main.tf": "", "tffacts.toml": f"[findings]\n{config}"})
-    tffacts("scan", ".", cwd=root)
-    commands = ("aggregate", "explain", "diff facts facts", "diff --base HEAD", "validate facts")
+    commands = ("scan .", "aggregate", "explain", "who-uses x", "diff --base HEAD", "validate x")
     for command in (*commands, "diff --base HEAD --config tffacts.toml"):
         said = tffacts(*command.split(), cwd=root, code=2).stderr
         assert "tffacts.toml: " in said and message in said, command

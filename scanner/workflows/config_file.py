@@ -1,0 +1,43 @@
+"""Find the config that a command runs with, and check it."""
+
+import os
+from pathlib import Path
+
+from scanner.config import Config, FindingsConfig, parse_config
+from scanner.errors import InputError
+from scanner.files import read_input
+
+LOCAL_CONFIG = Path("tffacts.toml")
+
+
+def named_config(path: Path | None) -> Path | None:
+    """Give the file that the user chose, by `--config` or else by `TFFACTS_CONFIG`."""
+    from_environment = os.environ.get("TFFACTS_CONFIG")
+    if path is not None or not from_environment:
+        return path
+    if not os.path.exists(from_environment):
+        raise InputError(
+            f"TFFACTS_CONFIG names {from_environment}, which does not exist. Correct or unset it."
+        )
+    return Path(from_environment)
+
+
+def load_config(path: Path | None) -> Config:
+    """Read `--config`, else `TFFACTS_CONFIG`, else `./tffacts.toml`, else give the defaults."""
+    if named := named_config(path):
+        return read_config(read_input(named), str(named), trusted=True)
+    if not os.path.lexists(LOCAL_CONFIG):
+        return Config()
+    if not os.path.isfile(LOCAL_CONFIG):  # Reading a FIFO or a device may never end.
+        raise InputError(f"{LOCAL_CONFIG} is not a regular file. Remove it or pass --config.")
+    return read_config(read_input(LOCAL_CONFIG), str(LOCAL_CONFIG), trusted=False)
+
+
+def read_config(data: bytes, name: str, trusted: bool) -> Config:
+    config = parse_config(data, name, trusted)
+    if config.findings != FindingsConfig():
+        from scanner.analysis.findings.rules import RULE_NAMES  # Most commands run no rule.
+
+        if problem := next(config.findings.unknown_rules(RULE_NAMES), None):
+            raise InputError(f"{name}: {problem}")
+    return config
