@@ -1,4 +1,4 @@
-"""`org --prune` removes only what it can show to be gone or renamed."""
+"""`org --prune` removes what is gone or renamed, and keeps what may only be hidden."""
 
 import json
 from pathlib import Path
@@ -73,31 +73,32 @@ def test_credentials_for_selected_repos_prune_nothing(hub):
     assert len(stored()) == 2
 
 
-def test_with_no_count_a_token_prunes_renamed_repos_and_an_app_deleted_ones_too(hub):
-    add(hub, "a", "old", "unseen")
+@pytest.mark.parametrize("private", [True, False])
+def test_with_no_count_a_token_prunes_a_few_missing_repos(hub, private):
+    add(hub, "a", "gone", private=private)
     hub.counts_private = False
     org()
-    hub.hide("acme/unseen")
+    hub.delete("acme/gone")
+    org()
+    org("--prune")
+    assert set(stored()) == {"acme__a.json"}
+
+
+def test_with_no_count_a_token_keeps_many_missing_repos_and_an_app_prunes_them(hub):
+    add(hub, "a", "old")
+    hub.counts_private = False
+    org()
+    seed(*(f"acme/unseen{number}" for number in range(7)))
     hub.rename("acme/old", "acme/new")
     assert "prune acme/unseen" not in org("--prune", "--dry-run").stdout
     warning = org("--prune").stderr
-    assert "keeps the facts of acme/unseen: a hidden repo looks like a deleted one" in warning
-    assert set(stored()) == {"acme__a.json", "acme__new.json", "acme__unseen.json"}
+    assert "acme/unseen4 and 2 more: a hidden repo" in warning
+    assert "7 are missing at once" in warning
+    assert report()["pruned"] == ["acme/old"]
 
-    hub.hidden.clear()
     configure(hub.app_config())
     org("--prune", env=hub.app_env)
-    assert report()["pruned"] == ["acme/unseen"]
-
-
-def test_a_run_that_sees_no_private_repo_prunes_only_what_it_saw_in_public(hub):
-    add(hub, "a", "gone", private=False)
-    hub.counts_private = False
-    org()
-    seed(*(f"acme/private{number}" for number in range(7)))
-    hub.delete("acme/gone")
-    assert "acme/private4 and 2 more: a hidden repo" in org("--prune").stderr
-    assert report()["pruned"] == ["acme/gone"]
+    assert set(stored()) == {"acme__a.json", "acme__new.json"}
 
 
 @pytest.mark.parametrize("has_namesake", [False, True])

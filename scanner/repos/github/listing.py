@@ -63,9 +63,16 @@ class Lister:
         except ApiError as failure:
             error = str(failure)
         repos, warnings = self._repos(account, [items[name] for name in sorted(items)])
-        hidden = _why_hidden(account, items.values(), is_app=bool(self._config.app_id))
-        has_private = _has_private(account, items.values())
-        listing = Listing(account.login, repos, error, warnings, hidden, has_private)
+        all_counted = _private(items.values()) == account.total_private_repos
+        listing = Listing(
+            account.login,
+            repos,
+            error,
+            warnings,
+            hidden=_why_hidden(account, items.values()),
+            is_whole=bool(self._config.app_id) or all_counted,
+            has_private=_has_private(account, items.values()),
+        )
         return self._with_properties(listing, account)
 
     def _is_anonymous(self) -> bool:
@@ -170,14 +177,14 @@ def _read_account(reply: Reply, owner: str, kind: str) -> _Account:
     return structs.replace(account, login=login, type=account.type or kind)
 
 
-def _why_hidden(account: _Account, items: Collection[_Item], is_app: bool) -> str:
-    """Only some tokens are told how many private repos there are. An App's grant tells instead."""
-    total = account.total_private_repos
-    seen = sum(item.private is not False for item in items)
-    if total is not None and seen < total:
-        return f"the token sees only {seen:,} of its {total:,} private repos"
-    # A count below what was listed is of something else, and so proves nothing.
-    return "" if is_app or seen == total else "GitHub gave no count of the private repos"
+def _why_hidden(account: _Account, items: Collection[_Item]) -> str:
+    """Only some tokens are told how many private repos there are."""
+    seen, total = _private(items), account.total_private_repos or 0
+    return f"the token sees only {seen:,} of its {total:,} private repos" if seen < total else ""
+
+
+def _private(items: Collection[_Item]) -> int:
+    return sum(item.private is not False for item in items)
 
 
 def _has_private(account: _Account, items: Collection[_Item]) -> bool | None:

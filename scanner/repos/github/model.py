@@ -23,7 +23,8 @@ class Listed(Struct, frozen=True):
 class Listing(Struct, frozen=True):
     """With an `error` the listing is incomplete, and `repos` holds what was listed.
 
-    `hidden` says why the owner may have more repos than these, and is empty only if it has none.
+    `hidden` says what shows that the owner has more repos than these. If nothing does, `is_whole`
+    tells whether it is known to have none.
     `has_private` is None where no private repo was listed and GitHub gave no count of them.
     `properties_by_repo` is whether those that are unknown can be asked for, at a request each.
     """
@@ -33,6 +34,7 @@ class Listing(Struct, frozen=True):
     error: str = ""
     warnings: list[str] = []
     hidden: str = ""
+    is_whole: bool = False
     has_private: bool | None = None
     properties_by_repo: bool = False
 

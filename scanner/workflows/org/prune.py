@@ -17,6 +17,8 @@ from scanner.repos.github.model import Gone, Listing
 # A write takes a moment. A younger file may belong to a run that shares the directory.
 _SECONDS_UNTIL_ABANDONED = 60
 _MOST_NAMES_SHOWN = 5
+# If more repos than both of these vanish at once, the token has more likely lost sight of them.
+_FEW_REPOS, _SMALL_SHARE = 5, 0.05
 
 
 class Pruner:
@@ -27,27 +29,29 @@ class Pruner:
     ) -> None:
         self._out = out
         self._listing = listing
-        self._known_public = _known_public(listing, earlier)
+        self._had_private = any(report.has_private for report in earlier)
         self._awaited = {name.lower(): name for name in awaited}
         self._without_facts = [
             name for name in self._awaited.values() if not os.path.isfile(self._path(name))
         ]
 
     def outdated(self, github: GitHub, warn: Callable[[str], None]) -> dict[Path, str]:
-        """Give the files of the repos that are shown to be gone or renamed, each with its repo."""
+        """Give the files of the repos that are gone or renamed, each with its repo."""
         if reason := _why_unfit(self._listing):
             warn(f"--prune removes nothing of {self._listing.org}: {reason}.")
             return {}
         files = dict(_files_of(self._listing.org, self._out))
         listed = {repo.name.lower(): repo.name for repo in self._listing.repos}
-        names = github.current_names([old for old in files.values() if old.lower() not in listed])
+        unlisted = [old for old in files.values() if old.lower() not in listed]
+        names = github.current_names(unlisted)
+        doubt = self._why_hidden(sum(not isinstance(names.get(old), str) for old in unlisted))
         found = {}
         kept: defaultdict[str, list[str]] = defaultdict(list)
         for path, repo in files.items():
             if name := listed.get(repo.lower()):
                 if name != repo and self._is_superseded(path, name):
                     found[path] = repo
-            elif reason := self._why_keep(repo, names.get(repo)):
+            elif reason := self._why_keep(repo, names.get(repo), doubt):
                 kept[reason].append(repo)
             else:
                 found[path] = repo
@@ -55,16 +59,27 @@ class Pruner:
             warn(f"--prune keeps the facts of {_some(repos)}: {reason}.")
         return found
 
-    def _why_keep(self, repo: str, now: str | Gone | None) -> str:
+    def _why_hidden(self, missing: int) -> str:
+        """Say why the repos that GitHub does not find may exist all the same."""
+        listing = self._listing
+        if listing.hidden or listing.is_whole:
+            return listing.hidden
+        if self._had_private and listing.has_private is None:
+            return "no private repo was listed, though an earlier run saw some"
+        if missing > max(_FEW_REPOS, _SMALL_SHARE * len(listing.repos)):
+            return f"{missing:,} are missing at once"
+        return ""
+
+    def _why_keep(self, repo: str, now: str | Gone | None, doubt: str) -> str:
         """`now` is what GitHub calls a repo that it did not list, and None if it gave no answer."""
         if isinstance(now, str):
             if now.lower() == repo.lower():
                 return "GitHub did not list it, but has it"
             is_awaited = now.lower() in self._awaited
             return f"its new name, {now}, is not scanned yet" if is_awaited else ""
-        if self._listing.hidden and repo.lower() not in self._known_public:
+        if doubt:
             return (
-                f"a hidden repo looks like a deleted one, and {self._listing.hidden}. "
+                f"a hidden repo looks like a deleted one, and {doubt}. "
                 "Delete the file of each that is gone, or prune as an owner or an App on all repos"
             )
         if now is None and self._without_facts:
@@ -84,13 +99,6 @@ def _why_unfit(listing: Listing) -> str:
     if listing.error:
         return "the listing is incomplete"
     return "" if listing.repos else "no repo at all was listed, so the token may lack access"
-
-
-def _known_public(listing: Listing, earlier: Sequence[RunReport]) -> set[str]:
-    """Where runs see only public repos, one that turns private has left them as if deleted."""
-    if listing.has_private or any(report.has_private for report in earlier):
-        return set()
-    return {run.repo.lower() for report in earlier for run in report.repos}
 
 
 def _files_of(org: str, out: Path) -> Iterator[tuple[Path, str]]:
