@@ -180,11 +180,16 @@ def _seconds_to_wait(reply: Reply, limits_before: int) -> int:
     least = 1 << limits_before
     retry_after = reply.headers.get("retry-after", "")
     reset = reply.headers.get("x-ratelimit-reset", "")
-    if retry_after.isdecimal():
+    if is_count(retry_after):
         return max(int(retry_after), least)
-    if reset.isdecimal() and reply.headers.get("x-ratelimit-remaining") == "0":
+    if is_count(reset) and reply.headers.get("x-ratelimit-remaining") == "0":
         return max(int(reset) - int(server_time(reply)) + 1, least)
     return FIRST_BACKOFF_SECONDS * least
+
+
+def is_count(text: str) -> bool:
+    """Python refuses to convert a very long number."""
+    return text.isdecimal() and len(text) < 20
 
 
 def server_time(reply: Reply) -> float:

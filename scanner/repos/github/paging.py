@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 
 from requests.utils import parse_header_links
 
-from scanner.repos.github.api import PAGE_SIZE, ApiError, Reply
+from scanner.repos.github.api import PAGE_SIZE, ApiError, Reply, is_count
 
 MAX_PASSES = 4
 
@@ -29,7 +29,7 @@ def every_item(get: Callable[[Query], Reply], read: Callable[[Reply], list[T]]) 
     if not (following := _link(first, "next")):
         return
     last = _link(first, "last")
-    if not last.get("page", "").isdecimal():
+    if not is_count(last.get("page", "")):
         yield from _forwards(page, read, following)
         return
     for _ in range(MAX_PASSES):
@@ -60,7 +60,7 @@ def _forwards(
 
 
 def _number(query: Query) -> int:
-    if not query.get("page", "").isdecimal():
+    if not is_count(query.get("page", "")):
         raise ApiError("GitHub's links give no page number.")
     return int(query["page"])
 

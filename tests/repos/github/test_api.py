@@ -14,6 +14,7 @@ from tests.servers import refusing, scripted
         (primary_limit(30, status=429), "owner", 30),
         (secondary_limit(7), "repos", 7),
         (secondary_limit(None), "repos", 60),
+        (secondary_limit("9" * 5000), "repos", 60),
         (answer(429, b""), "repos", 60),
         (secondary_limit(7), "graphql", 7),
         (graphql_limit("RATE_LIMITED", 30), "graphql", 30),
