@@ -12,11 +12,9 @@ from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
 from scanner.analysis.units import directories_run, may_choose_state, stand_in, without_state
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo, Resource
-from scanner.terraform.registry_source import PUBLIC_REGISTRIES
+from scanner.terraform.registry_source import BUILT_IN_PROVIDER, PUBLIC_REGISTRIES
 from scanner.terraform.secrets import mask_secrets
 from scanner.terraform.tags import tag_name
-
-BUILTIN_PROVIDER = "terraform.io/builtin/terraform"
 
 
 class RepoView:
@@ -196,7 +194,7 @@ def locking(root: Module) -> Locking:
 def provider_source(local_name: str, declared: str) -> str:
     """Give the source that a provider declares or else implies, such as `hashicorp/aws`."""
     if not declared and local_name == "terraform":
-        return BUILTIN_PROVIDER
+        return BUILT_IN_PROVIDER
     match (declared or local_name).lower().split("/"):
         case [name]:
             return f"hashicorp/{name}"

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from scanner.facts.model import ComputedSource, ModuleCall, Repo
 from scanner.facts.releases import ReleaseKind
-from scanner.lookups.providers.identity import BUILT_IN, full_address
+from scanner.lookups.providers.identity import full_address
+from scanner.terraform.registry_source import BUILT_IN_PROVIDER
 from scanner.terraform.sources import SourceKind, parse_source
 
 TOOLS = ("opentofu", "terraform")
@@ -36,7 +37,7 @@ def wanted_by(repos: Iterable[Repo]) -> list[Wanted]:
     return sorted(
         [
             *(Wanted(*key, tuple(sorted(spellings))) for key, spellings in sources.items()),
-            *(Wanted("provider", each) for each in addresses - {BUILT_IN}),
+            *(Wanted("provider", each) for each in addresses - {BUILT_IN_PROVIDER}),
             *(Wanted("tool", tool) for tool in TOOLS),
         ]
     )

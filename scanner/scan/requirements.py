@@ -8,8 +8,9 @@ from msgspec import Struct
 from scanner.facts.model import Provider
 from scanner.hcl.blocks import Block, Value
 from scanner.scan.declarations import Declarations
+from scanner.terraform.registry_source import BUILT_IN_PROVIDER
 
-_BUILT_IN_SOURCES = ("", "terraform.io/builtin/terraform")
+_BUILT_IN_SOURCES = ("", BUILT_IN_PROVIDER)
 
 
 class Requirement(Struct, order=True, gc=False):

@@ -6,6 +6,7 @@ from scanner.terraform.source_url import SourceUrl, join_address
 
 DEFAULT_REGISTRY = "registry.terraform.io"
 PUBLIC_REGISTRIES = (DEFAULT_REGISTRY, "registry.opentofu.org")
+BUILT_IN_PROVIDER = "terraform.io/builtin/terraform"
 
 _RESERVED_FOR_GIT = ("github.com", "bitbucket.org")
 _NAME = r"[0-9A-Za-z](?:[0-9A-Za-z_-]{0,62}[0-9A-Za-z])?"

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from scanner.analysis.places import Place, place_of
 from scanner.analysis.provider_types import TypeUse, type_uses
 from scanner.analysis.unread import may_be_overridden, may_lack_blocks
-from scanner.analysis.view import BUILTIN_PROVIDER, RepoView, provider_source
+from scanner.analysis.view import RepoView, provider_source
 from scanner.facts.model import Module
+from scanner.terraform.registry_source import BUILT_IN_PROVIDER
 
 
 class Requirement(NamedTuple):
@@ -100,5 +101,5 @@ def _provider_places(module: Module) -> dict[str, Place]:
         source = provider_source(name, provider.source)
         addresses = f"required_providers.{name}", f"provider.{name}", *uses.get(name, ())
         places.setdefault(source, place_of(module, *addresses, "terraform"))
-    places.pop(BUILTIN_PROVIDER, None)
+    places.pop(BUILT_IN_PROVIDER, None)
     return places

@@ -15,7 +15,6 @@ from scanner.terraform.registry_source import DEFAULT_REGISTRY, PUBLIC_REGISTRIE
 from scanner.terraform.versions import parse_version
 
 BINARY_PREFIX = "terraform-provider-"
-BUILT_IN = "terraform.io/builtin/terraform"
 PLATFORM = re.compile(r"(?:darwin|freebsd|linux|netbsd|openbsd|solaris|windows)_[a-z0-9]++")
 
 _ADDRESS = re.compile(r"[\w.-]++(?::[0-9]++)?/[\w-]++/[\w-]++")

@@ -6,8 +6,9 @@ import msgspec
 
 from scanner.facts.decode import json_errors
 from scanner.files import read_input
-from scanner.lookups.providers.identity import BUILT_IN, full_address
+from scanner.lookups.providers.identity import full_address
 from scanner.lookups.providers.schema import Provider, ProviderError
+from scanner.terraform.registry_source import BUILT_IN_PROVIDER
 
 _CURE = "Write it with 'terraform providers schema -json'."
 
@@ -31,7 +32,7 @@ def read_schemas(path: Path) -> dict[str, Provider]:
     for name, provider in document.provider_schemas.items():
         if (address := full_address(name)) is None:
             raise ProviderError(f"names a provider by something that is no address. {_CURE}")
-        if address != BUILT_IN:
+        if address != BUILT_IN_PROVIDER:
             providers[address] = provider
     if not providers:
         raise ProviderError("holds no provider. Write it again in a root, after 'terraform init'.")
