@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+# pip does this for any other install. Under PYTHONDONTWRITEBYTECODE, each run would compile anew.
+COMPILE := $(BIN)/python -m compileall -q scanner
 
 .PHONY: demo test bench fuzz docs lint format schemas
 
@@ -38,10 +40,12 @@ $(BIN)/python:
 
 $(VENV)/.runtime: pyproject.toml | $(BIN)/python
 	$(INSTALL) .
+	$(COMPILE)
 	touch $@
 
 $(VENV)/.test: pyproject.toml | $(BIN)/python
 	$(INSTALL) '.[test]'
+	$(COMPILE)
 	touch $@ $(VENV)/.runtime
 
 $(VENV)/.fuzz: $(VENV)/.runtime
