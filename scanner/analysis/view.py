@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -191,6 +191,7 @@ def locking(root: Module) -> Locking:
     return root.details.state.locking if root.details and root.details.state else "unknown"
 
 
+@lru_cache(maxsize=4096)
 def provider_source(local_name: str, declared: str) -> str:
     """Give the source that a provider declares or else implies, such as `hashicorp/aws`."""
     if not declared and local_name == "terraform":

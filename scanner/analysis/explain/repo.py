@@ -38,7 +38,8 @@ def explain_repo(
     facts, details = repo.facts, repo.facts.details
     modules = selection.modules(repo)
     has_roots = bool(repo.roots)
-    hygiene = grade(tally(modules, has_roots=has_roots), weights)
+    is_whole = len(modules) == len(repo.directories)
+    hygiene = repo.hygiene if is_whole else grade(tally(modules, has_roots=has_roots), weights)
     calls = [call_row(module, call) for module in modules for call in module.module_calls]
     focused = None if selection.path is None else repo.by_directory[selection.path]
     return RepoExplanation(
