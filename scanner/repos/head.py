@@ -66,7 +66,12 @@ def _list_index(repo: LocalRepo, inside: str) -> Contents:
 def _index_holds(repo: LocalRepo, commit: str) -> bool:
     """Whether nothing is staged, which git can tell far sooner than it can list a commit."""
     options = ("--cached", "--name-only", "--no-renames", "--ignore-submodules=none")
-    return bool(commit) and not repo.ask("diff-index", *options, commit, "--")
+    try:
+        return bool(commit) and not repo.ask("diff-index", *options, commit, "--")
+    except GitError as error:
+        if error.status is None:
+            raise
+        return False  # It also fails over a bad diff setting, which a listing never reads.
 
 
 def _contents(entry: re.Pattern[str], listing: bytes, skipped: int) -> Contents:

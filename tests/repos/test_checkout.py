@@ -40,6 +40,7 @@ def is_dirty(path):
         ("echo x > main.tf; git add main.tf", True),
         ("echo x > main.tf; git add main.tf; echo a > main.tf", False),
         ("git rm -q --cached main.tf", False),
+        ("git config diff.renameLimit bad", False),
         ("touch x/new.tf; git add --intent-to-add x", True),
         ("echo x > new.tf", True),
         ("echo x > x/new.tf; git add x", True),
