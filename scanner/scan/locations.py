@@ -4,13 +4,14 @@ from scanner.hcl.blocks import Block
 from scanner.scan.declarations import Declarations
 from scanner.scan.requirements import Requirement, version_blocks
 
+# A resource of the type `var` is not what `var.x` means, so resources give way to the rest.
 _PREFIXES = {"resource": "", "data": "data.", "output": "output.", "variable": "var."}
 
 
 def locations(
     declared: Declarations, required: list[Requirement], backend: Block | None
 ) -> dict[str, str]:
-    """Map addresses to `name.tf:line`. Where one has several places, the first stands."""
+    """Map addresses to `name.tf:line`. Of a provider's several places, the first stands."""
     places = {
         prefix + ".".join(block.labels): f"{block.source.file_name}:{block.line}"
         for type, prefix in _PREFIXES.items()

@@ -10,6 +10,13 @@ module "m" { source = "./m" }
 """
 
 
+def test_files_that_differ_in_one_character_are_not_copies():
+    names = ["x" * n + "y" + "x" * (30 - n) for n in range(30) for _ in range(2)]
+    files = {f"d{n:02}/main.tf": f'variable "{name}" {{}}\n' for n, name in enumerate(names)}
+    modules = scan(write_tree("r", files))["modules"]
+    assert [module["variables"][0]["name"] for module in modules] == names
+
+
 def test_each_copy_has_its_own_places():
     files = {f"d{n}/f{n}.tf": VALID for n in range(4)}
     files |= {f"d{n}/broken.tf": "a = ;\n" for n in range(4)}
