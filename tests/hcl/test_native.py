@@ -19,6 +19,7 @@ PLACES = [
     *["@", "b {@}", "b @{\n}", "x = @", "x = a@", "x = (a@)", "x = [@]", "x = {@}", "x = f(@)"],
     *['x = "@"', 'x = "${@}"', "x = <<E\n@\nE", "x = {a = @}"],
     *["x = {for a in b: @}", "x = [for a in b: @]"],
+    *["b {\n  x = @\n}", "x = f(a, @)", "x = f(g(@), [])", "x = (a ? b\n@)", "x = []@"],
 ]
 
 
@@ -60,6 +61,7 @@ def test_random_token_rows_are_judged_as_hashicorp_does():
         ("b {\n  x = 1;\n/*\nghost {\n}\n*/\n}", 3, "Invalid character"),
         ("<<<<<<< HEAD", 2, "Merge conflict marker"),
         ("}", 2, "Unexpected }"),
+        ("x = 1\n}", 3, "Unexpected }"),
     ],
 )
 def test_reading_resumes_at_the_next_top_level_block(broken, line, summary):
@@ -68,6 +70,16 @@ def test_reading_resumes_at_the_next_top_level_block(broken, line, summary):
     assert [(problem.line, problem.summary) for problem in body.source.problems] == [
         (line, summary)
     ]
+
+
+def test_a_repeated_last_argument_is_reported_and_the_first_stands():
+    body = read('a {\n  x = 1\n  x = 2\n}\n\nb "" "c" {\n  y = f(1 + 1)\n  d {}\n}\n')
+    first, second = body.children
+    assert [(problem.line, problem.summary) for problem in body.source.problems] == [
+        (3, "Repeated argument")
+    ]
+    assert (first.value("x"), second.labels, second.line) == (1, ("", "c"), 6)
+    assert (second.line_of("y"), second.children[0].line) == (7, 8)
 
 
 @pytest.mark.parametrize(
