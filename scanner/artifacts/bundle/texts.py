@@ -37,14 +37,16 @@ _NAMED = re.compile(
     r"|(?<![\w.-])([\w.-]++):\r?\n[ \t]++(?=\w[^\s:]*+(?:[\r\n]|$))"
 )
 # `name:value` is also an ARN, an image, a mount or a .NET setting, so few names and values count.
-_BARE = re.compile(
-    r"(?<![\w.:/@\\-])(?<!\$\{)([\w.]++):(?![:/\\]|(?:latest|v\d++|v?\d++\.\d++)\b)"
-    r"(?=[^\s\w]{0,8}+\w)"
-)
+_BARE = re.compile(r"(?<![\w.:/@\\-])(?<!\$\{)([\w.]++):(?![:/\\])(?=[^\s\w]{0,8}+\w)")
 _BARE_NAME = re.compile(
     r"(?i)(?:pass(?:word|wd|phrase)|(?:api|access|secret)_?key|_token|_secret|clientsecret)$"
 )
-_SETTING_PATH = re.compile(r"[A-Z][a-z][\w.]*+:(?:[A-Z][a-z]++)++\b")
+_END = r"""(?=[,;.)\]}]*+(?:[\s"'`<\0]|\\["n]|$)|[,;][\w./-]++[:=])"""
+_VARIANT = r"(?:[a-z]++\d{0,4}+|\d++)(?:\.\d++)*+"
+_IMAGE_TAG = re.compile(
+    rf"(?:latest|v\d++|v?\d++\.\d++)(?:\.\d++)*+(?:[-_.]{_VARIANT})*+(?:@sha256:[\da-f]++)?{_END}"
+)
+_SETTING_PATH = re.compile(rf"[A-Z][a-z][\w.]*+(?::(?:[A-Z][a-z]++)++)++(?:{_END}|(?==\w))")
 # In a query, and before another name, `&&` or an entity, `&` ends a value that is empty.
 _AMPERSAND_FIRST = re.compile(
     r"""(?<![\w.?&;-])([\w.-]++)=(&(?!&|(?:quot|apos|amp|lt|#\w++);)[^\s"'=\0]{1,512}+)(?!=)"""
@@ -57,7 +59,7 @@ _REVERSED_PAIR = re.compile(
     rf"""(?i)value["']?[ \t]*+[:=][ \t]*+{_VALUE}[\s,;]++"""
     r"""["']?\w{0,12}?(?:name|key)["']?[ \t]*+[:=][ \t]*+["']?([\w./-]{1,200}+)"""
 )
-_YAML_ANCHOR = r"(?<=: )&[\w-]++[ \t]++"
+_YAML_ANCHOR = r"(?<=[ \t])&[\w-]++[ \t]++"
 _VALUE_AT = re.compile(rf"(?:{_YAML_ANCHOR})?(?:[|>][+-]?\s++|(?i:bearer|basic|token) )?{_VALUE}")
 # What stands for a credential that is kept elsewhere, or only switches one on.
 _NO_SECRET = re.compile(
@@ -95,6 +97,7 @@ def named_credentials(text: str) -> Iterator[str]:
         for found in _BARE.finditer(text)
         if _BARE_NAME.search(found[1])
         and is_credential(found[1])
+        and not _IMAGE_TAG.match(text, found.end())
         and not _SETTING_PATH.match(text, found.start())
     ]
     values += [found for found in _REVERSED_PAIR.finditer(text) if is_credential(found[4])]
