@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scanner.facts.model import ComputedSource, ModuleCall
 from scanner.hcl.blocks import Block
-from scanner.terraform.secrets import MASK, mask_secrets
+from scanner.terraform.secrets import MASK, mask_secrets, mask_tokens
 from scanner.terraform.sources import Source, apply_alias, is_commit_sha, parse_source
 
 _VERSION_IN_COMMENT = r"(?<![\w.])v?[0-9]++\.[0-9]++(?:\.[0-9]++(?:-[0-9A-Za-z.]++)?)?(?!\.?\w)"
@@ -101,7 +101,7 @@ def _literal(block: Block, name: str) -> str | None:
     """Give an argument's text, empty if it is unset, or None if it is computed."""
     value = block.value(name)
     if isinstance(value, str):
-        return None if "${" in value else value  # JSON leaves templates in its strings.
+        return None if "${" in value or "%{" in value else value  # JSON leaves templates in.
     if value is None:
         return ""
     return block.text_of(name) if type(value) in (int, float) else None
@@ -111,9 +111,11 @@ def as_written(block: Block, name: str, value: str = "") -> str:
     """Give an argument's text without its secrets. `value` is its masked value, if known."""
     decoded = block.value(name)
     text = decoded if isinstance(decoded, str) else block.text_of(name)
-    if text != value and ("@" in text or "=" in text or MASK in value):
+    if isinstance(decoded, str) and ("}" not in text or mask_secrets(text) == value):
+        return mask_secrets(text)  # It is no template.
+    if "@" in text or "=" in text or MASK in value:
         from scanner.terraform.computed_secrets import mask_literals  # Few scans need it.
 
         text = mask_literals(text, value, is_template=isinstance(decoded, str))
     is_quoted = not isinstance(decoded, str) and text.startswith('"') and text.endswith('"')
-    return mask_secrets(text[1:-1] if is_quoted else text)
+    return mask_tokens(text[1:-1] if is_quoted else text)

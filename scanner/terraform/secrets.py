@@ -12,6 +12,7 @@ _Finder = Callable[[str], Iterator[_Span]]
 # Stands in for each character of an interpolation, whose own punctuation must not split a URL.
 HOLE = "\0"
 _INTERPOLATION = re.compile(r"\$\{((?:[^{}]|\{[^{}]*+\})*+)\}")
+_DIRECTIVE = re.compile(r"%\{~?\s*+(?:if|else|endif|for|endfor)\b[^{}]*+\}")
 _FORMAT_VERB = re.compile(r"(?:%(?:\[\d\])?[sdv])++")
 _STRING_PIECE = re.compile(r'(?:\\.|[^"\n])++')
 
@@ -33,8 +34,8 @@ _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}+")
 _LETTERS_THEN_DIGITS = re.compile(r"[A-Za-z][a-z]*+\d{0,4}|(?:[A-Z]?[a-z]{3,}+)++\d{0,4}")
 
 _PARAMETER = re.compile(r"[?&;]([\w.%-]++)=")
-# A heredoc's end marker, after an interpolation, is no part of the value.
-_VALUE = re.compile(r"\0++(?=\r?\n)|[^&]*+")
+# After an interpolation, a heredoc's end marker, a subdirectory or a parameter is not the value.
+_VALUE = re.compile(r"\0++(?=\r?\n|//|\??[a-z]++=[\w\0])|[^&]*+")
 _SECRET_NAME = re.compile(
     r"(?:token|secret|password|passwd|passphrase|signature|credentials?"
     r"|(?:ssh|api|access|secret|private|account|subscription)key(?:id)?)$"
@@ -45,12 +46,16 @@ _SOMETIMES_SECRET_NAMES = ("key", "code")
 
 def mask_secrets(text: str) -> str:
     """Replace each secret with `***`. An interpolation in a secret's place is left as it is."""
-    if '"' in text:
-        text = _QUOTED_TOKEN.sub(MASK, text)
+    text = mask_tokens(text)
     if "@" not in text and "=" not in text:
         return text
     text = _INTERPOLATION.sub(lambda match: "${" + mask_secrets(match[1]) + "}", text)
     return _mask(_mask(text, _userinfo_secrets), _query_secrets)
+
+
+def mask_tokens(text: str) -> str:
+    """Mask each quoted string that is a token of a known form."""
+    return _QUOTED_TOKEN.sub(MASK, text) if '"' in text else text
 
 
 def secret_spans(url: str) -> Iterator[_Span]:
@@ -64,12 +69,21 @@ def secret_spans(url: str) -> Iterator[_Span]:
 def _mask(text: str, find: _Finder) -> str:
     shadow = _INTERPOLATION.sub(lambda match: HOLE * len(match[0]), text)
     kept, position = [], 0
-    for offset, piece in _pieces(shadow):
+    for offset, piece in _branches(shadow) if "%{" in shadow else _pieces(shadow):
         for start, end in find(piece):
             if _is_literal(piece[start:end]):
                 kept.append(text[position : offset + start])
                 position = offset + end
     return MASK.join([*kept, text[position:]])
+
+
+def _branches(text: str) -> Iterator[tuple[int, str]]:
+    """The text on the two sides of a directive may never meet."""
+    start, before = 0, ""
+    for stop, after in [*(found.span() for found in _DIRECTIVE.finditer(text)), (len(text), 0)]:
+        for offset, piece in _pieces(before + text[start:stop]):
+            yield start - len(before) + offset, piece
+        start, before = after, HOLE
 
 
 def _pieces(text: str) -> Iterator[tuple[int, str]]:

@@ -18,7 +18,7 @@ PLACES = [
     'format("git::https://%s:%s@host/x.git", ["u", "§"]...)',
     'format("git@host:x.git?ref=%s&sshkey=%s", "v1", "§")',
     'format("git::https://%s@host/x.git", join(":", ["u", "§"]))',
-    'format(var.ssh ? "git@host:%s" : "https://u:%s@host/x", var.a ? "§" : var.b)',
+    'format(var.ssh ? "git@host:%s" : "https://u:%s@host/x", var.ssh ? "x" : "§")',
     'format(\n "https://u:%s@host/x", # a "quote\n /* ) */ "§",\n)',
     'format("https://u:%s@host/x", chomp(<<EOT\n§\nEOT\n))',
     'join("", ["https://u:", "§", "@host"])',
@@ -35,6 +35,18 @@ PLACES = [
     '"git::https://${var.a ? "u:§@" : ""}host/x.git"',
     '"git::https://%{if var.a}u:§@%{endif}host/x.git"',
     '<<EOT\nhttps://host/x.zip?token=${try(var.token, "§")}\nEOT',
+    '"git::https://u:%{ if var.a }§%{ else }${var.b}%{ endif }@host/x.git"',
+    '"git::%{ if var.a }https://u:%{ else }ssh://%{ endif }${var.a ? "§" : "git"}@host/x.git"',
+    '"git::https://h/x?%{ if var.a }%{ if var.b }sshkey=§%{ endif }%{ else }depth=1%{ endif }"',
+    '"git::https://u:%{ for x in var.a }§%{ endfor }@host/x.git"',
+    '"git::https://u:${{ user = "ci", token = "§" }.token}@${var.host}/x.git"',
+    '"git::https://u:${lookup({ ci = { user = "bot", key = "§" } }, var.a).key}@host/x.git"',
+    '"git::https://u:${merge({ "a" = "§", b = "x" }, var.a)["a"]}${["x", "§"][1]}@host/x.git"',
+    'format("%s://u:%s@%s/x", var.a ? "http" : "https", "§", var.b ? "one" : "two")',
+    '"git::https://u:${compact([var.a, "§"])[0]}${trimsuffix("§", "x")}@host/x.git"',
+    'replace("https://u:§@host/x", "u:§@", "")',
+    'one(formatlist("https://u:%s@host/x", ["§"]))',
+    "coalesce(\n var.a, # https://u:§@host/x\n var.b,\n)",
     'format(local.url, "§")',
     '"${local.start}§@host/x.git"',
     'join("", [local.start, "§", "@host/x.git"])',
@@ -50,6 +62,26 @@ NO_SECRET = [
     '"git::https://u:${trimsuffix(file("token.txt"), "x")}@host/x.git"',
     '"git::${var.ssh ? "ssh://" : "https://u:"}${var.ssh ? "git" : var.token}@host/x.git"',
     "format(local.url, var.token)",
+    '"git::%{ if var.h }https://git.example:8443/%{ else }git@git.example:%{ endif }org/r.git"',
+    '"git::https://h.com/r.git?%{ if var.k != "" }sshkey=${var.k}%{ else }depth=1%{ endif }"',
+    '"git::https://%{ if var.k != "" }oauth2:${var.k}@%{ else }git@%{ endif }github.com/o/r.git"',
+    '"%{ if var.a }git@a.example:%{ endif }%{ if var.b }git@b.example:%{ endif }org/r.git"',
+    '"${local.url == "a" ? "git@a.com:" : ""}${local.url != "a" ? "git@b.com:" : ""}org/r.git"',
+    '"git::${var.ssh ? "ssh://" : "https://u:"}${!var.ssh ? var.token : "git"}@host/x.git"',
+    '"git::https://h/x?${var.a ? "sshkey=" : "ref="}${var.b ? var.k : "v1.2.0"}"',
+    '"git::https://h/x?sshkey=${var.k}${var.a ? "&" : ""}${var.b ? "ref=main" : ""}"',
+    '"git::https://h/x?sshkey=${var.k}${var.separator}ref=main"',
+    '"git::https://u:${{ user = "ci", token = var.k }.token}@github.com/org/r.git"',
+    '"git::https://u:${lookup({ ci = { user = "bot", key = var.k } }, "ci").key}@host/x.git"',
+    '"git::https://u:${["ci", var.k][1]}${element(["ci", var.k], 1)}@host/x.git"',
+    '"${{ a = "https://u:", b = "ssh://" }[var.e]}${{ a = var.k, b = "git" }[var.e]}@host/x"',
+    '"git::https://u:${split(":", "ci:${var.k}")[1]}@host/x.git"',
+    '"git::https://u:${merge({ key = "none" }, { key = var.k }).key}@host/x.git"',
+    '"git::https://u:${values({ b = var.k, a = "ci" })[1]}@host/x.git"',
+    'lookup({ a: "git@a.example:x.git", b: "git@b.example:x.git" }, var.a)',
+    'replace("git::https://oauth2:TOKEN@host/x.git", "TOKEN", var.token)',
+    'format("git::https://u:%s-%s@host/x.git", var.a, var.b)',
+    'templatestring("git::https://u:$${token}@host/x.git", { token = var.k })',
     '"git@host:x.git?ref=' + "".join(f'${{var.a{n} ? "a" : "b"}}' for n in range(20)) + '"',
 ]
 
@@ -72,6 +104,11 @@ def sources(facts):
     return [call["source"] for call in calls]
 
 
+def is_reported():
+    tffacts("scan", "repo")
+    return "module-credentials" in tffacts("explain", "--format", "json").stdout
+
+
 def test_only_the_secret_is_masked():
     facts = scan(repo(place.replace("§", "73519264") for place in PLACES))
     assert sources(facts) == [stored(place).replace("§", "***") for place in PLACES] * 2
@@ -80,6 +117,21 @@ def test_only_the_secret_is_masked():
 
 def test_a_source_with_no_secret_stays_as_written():
     assert sources(scan(repo(NO_SECRET))) == list(map(stored, NO_SECRET)) * 2
+    assert not is_reported()
+
+
+def test_a_guess_is_left_out_and_not_reported():
+    guess = 'format(var.ssh ? "git@host:%s" : "https://u:%s@host/x", var.a ? "hunter2" : var.b)'
+    too_deep = "(" * 60 + '"git@host:${var.a}"' + ")" * 60
+    expected = [guess.replace("hunter2", "(omitted)"), "(omitted)"]
+    assert sources(scan(repo([guess, too_deep]))) == expected * 2
+    assert not is_reported()
+
+
+@pytest.mark.parametrize("password", ["a$${b", "a%%{b", "a$${b}c"])
+def test_a_password_that_looks_like_a_template(password):
+    facts = scan(repo([f'"https://u:{password}@host/x.zip"']))
+    assert sources(facts) == ["https://u:***@host/x.zip"] * 2
 
 
 def test_json_syntax_and_the_finding():
@@ -100,14 +152,23 @@ def test_json_syntax_and_the_finding():
         'format("%[1]s%[1]s%[1]s", ' * 30 + '"u:pw@host"' + ")" * 30,
     ],
 )
-def test_what_is_too_complex_to_follow_is_masked_whole(text):
-    assert mask_literals(text, "", is_template=False) == "***"
+def test_what_is_too_complex_to_follow_is_left_out(text):
+    assert mask_literals(text, "", is_template=False) == "(omitted)"
 
 
 def test_any_text_is_read():
     chance = random.Random(1)
     tokens = [*'"()[]{}?:=,.\n\\#%$ 1a', "${", "%{", "...", "<<E\n", "\nE\n", "%s", "/*"]
-    tokens += ["format(", "join(", "replace(", "concat(", "lookup("]
+    tokens += [
+        "format(",
+        "join(",
+        "replace(",
+        "concat(",
+        "lookup(",
+        "%{if a}",
+        "%{else}",
+        "%{endif}",
+    ]
     for _ in range(5000):
         text = "".join(chance.choices(tokens, k=chance.randrange(1, 20)))
         assert mask_literals(text, "", is_template=chance.random() < 0.5) == text

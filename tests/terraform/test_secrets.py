@@ -26,6 +26,7 @@ TOKEN_PLACES = [
     '"git::https://${var.user}:§@${var.host}/a.git?private_token=§"',
     'var.a ? "https://x:§@one/a" : "https://y:§@two/b"',
     '"${var.a ? "https://x:§@one/a" : local.b}"',
+    'git::https://%{ if var.k != "" }x:§@%{ else }git@%{ endif }host/a.git',
 ]
 NO_SECRET = [
     "git::https://acme@dev.azure.com/acme/p/_git/m",
@@ -38,6 +39,8 @@ NO_SECRET = [
     '"git::https://${var.token}:x-oauth-basic@host/a.git"',
     '"git::https://x:${var.a ? var.b : var.c}@host/a.git"',
     '"git::https://x:${trimspace("${var.token}")}@host/a.git"',
+    'git::https://%{ if var.k != "" }oauth2:${var.k}@%{ else }git@%{ endif }host/a.git',
+    'git::https://host/a.git?%{ if var.k != "" }sshkey=${var.k}%{ else }depth=1%{ endif }',
     "<<EOT\nhttps://host/a.zip?token=${var.token}\nEOT",
     'format("git::https://x:%s@host/a.git", var.token)',
     'join("", ["https://x:", var.token, "@host.example/a"])',

@@ -40,7 +40,7 @@ _PIN_ARCHIVE = "Use an archive with a version in its path, such as `vpc/1.2.3/vp
 )
 def module_credentials(scope: Scope) -> Iterator[Problem]:
     sources = {call.source for _, call in scope.repo.calls()}
-    with_secrets = {source for source in sources if MASK in mask_secrets(source)}
+    with_secrets = set(filter(_holds_secret, sources))
     for module, call in scope.repo.calls():
         computed = module.details and module.details.computed_sources.get(call.name)
         if call.source in with_secrets or (computed and computed.has_secret):
@@ -147,6 +147,12 @@ def module_source_unknown(scope: Scope) -> Iterator[Problem]:
         if call.source_kind == "unknown" and call.source:  # No source at all is a parse error.
             message = f"The source {_address(call)} is of no known kind, so it was not checked."
             yield _problem(module, call, message)
+
+
+def _holds_secret(source: str) -> bool:
+    """An expression was judged when it was scanned. Reading it as a URL would be a guess."""
+    is_expression = '"' in source or "{" in source
+    return MASK in (source if is_expression else mask_secrets(source))
 
 
 def _calls(scope: Scope) -> Iterator[tuple[Module, ModuleCall]]:
