@@ -132,6 +132,12 @@ def seeds(target: str) -> list[bytes]:
             "tfr:///a/b/c//d?version=1.0.0",
             *(f"{case['source']}\0{case.get('version', '')}" for case in _cases("sources")),
         ],
+        "masking": [
+            *_EXPRESSIONS,
+            'replace("https://u:X@h/r", "X", lookup(merge({ a = "pw" }, var.m), "a", "b"))\0u:***@',
+            '"https://%{ if a }u:${one(compact(["pw"]))}@%{ else }git@%{ endif }h?token=${b}"',
+            'formatlist("%[2]s:%[1]s@h", split(",", "a,b"), <<E\nu\nE\n)[0]',
+        ],
         "constraints": [">= 1.2, < 2.0.0, != 1.5.0+b\0" + "1.4.0", "~> v1.2", "=1.0.0-rc.1\0v1"],
         "addresses": ['module.a["k\\u00e9"].module.b[0].data.t.n', "resource.t.n[each.value[0]]"],
         "codeowners": ["* @a/b\n/m/**/x?.tf a@b.co # c\n*.tf @c\nd\\ e/ @d\nm/*\0m/n/x1.tf"],

@@ -36,6 +36,7 @@ from scanner.scan.reading import read_file
 from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
 from scanner.terraform.addresses import parse_address, spell
+from scanner.terraform.computed_secrets import mask_literals
 from scanner.terraform.constraints import newest_allowed, parse_constraint, satisfiable
 from scanner.terraform.pinning import constraint_pinning
 from scanner.terraform.sources import alias_table, apply_alias, parse_source
@@ -71,6 +72,12 @@ def sources(data: bytes) -> None:
     source = parse_source(text, version, "a/b")
     aliased = apply_alias(source.address, alias_table({text.partition("//")[0]: version}))
     encode([source, aliased, parse_unit_source(text, "a/b"), str(parse_tag(source.version))])
+
+
+def masking(data: bytes) -> None:
+    """The part of `hcl` that hides the secrets in a computed source, which is faster alone."""
+    text, value = _texts(data)
+    encode([mask_literals(text, value, is_template=each) for each in (False, True)])
 
 
 def constraints(data: bytes) -> None:
@@ -132,7 +139,7 @@ def providers(data: bytes) -> None:
 TARGETS: dict[str, Callable[[bytes], None]] = {
     target.__name__: target
     for target in (
-        *(hcl, json, terragrunt, sources, constraints, addresses, codeowners),
+        *(hcl, json, terragrunt, sources, masking, constraints, addresses, codeowners),
         *(state, plan, sanitizer, providers),
     )
 }
