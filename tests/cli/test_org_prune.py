@@ -137,6 +137,28 @@ def test_a_transfer_waits_for_its_scan_only_within_the_runs_orgs(hub):
     assert set(stored()) == {"acme__a.json", "beta__moved.json", "beta__b.json"}
 
 
+@pytest.mark.parametrize(
+    ("fault", "names_are_known"), [(FORBIDDEN, True), (BAD_GATEWAY, True), (FORBIDDEN, False)]
+)
+def test_a_transfer_to_an_org_that_could_not_be_listed_waits(hub, fault, names_are_known):
+    add(hub, "a", "b", "gone")
+    org()
+    hub.delete("acme/gone")
+    hub.rename("acme/b", "Other/b")
+    hub.fail(fault, on="repos", repo="Other")
+    if not names_are_known:
+        hub.fail(FORBIDDEN, on="graphql")
+    assert "prune acme/b" not in org("other", "--prune", "--dry-run", code=3).stdout
+    assert "keeps the facts of acme/b" in org("other", "--prune", code=3).stderr
+    assert "acme__b.json" in stored()
+    assert ("acme__gone.json" not in stored()) == names_are_known
+
+    hub.heal()
+    for _ in range(2):
+        org("other", "--prune")
+    assert set(stored()) == {"acme__a.json", "Other__b.json"}
+
+
 @pytest.mark.parametrize("has_token", [True, False])
 def test_where_renames_are_unknown_any_failed_first_scan_may_be_one(hub, has_token):
     add(hub, "a", "old", private=False)

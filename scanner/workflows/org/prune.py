@@ -22,15 +22,24 @@ _FEW_REPOS, _SMALL_SHARE = 5, 0.05
 
 
 class Pruner:
-    """`earlier` are the org's last reports. `awaited` are the repos whose scan has yet to work."""
+    """`earlier` are the org's last reports. `awaited` are the repos whose scan has yet to work.
+
+    `unlisted_orgs` are those of the run that could not be listed in full.
+    """
 
     def __init__(
-        self, out: Path, listing: Listing, earlier: Sequence[RunReport], awaited: Iterable[str]
+        self,
+        out: Path,
+        listing: Listing,
+        earlier: Sequence[RunReport],
+        awaited: Iterable[str],
+        unlisted_orgs: Iterable[str],
     ) -> None:
         self._out = out
         self._listing = listing
         self._had_private = any(report.has_private for report in earlier)
         self._awaited = {name.lower(): name for name in awaited}
+        self._unlisted_orgs = sorted(org.lower() for org in unlisted_orgs)
         self._without_facts = [
             name for name in self._awaited.values() if not os.path.isfile(self._path(name))
         ]
@@ -75,6 +84,8 @@ class Pruner:
         if isinstance(now, str):
             if now.lower() == repo.lower():
                 return "GitHub did not list it, but has it"
+            if now.partition("/")[0].lower() in self._unlisted_orgs:
+                return f"its new name, {now}, is in an org that could not be listed in full"
             is_awaited = now.lower() in self._awaited
             return f"its new name, {now}, is not scanned yet" if is_awaited else ""
         if doubt:
@@ -84,6 +95,8 @@ class Pruner:
             )
         if now is None and self._without_facts:
             return f"{_some(self._without_facts)} could be a new name, and is not scanned yet"
+        if now is None and self._unlisted_orgs:
+            return f"{_some(self._unlisted_orgs)} could hold a new name, and was not listed in full"
         return ""
 
     def _is_superseded(self, old: Path, name: str) -> bool:

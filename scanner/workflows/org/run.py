@@ -113,7 +113,8 @@ class OrgRun:
     ) -> dict[Path, str]:
         if not self._options.prune or plan.refused:
             return {}
-        pruner = prune.Pruner(self._options.out, plan.listing, earlier, awaited)
+        unlisted_orgs = (each.listing.org for each in self._plans if each.listing.error)
+        pruner = prune.Pruner(self._options.out, plan.listing, earlier, awaited, unlisted_orgs)
         return pruner.outdated(self._github, self._warn)
 
     def _awaited(self) -> Iterator[str]:
