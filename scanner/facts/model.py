@@ -213,6 +213,7 @@ class RepoDetails(Record, frozen=True):
     """What tffacts knows about a repo beyond schema 2. Other writers leave it out.
 
     `partial` facts come from a clean work tree that shows more or less than its whole commit.
+    `properties_unread` means that `org` has yet to read the custom properties, so they are unknown.
     """
 
     version: int
@@ -223,6 +224,7 @@ class RepoDetails(Record, frozen=True):
     skipped_dirs: list[str] = []
     state_files: list[str] = []
     terragrunt_units: list[TerragruntUnit] = []
+    properties_unread: bool = False
 
 
 class Repo(Record, frozen=True):

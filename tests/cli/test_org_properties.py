@@ -7,6 +7,7 @@ import pytest
 from tests.cli.org_runs import CHANGED, add, configure, facts, org, seed, statuses
 from tests.cli.org_runs import hub as hub
 from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer, primary_limit, secondary_limit
+from tests.harness import tffacts
 
 
 def refuse(hub, fault=FORBIDDEN):
@@ -63,6 +64,40 @@ def test_unchanged_repos_take_turns_and_a_changed_one_is_always_asked(hub):
     assert sorted(asked(hub)) == sorted([*first, pushed])
     org("--no-cache", "--name", "1*", "--name", "a", "--name", "empty")
     assert len(asked(hub)) == 11
+
+
+@pytest.mark.parametrize("fault", [FORBIDDEN, BAD_GATEWAY], ids=["refused", "outage"])
+def test_properties_that_were_never_read_stay_due(hub, fault):
+    add(hub, *range(24), properties={"owner": "core"})
+    add(hub, "bare")
+    refuse(hub, fault)
+    hub.fail(FORBIDDEN, on="repo_properties")
+    for day in range(2):
+        org(env=on_day(day))
+        assert all(facts(name)["details"]["properties_unread"] for name in statuses())
+    tffacts("validate", "facts/acme__bare.json")
+
+    hub.heal()
+    refuse(hub)
+    assert org(env=on_day(2)).stdout == "acme: 25 cached.\n"
+    assert len(asked(hub)) == 25
+    assert {facts(number)["owners"][0] for number in range(24)} == {"core"}
+    assert not any("properties_unread" in facts(name)["details"] for name in statuses())
+    org(env=on_day(3))
+    assert len(asked(hub)) <= 10
+
+
+def test_repos_that_never_answer_do_not_stop_the_asking_for_others(hub):
+    add(hub, "a")
+    org()
+    seed(*(repo.name for repo in add(hub, *(f"m{number}" for number in range(40)))))
+    refuse(hub)
+    for repo in add(hub, *"bcde"):
+        hub.fail(FORBIDDEN, on="repo_properties", repo=repo.name)
+    org()
+    add(hub, "z", properties={"owner": "core"})
+    org("--jobs", "1")
+    assert facts("z")["owners"] == ["core"]
 
 
 def test_a_thousand_unchanged_repos_still_cost_few_requests(hub):

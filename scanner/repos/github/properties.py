@@ -51,23 +51,33 @@ class RepoProperties:
         self._warn = warn
         self._lock = threading.Lock()
         self._tries_left = _FAILURES_IN_A_ROW
+        self._retries_left = _FAILURES_IN_A_ROW
         self._has_warned = False
 
-    def of(self, repo: str) -> dict[str, str] | None:
-        """Give None if they can't be read."""
+    def of(self, repo: str, is_retry: bool = False) -> dict[str, str] | None:
+        """Give None if they can't be read.
+
+        Retries count apart, or a few repos that never answer would end the asking in every run.
+        """
         with self._lock:
-            if not self._tries_left:
+            if not self._tries_left or (is_retry and not self._retries_left):
                 return None
             reply = None
             try:
                 reply = self._api.get(f"/repos/{repo}/properties/values", self._token)
                 values = _by_name(reply.read(list[_Property]))
             except ApiError as failure:
-                # With no reply, the server is gone or the rate limit can't be waited out.
-                self._tries_left = self._tries_left - 1 if reply else 0
+                if not reply:  # The server is gone, or the rate limit can't be waited out.
+                    self._tries_left = 0
+                elif is_retry:
+                    self._retries_left -= 1
+                else:
+                    self._tries_left -= 1
                 self._warn_once(repo, failure)
                 return None
             self._tries_left = _FAILURES_IN_A_ROW
+            if is_retry:
+                self._retries_left = _FAILURES_IN_A_ROW
             return values
 
     def _warn_once(self, repo: str, failure: ApiError) -> None:

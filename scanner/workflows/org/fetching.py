@@ -67,7 +67,7 @@ class Updater(NamedTuple):
         if isinstance(result, str):
             return failed(job.name, result)
         try:
-            store.write_repo(self.out, result)
+            store.write_repo(self.out, self.unlisted.marked(result))
         except InputError as error:
             return failed(job.name, str(error))
         return scanned(result, fetched=fetched and bool(job.commit))

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec import structs
+
 from scanner.errors import InputError
 from scanner.facts import clock, store
 from scanner.facts.model import Repo
@@ -14,7 +16,7 @@ _LONGEST_ROUND_DAYS = 100
 
 
 class UnlistedProperties:
-    """Asks for those of new and changed repos, and of a few others that take turns by the day."""
+    """Asks for those of new, changed and never read repos, and of a few that take daily turns."""
 
     def __init__(self, plan: Plan, github: GitHub, out: Path, use_cache: bool) -> None:
         listing = plan.listing
@@ -22,14 +24,26 @@ class UnlistedProperties:
         self._reader = github.repo_properties(listing.org) if listing.properties_by_repo else None
         self._due = set(_in_turn(names) if use_cache else names)
         self._out = out
+        self._unread: set[str] = set()
 
     def of(self, name: str, commit: str) -> dict[str, str]:
         stored = self._stored(name)
         is_due = stored is None or stored.commit != commit or name in self._due
-        if self._reader and is_due and (read := self._reader.of(name)) is not None:
-            return read
+        is_unread = stored is None or bool(stored.details and stored.details.properties_unread)
+        if self._reader and (is_due or is_unread):
+            read = self._reader.of(name, is_retry=not is_due)
+            if read is not None:
+                return read
+        if is_unread:
+            self._unread.add(name)
         # Unknown is not none: wiping them would change the owners too.
         return stored.properties if stored else {}
+
+    def marked(self, repo: Repo) -> Repo:
+        """Record whether they were never read, so that the next run asks again."""
+        is_unread = repo.repo in self._unread
+        details = repo.details and structs.replace(repo.details, properties_unread=is_unread)
+        return structs.replace(repo, details=details)
 
     def _stored(self, name: str) -> Repo | None:
         try:
