@@ -176,6 +176,31 @@ def test_a_finding_that_one_side_could_not_show_is_neither_new_nor_fixed(code, c
     assert f"0 new, {errors} fixed" in aggregate("whole", "--baseline", "facts")[1].stdout
 
 
+SHARING = 'terraform {\n  backend "s3" {\n    bucket = "state"\n    key = "net"\n  }\n}\n'
+
+
+@pytest.mark.parametrize("sharer", ["broken", "skipped", "undetailed", "absent", "parted"])
+def test_a_shared_state_is_new_or_fixed_only_if_the_other_root_was_seen(sharer):
+    def shared(facts, baseline):
+        tffacts("aggregate", facts, "--baseline", baseline, "--sink", "csv")
+        rows = csv.DictReader(Path("metrics/tables/findings.csv").read_text().splitlines())
+        return [row["new"] for row in rows if row["rule"] == "state-shared"]
+
+    write_tree(".", {"a/main.tf": SHARING, "b/main.tf": "", "b/live/main.tf": SHARING})
+    tffacts("scan", "a", "b", "--out", "whole")
+    key = {"broken": '"net', "parted": '"own"'}.get(sharer, '"net"')
+    config = 'scan.ignore_dirs = ["live"]' if sharer == "skipped" else ""
+    write_tree(".", {"b/live/main.tf": SHARING.replace('"net"', key), "tffacts.toml": config})
+    tffacts("scan", "a", *([] if sharer in ("absent", "undetailed") else ["b"]))
+    if sharer == "undetailed":
+        b.write_facts(b.repo("local/b", details=None))
+
+    assert shared("whole", "whole") == ["false", "false"]
+    assert shared("whole", "facts") == (["true", "true"] if sharer == "parted" else ["", ""])
+    tffacts("aggregate", "--baseline", "whole", "--sink", "markdown")
+    assert ("state-shared" in Path("metrics/report.md").read_text()) == (sharer == "parted")
+
+
 def test_skip_invalid_goes_on_and_lists_the_file():
     b.write_facts(INFRA, b.repo("acme/future", schema_version=3))
     report, done = aggregate("--skip-invalid")

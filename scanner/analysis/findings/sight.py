@@ -1,10 +1,12 @@
 """Where a repo's facts could show a finding, so that a lack of one means something."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scanner.analysis.findings.file_rules import parse_error, state_committed
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.places import lineage
+from scanner.analysis.states import StateClaim
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
 
@@ -43,3 +45,15 @@ def sight_of(repo: RepoView) -> Sight:
         damaged=frozenset([*repo.damaged, *broken]),
         skipped=frozenset(details.skipped_dirs if details else ()),
     )
+
+
+def presumed(claims: list[StateClaim], other: Sight, paths: dict[str, str]) -> list[StateClaim]:
+    """Give the claims that the other side may hold unseen. A later claim by that root wins.
+
+    `paths` are the other side's names for the directories that moved.
+    """
+    return [
+        replace(claim, module=path)
+        for claim in claims
+        if other.is_hidden(path := paths.get(claim.module, claim.module)) or not other.has_details
+    ]

@@ -1,27 +1,32 @@
 """What changed between two runs. A repo that one of them lacks is neither better nor worse."""
 
 from collections.abc import Collection
+from itertools import chain
 
 from msgspec import Struct
 
+from scanner.analysis.findings.engine import shared_state_findings
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.sight import Sight
+from scanner.analysis.findings.sight import Sight, presumed
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.org.model import Comparison, RepoSummary, ScoreChange
+from scanner.analysis.states import StateClaim
+from scanner.config import FindingsConfig
 
 
 class Side(Struct, frozen=True):
     repos: list[RepoSummary]
     findings: list[Finding]
     sights: dict[str, Sight]
-    """By repo, in lower case."""
+    """By repo, in lower case, as `claims` is."""
+    claims: dict[str, list[StateClaim]]
 
 
-def compare(old: Side, new: Side) -> Comparison:
+def compare(old: Side, new: Side, config: FindingsConfig) -> Comparison:
     before = {repo.repo.lower(): repo for repo in old.repos}
     pairs = [(before[name], repo) for repo in new.repos if (name := repo.repo.lower()) in before]
-    is_new = _absence(new.findings, old)
-    is_fixed = _absence(old.findings, new)
+    is_new = _absence(new, old, config)
+    is_fixed = _absence(old, new, config)
     scores = {
         now.repo: ScoreChange(then.score, now.score)
         for then, now in pairs
@@ -37,15 +42,27 @@ def compare(old: Side, new: Side) -> Comparison:
     )
 
 
-def _absence(findings: list[Finding], other: Side) -> dict[Identity, bool]:
+def _absence(side: Side, other: Side, config: FindingsConfig) -> dict[Identity, bool]:
     """Say whether the other side lacks each finding, of those that its facts could show."""
     known = {finding.identity for finding in other.findings}
+    possible = _possibly_shared(side, other, config)
     return {
         each.identity: each.identity not in known
-        for each in findings
+        for each in side.findings
         if (sight := other.sights.get(each.repo.lower()))
-        if each.identity in known or sight.could_show(each.rule, each.module)
+        if each.identity in known
+        or (each.identity not in possible and sight.could_show(each.rule, each.module))
     }
+
+
+def _possibly_shared(side: Side, other: Side, config: FindingsConfig) -> set[Identity]:
+    """Give the other side's `state-shared` findings, were the roots that it can't see as here."""
+    unseen: list[StateClaim] = []
+    for repo, claims in side.claims.items():
+        sight = other.sights.get(repo)
+        unseen += presumed(claims, sight, {}) if sight else claims
+    findings = shared_state_findings(chain(unseen, *other.claims.values()), config)
+    return {finding.identity for finding in findings}
 
 
 def _mean_change(changes: Collection[ScoreChange]) -> ScoreChange:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import chain
 
 from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
@@ -18,22 +19,22 @@ from scanner.analysis.org.tables import Tables
 from scanner.analysis.org.teams import Teams
 from scanner.analysis.org.tooling import ToolUses
 from scanner.analysis.snapshots import Snapshots
-from scanner.analysis.states import StateClaim, state_claims
+from scanner.analysis.states import state_claims
 from scanner.analysis.view import RepoView, locking
 from scanner.config import Config
 
 
 def judge(repos: Iterable[RepoView], config: Config) -> Side:
     """Give the findings and scores, which is all that a baseline needs."""
-    summaries, findings, sights = [], [], {}
-    claims: list[StateClaim] = []
+    summaries, findings, sights, claims = [], [], {}, {}
     for repo in repos:
         summaries.append(_summary(repo))
-        sights[repo.facts.repo.lower()] = sight_of(repo)
+        name = repo.facts.repo.lower()
+        sights[name] = sight_of(repo)
         findings += repo_findings(repo, config.findings)
-        claims += state_claims(repo)
-    findings += shared_state_findings(claims, config.findings)
-    return Side(summaries, in_order(findings), sights)
+        claims[name] = state_claims(repo)
+    findings += shared_state_findings(chain(*claims.values()), config.findings)
+    return Side(summaries, in_order(findings), sights, claims)
 
 
 def survey(
@@ -62,7 +63,7 @@ def survey(
     side = judge(map(gathered, repos), config)
     generated_at = f"{now:%Y-%m-%dT%H:%M:%SZ}"
     metrics = measurer.report(Whole(side.findings, teams.scores_by_org(), coverage), generated_at)
-    comparison = compare(baseline, side) if baseline else None
+    comparison = compare(baseline, side, config.findings) if baseline else None
     return OrgReport(
         generated_at=generated_at,
         metrics=metrics,

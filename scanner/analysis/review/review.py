@@ -10,7 +10,7 @@ from scanner.analysis.changes.report import DIFF_VERSION, Diff, FindingChanges, 
 from scanner.analysis.changes.stateful import stateful_test
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.findings.sight import Sight, sight_of
+from scanner.analysis.findings.sight import Sight, presumed, sight_of
 from scanner.analysis.places import lineage
 from scanner.analysis.review.sides import Moves, moved_directories, unmatched
 from scanner.analysis.states import StateClaim, state_claims
@@ -62,8 +62,8 @@ class Review:
         back = {after: before for before, after in forward.items()}
         old_sight, new_sight = sight_of(old), sight_of(new)
         before, after = state_claims(old), state_claims(new)
-        self._old_claims += _presumed(after, old_sight, back) + before
-        self._new_claims += _presumed(before, new_sight, forward) + after
+        self._old_claims += presumed(after, old_sight, back) + before
+        self._new_claims += presumed(before, new_sight, forward) + after
         if (old.facts.modules, old.facts.details) != (new.facts.modules, new.facts.details):
             config = self._config.findings
             gone, come = unmatched(repo_findings(old, config), repo_findings(new, config), moves)
@@ -73,15 +73,6 @@ class Review:
 
 def _absent(findings: Iterable[Finding], other: Sight, paths: dict[str, str]) -> list[Finding]:
     return [f for f in findings if other.could_show(f.rule, paths.get(f.module, f.module))]
-
-
-def _presumed(claims: list[StateClaim], other: Sight, paths: dict[str, str]) -> list[StateClaim]:
-    """Give the claims that the other side may hold unseen. A later claim by that root wins."""
-    return [
-        replace(claim, module=path)
-        for claim in claims
-        if other.is_hidden(path := paths.get(claim.module, claim.module)) or not other.has_details
-    ]
 
 
 def within(diff: Diff, path: str) -> Diff:
