@@ -8,8 +8,6 @@ from scanner.repos.github.access import clone_url
 from scanner.repos.github.model import Listed
 from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer
 
-NO_COUNT = "GitHub gave no count of the private repos"
-
 
 def fill(hub, count):
     return {hub.add(f"acme/r{number}").name for number in range(count)}
@@ -66,21 +64,22 @@ def test_who_sees_private_repos(hub, connect, monkeypatch, owner, has_token, see
 
 
 @pytest.mark.parametrize(
-    ("private", "total", "hidden", "has_private"),
+    ("private", "total", "hidden", "is_whole", "has_private"),
     [
-        (False, None, NO_COUNT, None),
-        (False, 0, "", False),
-        (None, 1, "", True),
-        (True, None, NO_COUNT, True),
-        (True, 0, NO_COUNT, True),
-        (True, 3, "the token sees only 1 of its 3 private repos", True),
+        (False, None, "", False, None),
+        (False, 0, "", True, False),
+        (None, 1, "", True, True),
+        (True, None, "", False, True),
+        (True, 0, "", False, True),
+        (True, 3, "the token sees only 1 of its 3 private repos", False, True),
     ],
 )
-def test_signs_of_hidden_repos(hub, connect, private, total, hidden, has_private):
+def test_signs_of_hidden_repos(hub, connect, private, total, hidden, is_whole, has_private):
     hub.add("acme/a", private=private)
     hub.fail(answer(200, {"public_repos": 1, "total_private_repos": total}), on="owner")
     listing = connect().listing("acme")
     assert (listing.error, listing.hidden, listing.has_private) == ("", hidden, has_private)
+    assert listing.is_whole is is_whole
 
 
 def test_a_server_may_lack_profiles_and_keep_its_repos_elsewhere_on_this_machine(hub, connect):
