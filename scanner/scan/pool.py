@@ -53,7 +53,7 @@ class ModuleReader:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def read(self, directories: Iterable[ModuleFiles]) -> Iterator[Module]:
+    def read(self, directories: Iterable[ModuleFiles], count: int) -> Iterator[Module]:
         """Give modules in any order. This process is one of the jobs: it reads a batch itself
         whenever the workers have enough waiting, so only a few are held at a time."""
         running: deque[Future[bytes]] = deque()
@@ -61,7 +61,10 @@ class ModuleReader:
             raise_if_stopping()
             while running and running[0].done():
                 yield from self._collect(running.popleft())
-            has_room = len(running) < _BATCHES_PER_WORKER * (self._jobs - 1)
+            count -= len(batch)
+            # Near the end, a full queue would leave this process waiting with nothing to do.
+            share = min(_BATCHES_PER_WORKER, 1 + count // len(batch))
+            has_room = len(running) < share * (self._jobs - 1)
             if has_room and (submitted := self._submit(batch, size)):
                 running.append(submitted)
             else:

@@ -58,7 +58,7 @@ def scan_repo(
     found = [(directory, known(directory)) for directory in layout.modules]
     unknown = [directory for directory, module in found if module is None]
     modules = [module for _, module in found if module]
-    for module in reader.read(_load(snapshot.tree, unknown, ownership)):
+    for module in reader.read(_load(snapshot.tree, unknown, ownership), len(unknown)):
         modules.append(module)
         if on_progress:
             on_progress(len(modules) / len(layout.modules))
