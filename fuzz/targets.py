@@ -12,13 +12,12 @@ from tempfile import TemporaryDirectory
 
 from msgspec.json import encode
 
-from scanner.artifacts.bundle.copies import Secrets
-from scanner.artifacts.bundle.known import Collector
-from scanner.artifacts.bundle.sanitize import Sanitizer
-from scanner.artifacts.bundle.wiring import written
-from scanner.artifacts.bundle.wiring.budget import Budget
-from scanner.artifacts.states import read_state
+from scanner.bundle.sanitize import Sanitizer
+from scanner.bundle.wiring import written
+from scanner.bundle.wiring.budget import Budget
 from scanner.config import Config
+from scanner.configuration.diagnostics import Diagnostics
+from scanner.configuration.reading import read_file
 from scanner.errors import InputError
 from scanner.lookups.providers.protocol import PROTOCOLS, decode_response
 from scanner.lookups.providers.schema import reduced
@@ -28,13 +27,14 @@ from scanner.repos.codeowners import Codeowners
 from scanner.repos.git import LocalRepo
 from scanner.scan.calls import as_written
 from scanner.scan.computed import Locals
-from scanner.scan.diagnostics import Diagnostics
 from scanner.scan.layout import LOCK_FILE
 from scanner.scan.module import ModuleFiles, read_module
 from scanner.scan.pool import ModuleReader
-from scanner.scan.reading import read_file
 from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
+from scanner.secrets.collector import Collector
+from scanner.secrets.copies import KnownSecrets
+from scanner.state.states import read_state
 from scanner.terraform.addresses import parse_address, spell
 from scanner.terraform.computed_secrets import mask_literals
 from scanner.terraform.constraints import newest_allowed, parse_constraint, satisfiable
@@ -123,7 +123,7 @@ def sanitizer(data: bytes) -> None:
     text, secret = _texts(data)
     collector = Collector()
     collector.search({"text": text, "marked": secret}, {"marked": True})
-    cleaner = Sanitizer(Secrets(collector.secrets))
+    cleaner = Sanitizer(KnownSecrets(collector.secrets))
     encode([cleaner.attributes({"text": text}, None, None), cleaner.address(text)])
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.artifacts.bundle.plans import plan
+from tests.bundle.plans import plan
 from tests.harness import tffacts
 
 

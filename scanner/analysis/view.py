@@ -12,8 +12,8 @@ from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
 from scanner.analysis.units import directories_run, may_choose_state, stand_in, without_state
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo, Resource
+from scanner.secrets.urls import mask_secrets
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER, PUBLIC_REGISTRIES
-from scanner.terraform.secrets import mask_secrets
 from scanner.terraform.tags import tag_name
 
 

@@ -10,11 +10,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from scanner.hcl import grammar as g
-from scanner.hcl import literals
 from scanner.hcl.blocks import Value
 from scanner.hcl.grammar import consumer, matcher
 from scanner.hcl.names import skip_for_names
 from scanner.hcl.problems import MAX_DEPTH, never_closed, too_deep
+from scanner.hcl.reader import literals
 
 Traversal = tuple[str, ...]
 """A name and its steps: `a.b[0].c` is `("a", "b", "[0]", "c")`."""

@@ -10,12 +10,12 @@ import re
 from typing import Any
 
 from scanner.hcl import grammar as g
-from scanner.hcl import literals
 from scanner.hcl.blocks import Block, Computed
-from scanner.hcl.expressions import skip_expression
 from scanner.hcl.grammar import FREE, INLINE, Spacing, matcher
 from scanner.hcl.nodes import Node, access, literal
 from scanner.hcl.problems import BadSyntax
+from scanner.hcl.reader import literals
+from scanner.hcl.reader.expressions import skip_expression
 
 _NAME = matcher(rf"({g.NAME})(\()?")
 _ATTRIBUTE = matcher(rf"\.({g.NAME})")

@@ -8,9 +8,9 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from scanner.hcl import literals
 from scanner.hcl.blocks import Computed
 from scanner.hcl.nodes import Node, access, literal
+from scanner.hcl.reader import literals
 
 if TYPE_CHECKING:
     from lark import Tree

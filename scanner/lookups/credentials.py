@@ -8,8 +8,8 @@ from pathlib import Path
 from scanner.errors import InputError
 from scanner.files import read_input
 from scanner.hcl.blocks import Source
-from scanner.hcl.json_syntax import read_json
-from scanner.hcl.native import read_native
+from scanner.hcl.reader.json_syntax import read_json
+from scanner.hcl.reader.native import read_native
 from scanner.lookups.hosts import canonical
 
 _PREFIX = "TF_TOKEN_"

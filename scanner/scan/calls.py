@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scanner.facts.model import ComputedSource, ModuleCall
 from scanner.hcl.blocks import Block
-from scanner.terraform.secrets import MASK, mask_secrets, mask_tokens
+from scanner.secrets.urls import MASK, mask_secrets, mask_tokens
 from scanner.terraform.sources import Source, apply_alias, is_commit_sha, parse_source
 
 _VERSION_IN_COMMENT = r"(?<![\w.])v?[0-9]++\.[0-9]++(?:\.[0-9]++(?:-[0-9A-Za-z.]++)?)?(?!\.?\w)"

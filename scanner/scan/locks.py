@@ -1,9 +1,9 @@
 """Facts of `.terraform.lock.hcl`."""
 
+from scanner.configuration.diagnostics import Diagnostics
+from scanner.configuration.reading import read_file
 from scanner.facts.model import LockedProvider
 from scanner.repos.tree import Unread
-from scanner.scan.diagnostics import Diagnostics
-from scanner.scan.reading import read_file
 
 
 def locked_providers(

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
+from scanner.configuration.declarations import Declarations
+from scanner.configuration.diagnostics import Diagnostics
+from scanner.configuration.loading import read_files
 from scanner.facts.model import Module, ModuleDetails, RootReason
 from scanner.hcl.blocks import Block
 from scanner.repos.tree import Unread, join
 from scanner.scan import calls, interface, refactoring, requirements, resources, states
-from scanner.scan.declarations import Declarations
-from scanner.scan.diagnostics import Diagnostics
 from scanner.scan.locations import locations
 from scanner.scan.locks import locked_providers
-from scanner.scan.reading import ConfigFile, read_file
 from scanner.scan.settings import Settings
-from scanner.terraform.file_names import LOCK_FILE, OPENTOFU_SUFFIXES, opentofu_twin
+from scanner.terraform.file_names import LOCK_FILE
 
 
 class ModuleFiles(NamedTuple):
@@ -26,7 +26,7 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
     path = directory.path
     contents = {name: data for name, data in directory.contents.items() if name != LOCK_FILE}
     diagnostics = Diagnostics()
-    files = _read_files(path, contents, settings.opentofu, diagnostics)
+    files = read_files(path, contents, settings.opentofu, diagnostics)
     declared = Declarations(files, diagnostics)
 
     backend = states.find_backend(declared, diagnostics)
@@ -83,22 +83,6 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
         diagnostics=diagnostics.in_order(),
         details=details if details != ModuleDetails() else None,
     )
-
-
-def _read_files(
-    directory: str, contents: dict[str, bytes | Unread], opentofu: bool, diagnostics: Diagnostics
-) -> list[ConfigFile]:
-    files = []
-    for name, content in contents.items():
-        path = join(directory, name)
-        if name.endswith(OPENTOFU_SUFFIXES) and not opentofu:
-            cure = "Set scan.opentofu = true to read it."
-            diagnostics.add("warning", "OpenTofu file not parsed", cure, path)
-        elif opentofu and opentofu_twin(name) in contents:
-            continue
-        elif file := read_file(path, content, diagnostics):
-            files.append(file)
-    return files
 
 
 def _count_lines(content: bytes) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from scanner.configuration.declarations import Declarations
 from scanner.facts.model import Provider
 from scanner.hcl.blocks import Block, Value
-from scanner.scan.declarations import Declarations
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER
 
 _BUILT_IN_SOURCES = ("", BUILT_IN_PROVIDER)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scanner.configuration.declarations import Declarations
+from scanner.configuration.diagnostics import Diagnostics
 from scanner.facts.model import RemoteState, State
 from scanner.hcl.blocks import Block, Computed, Value
-from scanner.scan.declarations import Declarations
-from scanner.scan.diagnostics import Diagnostics
 from scanner.terraform.backends import locking, state_settings
 
 Written = dict[str, str | None]

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
-from scanner.terraform.secrets import MASK, mask_secrets
+from scanner.secrets.urls import MASK, mask_secrets
 
 Locking = Literal["on", "off", "unknown"]
 Written = Mapping[str, str | None]

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from scanner.terraform.secrets import HOLE, MASK, secret_spans
+from scanner.secrets.urls import HOLE, MASK, secret_spans
 from scanner.terraform.sketch_reader import SketchReader
 from scanner.terraform.sketches import FORMAT_VERB, UNKNOWN, Sketch, TooComplex
 

@@ -2,7 +2,7 @@
 
 import re
 
-from scanner.terraform.secrets import HOLE
+from scanner.secrets.urls import HOLE
 from scanner.terraform.sketches import ANYTHING, Sketcher, Term, TooComplex, literal
 
 _MAX_DEPTH = 50

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from scanner.terraform.secrets import HOLE
+from scanner.secrets.urls import HOLE
 
 UNKNOWN = -1
 FORMAT_VERB = re.compile(r"%(?:%|[-+# 0-9.]{0,9}+(?:\[([0-9]{1,4})\])?[A-Za-z])")

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from scanner.secrets.urls import mask_secrets
 from scanner.terraform.archive_source import gcs_archive, http_archive, s3_archive
 from scanner.terraform.git_source import git_address
 from scanner.terraform.pinning import Pinned, constraint_pinning, is_commit_sha, ref_pinning
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES, registry_address
-from scanner.terraform.secrets import mask_secrets
 from scanner.terraform.source_url import join_address, split_extension, split_url
 
 __all__ = [

@@ -2,7 +2,7 @@
 
 import re
 
-from scanner.terraform.secrets import mask_secrets
+from scanner.secrets.urls import mask_secrets
 from scanner.terraform.source_url import split_url
 from scanner.terraform.sources import Source, parse_source
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import msgspec
 
-from scanner.artifacts.bundle.build import build_bundle
-from scanner.artifacts.bundle.marks import SchemaMarks
-from scanner.artifacts.bundle.wiring.graph import mermaid
-from scanner.artifacts.plan_json import read_plan
+from scanner.bundle.build import build_bundle
+from scanner.bundle.marks import SchemaMarks
+from scanner.bundle.plan_json import read_plan
+from scanner.bundle.wiring.graph import mermaid
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.meta import META, read_provider_schemas
 from scanner.files import write_atomic

@@ -14,7 +14,7 @@ from scanner.analysis.changes.report import DIFF_VERSION, Diff
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
 from scanner.analysis.uses.model import USAGE_VERSION, Usage
-from scanner.artifacts.bundle.model import BUNDLE_VERSION, REQUIRED_FIELDS, Bundle
+from scanner.bundle.model import BUNDLE_VERSION, REQUIRED_FIELDS, Bundle
 from scanner.facts.model import SCHEMA_VERSION, Repo
 from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchemas
 from scanner.facts.releases import RELEASES_VERSION, Releases

@@ -12,10 +12,10 @@ from scanner.analysis.changes.root import Root
 from scanner.analysis.changes.stateful import stateful_test
 from scanner.analysis.explain.selection import Selection
 from scanner.analysis.view import RepoView
-from scanner.artifacts.model import State
-from scanner.artifacts.states import locate_state, read_state
 from scanner.config import Config
 from scanner.facts.store import find_repo, read_repo
+from scanner.state.model import State
+from scanner.state.states import locate_state, read_state
 
 
 def check_state(file: Path, facts: Path, repo: str, module: str, config: Config) -> StateReport:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.artifacts.bundle.plans import bundled, change, plan
+from tests.bundle.plans import bundled, change, plan
 from tests.harness import program, provider_mirror, tffacts, write_tree
 from tests.schema import assert_valid
 

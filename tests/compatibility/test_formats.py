@@ -11,7 +11,7 @@ import msgspec
 import pytest
 
 from scanner.analysis.metrics import MetricsReport
-from scanner.artifacts.bundle.model import Bundle
+from scanner.bundle.model import Bundle
 from scanner.facts import meta, store
 from scanner.workflows.config_file import load_config
 from tests.harness import PROJECT, tffacts

@@ -4,8 +4,8 @@ import pytest
 
 from scanner.hcl.blocks import Source
 from scanner.hcl.evaluator import Budget, Scope, evaluate, lazy_arguments
-from scanner.hcl.native import read_native
 from scanner.hcl.nodes import Node
+from scanner.hcl.reader.native import read_native
 from scanner.hcl.trees import expression_tree
 from scanner.hcl.values import Lazy, as_string
 

@@ -10,7 +10,7 @@ from scanner.analysis.places import lineage, place_at
 from scanner.analysis.staleness import Catalog
 from scanner.analysis.units import is_unit
 from scanner.facts.model import Module, ModuleCall
-from scanner.terraform.secrets import MASK, mask_secrets
+from scanner.secrets.urls import MASK, mask_secrets
 
 _MAX_ADDRESS = 200
 # A dotted number, a `v2`, a date, a plain number or a short commit id: any of them may be a tag.

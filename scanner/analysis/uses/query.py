@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from scanner.analysis.states import StateClaim
 from scanner.analysis.view import provider_source
 from scanner.facts.model import ModuleCall
-from scanner.terraform.secrets import mask_secrets
+from scanner.secrets.urls import mask_secrets
 from scanner.terraform.sources import apply_alias, normalize_address, parse_source
 from scanner.terraform.state_identity import StateId
 from scanner.terraform.terragrunt_source import REGISTRY_SCHEME, parse_unit_source

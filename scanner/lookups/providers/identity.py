@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scanner.errors import InputError
 from scanner.files import read_input
 from scanner.hcl.blocks import Source
-from scanner.hcl.native import read_native
+from scanner.hcl.reader.native import read_native
 from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.registry_source import DEFAULT_REGISTRY, PUBLIC_REGISTRIES
 from scanner.terraform.versions import parse_version

@@ -1,1 +1,0 @@
-"""State and plan files: readers, and the plan bundle."""

@@ -1,0 +1,37 @@
+"""What the plan and the source both tell: the names that each argument reads."""
+
+from typing import NamedTuple
+
+from scanner.bundle.wiring.budget import Budget
+from scanner.hcl.references import Traversal
+
+
+class Place(NamedTuple):
+    """The innermost block around an argument, and its position among those of its type."""
+
+    block_type: str
+    block_index: int
+
+
+TOP_LEVEL = Place("", -1)
+
+
+class Use(NamedTuple):
+    via: str
+    place: Place
+    reads: list[Traversal]
+
+
+Iterators = dict[str, list[Traversal]]
+"""`each` and the iterators of `dynamic` blocks, with what their `for_each` reads."""
+
+
+def through(iterators: Iterators, reads: list[Traversal], budget: Budget) -> list[Traversal]:
+    """Put what a `for_each` reads in place of its iterator."""
+    used = iterators.keys() & {read[0] for read in reads}
+    if not used:
+        return reads
+    for each in (reads, *(iterators[name] for name in used)):
+        budget.spend_on(each)
+    direct = {read for read in reads if read[0] not in used}
+    return sorted(direct.union(*(iterators[name] for name in used)))

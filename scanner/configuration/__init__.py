@@ -1,0 +1,1 @@
+"""Loads a module: chooses its files, reads them, and applies the overrides."""

@@ -1,0 +1,84 @@
+"""Turn one configuration file's bytes into top-level blocks."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from scanner.configuration.copies import Copies
+from scanner.configuration.diagnostics import Diagnostics
+from scanner.files import wide_encoding
+from scanner.hcl.blocks import Block, Source
+from scanner.repos.tree import Unread
+
+# Every top-level block type of Terraform and OpenTofu, with its number of labels.
+LABEL_COUNTS = {
+    **dict.fromkeys(("terraform", "language", "locals", "moved", "removed", "import"), 0),
+    **dict.fromkeys(("provider", "variable", "output", "module", "check"), 1),
+    **dict.fromkeys(("resource", "data", "ephemeral", "action"), 2),
+}
+
+_UNREAD: dict[Unread, tuple[Literal["error", "warning"], str, str]] = {
+    Unread.TOO_LARGE: ("error", "File too large", "tffacts reads up to 32 MiB. Split the file."),
+    Unread.UNREADABLE: ("error", "File can't be read", "Check its permissions."),
+    Unread.MISSING: ("error", "File is missing", "It was listed but could not be had. Scan again."),
+    Unread.NOT_A_FILE: ("warning", "Not a regular file", "It was not read. Rename or remove it."),
+    Unread.LINK_DANGLES: ("warning", "Broken symlink", "It was not read. Mend or remove it."),
+    Unread.LINK_LEAVES_REPO: (
+        "warning",
+        "Symlink leaves the repo",
+        "It was not read. Copy the file in, or scan a directory that holds both.",
+    ),
+}
+
+_COPIES = Copies()
+
+
+class ConfigFile(Struct, gc=False):
+    source: Source
+    blocks: Sequence[Block]
+
+
+def read_file(path: str, content: bytes | Unread, diagnostics: Diagnostics) -> ConfigFile | None:
+    """Syntax errors stay in the file's `source`: JSON finds more of them as it is walked."""
+    if isinstance(content, Unread):
+        diagnostics.add(*_UNREAD[content], path)
+        return None
+    if 0 in content[:4] and (encoding := wide_encoding(content)):
+        diagnostics.add("error", f"File is {encoding}, not UTF-8", "Save it as UTF-8.", path, 1)
+        return None
+    try:
+        return _read_text(path, content.decode(), diagnostics)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        return _read_misencoded(path, content, line, diagnostics)
+
+
+def _read_text(path: str, text: str, diagnostics: Diagnostics) -> ConfigFile:
+    if path.endswith(".json"):
+        from scanner.hcl.reader.json_syntax import read_json
+
+        source = Source(path, text)
+        document = read_json(source)
+        return ConfigFile(source, list(document.all_blocks(LABEL_COUNTS)) if document else [])
+    source = Source(path, text.removeprefix("\ufeff"))
+    body = _COPIES.read(source)
+    if body.arguments and not source.problems:
+        cure = "Arguments belong inside a block, or in a .tfvars file."
+        line = body.line_of(next(iter(body.arguments)))
+        diagnostics.add("warning", "Argument outside any block", cure, path, line)
+    return ConfigFile(source, body.children)
+
+
+def _read_misencoded(path: str, content: bytes, line: int, diagnostics: Diagnostics) -> ConfigFile:
+    """Read what can be read. Terraform accepts stray bytes in comments, and only there."""
+    text = content.decode(errors="surrogateescape")
+    # A lone CR has the same standing, so it tells whether all of them are in comments.
+    probe = _read_text(path, re.sub("[\udc80-\udcff]+", "\r\r", text), Diagnostics())
+    file = _read_text(path, content.decode(errors="replace"), diagnostics)
+    severity: Literal["error", "warning"] = "error" if probe.source.problems else "warning"
+    encoding = wide_encoding(content) or ("binary" if b"\0" in content else "Latin-1 or the like")
+    diagnostics.add(severity, f"File is {encoding}, not UTF-8", "Save it as UTF-8.", path, line)
+    file.source.problems.clear()
+    return file

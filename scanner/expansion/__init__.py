@@ -1,0 +1,1 @@
+"""A root and its inputs to instances."""

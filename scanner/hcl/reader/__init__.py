@@ -1,0 +1,1 @@
+"""The fast block reader: checks a whole file, and keeps its blocks and argument texts."""

@@ -1,0 +1,1 @@
+"""Expression trees to values. No I/O."""

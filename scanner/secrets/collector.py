@@ -1,0 +1,94 @@
+"""Collect the values that a mark, a name or the text around them shows to be secrets."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from scanner.secrets.encodings import json_document, plain_of_base64, readings
+from scanner.secrets.masks import under
+from scanner.secrets.names import (
+    credential_keys,
+    credential_positions,
+    is_credential,
+    is_description,
+)
+from scanner.secrets.texts import is_placeholder, named_credentials, url_passwords
+
+# The keys of a sensitive object are mostly attribute names, which occur everywhere.
+_GENERATED_KEY = re.compile(r"(?![a-z0-9]{1,12}(?:_[a-z0-9]{1,12})+$)(?=\D*+\d).{10}", re.DOTALL)
+_JSON_VALUE = re.compile(r'(?<!\\)"([^"\\\s,:]++)"\s*+[,}\]]')
+_LONG_PART = re.compile(r"\S{16,}")
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.secrets: set[str] = set()
+        self._searched: set[str] = set()
+
+    def search(self, value: Any, mask: Any = None) -> None:
+        if mask is True:
+            self._take(value, marked=True)
+            mask = None
+        if isinstance(value, str):
+            self._search_text(value)
+        elif isinstance(value, dict):
+            for key in credential_keys(value):
+                self._take(value[key], marked=False)
+            for key, member in value.items():
+                if member:
+                    self.search(member, mask and under(mask, key))
+        elif isinstance(value, list):
+            for at in credential_positions(value):
+                self._take(value[at], marked=False)
+            for at, item in enumerate(value):
+                self.search(item, mask and under(mask, at))
+
+    def _search_text(self, text: str) -> None:
+        if text in self._searched:
+            return
+        self._searched.add(text)
+        if (document := json_document(text)) is not None:
+            self.search(document)
+            return
+        for reading in readings(text):
+            self.secrets.update(url_passwords(reading))
+            # Prose has "token: expired" too, and plain words are no evidence against other values.
+            self.secrets.update(each for each in named_credentials(reading) if not _is_word(each))
+
+    def _take(self, value: Any, *, marked: bool) -> None:
+        """A name is weaker evidence than a mark, so it doesn't cover what describes a secret."""
+        if isinstance(value, dict):
+            for key, member in value.items():
+                if marked and _GENERATED_KEY.match(key):
+                    self.secrets.add(key)
+                if marked or is_credential(key) or not is_description(key):
+                    self._take(member, marked=marked)
+        elif isinstance(value, list):
+            for item in value:
+                self._take(item, marked=marked)
+        elif isinstance(value, str):
+            if marked or not is_placeholder(value):
+                self.secrets.update(filter(None, (value, plain_of_base64(value))))
+                self.secrets.update(_long_parts(value))
+        elif value is not None and not isinstance(value, bool):
+            self.secrets.add(number_text(value))
+
+
+def _long_parts(secret: str) -> Iterator[str]:
+    """Give the lines or JSON strings of a secret that can be recognised without the rest."""
+    if json_document(secret) is not None:
+        parts = _JSON_VALUE.findall(secret)
+    else:
+        parts = secret.splitlines() if "\n" in secret else []
+    for part in map(str.strip, parts):
+        if _LONG_PART.fullmatch(part) and not part.isalpha() and not is_placeholder(part):
+            yield part
+
+
+def _is_word(text: str) -> bool:
+    return len(text) < 12 and text.isalpha() and text[1:].islower()
+
+
+def number_text(number: float) -> str:
+    """Write a number as Terraform does in a string."""
+    return str(number).removesuffix(".0")

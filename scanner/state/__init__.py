@@ -1,0 +1,1 @@
+"""Reads states, from state files, saved plans and what `terraform show -json` prints."""
