@@ -8,10 +8,10 @@ from typing import Any
 from scanner.bundle.model import Sanitization
 from scanner.secrets.collector import number_text
 from scanner.secrets.copies import KnownSecrets
-from scanner.secrets.encodings import json_document, readings
+from scanner.secrets.encodings import json_document
 from scanner.secrets.masks import marks_any, under
 from scanner.secrets.names import credential_keys, credential_positions
-from scanner.secrets.texts import has_private_key, named_credentials, url_passwords
+from scanner.secrets.verdicts import Verdict, judge
 from scanner.state.model import plain_key
 
 _INSTANCE_KEY = re.compile(r'\["((?:[^"\\]|\\.)*+)"\]', re.DOTALL)
@@ -25,6 +25,9 @@ class _Gone(Enum):
     UNKNOWN = auto()
     EMPTY = auto()
     """It would be a secret if it held anything, so it isn't counted."""
+
+
+_REASONS = {None: None, Verdict.NAMED: _Gone.DENIED, Verdict.RECOGNISED: _Gone.SENSITIVE}
 
 
 class Sanitizer:
@@ -119,14 +122,5 @@ class Sanitizer:
 
     def _verdict(self, text: str) -> _Gone | None:
         if text not in self._verdicts:
-            self._verdicts[text] = self._judge(text)
+            self._verdicts[text] = _REASONS[judge(text, self._secrets)]
         return self._verdicts[text]
-
-    def _judge(self, text: str) -> _Gone | None:
-        texts = readings(text)
-        if any(any(named_credentials(each)) for each in texts):
-            return _Gone.DENIED
-        for each in texts:
-            if has_private_key(each) or any(url_passwords(each)) or self._secrets.found_in(each):
-                return _Gone.SENSITIVE
-        return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from scanner.secrets.encodings import json_document, plain_of_base64, readings
+from scanner.secrets.encodings import json_document, plain_of_base64
 from scanner.secrets.masks import under
 from scanner.secrets.names import (
     credential_keys,
@@ -12,7 +12,8 @@ from scanner.secrets.names import (
     is_credential,
     is_description,
 )
-from scanner.secrets.texts import is_placeholder, named_credentials, url_passwords
+from scanner.secrets.texts import is_placeholder
+from scanner.secrets.verdicts import evidence_in
 
 # The keys of a sensitive object are mostly attribute names, which occur everywhere.
 _GENERATED_KEY = re.compile(r"(?![a-z0-9]{1,12}(?:_[a-z0-9]{1,12})+$)(?=\D*+\d).{10}", re.DOTALL)
@@ -50,10 +51,10 @@ class Collector:
         if (document := json_document(text)) is not None:
             self.search(document)
             return
-        for reading in readings(text):
-            self.secrets.update(url_passwords(reading))
-            # Prose has "token: expired" too, and plain words are no evidence against other values.
-            self.secrets.update(each for each in named_credentials(reading) if not _is_word(each))
+        found = evidence_in(text)
+        self.secrets.update(found.passwords)
+        # Prose has "token: expired" too, and plain words are no evidence against other values.
+        self.secrets.update(each for each in found.named if not _is_word(each))
 
     def _take(self, value: Any, *, marked: bool) -> None:
         """A name is weaker evidence than a mark, so it doesn't cover what describes a secret."""

@@ -20,6 +20,12 @@ _COMMON = re.compile(
 )
 
 
+def is_ordinary(secret: str) -> bool:
+    """Whether a value is so short or so common that its copies are most likely coincidences."""
+    shortest = _SHORTEST_PART if secret.isalpha() or secret.isdigit() else _SHORTEST_WORD
+    return len(secret) < shortest or _COMMON.fullmatch(secret) is not None
+
+
 class _Substrings:
     """Looks strings up by their first characters, and then by their lengths."""
 

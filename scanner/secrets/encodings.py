@@ -13,6 +13,8 @@ _LAYERS = 3
 _DEEPEST_JSON = 64
 _MOST_EXPANSION = 100
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{6,}+")
+# Most runs are lower-case names. Without a capital, only these digits can spell four ASCII bytes.
+_MAY_BE_TEXT = re.compile(r"[A-Z]|[a-f][g-nw-z0-3][cdghklopstwx014589][a-z0-9+/_-][a-f]")
 _LINE_BREAK = re.compile(r"[\r\n]\s*+")
 _TO_STANDARD = bytes.maketrans(b"-_", b"+/")
 _TEXT = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{4,}+")
@@ -44,7 +46,7 @@ def _decoded(text: str, most: int) -> Iterator[str]:
         yield unquote_plus(text)
     if "&" in text:
         yield html.unescape(_CHARACTER_NUMBER.sub(r"&#\1", text))
-    runs = _BASE64.findall(_LINE_BREAK.sub("", text))
+    runs = filter(_MAY_BE_TEXT.search, _BASE64.findall(_LINE_BREAK.sub("", text)))
     if pieces := [piece for run in runs for piece in _from_base64(run, most // len(text))]:
         yield "\0".join(pieces)
 

@@ -20,6 +20,8 @@ _CREDENTIAL = re.compile(
 _LAST_WORDS = frozenset(
     {"pass", "pwd", "pw", "psk", "pat", "creds", "auth", "authorization", "bearer", "jwt", "dsn"}
 )
+# A credential's name has one of these in it.
+_STEMS = re.compile(r"pa[st]|key|secret|token|cred|connection|kube|pw|psk|auth|bearer|jwt|dsn")
 _STAGES = frozenset({"prod", "production", "staging", "stage", "dev", "test", "qa", "old", "new"})
 # An environment variable such as STRIPE_KEY holds a credential, unless it is another kind of key.
 _VARIABLE_KEY = re.compile(r"[A-Z][A-Z0-9_]*_KEY")
@@ -59,7 +61,7 @@ def _letters(name: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def is_credential(name: str) -> bool:
-    words = _words(name)
+    words = _words(name) if may_name_one(name) else []
     if not words or _HARMLESS.search(letters := "".join(words)):
         return False
     if words[-1] in _LAST_WORDS or (words[-1] in _STAGES and _LAST_WORDS & set(words[-2:])):
@@ -74,6 +76,12 @@ def is_credential(name: str) -> bool:
     return not (_ABOUT.fullmatch(rest) or (rest and _ABOUT.fullmatch(words[-1])))
 
 
+def may_name_one(text: str) -> bool:
+    """A quick test of a whole text, which rules out most."""
+    return _STEMS.search(text.lower()) is not None
+
+
+@lru_cache(maxsize=1 << 16)
 def is_description(name: str) -> bool:
     """Whether a part of a credential block only describes it, as `name` and `secret_arn` do."""
     words = _words(name)
@@ -82,17 +90,23 @@ def is_description(name: str) -> bool:
 
 def credential_keys(members: dict[str, Any]) -> set[str]:
     """Give the keys named like credentials, and the value of a name/value pair that is."""
-    keys = {key for key in members if is_credential(key)}
-    if members.get("type") not in _STORES and any(
-        isinstance(name, str) and _PAIR_NAMES.search(_letters(key)) and is_credential(name)
-        for key, name in members.items()
-    ):
-        keys.update(key for key in members if _PAIR_VALUES.search(_letters(key)))
+    keys = set(filter(is_credential, members))
+    for key in filter(_names_a_pair, members):
+        name = members[key]
+        if isinstance(name, str) and is_credential(name) and members.get("type") not in _STORES:
+            return keys | {key for key in members if _PAIR_VALUES.search(_letters(key))}
     return keys
+
+
+@lru_cache(maxsize=1 << 16)
+def _names_a_pair(key: str) -> bool:
+    return _PAIR_NAMES.search(_letters(key)) is not None
 
 
 def credential_positions(items: list[Any]) -> set[int]:
     """Give the items that another item names as credentials."""
+    if len(items) < 2:
+        return set()
     after_flags = {
         at + 1
         for at, item in enumerate(items[:-1])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from scanner.secrets.names import is_credential
+from scanner.secrets.names import is_credential, may_name_one
 
 _PRIVATE_KEY = re.compile(
     r"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File|openssh-key-v1|AGE-SECRET-KEY-1"
@@ -63,8 +63,10 @@ _YAML_ANCHOR = r"(?<=[ \t])&[\w-]++[ \t]++"
 _VALUE_AT = re.compile(rf"(?:{_YAML_ANCHOR})?(?:[|>][+-]?\s++|(?i:bearer|basic|token) )?{_VALUE}")
 # What stands for a credential that is kept elsewhere, or only switches one on.
 _NO_SECRET = re.compile(
-    r"\$[({]|\$[A-Z_]+$|`[a-z]+(?: |$)|\{\{|[\[{}]$|arn:|(?i:true|false|null|none)\}*$|$"
+    r"\$[({]|\$[A-Z_]+$|`[a-z]+(?: |$)|\{\{|[\[{}]$|(?i:true|false|null|none)\}*$|$"
 )
+# The name of an AWS or a Google Cloud resource, such as the secret or key that holds a credential.
+_REFERENCE = re.compile(r"arn:|projects/[^/\s]++/[a-z]\w++/")
 
 
 def has_private_key(text: str) -> bool:
@@ -72,6 +74,8 @@ def has_private_key(text: str) -> bool:
 
 
 def url_passwords(text: str) -> Iterator[str]:
+    if ":" not in text and "=" not in text and "hooks" not in text:
+        return
     for found in _URL_PASSWORD.finditer(text):
         password = found[found.lastindex or 0]
         if not is_placeholder(password):
@@ -84,7 +88,7 @@ def url_passwords(text: str) -> Iterator[str]:
 
 def named_credentials(text: str) -> Iterator[str]:
     """Give each value that the text assigns to a name like a credential's."""
-    if not ("=" in text or ":" in text or " " in text or "<" in text):
+    if not ("=" in text or ":" in text or " " in text or "<" in text) or not may_name_one(text):
         return
     values = [
         _VALUE_AT.match(text, found.end())
@@ -110,4 +114,8 @@ def named_credentials(text: str) -> Iterator[str]:
 
 
 def is_placeholder(value: str) -> bool:
-    return _NO_SECRET.match(value) is not None
+    return _NO_SECRET.match(value) is not None or is_reference(value)
+
+
+def is_reference(value: str) -> bool:
+    return _REFERENCE.match(value) is not None

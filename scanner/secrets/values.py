@@ -1,0 +1,84 @@
+"""Say which parts of a root's evaluated values are taken for secrets."""
+
+from typing import Any
+
+from scanner.secrets.collector import Collector, number_text
+from scanner.secrets.copies import KnownSecrets, is_ordinary
+from scanner.secrets.encodings import json_document
+from scanner.secrets.names import credential_keys, credential_positions, is_description
+from scanner.secrets.texts import is_reference
+from scanner.secrets.verdicts import judge
+
+
+class Secrets:
+    """The secrets of one root. Values are plain JSON data."""
+
+    def __init__(self) -> None:
+        self._collector = Collector()
+        self._known = KnownSecrets(())
+        self._known_count = 0
+        self._verdicts: dict[str, bool] = {}
+
+    def learn(self, name: str, value: object, *, is_sensitive: bool = False) -> None:
+        """Remember the secrets in a variable, local or argument, so that copies are found."""
+        self._collector.search({name: value}, {name: True} if is_sensitive else None)
+
+    def mask(self, values: dict[str, object]) -> dict[str, object]:
+        """Mark the secrets in a block's arguments, as a plan's `after_unknown` marks unknowns."""
+        self._catch_up()
+        return self._members(values, is_named=False)
+
+    def is_secret(self, text: str) -> bool:
+        self._catch_up()
+        return self._holds_secret(text)
+
+    def _catch_up(self) -> None:
+        learnt = self._collector.secrets
+        if len(learnt) != self._known_count:
+            # Marks already follow a sensitive "blue". Any other "blue" is a coincidence.
+            self._known = KnownSecrets(each for each in learnt if not is_ordinary(each))
+            self._known_count = len(learnt)
+            self._verdicts.clear()
+
+    def _value(self, value: object, is_named: bool) -> object:
+        """`is_named` says that it stands under a credential's name."""
+        if isinstance(value, str):
+            if is_named and value and not is_reference(value):
+                return True
+            return self._holds_secret(value)
+        if isinstance(value, dict):
+            # A mask would repeat a secret key, so the whole object goes.
+            return any(map(self._holds_secret, value)) or self._members(value, is_named) or False
+        if isinstance(value, list):
+            named = credential_positions(value)
+            masks = [self._value(item, is_named or at in named) for at, item in enumerate(value)]
+            return any(masks) and masks
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            return False
+        return is_named or self._known.is_one(number_text(value))
+
+    def _members(self, members: dict[str, Any], is_named: bool) -> dict[str, object]:
+        named = credential_keys(members)
+        return {
+            key: mask
+            for key, member in members.items()
+            if (mask := self._value(member, key in named or (is_named and not _describes(key))))
+        }
+
+    def _holds_secret(self, text: str) -> bool:
+        verdict = self._verdicts.get(text)
+        if verdict is None:
+            verdict = self._verdicts[text] = self._judge(text)
+        return verdict
+
+    def _judge(self, text: str) -> bool:
+        if self._known.is_one(text):
+            return True
+        if (document := json_document(text)) is not None:
+            return self._known.found_in(text) or bool(self._value(document, is_named=False))
+        return judge(text, self._known) is not None
+
+
+def _describes(key: str) -> bool:
+    """In a map of passwords, `app_user` holds that user's password."""
+    return is_description(key) and not key.lower().endswith("user")

@@ -1,0 +1,56 @@
+"""Say whether one string holds a secret, under any of its encodings."""
+
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from scanner.secrets.copies import KnownSecrets
+from scanner.secrets.encodings import readings
+from scanner.secrets.texts import has_private_key, named_credentials, url_passwords
+
+# Short strings recur from root to root. Long ones would only fill the memory.
+_LONGEST_REMEMBERED = 500
+
+
+class Evidence(NamedTuple):
+    """What a string shows by itself."""
+
+    readings: tuple[str, ...]
+    named: tuple[str, ...]
+    """The values that it assigns to names like a credential's."""
+    passwords: tuple[str, ...]
+    """The secrets in its URLs."""
+    has_private_key: bool
+
+
+class Verdict(Enum):
+    NAMED = auto()
+    """It assigns a value to a name like a credential's."""
+    RECOGNISED = auto()
+    """It holds a private key, a URL's password, or a copy of a known secret."""
+
+
+def evidence_in(text: str) -> Evidence:
+    return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _examine(text)
+
+
+def _examine(text: str) -> Evidence:
+    texts = tuple(readings(text))
+    named: list[str] = []
+    passwords: list[str] = []
+    for each in texts:
+        named += named_credentials(each)
+        passwords += url_passwords(each)
+    return Evidence(texts, tuple(named), tuple(passwords), any(map(has_private_key, texts)))
+
+
+_remembered = lru_cache(maxsize=1 << 16)(_examine)
+
+
+def judge(text: str, known: KnownSecrets) -> Verdict | None:
+    found = evidence_in(text)
+    if found.named:
+        return Verdict.NAMED
+    if found.has_private_key or found.passwords or any(map(known.found_in, found.readings)):
+        return Verdict.RECOGNISED
+    return None
