@@ -1,5 +1,6 @@
-# Scan an org every night, and publish its dashboard. Copy this to .github/workflows/ of a private
-# repo, and set the variable TFFACTS_SOURCE and the secret TFFACTS_TOKEN there. See docs/nightly.md.
+# Scan an org every night, and attach its dashboard to the run. Copy this to .github/workflows/ of a
+# private repo, and set the variable TFFACTS_SOURCE and the secret TFFACTS_TOKEN there. To publish on
+# a private Pages site too, set the variable TFFACTS_PAGES to true. See docs/nightly.md.
 name: Terraform facts
 
 on:
@@ -64,12 +65,19 @@ jobs:
           mkdir site
           cp metrics/report.html site/index.html
 
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dashboard
+          path: site
+
+      # This only stores the site with the run. The next job deploys it.
+      - if: vars.TFFACTS_PAGES == 'true'
+        uses: actions/upload-pages-artifact@v3
         with:
           path: site
 
-  # The dashboard names repos, teams and state buckets. Make this repo's Pages site private first.
   publish:
+    if: vars.TFFACTS_PAGES == 'true'
     needs: scan
     runs-on: ubuntu-latest
     permissions:
@@ -79,5 +87,21 @@ jobs:
       name: github-pages
       url: ${{ steps.pages.outputs.page_url }}
     steps:
+      # The dashboard names repos, teams and state buckets. On most of GitHub's plans, even a
+      # private repo's site is public, so any answer but "private" stops the job.
+      - name: Check that the site is private
+        run: |
+          if ! site=$(curl --silent --show-error --fail --max-time 60 --header @- \
+            "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/pages" <<<"Authorization: Bearer $TOKEN"); then
+            echo "::error::Can't read this repo's Pages settings. Set up a private site, or unset TFFACTS_PAGES."
+            exit 1
+          fi
+          if [ "$(jq '.public == false' <<<"$site")" != true ]; then
+            echo "::error::This repo's Pages site is not private. Make it private, or unset TFFACTS_PAGES."
+            exit 1
+          fi
+        env:
+          TOKEN: ${{ github.token }}
+
       - id: pages
         uses: actions/deploy-pages@v4
