@@ -2,26 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from scanner.secrets.names import is_credential, may_name_one
+from scanner.secrets.urls import secrets_in_urls
 
 _PRIVATE_KEY = re.compile(
     r"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File|openssh-key-v1|AGE-SECRET-KEY-1"
 )
-_URL_PASSWORD = re.compile(
-    r"://[^\s/:?#\"']*+:(?!\d{1,5}[/?#\"',])((?:(?!://)[^\s@\"])++)@"
-    r"|https?://([\w-]{20,}+)@"
-    r"|(?<![^\s\"'=])[\w.-]++:([^\s@:]++)@(?:tcp|unix)\("
-    r"|[?&](?i:sig|x-amz-signature|x-goog-signature)=([^\s&\"']++)"
+# Logins and tokens that stand outside a URL's user and query.
+_LOGIN = re.compile(
+    r"(?<![^\s\"'=])[\w.-]++:([^\s@:]++)@(?:tcp|unix)\("
     r"|(?:hooks\.slack\.com/services|discord\.com/api/webhooks/\d++)/([\w/-]++)"
     r"|\bcurl\b[^\n]{0,200}? (?:-u|--user)[ =][\"']?[^\s:]{0,200}+:([^\s\"']++)"
-)
-# `user:123/x@host` is also a host, a port and a path. With a dot or a `=` it is surely that.
-_PORT_OR_PASSWORD = re.compile(
-    r"://[^\s/:?#@.\"']*+:(\d{1,5}+[/?#](?:(?!://)[^\s@=\"'])*+)@[\w.-]++(:\d{1,5}+(?!\w))?"
-)
-_DATA_STORE = re.compile(
-    r"(?:postgres(?:ql)?|mysql|mariadb|mssql|sqlserver|mongodb|rediss?|amqps?)(?:\+\w++)?$"
 )
 _VALUE = r"""(?:"([^"\n]{0,512}+)"|'([^'\n]{0,512}+)'|["']?([^\s"';&,<\0]{1,512}+))"""
 # Each gives a name, and leaves the match where its value starts.
@@ -74,16 +67,10 @@ def has_private_key(text: str) -> bool:
 
 
 def url_passwords(text: str) -> Iterator[str]:
-    if ":" not in text and "=" not in text and "hooks" not in text:
-        return
-    for found in _URL_PASSWORD.finditer(text):
-        password = found[found.lastindex or 0]
-        if not is_placeholder(password):
-            yield password
-    for found in _PORT_OR_PASSWORD.finditer(text):
-        password, has_own_port, at = found[1], found[2], found.start()
-        if "/" not in password or has_own_port or _DATA_STORE.search(text, max(at - 32, 0), at):
-            yield password
+    yield from filterfalse(is_placeholder, secrets_in_urls(text))
+    if "@" in text or "hooks" in text or "curl" in text:
+        logins = (found[found.lastindex or 0] for found in _LOGIN.finditer(text))
+        yield from filterfalse(is_placeholder, logins)
 
 
 def named_credentials(text: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Masks the passwords, tokens and keys in a source, a URL or the text of an expression."""
+"""Find and mask the passwords, tokens and keys in URLs: a module source, or one in any text."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -16,12 +16,18 @@ _DIRECTIVE = re.compile(r"%\{~?\s*+(?:if|else|endif|for|endfor)\b[^{}]*+\}")
 _FORMAT_VERB = re.compile(r"(?:%(?:\[\d\])?[sdv])++")
 _STRING_PIECE = re.compile(r'(?:\\.|[^"\n])++')
 
+_SCHEME_END = re.compile("://")
 _URL_START = re.compile(r"://|\A(?:[A-Za-z0-9]++::)?")
 _AUTHORITY = re.compile(r"[^/?#]*+")
 _PORT = re.compile(r"[\d\0]++")
 _AT_HOST = re.compile(
     r"@(?:\d{1,3}(?:\.\d{1,3}){3}|localhost|\0[\w.\0-]*+|(?!v?\d++\.\d)[\w-]++\.[\w.\0-]++)"
     r"(?::[\w\0-]++)?/"
+)
+# `user:123/x@host` is also a host, a port and a path. With a dot or a `=` it is surely that.
+_PORT_OR_PASSWORD = re.compile(r"[^/:?#@.]*+:(\d{1,5}+[/?#][^@=]*+)@[\w.-]++(:\d{1,5}+(?!\w))?")
+_DATA_STORE = re.compile(
+    r"(?:postgres(?:ql)?|mysql|mariadb|mssql|sqlserver|mongodb|rediss?|amqps?)(?:\+\w++)?$"
 )
 # GitHub's fixed password, for a token that is given as the user name.
 _PUBLIC_PASSWORD = "x-oauth-basic"
@@ -31,6 +37,9 @@ _TOKEN_PREFIX = re.compile(
 )
 _QUOTED_TOKEN = re.compile(rf'(?<=")(?:{_TOKEN_PREFIX.pattern})[\w.=-]{{16,}}+(?=\\?")')
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}+")
+# A token with dashes in it, such as a UUID, has shorter runs.
+_DASHED_TOKEN = re.compile(r"[\w-]{20,}+")
+_SHORT_RUN = re.compile(r"[A-Za-z0-9]{8,}+")
 _LETTERS_THEN_DIGITS = re.compile(r"[A-Za-z][a-z]*+\d{0,4}|(?:[A-Z]?[a-z]{3,}+)++\d{0,4}")
 
 _PARAMETER = re.compile(r"[?&;]([\w.%-]++)=")
@@ -42,6 +51,7 @@ _SECRET_NAME = re.compile(
     r"|^(?:sig|pass|pwd|auth|authorization|jwt|pat|sas)$"
 )
 _SOMETIMES_SECRET_NAMES = ("key", "code")
+_WORD = re.compile(r'[^\s"\0]++')
 
 
 def mask_secrets(text: str) -> str:
@@ -64,6 +74,17 @@ def secret_spans(url: str) -> Iterator[_Span]:
         for start, end in (*_userinfo_secrets(url), *_query_secrets(url)):
             if _is_literal(url[start:end]):
                 yield start, end
+
+
+def secrets_in_urls(text: str) -> Iterator[str]:
+    """Find them in free text. There `a:b@c` is too common to count without a scheme."""
+    for word in _WORD.findall(text) if "@" in text or "=" in text else ():
+        found = []
+        if "@" in word:
+            found += [word[start:end] for start, end in _userinfo_secrets(word, _SCHEME_END)]
+        if "=" in word:
+            found += [word[start:end].partition("'")[0] for start, end in _query_secrets(word)]
+        yield from filter(_is_literal, found)
 
 
 def _mask(text: str, find: _Finder) -> str:
@@ -101,25 +122,26 @@ def _is_literal(value: str) -> bool:
     return value not in ("", _PUBLIC_PASSWORD) and not _FORMAT_VERB.fullmatch(value)
 
 
-def _userinfo_secrets(text: str) -> Iterator[_Span]:
-    starts = list(_URL_START.finditer(text))
+def _userinfo_secrets(text: str, url_start: re.Pattern[str] = _URL_START) -> Iterator[_Span]:
+    starts = list(url_start.finditer(text))
     ends = [*(match.start() for match in starts[1:]), len(text)]
-    for match, end in zip(starts, ends, strict=True):
+    for match, end in zip(starts, ends, strict=False):
         start = match.end()
         url = text[start:end]
-        user, colon, password = url[: _userinfo_length(url)].partition(":")
-        over_ssh = text.endswith("ssh", 0, match.start()) or match[0] != "://"
+        scheme = text[max(match.start() - 32, 0) : match.start()]
+        user, colon, password = url[: _userinfo_length(url, scheme)].partition(":")
+        over_ssh = scheme.endswith("ssh") or match[0] != "://"
         # Azure DevOps puts the organization, whatever it looks like, in the user's place.
         is_name = over_ssh or f"/{user}/" in url
-        if _TOKEN_PREFIX.match(user) or (not is_name and _looks_random(user)):
+        if _TOKEN_PREFIX.match(user) or (not is_name and _is_token(user)):
             yield start, start + len(user)
         if colon:
             start += len(user) + 1
             yield start, start + len(password)
 
 
-def _userinfo_length(url: str) -> int:
-    """Where `user:password` ends in a URL with no scheme, though the password holds `@/?#`."""
+def _userinfo_length(url: str, scheme: str) -> int:
+    """Where `user:password` ends in what follows a scheme, though the password holds `@/?#`."""
     authority = url[: _end_of(_AUTHORITY, url, 0)]
     by_the_rules = max(authority.rfind("@"), 0)
     user, colon, after = authority.partition(":")
@@ -128,8 +150,18 @@ def _userinfo_length(url: str) -> int:
     before_host = max((match.start() for match in _AT_HOST.finditer(url)), default=0)
     if before_host > len(user) or "@" in after:
         return max(before_host, by_the_rules)
+    if (found := _PORT_OR_PASSWORD.match(url)) and (
+        "/" not in found[1] or found[2] or _DATA_STORE.search(scheme)
+    ):
+        return found.end(1)
     is_host = _PORT.fullmatch(after) or any(mark in user for mark in (".", "@", " ", HOLE))
     return by_the_rules if is_host else max(url.find("@"), 0)
+
+
+def _is_token(user: str) -> bool:
+    runs = _SHORT_RUN.findall(user) if _DASHED_TOKEN.fullmatch(user) else []
+    is_mixed = any(not (run.isdigit() or _LETTERS_THEN_DIGITS.fullmatch(run)) for run in runs)
+    return is_mixed or _looks_random(user)
 
 
 def _looks_random(text: str) -> bool:
