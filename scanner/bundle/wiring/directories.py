@@ -1,26 +1,23 @@
 """Find each module's directory, and read its files once."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from scanner.bundle.wiring.written import Member, arguments, members
+from scanner.bundle.wiring.written import Argument, Member, arguments, members
+from scanner.configuration.declarations import Declarations
+from scanner.configuration.diagnostics import Diagnostics
+from scanner.configuration.loading import read_files
+from scanner.configuration.overrides import Overridden
 from scanner.files import MAX_FILE_BYTES
-from scanner.hcl.blocks import Block, Source
-from scanner.hcl.reader.json_syntax import read_json
-from scanner.hcl.reader.native import read_native
+from scanner.hcl.blocks import Source
+from scanner.repos.tree import Unread
 from scanner.state.workspace import data_directory
-from scanner.terraform.file_names import CONFIG_SUFFIXES, is_override, opentofu_twin
+from scanner.terraform.file_names import CONFIG_SUFFIXES
 from scanner.terraform.sources import LOCAL_PREFIXES
-
-_LABELS = {
-    "locals": 0,
-    **dict.fromkeys(("module", "output", "variable", "check"), 1),
-    **dict.fromkeys(("resource", "data"), 2),
-}
 
 
 class WrittenModule(NamedTuple):
@@ -40,10 +37,6 @@ class _Installed(msgspec.Struct, rename="pascal"):
 
 class _Manifest(msgspec.Struct, rename="pascal"):
     modules: list[_Installed]
-
-
-class _Unreadable(Exception):
-    pass
 
 
 class Directories:
@@ -77,74 +70,66 @@ class Directories:
 
 
 def _installed_modules(root: Path) -> dict[str, Path]:
-    file = data_directory(root) / "modules" / "modules.json"
+    content = _content(data_directory(root) / "modules" / "modules.json")
+    if isinstance(content, Unread):
+        return {}
     try:
-        manifest = msgspec.json.decode(_read_text(file), type=_Manifest)
-    except (_Unreadable, msgspec.DecodeError, RecursionError):
+        manifest = msgspec.json.decode(content.decode("utf-8-sig", "replace"), type=_Manifest)
+    except (msgspec.DecodeError, RecursionError):
         return {}
     return {module.key: root / module.dir for module in manifest.modules}
 
 
-def _read_text(file: Path) -> str:
+def _content(file: Path) -> bytes | Unread:
     try:
         if not file.is_file():
-            raise _Unreadable(f"{file} is not a regular file")
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise _Unreadable(f"{file} is larger than {MAX_FILE_BYTES >> 20} MiB")
-        with file.open("rb") as opened:
-            return opened.read(MAX_FILE_BYTES).decode("utf-8-sig", errors="replace")
-    except OSError as error:
-        raise _Unreadable(f"{file} can't be read ({error.strerror})") from None
+            return Unread.NOT_A_FILE
+        return Unread.TOO_LARGE if file.stat().st_size > MAX_FILE_BYTES else file.read_bytes()
+    except OSError:
+        return Unread.UNREADABLE
 
 
-def _empty(*unread: str) -> WrittenModule:
-    return WrittenModule({}, set(), [], list(unread))
+def _empty(why: str) -> WrittenModule:
+    return WrittenModule({}, set(), [], [why])
 
 
 def _read_directory(directory: Path) -> WrittenModule:
     try:
-        names = _configuration_files(directory)
+        paths = [path for path in sorted(directory.iterdir()) if _is_configuration(path.name)]
+        contents = {path.name: _content(path) for path in paths if not path.is_dir()}
     except OSError as error:
         return _empty(f"{directory} can't be read ({error.strerror})")
-    module = _empty() if names else _empty(f"{directory} has no Terraform files")
-    for name in names:
-        try:
-            source = Source(str(directory / name), _read_text(directory / name))
-        except _Unreadable as error:
-            module.unread.append(str(error))
-            continue
-        module.sources.append(source)
-        for block in _top_level_blocks(source):
-            for declared in block.blocks("data", 2) if block.type == "check" else [block]:
-                _declare(module, declared)
-    return module
+    if not contents:
+        return _empty(f"{directory} has no Terraform files")
+    diagnostics = Diagnostics()
+    # A plan doesn't say which engine made it, and only OpenTofu's users have its files.
+    files = read_files(str(directory), contents, True, diagnostics)
+    declared = Declarations(files, Diagnostics())
+    loaded = {file.source.name for file in files}
+    unread = [each for each in diagnostics.in_order() if each.file not in loaded]
+    return WrittenModule(
+        blocks=dict(_blocks(declared)),
+        ephemeral={
+            variable.labels[0]
+            for variable in declared.named("variable")
+            if variable.value("ephemeral") not in (None, False, "false")
+        },
+        sources=[file.source for file in files],
+        unread=[f"{each.file} was not read ({each.summary})" for each in unread],
+    )
 
 
-def _declare(module: WrittenModule, block: Block) -> None:
-    """An override replaces arguments one by one, and nested blocks by their type."""
-    if block.type == "variable":
-        if block.value("ephemeral") not in (None, False, "false"):
-            module.ephemeral.update(block.labels[:1])
-    elif len(block.labels) == _LABELS.get(block.type):
-        address = ".".join((block.type, *block.labels)).removeprefix("resource.")
-        read = members if block.type in ("resource", "data") else arguments
-        module.blocks.setdefault(address, {}).update(read(block))
+def _is_configuration(name: str) -> bool:
+    return name.endswith(CONFIG_SUFFIXES) and not name.startswith(".")
 
 
-def _configuration_files(directory: Path) -> list[str]:
-    """Overrides come last. OpenTofu reads `x.tofu` in place of `x.tf`."""
-    with os.scandir(directory) as entries:
-        names = {
-            entry.name
-            for entry in entries
-            if entry.name.endswith(CONFIG_SUFFIXES) and entry.name[0] != "." and not entry.is_dir()
-        }
-    read = (name for name in names if opentofu_twin(name) not in names)
-    return sorted(read, key=lambda name: (is_override(name), name))
-
-
-def _top_level_blocks(source: Source) -> Sequence[Block]:
-    if not source.name.endswith(".json"):
-        return read_native(source).children
-    body = read_json(source)
-    return list(body.all_blocks(_LABELS)) if body else []
+def _blocks(declared: Declarations) -> Iterator[tuple[str, dict[str, Member]]]:
+    yield "locals", {name: Argument(block, name) for name, block in declared.locals.items()}
+    scoped = [data for check in declared.named("check") for data in check.blocks("data", 2)]
+    for type in ("resource", "data", "module", "output"):
+        read = members if type in ("resource", "data") else arguments
+        for block in (*declared.named(type), *(scoped if type == "data" else ())):
+            # An override replaces arguments one by one, and nested blocks by their type.
+            layers = block.layers if isinstance(block, Overridden) else [block]
+            merged = {name: member for layer in layers for name, member in read(layer).items()}
+            yield ".".join((type, *block.labels)).removeprefix("resource."), merged

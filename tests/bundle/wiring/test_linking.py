@@ -117,7 +117,8 @@ def test_unreadable_source_gives_one_warning(tmp_path):
     os.mkfifo(tmp_path / "pipe.tf")
     wiring = wire({"root_module": module(v=reading("local.x"))}, tmp_path)
     [warning] = wiring.warnings
-    for part in ("broken.tf:2 has", "large.tf is larger", "pipe.tf is not a", "through local.x"):
+    unread = ("large.tf was not read (File too large)", "pipe.tf was not read (Not a regular")
+    for part in ("broken.tf:2 has", *unread, "through local.x"):
         assert part in warning
     assert wiring.references == []
 
