@@ -57,9 +57,6 @@ def _part(type_, packed):
 
 def _follow(part, steps):
     for step in steps:
-        if step.has_message(_KEY):
-            key = _unpacked(step.message(_KEY))
-        else:
-            key = step.text(_ATTRIBUTE)
+        key = _unpacked(step.message(_KEY)) if step.has_message(_KEY) else step.text(_ATTRIBUTE)
         part = part.items[key if part.keys is None else part.keys.index(key)]
     return part
