@@ -1,1 +1,1 @@
-"""Expression trees to values. No I/O."""
+"""Terraform's language: trees to values. It does no I/O."""

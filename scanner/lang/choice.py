@@ -1,0 +1,62 @@
+"""The result of a conditional: one arm, in a type that both arms can take."""
+
+from scanner.lang.collections import has_known_length
+from scanner.lang.conversion import convert
+from scanner.lang.equality import equal
+from scanner.lang.errors import Invalid
+from scanner.lang.numbers import Number, exact
+from scanner.lang.types import ANY, COLLECTIONS, NUMBER, Type, described
+from scanner.lang.unification import unify
+from scanner.lang.unknowns import bounded, has_unsure_type, is_not_null, unknown_from
+from scanner.lang.values import NULL, Items, Members, Null, Unknown, Value, is_number, type_of
+
+
+def result_type(if_true: Value, if_false: Value) -> Type:
+    true_type, false_type = type_of(if_true), type_of(if_false)
+    if true_type == false_type or (isinstance(if_false, Null) and if_false == NULL):
+        return true_type
+    if isinstance(if_true, Null) and if_true == NULL:
+        return false_type
+    if ANY in (true_type, false_type):
+        return ANY
+    if unified := unify([true_type, false_type]):
+        return unified
+    if has_unsure_type(if_true, if_false):
+        return ANY
+    first, second = described(true_type), described(false_type)
+    which = f"{first} and {second}" if first != second else f"{true_type.kind}s of different shapes"
+    raise Invalid(f"the two results of a conditional must have one type, but are {which}")
+
+
+def chosen(arm: Value, type: Type) -> Value:
+    if type_of(arm) == type:
+        return arm
+    try:
+        return convert(arm, type)
+    except Invalid as error:
+        raise Invalid(f"in the result of a conditional, {error.message}") from None
+
+
+def either(condition: Unknown, if_true: Value, if_false: Value, type: Type) -> Value:
+    """Give what is known of the result when the condition is not."""
+    if isinstance(if_true, Null) and isinstance(if_false, Null):
+        return Null(type)
+    not_null = is_not_null(if_true) and is_not_null(if_false) and type != ANY
+    result = unknown_from("?", condition, if_true, if_false, type=type, not_null=not_null)
+    is_measured = type == NUMBER or type.kind in COLLECTIONS
+    if not (is_measured and type_of(if_true) == type_of(if_false)):
+        return result
+    if type == NUMBER and is_number(if_true) and equal(if_true, if_false):
+        return if_true
+    (low, high), (other_low, other_high) = _range(if_true), _range(if_false)
+    low = None if low is None or other_low is None else min(low, other_low, key=exact)
+    high = None if high is None or other_high is None else max(high, other_high, key=exact)
+    return bounded(result, low, high)
+
+
+def _range(value: Value) -> tuple[Number | None, Number | None]:
+    if isinstance(value, Unknown):
+        return value.low, value.high
+    if isinstance(value, Items | Members):
+        return len(value) if has_known_length(value) else 1, len(value)
+    return (value, value) if is_number(value) else (None, None)

@@ -1,0 +1,192 @@
+"""Convert a value to a type, by Terraform's rules."""
+
+from collections.abc import Iterable
+
+from scanner.lang.collections import has_known_length, list_of, map_of, set_of, shared_type, typed
+from scanner.lang.errors import Invalid
+from scanner.lang.marks import marked, unmarked_deep
+from scanner.lang.numbers import Real, number_text, parse_number
+from scanner.lang.types import (
+    ANY,
+    COLLECTIONS,
+    MAPPINGS,
+    PRIMITIVES,
+    SEQUENCES,
+    Type,
+    described,
+    has_any,
+    list_type,
+    without_optional,
+)
+from scanner.lang.unification import can_convert, element_for, unify
+from scanner.lang.unknowns import has_unsure_type, member_of, unknown_from
+from scanner.lang.values import (
+    Items,
+    Marked,
+    Members,
+    Null,
+    Object,
+    Partial,
+    Tuple,
+    Unknown,
+    Value,
+    type_of,
+)
+
+_BOOLS = {"true": True, "1": True, "false": False, "0": False}
+
+
+def convert(value: Value, want: Type) -> Value:
+    """Raise `Invalid` with a clause that says why not, as in `a number is required`."""
+    kind = want.kind
+    if kind == "any" or (kind == "string" and type(value) is str):
+        return value
+    if isinstance(value, Marked):
+        return marked(convert(value.value, want), value.marks)
+    if isinstance(value, Unknown):
+        return _convert_unknown(value, want)
+    if isinstance(value, Null):
+        _check_types(value.type, want)
+        return Null(_filled_in(want, value.type))
+    if kind in PRIMITIVES:
+        return _to_primitive(value, want)
+    if isinstance(value, Items | Members) and value.type == want:
+        return value
+    if kind == "object" and isinstance(value, Members):
+        return _to_object(value, want)
+    if kind == "tuple" and isinstance(value, Tuple) and len(value) == len(want.parts):
+        return Tuple([convert(item, part) for item, part in zip(value, want.parts, strict=True)])
+    if kind == "map" and isinstance(value, Members):
+        items, element = _to_elements(value, value.values(), want)
+        return map_of(dict(zip(value, items, strict=True)), element)
+    if kind in ("list", "set") and isinstance(value, Items):
+        return _to_sequence(value, want)
+    raise _mismatch(type_of(value), want)
+
+
+def _mismatch(have: Type, want: Type) -> Invalid:
+    if have.kind == want.kind and have.kind not in COLLECTIONS:
+        return Invalid(f"this {have.kind} has not the shape that is required")
+    return Invalid(f"{described(want)} is required, not {described(have)}")
+
+
+def _check_types(have: Type, want: Type) -> None:
+    if not can_convert(have, want):
+        raise _mismatch(have, want)
+
+
+def _to_primitive(value: Value, want: Type) -> Value:
+    converted: Value | None = None
+    if isinstance(value, str):
+        converted = parse_number(value) if want.kind == "number" else _BOOLS.get(value)
+        if converted is None:
+            raise Invalid(f"{described(want)} is required, and this string spells none")
+    elif isinstance(value, bool):
+        converted = {"bool": value, "string": "true" if value else "false"}.get(want.kind)
+    elif isinstance(value, int | Real) and want.kind != "bool":
+        converted = value if want.kind == "number" else number_text(value)
+    if converted is None:
+        raise _mismatch(type_of(value), want)
+    return converted
+
+
+def _to_object(value: Members, want: Type) -> Object:
+    converted = Object()
+    for name, part in zip(want.names, want.parts, strict=True):
+        if name in value:
+            try:
+                converted[name] = convert(value[name], part)
+            except Invalid as error:
+                raise Invalid(f'in the attribute "{name}", {error.message}') from None
+        elif name in want.optional:
+            converted[name] = Null(without_optional(part))
+        else:
+            raise Invalid(f'the attribute "{name}" is required')
+    return converted
+
+
+def _to_sequence(value: Items, want: Type) -> Value:
+    if want.kind == "list" and not has_known_length(value):
+        _check_types(type_of(value), want)
+        return unknown_from("convert", value, type=list_type(type_of(value).element))
+    items, element = _to_elements(value, value, want)
+    if want.kind == "list":
+        return list_of(items, element)
+    plain, marks = unmarked_deep(Tuple(items))
+    assert isinstance(plain, Items)
+    return marked(set_of(plain, element), marks)
+
+
+def _to_elements(
+    value: Items | Members, items: Iterable[Value], want: Type
+) -> tuple[list[Value], Type]:
+    """Convert a collection's items to one type, and give that type."""
+    if not value:
+        _check_types(have := type_of(value), want)
+        keeps_own = want.element == ANY and have.kind in COLLECTIONS
+        return [], have.element if keeps_own else without_optional(want.element)
+    converted = [convert(item, want.element) for item in items]
+    if not has_any(want.element):
+        return converted, without_optional(want.element)
+    if want.element == ANY:
+        element = element_for(type_of(value), want)
+    else:
+        element = unify(map(type_of, converted))
+    try:
+        if element is None:
+            raise Invalid("all its elements must have the same type")
+        alike = [
+            item if isinstance(item, Partial) else convert(item, element) for item in converted
+        ]
+        element = shared_type(alike)
+        return [typed(item, element) for item in alike], element
+    except Invalid:
+        if has_unsure_type(value):
+            return converted, ANY
+        raise
+
+
+def _convert_unknown(value: Unknown, want: Type) -> Value:
+    if value.type == want:
+        return value
+    if isinstance(value, Partial) and want.kind == "object":
+        return Object({name: _member(value, name, part) for name, part in want.attributes.items()})
+    if not can_convert(value.type, want) and not has_unsure_type(value):
+        raise _mismatch(value.type, want)
+    low = high = None
+    if want.kind in COLLECTIONS and value.type.kind != "any":
+        size = len(value.type.parts)
+        low, high = (value.low, value.high) if value.type.kind in COLLECTIONS else (size, size)
+        if want.kind == "set" and low:
+            low = 1
+    return Unknown(_filled_in(want, value.type), value.origin, value.not_null, "", low, high)
+
+
+def _member(resource: Partial, name: str, want: Type) -> Value:
+    """The provider may give an attribute another shape than the code wrote."""
+    try:
+        return convert(member_of(resource, name), want)
+    except Invalid:
+        return unknown_from("index", resource, name, type=without_optional(want))
+
+
+def _filled_in(want: Type, have: Type) -> Type:
+    """Give the type of a null or an unknown once converted: `have` fills in each `any`."""
+    if want == ANY:
+        return have
+    if have == ANY or not has_any(want):
+        return without_optional(want)
+    is_alike = (want.kind in MAPPINGS and have.kind in MAPPINGS) or (
+        want.kind in SEQUENCES and have.kind in SEQUENCES
+    )
+    if not is_alike:
+        return without_optional(want)
+    if want.kind in COLLECTIONS:
+        given = [unify(have.parts) or ANY]
+    elif have.kind in COLLECTIONS:
+        given = [have.element] * len(want.parts)
+    elif want.kind == "object":
+        given = [have.attributes.get(name, ANY) for name in want.names]
+    else:
+        given = [*have.parts, *[ANY] * len(want.parts)]
+    return want.with_parts(map(_filled_in, want.parts, given))
