@@ -6,8 +6,10 @@ import sys
 from collections import Counter
 
 from tests.lang import oracle
-from tests.lang.oracle import judge, prelude
+from tests.lang.oracle import judge
 from tests.lang.oracle.comparison import Standing, compare
+from tests.lang.oracle.generator import generate
+from tests.lang.oracle.ours import our_verdict
 
 
 def main():
@@ -16,16 +18,8 @@ def main():
     if terraform is None or not judge.version(terraform).startswith(judge.VERSION):
         sys.exit(f"error: the oracle needs Terraform {judge.VERSION}x first on the PATH.")
     expressions = _expressions(options)
-    verdicts = judge.judge_with_cache(terraform, [*prelude.NAMES, *expressions])
-    try:
-        from tests.lang.oracle.ours import evaluator
-    except ImportError as missing:
-        print(f"Terraform's verdicts alone: {missing}")
-        for text in expressions:
-            print(f"{text}\n    terraform  {verdicts[text]}")
-        return 0
-    with evaluator(verdicts) as our_verdict:
-        ours = {text: our_verdict(text) for text in expressions}
+    verdicts = judge.judge_with_cache(terraform, expressions)
+    ours = {text: our_verdict(text) for text in expressions}
     outcomes = {text: compare(verdicts[text], ours[text]) for text in expressions}
     if options.seeds:
         least = Standing.HELD_BACK if options.held_back else Standing.CONTRADICTS
@@ -62,8 +56,6 @@ def _seeds(text):
 
 def _expressions(options):
     if options.seeds:
-        from tests.lang.oracle.generator import generate
-
         return list(dict.fromkeys(generate(seed, options.function) for seed in options.seeds))
     return options.expressions or [line.rstrip("\n") for line in sys.stdin if line.strip()]
 

@@ -11,7 +11,8 @@ PIECES = {
         """),
     ],
     "JSON_SCALAR": lines(r"""
-        null ¦ true ¦ false ¦ <DIGIT> ¦ -<NUMBER> ¦ \"<WORD>\" ¦ \"<WORD>\" ¦ \"<TEXT>\" ¦ <ODD_JSON>
+        null ¦ true ¦ false ¦ <DIGIT>
+        -<NUMBER> ¦ \"<WORD>\" ¦ \"<WORD>\" ¦ \"<TEXT>\" ¦ <ODD_JSON>
     """),
     "ODD_JSON": lines(r"""
         <NUMERAL> ¦ 1e400 ¦ 0.1000000000000000000001 ¦ \"\\ud83d\\ude00\" ¦ \"\\ud83d\" ¦ [1,] ¦ 'a'
@@ -25,7 +26,8 @@ PIECES = {
     "ODD_YAML": [
         *lines(r"""
             --- ¦ # note ¦ a\n---\nb ¦ a: 1\n... ¦ a: *x ¦ &x [*x] ¦ a: b: c ¦ \ta: 1 ¦ ? [a]\n: 1
-            <<: [{a: 1}, {a: 2}] ¦ <<: 1 ¦ a: 1\r\nb: 2\r\n ¦ \ufeffa: 1 ¦ a: 1\n---\n ¦ !!set {a, b}
+            <<: [{a: 1}, {a: 2}] ¦ <<: 1 ¦ a: 1\r\nb: 2\r\n
+            \ufeffa: 1 ¦ a: 1\n---\n ¦ !!set {a, b}
             !x {a: 1} ¦ !x [1] ¦ a: 1\n<<: {a: 2} ¦ %YAML 1.2\n---\na ¦ [&x 1, &x 2, *x] ¦ '<<': {}
         """),
         "",
@@ -38,7 +40,8 @@ PIECES = {
         <TAG> <LOOKALIKE> ¦ <TEXT> ¦ <DIGIT>
     """),
     "LOOKALIKE": lines("""
-        y ¦ N ¦ yes ¦ No ¦ on ¦ OFF ¦ true ¦ False ¦ tRUE ¦ ~ ¦ null ¦ NULL ¦ 0755 ¦ 0o17 ¦ 0x1F ¦ 09
+        y ¦ N ¦ yes ¦ No ¦ on ¦ OFF ¦ true ¦ False
+        tRUE ¦ ~ ¦ null ¦ NULL ¦ 0755 ¦ 0o17 ¦ 0x1F ¦ 09
         -0x1 ¦ 22:22 ¦ 1.0 ¦ 1e3 ¦ .inf ¦ -.Inf ¦ .nan ¦ 1_0 ¦ 1.2.3 ¦ 2001-12-14 ¦ <TIME> ¦ << ¦ =
         2001-12-14 21:59:43 ¦ 2001-1-2 ¦ YQ== ¦ - ¦ +1 ¦ 0b11 ¦ 1 ¦ 0.1
     """),

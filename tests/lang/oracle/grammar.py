@@ -180,7 +180,8 @@ PIECES = {
         sensitive(null) ¦ sensitive(local.unknown) ¦ <FAILURE>
     """),
     "PART": lines("""
-        <WORD> ¦ <TEXT> ¦ <GAP>${<scalar>}<GAP> ¦ ${<string>} ¦ <GAP>${<STRIP> <scalar> <STRIP>}<GAP>
+        <WORD> ¦ <TEXT>
+        <GAP>${<scalar>}<GAP> ¦ ${<string>} ¦ <GAP>${<STRIP> <scalar> <STRIP>}<GAP>
         %{ if <bool> }<WORD>%{ endif } ¦ %{ for v in <collection> }<BODY|v>%{ endfor }
         <GAP>%{<STRIP>if <bool><STRIP>}<BODY>%{<STRIP>else<STRIP>}<BODY>%{<STRIP>endif<STRIP>}<GAP>
         %{<STRIP> for k, s in <map> <STRIP>}<BODY|k,s>%{<STRIP> endfor <STRIP>}<GAP>

@@ -43,35 +43,48 @@ FILES = {
     "files/broken.tftpl": b"${a",
 }
 
-_VARIABLES = {
-    name: body
+# The type, the value and the mark of each variable.
+VARIABLES = {
+    name: (type_, default, mark)
     for sample, (type_, value) in SAMPLES.items()
-    for name, body in {
-        sample: f"type = {type_}\ndefault = {value}",
-        f"null_{sample}": f"type = {type_}\ndefault = null",
-        f"sensitive_{sample}": f"type = {type_}\ndefault = {value}\nsensitive = true",
-        f"ephemeral_{sample}": f"type = {type_}\ndefault = {value}\nephemeral = true",
-    }.items()
+    for name, default, mark in [
+        (sample, value, None),
+        (f"null_{sample}", "null", None),
+        (f"sensitive_{sample}", value, "sensitive"),
+        (f"ephemeral_{sample}", value, "ephemeral"),
+    ]
 } | {
-    "empty_list": "type = list(string)\ndefault = []",
-    "empty_set": "type = set(string)\ndefault = []",
-    "empty_map": "type = map(string)\ndefault = {}",
+    "empty_list": ("list(string)", "[]", None),
+    "empty_set": ("set(string)", "[]", None),
+    "empty_map": ("map(string)", "{}", None),
 }
 
-_LOCALS = {f"unknown_{name}": f"terraform_data.source.output.{name}" for name in SAMPLES} | {
-    "unknown": "jsondecode(terraform_data.source.output.string)",
+# Locals for `templatestring`, which takes no literal.
+TEMPLATES = {
     "greeting": '"Hello, $${a}!"',
     "single": '"$${a}"',
     "loop": '"%%{ for v in a }[$${v}]%%{ endfor }"',
     "broken": '"$${a"',
 }
 
-NAMES = [*(f"var.{name}" for name in _VARIABLES), *(f"local.{name}" for name in _LOCALS)]
+_LOCALS = {
+    **{f"unknown_{name}": f"terraform_data.source.output.{name}" for name in SAMPLES},
+    "unknown": "jsondecode(terraform_data.source.output.string)",
+    **TEMPLATES,
+}
+
+NAMES = [*(f"var.{name}" for name in VARIABLES), *(f"local.{name}" for name in _LOCALS)]
+
+
+def _variable(name, type_, default, mark):
+    marking = f"{mark} = true\n" if mark else ""
+    return f'variable "{name}" {{\ntype = {type_}\ndefault = {default}\n{marking}}}'
+
 
 _SOURCE = ", ".join(f"{name} = var.{name}" for name in SAMPLES)
 CONFIGURATION = "\n".join(
     [
-        *(f'variable "{name}" {{\n{body}\n}}' for name, body in _VARIABLES.items()),
+        *(_variable(name, *details) for name, details in VARIABLES.items()),
         *(f"locals {{ {name} = {value} }}" for name, value in _LOCALS.items()),
         f'resource "terraform_data" "source" {{ input = {{ {_SOURCE} }} }}\n',
     ]
