@@ -83,13 +83,14 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
     marks, steps, is_unknown, is_untyped = 0, _STEPS_PER_CALL, False, False
     for parameter, value in zip(_parameters_for(function, len(given)), given, strict=True):
         summary = summary_of(value)
-        is_shallow = parameter.shallow and isinstance(value, Items | Members)
+        is_stripped = summary.marks and not parameter.marked
+        is_shallow = parameter.shallow and isinstance(value, Items | Members) and not is_stripped
         steps += 1 if is_shallow else summary.size
         try:
             value = convert(value, parameter.type)
         except Invalid as error:
             raise Invalid(f"in argument {len(arguments) + 1}, {error.message}") from None
-        if summary.marks and not parameter.marked:
+        if is_stripped:
             value, own_marks = unmarked_deep(value)
             marks |= own_marks
         plain, _ = unmarked(value)
@@ -97,7 +98,8 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
             if isinstance(plain, Null) and not parameter.null:
                 raise Invalid(f"argument {len(arguments) + 1} must not be null")
             is_untyped |= plain.type == ANY and not parameter.untyped
-        if summary.has_unknown and not parameter.unknown:
+        # A conversion can make a known value unknown: the string "Inf" is an infinite number.
+        if (summary.has_unknown or isinstance(plain, Unknown)) and not parameter.unknown:
             is_unknown |= isinstance(plain, Unknown) or not parameter.partly_unknown
         arguments.append(value)
     budget.spend(steps)
@@ -137,7 +139,7 @@ def _run(function: Function, arguments: list[Value], budget: Budget, scope: obje
         plain = normalized(plain)
     elif isinstance(plain, Items | Members):
         budget.spend(len(plain))
-    elif isinstance(plain, Unknown):
+    elif isinstance(plain, Unknown) and not (plain.origin and plain.not_null):
         not_null = plain.not_null or (function.never_null and plain.type != ANY)
         origin = plain.origin or Step(function.name, tuple(arguments))
         plain = structs.replace(plain, origin=origin, not_null=not_null)
