@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from scanner.bundle.model import MAX_REFERENCES
+from scanner.bundle.wiring.traversals import Traversal
 from scanner.errors import InputError
-from scanner.hcl.references import Traversal
 
 MAX_STEPS = 20 * MAX_REFERENCES
 SPLIT = "Split the configuration into smaller root modules."

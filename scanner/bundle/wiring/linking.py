@@ -11,10 +11,10 @@ from scanner.bundle.wiring.budget import SPLIT, Budget
 from scanner.bundle.wiring.directories import Directories, WrittenModule
 from scanner.bundle.wiring.planned import PlannedBlock, PlannedModule
 from scanner.bundle.wiring.targets import Symbols, Target, is_index, target
+from scanner.bundle.wiring.traversals import ANY_INDEX, Traversal
 from scanner.bundle.wiring.uses import TOP_LEVEL, Place, Use, through
 from scanner.bundle.wiring.written import Argument, Member
 from scanner.errors import InputError
-from scanner.hcl.references import ANY_INDEX, Traversal
 
 _META_BLOCKS = ("lifecycle", "provisioner", "connection")
 _LISTED = 3

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from scanner.bundle.wiring.traversals import Traversal
 from scanner.bundle.wiring.uses import TOP_LEVEL, Place, Use
 from scanner.hcl import grammar as g
-from scanner.hcl.references import Traversal
 
 _INDEX = r'\[(?:[0-9.e+-]++|"' + g.many(r'[^"\\]|\\.') + r'")\]'
 _TRAVERSAL = re.compile(g.ANY_NAME + g.many(rf"\.{g.ANY_NAME}|{_INDEX}")).fullmatch

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from scanner.bundle.wiring.budget import Budget
-from scanner.hcl.references import ANY_INDEX, Traversal
+from scanner.bundle.wiring.traversals import ANY_INDEX, Traversal
 
 _NOT_RESOURCES = frozenset(
     ("count", "each", "path", "terraform", "tofu", "self", "ephemeral", "action", "list")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from scanner.bundle.wiring.budget import Budget
-from scanner.hcl.references import Traversal
+from scanner.bundle.wiring.traversals import Traversal
 
 
 class Place(NamedTuple):

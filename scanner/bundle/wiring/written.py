@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from scanner.bundle.wiring.budget import Budget
+from scanner.bundle.wiring.traversals import Traversal, traversals
 from scanner.bundle.wiring.uses import TOP_LEVEL, Iterators, Place, Use, through
-from scanner.hcl import references
+from scanner.configuration.arguments import argument_tree
 from scanner.hcl.blocks import Block, Value
 from scanner.hcl.problems import BadSyntax, Problem
 from scanner.hcl.reader.json_syntax import JsonBlock
 from scanner.hcl.reader.native import NativeBlock
-from scanner.hcl.references import Traversal
 
 _DYNAMIC = "dynamic"
 
@@ -25,9 +25,7 @@ class Argument:
     @cached_property
     def reads(self) -> list[Traversal]:
         try:
-            if isinstance(self.block, JsonBlock):
-                return references.in_json(self.block.value(self.name))
-            return references.in_expression(self.block.text_of(self.name))
+            return traversals(argument_tree(self.block, self.name))
         except (BadSyntax, RecursionError):
             problem = Problem("Unreadable expression", "", self.block.line_of(self.name))
             self.block.source.problems.append(problem)

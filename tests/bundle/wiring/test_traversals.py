@@ -1,13 +1,17 @@
 """The names that an expression reads."""
 
+import json
+
 import pytest
 
+from scanner.bundle.wiring.traversals import traversals
+from scanner.hcl.parser import parse_expression, parse_json, parse_template
 from scanner.hcl.problems import BadSyntax
-from scanner.hcl.references import in_expression, in_json
 
 CASES = {
     'a.b[0].c["k"]': 'a.b[0].c["k"]',
     "a.b.0.c + a.d.*.e - a.f[*].g": "a.b[0].c a.d[*].e a.f[*].g",
+    'a.b[*].c[0][*].d["k"] + (a.e).f': 'a.b[*].c[0][*].d["k"] a.e',
     "a.b[c.d[e.f]].g": "a.b[*].g c.d[*] e.f",
     'a.b["x${c.d}"].e': "a.b[*].e c.d",
     r'a.b["\u00e9\"$${"]': r'a.b["é\"$${"]',
@@ -32,19 +36,19 @@ def spelled(found):
 
 @pytest.mark.parametrize(("text", "expected"), CASES.items())
 def test_native(text, expected):
-    assert spelled(in_expression(text)) == expected
+    assert spelled(traversals(parse_expression(text))) == expected
 
 
 def test_json_strings_and_keys_are_templates():
     value = {"${a.b}": ['c.d "\\${e.f["k"]}', 1, None, {"g.h": "$${i.j}"}]}
-    assert spelled(in_json(value)) == 'a.b e.f["k"]'
+    assert spelled(traversals(parse_json(json.dumps(value)))) == 'a.b e.f["k"]'
 
 
 def test_length_is_no_limit():
-    assert len(in_expression("[" + "a.b + 1, " * 10_000 + "]")) == 10_000
+    assert len(traversals(parse_expression("[" + "a.b + 1, " * 10_000 + "]"))) == 10_000
 
 
 @pytest.mark.parametrize("text", ["${" + "(" * 5000, "${/*}" * 5000, "%{ for }"])
 def test_broken_templates_are_refused(text):
     with pytest.raises(BadSyntax):
-        in_json(text)
+        parse_template(text)
