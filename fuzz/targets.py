@@ -34,9 +34,9 @@ from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
 from scanner.secrets.collector import Collector
 from scanner.secrets.copies import KnownSecrets
+from scanner.secrets.expressions import mask_literals
 from scanner.state.states import read_state
 from scanner.terraform.addresses import parse_address, spell
-from scanner.terraform.computed_secrets import mask_literals
 from scanner.terraform.constraints import newest_allowed, parse_constraint, satisfiable
 from scanner.terraform.pinning import constraint_pinning
 from scanner.terraform.sources import alias_table, apply_alias, parse_source

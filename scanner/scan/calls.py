@@ -12,6 +12,7 @@ from scanner.terraform.sources import Source, apply_alias, is_commit_sha, parse_
 
 _VERSION_IN_COMMENT = r"(?<![\w.])v?[0-9]++\.[0-9]++(?:\.[0-9]++(?:-[0-9A-Za-z.]++)?)?(?!\.?\w)"
 _USERINFO = re.compile(r"(?<=://)(?!git@)[^/]*@")
+_SIGNS_OF_SECRETS = frozenset("@?&=\\")
 
 _Resolve = Callable[[Block, str], str | None]
 
@@ -55,10 +56,11 @@ def evaluated_call(
     name: str, block: Block, resolved: Source | None, aliases: Mapping[str, str]
 ) -> Call:
     """The value of an unknown kind is not kept: nothing says which part of it is a secret."""
-    written = as_written(block, "source", resolved.written if resolved else "")
     if resolved is None or resolved.kind == "unknown":
+        written = as_written(block, "source", MASK if resolved and MASK in resolved.written else "")
         source = Source(written, "unknown", written, "", "none")
     else:
+        written = as_written(block, "source", resolved.written)
         source = resolved._replace(written=written)
     computed = _computed(resolved) if resolved and resolved.written != written else None
     return Call(_call(name, block, source, aliases), computed)
@@ -113,9 +115,10 @@ def as_written(block: Block, name: str, value: str = "") -> str:
     text = decoded if isinstance(decoded, str) else block.text_of(name)
     if isinstance(decoded, str) and ("}" not in text or mask_secrets(text) == value):
         return mask_secrets(text)  # It is no template.
-    if "@" in text or "=" in text or MASK in value:
-        from scanner.terraform.computed_secrets import mask_literals  # Few scans need it.
+    text = mask_tokens(text)
+    if MASK in value or not _SIGNS_OF_SECRETS.isdisjoint(text):
+        from scanner.secrets.expressions import mask_literals  # Few scans need the parser.
 
         text = mask_literals(text, value, is_template=isinstance(decoded, str))
     is_quoted = not isinstance(decoded, str) and text.startswith('"') and text.endswith('"')
-    return mask_tokens(text[1:-1] if is_quoted else text)
+    return text[1:-1] if is_quoted else text

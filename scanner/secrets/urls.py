@@ -13,7 +13,7 @@ _Finder = Callable[[str], Iterator[_Span]]
 HOLE = "\0"
 _INTERPOLATION = re.compile(r"\$\{((?:[^{}]|\{[^{}]*+\})*+)\}")
 _DIRECTIVE = re.compile(r"%\{~?\s*+(?:if|else|endif|for|endfor)\b[^{}]*+\}")
-_FORMAT_VERB = re.compile(r"(?:%(?:\[\d\])?[sdv])++")
+FORMAT_VERB = re.compile(r"(?:%(?:\[\d\])?[sdv])++")
 _STRING_PIECE = re.compile(r'(?:\\.|[^"\n])++')
 
 _SCHEME_END = re.compile("://")
@@ -119,7 +119,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
 def _is_literal(value: str) -> bool:
     if HOLE in value:
         return any(character.isalnum() for character in value)
-    return value not in ("", _PUBLIC_PASSWORD) and not _FORMAT_VERB.fullmatch(value)
+    return value not in ("", _PUBLIC_PASSWORD) and not FORMAT_VERB.fullmatch(value)
 
 
 def _userinfo_secrets(text: str, url_start: re.Pattern[str] = _URL_START) -> Iterator[_Span]:

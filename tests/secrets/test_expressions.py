@@ -1,12 +1,11 @@
-"""A secret in a computed source is masked wherever it is written, and nothing else is."""
+"""No secret in a computed source reaches the facts, and only a certain one is reported."""
 
 import json
 import random
-from pathlib import Path
 
 import pytest
 
-from scanner.terraform.computed_secrets import mask_literals
+from scanner.secrets.expressions import mask_literals
 from tests.harness import scan, tffacts, write_tree
 
 LOCALS = 'locals {\n url = "git::https://u:%s@host/x.git"\n start = "git::https://u:"\n}\n'
@@ -47,7 +46,9 @@ PLACES = [
     'replace("https://u:§@host/x", "u:§@", "")',
     'one(formatlist("https://u:%s@host/x", ["§"]))',
     "coalesce(\n var.a, # https://u:§@host/x\n var.b,\n)",
+    "<<E\nhttps://${var.a}@host/\n-§\n}\nE",
     'format(local.url, "§")',
+    'format("hg::${trimprefix(local.url, "git::")}", "§")',
     '"${local.start}§@host/x.git"',
     'join("", [local.start, "§", "@host/x.git"])',
 ]
@@ -84,6 +85,26 @@ NO_SECRET = [
     'templatestring("git::https://u:$${token}@host/x.git", { token = var.k })',
     '"git@host:x.git?ref=' + "".join(f'${{var.a{n} ? "a" : "b"}}' for n in range(20)) + '"',
 ]
+# What the facts hold for each source. None stands for the source as it is written.
+STORED = {
+    '"git::https://host/${var.a}.git?ref=${var.b}"': None,
+    'var.a && var.b == 1 ? "./one" : "./two"': None,
+    'format("git@host:%s.git?ref=%s", lower("x"), { a = "v1" }.a)': None,
+    '"git::ssh://git@host/x.git?depth=1&ref=v${length(local.url)}"': None,
+    '"git@host:${var.a["b"]}.git"': '(omitted)${var.a["(omitted)"]}(omitted)',
+    '"https://host/x.zip?a=${var.a}"': "(omitted)${var.a}",
+    '"https://u:pw@host/${var.a}"': "(omitted)***(omitted)${var.a}",
+    '"git::https://u:pw@host/${lower("x")}.git"': 'git::https://u:***@host/${lower("x")}.git',
+    'format(local.url, "pw")': 'format(local.url, "(omitted)")',
+    'format("https://u:%s@%s", "pw", var.a)': 'format("(omitted)", "(omitted)", var.a)',
+    'true ? lower("./a") : format("u:%s@h", "pw")': (
+        'true ? lower("./a") : format("(omitted)%s(omitted)", "(omitted)")'
+    ),
+    '"u:${"pw"}\\u0040${var.a}"': '(omitted)${"(omitted)"}(omitted)${var.a}',
+    "lower(\n var.a # u:pw@h\n)": "lower(\n var.a #(omitted)\n)",
+    "<<E\nu@${var.a}\nb\nE": "<<E\n(omitted)${var.a}\n(omitted)\nE",
+    'format(var.a, "ghp_0123456789abcdefgh", "@")': 'format(var.a, "***", "(omitted)")',
+}
 
 
 def stored(expression):
@@ -109,23 +130,27 @@ def is_reported():
     return "module-credentials" in tffacts("explain", "--format", "json").stdout
 
 
-def test_only_the_secret_is_masked():
+def test_no_planted_secret_is_stored():
     facts = scan(repo(place.replace("§", "73519264") for place in PLACES))
-    assert sources(facts) == [stored(place).replace("§", "***") for place in PLACES] * 2
+    assert len(sources(facts)) == 2 * len(PLACES)
     assert "73519264" not in json.dumps(facts)
 
 
-def test_a_source_with_no_secret_stays_as_written():
-    assert sources(scan(repo(NO_SECRET))) == list(map(stored, NO_SECRET)) * 2
+def test_what_is_stored():
+    assert sources(scan(repo(STORED))) == [STORED[each] or stored(each) for each in STORED] * 2
+
+
+def test_a_source_with_no_secret_is_not_reported():
+    repo(NO_SECRET)
     assert not is_reported()
 
 
-def test_a_guess_is_left_out_and_not_reported():
-    guess = 'format(var.ssh ? "git@host:%s" : "https://u:%s@host/x", var.a ? "hunter2" : var.b)'
-    too_deep = "(" * 60 + '"git@host:${var.a}"' + ")" * 60
-    expected = [guess.replace("hunter2", "(omitted)"), "(omitted)"]
-    assert sources(scan(repo([guess, too_deep]))) == expected * 2
-    assert not is_reported()
+@pytest.mark.parametrize(
+    "source", ['"git::https://u:pw@host/${var.a}.git"', 'format(local.url, "pw")']
+)
+def test_a_certain_secret_is_reported(source):
+    repo([source])
+    assert is_reported()
 
 
 @pytest.mark.parametrize("password", ["a$${b", "a%%{b", "a$${b}c"])
@@ -134,41 +159,24 @@ def test_a_password_that_looks_like_a_template(password):
     assert sources(facts) == ["https://u:***@host/x.zip"] * 2
 
 
-def test_json_syntax_and_the_finding():
-    source = '${format("git::https://u:%s@%s/x.git", "hunter2", var.host)}'
+def test_json_syntax():
+    source = '${format("git::https://u:%s@%s/x.git", "hunter2", var.host)}"}'
     write_tree("repo", {"main.tf.json": json.dumps({"module": {"m": {"source": source}}})})
-    tffacts("scan", "repo")
-    [file] = Path("facts").glob("*.json")
-    [call] = json.loads(file.read_bytes())["modules"][0]["module_calls"]
-    assert call["source"] == source.replace("hunter2", "***")
-    assert "module-credentials" in tffacts("explain", "--format", "json").stdout
+    [call] = scan("repo")["modules"][0]["module_calls"]
+    assert call["source"] == '${format("(omitted)", "(omitted)", var.host)}(omitted)'
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "(" * 60 + '"u:pw@host"' + ")" * 60,
-        'var.a ? "u:pw@host" : ' * 60 + '""',
-        'format("%[1]s%[1]s%[1]s", ' * 30 + '"u:pw@host"' + ")" * 30,
-    ],
-)
-def test_what_is_too_complex_to_follow_is_left_out(text):
+@pytest.mark.parametrize("text", ["(" * 600 + '"u:pw@host"' + ")" * 600, '"u:pw@host'])
+def test_what_cannot_be_parsed_is_left_out(text):
     assert mask_literals(text, "", is_template=False) == "(omitted)"
 
 
-def test_any_text_is_read():
+def test_no_text_around_it_saves_a_password():
     chance = random.Random(1)
-    tokens = [*'"()[]{}?:=,.\n\\#%$ 1a', "${", "%{", "...", "<<E\n", "\nE\n", "%s", "/*"]
-    tokens += [
-        "format(",
-        "join(",
-        "replace(",
-        "concat(",
-        "lookup(",
-        "%{if a}",
-        "%{else}",
-        "%{endif}",
-    ]
+    tokens = [*'"()[]{}?:=,.\n\\#%$ 1a', "${", "%{", "...", "<<E\n", "\nE\n", "%s", "/*", "*/"]
+    tokens += ["format(", "replace(", "%{if a}", "%{else}", "%{endif}"]
     for _ in range(5000):
-        text = "".join(chance.choices(tokens, k=chance.randrange(1, 20)))
-        assert mask_literals(text, "", is_template=chance.random() < 0.5) == text
+        before, after = ("".join(chance.choices(tokens, k=chance.randrange(4))) for _ in "12")
+        text = f'{before}"hunter2@host"{after}'
+        for is_template in (False, True):
+            assert "hunter2" not in mask_literals(text, "", is_template=is_template), text
