@@ -43,6 +43,7 @@ class Function(NamedTuple):
     returns: Type | Callable[..., Type]
     never_null: bool
     takes_scope: bool
+    takes_call: bool = False
 
 
 BUILT_IN: dict[str, Function] = {}
@@ -55,6 +56,7 @@ def function(
     returns: Type | Callable[..., Type] = ANY,
     never_null: bool = True,
     takes_scope: bool = False,
+    takes_call: bool = False,
     table: dict[str, Function] = BUILT_IN,
 ) -> Callable[[_Body], _Body]:
     """Put a function in a table.
@@ -63,12 +65,16 @@ def function(
     it out from the arguments. With `takes_scope` the body gets the `Scope` first, for its budget
     and files. A body raises `Invalid` with a clause, or gives a value. It may also give a `Cause`,
     or an `Unknown` with no origin: either makes the result unknown.
+
+    With `takes_call` the body gets the scope and the call's tree, and evaluates what it needs.
     """
 
     def declare(body: _Body) -> _Body:
         given = tuple(map(_as_parameter, parameters))
         further = _as_parameter(rest) if rest else None
-        table[name] = Function(name, body, given, further, returns, never_null, takes_scope)
+        table[name] = Function(
+            name, body, given, further, returns, never_null, takes_scope, takes_call
+        )
         return body
 
     return declare
@@ -87,9 +93,11 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
         is_shallow = parameter.shallow and isinstance(value, Items | Members) and not is_stripped
         steps += 1 if is_shallow else summary.size
         try:
-            value = convert(value, parameter.type)
+            converted = convert(value, parameter.type)
         except Invalid as error:
             raise Invalid(f"in argument {len(arguments) + 1}, {error.message}") from None
+        if converted is not value:  # The string "Inf" becomes an unknown number.
+            value, summary = converted, summary_of(converted)
         if is_stripped:
             value, own_marks = unmarked_deep(value)
             marks |= own_marks
@@ -98,8 +106,7 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
             if isinstance(plain, Null) and not parameter.null:
                 raise Invalid(f"argument {len(arguments) + 1} must not be null")
             is_untyped |= plain.type == ANY and not parameter.untyped
-        # A conversion can make a known value unknown: the string "Inf" is an infinite number.
-        if (summary.has_unknown or isinstance(plain, Unknown)) and not parameter.unknown:
+        if summary.has_unknown and not parameter.unknown:
             is_unknown |= isinstance(plain, Unknown) or not parameter.partly_unknown
         arguments.append(value)
     budget.spend(steps)

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from scanner.lang.errors import Invalid
-from scanner.lang.numbers import Number, Real, as_decimal, exact
+from scanner.lang.numbers import Count, Number, Real, as_decimal, exact
 from scanner.lang.types import ANY, Type, list_type, map_type, set_type
 from scanner.lang.values import (
     Items,
@@ -92,7 +92,7 @@ def entries(collection: Items | Members) -> Sequence[tuple[Value, Value]]:
         return [(key, collection[key]) for key in sorted(collection)]
     if isinstance(collection, Set):
         return [(item, item) for item in collection]
-    return list(enumerate(collection))
+    return list(zip(map(Count, range(len(collection))), collection, strict=True))
 
 
 def has_known_length(collection: Items | Members) -> bool:

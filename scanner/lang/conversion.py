@@ -19,7 +19,14 @@ from scanner.lang.types import (
     without_optional,
 )
 from scanner.lang.unification import can_convert, element_for, unify
-from scanner.lang.unknowns import has_unsure_type, member_of, unknown_from
+from scanner.lang.unknowns import (
+    MINUS_INFINITY,
+    PLUS_INFINITY,
+    has_unsure_type,
+    is_infinite,
+    member_of,
+    unknown_from,
+)
 from scanner.lang.values import (
     Items,
     Marked,
@@ -34,6 +41,11 @@ from scanner.lang.values import (
 )
 
 _BOOLS = {"true": True, "1": True, "false": False, "0": False}
+_INFINITIES = {
+    sign + word: MINUS_INFINITY if sign == "-" else PLUS_INFINITY
+    for sign in ("", "+", "-")
+    for word in ("Inf", "inf")
+}
 
 
 def convert(value: Value, want: Type) -> Value:
@@ -78,7 +90,10 @@ def _check_types(have: Type, want: Type) -> None:
 def _to_primitive(value: Value, want: Type) -> Value:
     converted: Value | None = None
     if isinstance(value, str):
-        converted = parse_number(value) if want.kind == "number" else _BOOLS.get(value)
+        if want.kind == "number":
+            converted = _INFINITIES.get(value) or parse_number(value)
+        else:
+            converted = _BOOLS.get(value)
         if converted is None:
             raise Invalid(f"{described(want)} is required, and this string spells none")
     elif isinstance(value, bool):
@@ -126,29 +141,40 @@ def _to_elements(
         keeps_own = want.element == ANY and have.kind in COLLECTIONS
         return [], have.element if keeps_own else without_optional(want.element)
     converted = [convert(item, want.element) for item in items]
-    if not has_any(want.element):
+    # A set of unknown length keeps its own element type when it becomes a list.
+    if not has_any(want.element) and Unknown not in map(type, converted):
         return converted, without_optional(want.element)
-    if want.element == ANY:
-        element = element_for(type_of(value), want)
-    else:
-        element = unify(map(type_of, converted))
     try:
-        if element is None:
-            raise Invalid("all its elements must have the same type")
-        alike = [
-            item if isinstance(item, Partial) else convert(item, element) for item in converted
-        ]
-        element = shared_type(alike)
-        return [typed(item, element) for item in alike], element
+        if want.element == ANY:
+            converted = _all_converted(converted, element_for(type_of(value), want))
+        if _is_unified_again(value, want, converted):
+            converted = _all_converted(converted, unify(map(type_of, converted)))
+        element = shared_type(converted)
+        return [typed(item, element) for item in converted], element
     except Invalid:
         if has_unsure_type(value):
-            return converted, ANY
+            return converted, ANY if has_any(want.element) else without_optional(want.element)
         raise
+
+
+def _is_unified_again(value: Items | Members, want: Type, converted: list[Value]) -> bool:
+    """Items that were converted one by one may differ where the type has an `any`."""
+    if want.kind == "map":
+        return all(type_of(item).kind in (*COLLECTIONS, "object") for item in converted)
+    return want.kind == "list" and isinstance(value, Tuple)
+
+
+def _all_converted(items: list[Value], element: Type | None) -> list[Value]:
+    if element is None:
+        raise Invalid("all its elements must have the same type")
+    return [item if isinstance(item, Partial) else convert(item, element) for item in items]
 
 
 def _convert_unknown(value: Unknown, want: Type) -> Value:
     if value.type == want:
         return value
+    if is_infinite(value) and want.kind == "string":
+        return "+Inf" if value is PLUS_INFINITY else "-Inf"
     if isinstance(value, Partial) and want.kind == "object":
         return Object({name: _member(value, name, part) for name, part in want.attributes.items()})
     if not can_convert(value.type, want) and not has_unsure_type(value):

@@ -20,7 +20,7 @@ from scanner.lang.values import (
 def equal(left: Value, right: Value) -> bool | None:
     """Give None where it depends on an unknown. Neither value may hold a mark."""
     if isinstance(left, str | int) and isinstance(right, str | int):
-        return type(left) is type(right) and left == right
+        return left == right and (type(left) is bool) == (type(right) is bool)
     if isinstance(left, Unknown):
         return False if _excludes(left, right) else None
     if isinstance(right, Unknown):

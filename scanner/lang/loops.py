@@ -40,6 +40,7 @@ CHARACTERS_PER_NODE = 6
 """The length of an expression's text tells what it costs, so no node needs counting."""
 SPLAT_ITEM = "*"
 """The name that a splat binds. No code can write it."""
+_SOME_ITEM = Unknown(ANY)
 
 
 def required(node: Node, value: Value, want: Type, what: str, scope: Scope) -> Value:
@@ -62,7 +63,10 @@ def evaluate_for(node: n.For, scope: Scope, evaluate: Evaluate) -> Value:
         if type.kind in PRIMITIVES:
             message = f"a for can't go through {described(type)}"
             return scope.fail(node.collection, message, collection)
-        return marked(unknown_from("for", collection), marks if type != ANY else 0)
+        keeps_marks = type != ANY and _has_valid_condition(node, scope, evaluate)
+        return marked(unknown_from("for", collection), marks if keeps_marks else 0)
+    if not collection and not _has_valid_condition(node, scope, evaluate):
+        return unknown_from("for", collection)
     body_length = node.end - node.start - (node.collection.end - node.collection.start)
     scope.budget.spend(len(collection) * (1 + body_length // CHARACTERS_PER_NODE))
     loop, outside = _Loop(node, scope, evaluate), scope.bound
@@ -73,6 +77,19 @@ def evaluate_for(node: n.For, scope: Scope, evaluate: Evaluate) -> Value:
     finally:
         scope.bound = outside
     return marked(loop.result(), marks | loop.marks)
+
+
+def _has_valid_condition(node: n.For, scope: Scope, evaluate: Evaluate) -> bool:
+    """Terraform tries the `if` on an unknown item, so it can fail though there are no items."""
+    if node.condition is None:
+        return True
+    before, outside = len(scope.errors), scope.bound
+    scope.bound = outside | {node.key_name: _SOME_ITEM, node.value_name: _SOME_ITEM}
+    try:
+        required(node.condition, evaluate(node.condition, scope), BOOL, "a condition", scope)
+    finally:
+        scope.bound = outside
+    return len(scope.errors) == before
 
 
 class _Loop:
@@ -101,8 +118,13 @@ class _Loop:
         value = self._evaluate(node, self._scope)
         if type(value) is (bool if want is BOOL else str):
             return value
-        value, marks = unmarked(required(node, value, want, what, self._scope))
+        value, marks = unmarked(value)
         self.marks |= marks
+        if not isinstance(value, Unknown):
+            before = len(self._scope.errors)
+            value = required(node, value, want, what, self._scope)
+            if self._undecided:  # Terraform lets a wrong type pass once the result is unknown.
+                self._scope.take_errors(before)
         if isinstance(value, Unknown):
             self._undecided.append(value)
             return None
@@ -117,7 +139,10 @@ class _Loop:
 
 
 def evaluate_splat(node: n.Splat, scope: Scope, evaluate: Evaluate) -> Value:
+    before = len(scope.errors)
     source, marks = unmarked(evaluate(node.source, scope))
+    if len(scope.errors) > before:
+        return unknown_from("splat", source)
     type = type_of(source)
     if isinstance(source, Null):
         if type.kind in SEQUENCES:

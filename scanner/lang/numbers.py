@@ -1,6 +1,7 @@
 """Terraform's numbers: binary floating point with 512 bits, so that 0.1 + 0.2 == 0.3.
 
-A whole number that fits is a Python `int`. Any other is a `Real`. There is no infinity.
+A whole number that fits is a Python `int`, perhaps of a subclass. Any other is a `Real`. Infinity
+is no number here, but an unknown value.
 """
 
 import decimal
@@ -17,6 +18,8 @@ from scanner.lang.errors import Exhausted
 FULL_PRECISION = 512
 FLOAT_PRECISION = 53
 """That of `pow` and `log`."""
+COUNT_PRECISION = 64
+"""That of what Terraform counts: a length, or an index."""
 
 _MAX_DIGITS = 2000
 _MAX_BITS = int(_MAX_DIGITS / math.log10(2))
@@ -30,7 +33,28 @@ class Real(Struct, frozen=True, gc=False):
     precision: int
 
 
+class Count(int):
+    """A whole number with fewer bits. It shows in a quotient: that of two counts has 20 digits."""
+
+    __slots__ = ()
+
+
+class _WholeFloat(int):
+    __slots__ = ()
+
+
+class _NegativeZero(int):
+    """It equals 0, but as a string `0 * -1` is `-0`."""
+
+    __slots__ = ()
+
+
 Number = int | Real
+NEGATIVE_ZERO = _NegativeZero()
+
+_WHOLE_TYPES = {FULL_PRECISION: int, COUNT_PRECISION: Count, FLOAT_PRECISION: _WholeFloat}
+_PRECISIONS = {type: bits for bits, type in _WHOLE_TYPES.items()} | {_NegativeZero: FULL_PRECISION}
+NUMBER_TYPES = frozenset([Real, *_PRECISIONS])
 
 
 def exact(number: Number) -> int | Fraction:
@@ -39,16 +63,28 @@ def exact(number: Number) -> int | Fraction:
 
 def precision_of(*numbers: Number) -> int:
     """Give the precision of a result: that of its most precise operand."""
-    return max(each.precision if isinstance(each, Real) else FULL_PRECISION for each in numbers)
+    return max(
+        [each.precision if isinstance(each, Real) else _PRECISIONS[type(each)] for each in numbers]
+    )
+
+
+def is_negative(number: Number) -> bool:
+    return exact(number) < 0 or number is NEGATIVE_ZERO
+
+
+def negated(number: Number) -> Number:
+    if number == 0:
+        return 0 if number is NEGATIVE_ZERO else NEGATIVE_ZERO
+    return rounded(-exact(number), precision_of(number))
 
 
 def rounded(value: int | Fraction, precision: int = FULL_PRECISION) -> Number:
     """Give the nearest number that has this many bits."""
     if isinstance(value, int) and value.bit_length() <= precision:
-        return value
+        return _WHOLE_TYPES.get(precision, int)(value)
     nearest = _nearest(Fraction(value), precision)
     if nearest.denominator == 1 and nearest.numerator.bit_length() <= precision:
-        return nearest.numerator
+        return rounded(nearest.numerator, precision)
     return Real(nearest, precision)
 
 
@@ -74,6 +110,8 @@ def parse_number(text: str) -> Number | None:
     digits, base, exponent = found.groups("0")
     if len(text) > _MAX_DIGITS or abs(int(exponent)) > _MAX_DIGITS:
         raise Exhausted(_TOO_LONG)
+    if digits.startswith("-") and not digits.strip("-0."):
+        return NEGATIVE_ZERO
     if digits == text and "." not in text:
         return rounded(int(text))
     return rounded(Fraction(digits) * Fraction(2 if base in "pP" else 10) ** int(exponent))
@@ -82,15 +120,17 @@ def parse_number(text: str) -> Number | None:
 def whole(number: Number) -> int | None:
     """Give a number as an `int`, or None if it has a fraction."""
     value = exact(number)
-    return value.numerator if value.denominator == 1 else None
+    return int(value) if value.denominator == 1 else None
 
 
 def as_decimal(number: Number) -> Decimal:
     """Give the shortest decimal that reads back as this number."""
-    return _shortest(number) if isinstance(number, Real) else Decimal(number)
+    return _shortest(number) if isinstance(number, Real) else Decimal(number_text(number))
 
 
 def number_text(number: Number) -> str:
+    if number is NEGATIVE_ZERO:
+        return "-0"
     return f"{_shortest(number):f}" if isinstance(number, Real) else str(number)
 
 

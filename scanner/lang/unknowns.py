@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from scanner.lang.numbers import Number
-from scanner.lang.types import ANY, Type
+from scanner.lang.types import ANY, NUMBER, Type
 from scanner.lang.values import (
     Cause,
     Items,
@@ -22,6 +22,15 @@ from scanner.lang.values import (
 # A chain of steps can be as long as the budget, and is followed again for each thing that uses it.
 _MOST_TRACED = 2000
 _UNTRACED = Cause("limit", "a value", "which has too many sources to trace")
+
+INFINITY = Cause("limit", "an infinite number", "which a plan can't show", is_typed=True)
+PLUS_INFINITY = Unknown(NUMBER, INFINITY, not_null=True)
+MINUS_INFINITY = Unknown(NUMBER, INFINITY, not_null=True)
+"""Operators and conversions know these two. To all else they are numbers that are unknown."""
+
+
+def is_infinite(value: Value) -> bool:
+    return value is PLUS_INFINITY or value is MINUS_INFINITY
 
 
 def unknown_from(step: str, *inputs: Value, type: Type = ANY, not_null: bool = False) -> Unknown:

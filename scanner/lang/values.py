@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scanner.lang.budget import CHARACTERS_PER_STEP, STEPS_FOR_ONE
 from scanner.lang.errors import Exhausted
-from scanner.lang.numbers import Number, Real
+from scanner.lang.numbers import NUMBER_TYPES, Number, Real
 from scanner.lang.types import ANY, BOOL, NUMBER, STRING, Type, object_type, tuple_type
 
 Value: TypeAlias = "str | bool | int | Real | Null | Unknown | Marked | Items | Members"
@@ -120,10 +120,10 @@ class Map(Members):
 
 
 def is_number(value: Value) -> TypeGuard[Number]:
-    return type(value) is int or type(value) is Real
+    return type(value) in NUMBER_TYPES
 
 
-_PRIMITIVE_TYPES: dict[type, Type] = {str: STRING, bool: BOOL, int: NUMBER, Real: NUMBER}
+_PRIMITIVE_TYPES: dict[type, Type] = {str: STRING, bool: BOOL} | dict.fromkeys(NUMBER_TYPES, NUMBER)
 
 
 def type_of(value: Value) -> Type:

@@ -7,15 +7,15 @@ from scanner.hcl.problems import MAX_DEPTH, BadSyntax, too_deep, unexpected
 
 _TOKEN = g.either(
     rf"(?P<name>{g.ANY_NAME})",
-    rf"(?P<newline>\n|{g.LINE_COMMENT})",
-    rf"(?P<heredoc><<-?{g.ANY_NAME}(?=\n))",
+    rf"(?P<newline>\r?\n|{g.LINE_COMMENT})",
+    rf"(?P<heredoc><<-?{g.ANY_NAME}(?=\r?\n))",
     rf'(?P<mark>=>|\.\.\.|::|~\}}|{g.OPERATOR}|[()\[\]{{}}",.?:=!])',
     rf"(?P<number>{g.NUMBER})",
     r"(?P<end>\Z)",
     "(?P<stray>)",
 )
 _NEXT_ON_LINE = g.consumer(g.INLINE_GAP + _TOKEN)
-_NEXT = g.consumer(g.FREE_GAP + _TOKEN)
+_NEXT = g.consumer(g.FREE_GAP + g.many(rf"\r\n{g.FREE_GAP}") + _TOKEN)
 _VALID_NUMBER = re.compile(r"[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?[0-9]{1,9})?").fullmatch
 
 

@@ -90,7 +90,7 @@ def heredoc(parser: _Parser) -> Node:
         raise BadSyntax(start, "Invalid heredoc marker", "Use a plain name, such as EOT.")
     padding = r"[^\S\r\n\x1c-\x1f]*+"
     closing_line = re.compile(rf"(?<=\n){padding}{re.escape(marker)}{padding}(?=\r?\n|\Z)").match
-    pieces = _Pieces(parser, parser.end + 1)
+    pieces = _Pieces(parser, text.index("\n", parser.end) + 1)
     parser.descend()
     while not (closer := closing_line(text, pieces.at)):
         if pieces.at == len(text):

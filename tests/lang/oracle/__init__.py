@@ -11,6 +11,7 @@ also lists those of which we say less than Terraform. The exit code is 1 on a co
 The command keeps Terraform's verdicts in the temporary directory, so a second run is quick.
 
 An expression may use the variables, unknown values and files of `prelude.py`.
+`variable(list(string)) = [1]` stands for the value that a module's variable of that type gets.
 
 It is a contradiction if:
 

@@ -25,11 +25,6 @@ compact: strings ¦ <strings> ¦ [<string>, "", null, <scalar>] ¦ <members>
 concat: strings ¦ <strings>, <strings> ¦ <members> ¦ <sequence>, <sequence>, <sequence>
 concat: strings ¦ tolist(<members>), tolist(<members>) ¦ <list>...
 contains: bool ¦ <strings>, <key> ¦ <members>, <any> ¦ <numbers>, <number> ¦ <set>, <scalar>
-convert: object ¦ <any>, <TYPE> ¦ <scalar>, <PRIMITIVE> ¦ <mapping>, <OBJECT_TYPE>
-convert: object ¦ <record>, <OBJECT_TYPE> ¦ <records>, <COLLECTION>(<OBJECT_TYPE>)
-convert: object ¦ { a = <record>, b = <mapping> }, map(<OBJECT_TYPE>) ¦ <mapping>, map(<TYPE>)
-convert: object ¦ <members>, <COLLECTION>(<PRIMITIVE>) ¦ <list>, <COLLECTION>(<TYPE>)
-convert: object ¦ <members>, tuple([<TYPE>, <TYPE>]) ¦ <any>, <ODD_TYPE>
 csvdecode: list ¦ <csv>
 distinct: strings ¦ <members> ¦ [<key>, <key>, <key>]
 element: string ¦ <strings>, <small> ¦ <members>, <number>
@@ -105,9 +100,25 @@ yamlencode: string ¦ <any> ¦ <collection> ¦ "<LOOKALIKE>" ¦ { "<PROSE>" = ["
 zipmap: object ¦ <strings>, <members> ¦ [<key>, <key>], [<any>, <any>] ¦ var.list, <sequence>
 """
 
+# A value and a type, for `convert` and for a variable.
+CONVERSIONS = [
+    pair.split(" as ")
+    for pair in lines("""
+        <any> as <TYPE> ¦ <scalar> as <PRIMITIVE> ¦ <mapping> as <OBJECT_TYPE> ¦ <any> as <ODD_TYPE>
+        <record> as <OBJECT_TYPE> ¦ <records> as <COLLECTION>(<OBJECT_TYPE>)
+        { a = <record>, b = <mapping> } as map(<OBJECT_TYPE>) ¦ <mapping> as map(<TYPE>)
+        <members> as <COLLECTION>(<PRIMITIVE>) ¦ <list> as <COLLECTION>(<TYPE>)
+        <members> as tuple([<TYPE>, <TYPE>]) ¦ [<mapping>, {}] as <COLLECTION>(<OPTIONAL_TYPE>)
+        tomap({ a = <record>, b = <record> }) as map(<OPTIONAL_TYPE>) ¦ <mapping> as <OPTIONAL_TYPE>
+        { a = <records> } as object({ a = optional(<COLLECTION>(<OPTIONAL_TYPE>), []) })
+        [<members>, <members>] as <COLLECTION>(<COLLECTION>(<PRIMITIVE>))
+        { a = <mapping>, b = <mapping> } as map(map(<PRIMITIVE>))
+    """)
+]
+
 
 def _calls():
-    calls = {}
+    calls = {"convert": ["object", *map(", ".join, CONVERSIONS)]}
     for line in _SIGNATURES.strip().replace("<NOTHING>", "").splitlines():
         names, rest = line.split(": ", 1)
         kind, *argument_lists = rest.split(" ¦ ")

@@ -66,6 +66,10 @@ PIECES = {
         object({ a = <MEMBER>, b = <MEMBER> }) ¦ object({ a = <MEMBER>, c = <OPTIONAL> })
         object({ a = optional(string, "d"), b = optional(number, 7), c = <OPTIONAL> }) ¦ object({})
     """),
+    "OPTIONAL_TYPE": lines("""
+        object({ a = optional(<PRIMITIVE>, 1), b = <OPTIONAL> }) ¦ object({ c = <OPTIONAL> })
+        object({ a = optional(any), b = optional(any) })
+    """),
     "MEMBER": ["<TYPE>", "<OPTIONAL>", "<PRIMITIVE>"],
     "OPTIONAL": lines("""
         optional(<TYPE>) ¦ optional(<PRIMITIVE>, <DIGIT>) ¦ optional(<TYPE>, null)

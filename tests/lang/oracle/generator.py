@@ -27,6 +27,8 @@ def generate(seed, functions=()):
     if functions or seed % 2:
         names = functions or _FUNCTIONS + calls.INTRICATE * 3
         return writer.call(random.choice(names), depth, "")
+    if seed % 20 == 0:
+        return writer.variable(depth)
     return writer.form(random.choice(grammar.OUTERMOST), depth, "")
 
 
@@ -43,6 +45,12 @@ class _Writer:
             arguments = f"[{arguments}]..."
         prefix = "core::" if self._chance(0.01) else ""
         return f"{prefix}{name}({self._fill(arguments, depth - 1, bound)})"
+
+    def variable(self, depth):
+        value, type_ = self._pick(calls.CONVERSIONS)
+        text = self._fill(f"variable({type_}) = {value}", depth - 1, "")
+        # A variable that is not declared ephemeral takes no such value.
+        return text.replace("var.ephemeral_", "var.sensitive_")
 
     def form(self, kind, depth, bound):
         form = self._pick(grammar.FORMS[kind])

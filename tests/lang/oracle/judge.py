@@ -25,6 +25,10 @@ _ONCE = 'variable "once" { default = [0] }\n'
 _RESOURCE = (
     'resource "terraform_data" "%s" {\ntriggers_replace = [for once in var.once : %s(\n%s\n)]\n}\n'
 )
+_CALL = 'module "%s" {\nsource = "./%s"\nv = [for once in var.once : (\n%s\n)][0]\n}\n'
+_MODULE = (
+    'variable "v" { type = %s }\nresource "terraform_data" "%s" { triggers_replace = [var.v] }'
+)
 
 
 def version(terraform):
@@ -83,11 +87,8 @@ def _judge_batch(terraform, expressions):
 def _plan(terraform, expressions):
     """Give the verdicts that one plan reaches, and what Terraform said of no one expression."""
     texts = {f"e{number}": text for number, text in enumerate(expressions)}
-    # A file for each keeps one syntax error from spilling into the next expression.
-    files = {f"{name}.tf": _resource(name, text) for name, text in texts.items()}
-    files["main.tf"] = prelude.CONFIGURATION + _ONCE
     with tempfile.TemporaryDirectory() as scratch:
-        root = write_tree(scratch, files | prelude.FILES)
+        root = write_tree(scratch, _configuration(texts) | prelude.FILES)
         done = run(terraform, root, "plan", "-json", "-lock=false", "-out=saved")
         triggers = planned_triggers(root / "saved") if (root / "saved").exists() else {}
     verdicts = {
@@ -97,15 +98,25 @@ def _plan(terraform, expressions):
     for line in done.stdout.splitlines():
         found = json.loads(line).get("diagnostic") if b'"diagnostic"' in line else None
         if found and found["severity"] == "error":
-            name = found.get("range", {}).get("filename", "").removesuffix(".tf")
+            name = Path(found.get("range", {}).get("filename", "")).stem
             message = f"{found['summary']}: {found['detail']}".splitlines()[0]
             if name in texts:
-                verdicts.setdefault(texts[name], Verdict(error=message))
+                verdicts[texts[name]] = Verdict(error=message)
             else:
                 complaint += message
     return verdicts, " ".join(complaint.split())[:1000]
 
 
-def _resource(name, text):
-    # A plan can't hold an ephemeral value, so each shows as a null.
-    return _RESOURCE % (name, "ephemeralasnull" if "var.ephemeral_" in text else "", text)
+def _configuration(texts):
+    """A file for each expression keeps one syntax error from spilling into the next."""
+    files, modules = {"main.tf": prelude.CONFIGURATION + _ONCE}, []
+    for name, text in texts.items():
+        if variable := prelude.split_variable(text):
+            files[f"{name}.tf"] = _CALL % (name, name, variable[2])
+            files[f"{name}/{name}.tf"] = _MODULE % (variable[1], name)
+            modules.append({"Key": name, "Source": f"./{name}", "Dir": name})
+        else:
+            # A plan can't hold an ephemeral value, so each shows as a null.
+            wrapper = "ephemeralasnull" if "var.ephemeral_" in text else ""
+            files[f"{name}.tf"] = _RESOURCE % (name, wrapper, text)
+    return files | {".terraform/modules/modules.json": json.dumps({"Modules": modules})}

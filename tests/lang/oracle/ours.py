@@ -28,6 +28,8 @@ _MARKS = {None: 0, "sensitive": v.SENSITIVE, "ephemeral": v.EPHEMERAL}
 def our_verdict(text):
     try:
         scope = Scope(_Prelude(Budget(), BUILT_IN, _Files()))
+        if variable := prelude.split_variable(text):
+            return Verdict(_part(_fitted(variable[1], variable[2], scope)))
         return Verdict(_part(evaluate(parse_expression(text), scope)))
     except Invalid as error:
         return Verdict(error=error.message)
@@ -37,6 +39,11 @@ def our_verdict(text):
         return Verdict(Part("dynamic", unknown=True))
     except Exception:
         return Verdict(error=traceback.format_exc(limit=-2), crashed=True)
+
+
+def _fitted(type_, text, scope):
+    constraint = read_constraint(parse_expression(type_), Scope(Environment(Budget(), {})))
+    return constraint.fit(evaluate(parse_expression(text), scope))
 
 
 class _Prelude(Environment):
@@ -53,9 +60,7 @@ def _names():
     cause = v.Cause("apply", "terraform_data.source", "which an apply gives", is_typed=True)
     names = {("path", "module"): ".", ("local", "unknown"): v.Unknown(ANY, cause)}
     for name, (type_, default, mark) in prelude.VARIABLES.items():
-        constraint = read_constraint(parse_expression(type_), scope)
-        value = constraint.fit(evaluate(parse_expression(default), scope))
-        names["var", name] = marked(value, _MARKS[mark])
+        names["var", name] = marked(_fitted(type_, default, scope), _MARKS[mark])
     for name in prelude.SAMPLES:
         names["local", f"unknown_{name}"] = v.Unknown(v.type_of(names["var", name]), cause)
     for name, text in prelude.TEMPLATES.items():

@@ -26,7 +26,7 @@ def planned_triggers(path):
         for marked in change.messages(_SENSITIVE_PATHS):
             _, *steps = marked.messages(_STEPS)
             _follow(value, steps).sensitive = True
-        triggers[resource.text(_ADDRESS).removeprefix("terraform_data.")] = value
+        triggers[resource.text(_ADDRESS).split(".")[-1]] = value
     return triggers
 
 

@@ -4,6 +4,11 @@ Each sample gives five names. For `list`: `var.list`, `var.null_list`, `var.sens
 `var.ephemeral_list` and `local.unknown_list`. `local.unknown` is of no known type.
 """
 
+import re
+
+# The type and the value in `variable(list(string)) = [1]`.
+split_variable = re.compile(r"variable\((.*?)\) = (.*)", re.DOTALL).fullmatch
+
 SAMPLES = {
     "string": ("string", '"hello"'),
     "number": ("number", "2"),

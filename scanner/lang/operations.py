@@ -1,0 +1,102 @@
+"""Evaluate operators: check and convert their operands, and carry their marks."""
+
+from scanner.hcl.parser import nodes as n
+from scanner.lang import operators
+from scanner.lang.equality import equal
+from scanner.lang.errors import Invalid
+from scanner.lang.loops import (
+    Evaluate,
+    required,
+)
+from scanner.lang.marks import marked, unmarked, unmarked_deep
+from scanner.lang.numbers import Real
+from scanner.lang.scope import Scope
+from scanner.lang.types import BOOL, NUMBER, STRING
+from scanner.lang.unification import can_convert
+from scanner.lang.unknowns import unknown_from
+from scanner.lang.values import (
+    Null,
+    Unknown,
+    Value,
+    summary_of,
+    type_of,
+)
+
+_STEPS_PER_FRACTION = 50
+
+
+def evaluate_unary(node: n.Unary, scope: Scope, evaluate: Evaluate) -> Value:
+    want = BOOL if node.operator == "!" else NUMBER
+    what = f"the operand of {node.operator}"
+    operand, marks = unmarked(required(node, evaluate(node.operand, scope), want, what, scope))
+    if isinstance(operand, bool):
+        return marked(not operand, marks)
+    if want is NUMBER:
+        return marked(operators.negative(operand), marks)
+    return marked(unknown_from("!", operand, type=BOOL, not_null=True), marks)
+
+
+def evaluate_binary(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
+    sign = node.operator
+    if sign in ("&&", "||"):
+        return _logical(node, scope, evaluate)
+    left, right = evaluate(node.left, scope), evaluate(node.right, scope)
+    if sign in ("==", "!="):
+        return _equality(sign, left, right, scope)
+    what = f"an operand of {sign}"
+    left, left_marks = unmarked(required(node.left, left, NUMBER, what, scope))
+    right, right_marks = unmarked(required(node.right, right, NUMBER, what, scope))
+    operate = operators.compare if sign in operators.COMPARISONS else operators.calculate
+    try:
+        result = operate(sign, left, right)
+    except Invalid as error:
+        return scope.fail(node, error.message, type=NUMBER)
+    if Real in (type(left), type(right), type(result)):
+        scope.budget.spend(_STEPS_PER_FRACTION)
+    return marked(result, left_marks | right_marks)
+
+
+def _equality(sign: str, left: Value, right: Value, scope: Scope) -> Value:
+    left_summary, right_summary = summary_of(left), summary_of(right)
+    marks = left_summary.marks | right_summary.marks
+    left, right = unmarked(left)[0], unmarked(right)[0]
+    # A comparison with null looks at no item, so their size doesn't count.
+    if not (isinstance(left, Null) or isinstance(right, Null)):
+        scope.budget.spend(min(left_summary.size, right_summary.size))
+        left, right = unmarked_deep(left)[0], unmarked_deep(right)[0]
+    if (same := equal(left, right)) is None:
+        return marked(unknown_from(sign, left, right, type=BOOL, not_null=True), marks)
+    return marked(same == (sign == "=="), marks)
+
+
+def _logical(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
+    """Either operand may decide the result, and the other's errors then don't count."""
+    deciding, before = node.operator == "||", len(scope.errors)
+    operands, errors, marks, is_open = [], [], 0, False
+    for side in (node.left, node.right):
+        start = len(scope.errors)
+        operand, own_marks = unmarked(evaluate(side, scope))
+        errors.append(scope.take_errors(start))
+        # Terraform goes on with what it has of a template that fails, and that may be no bool.
+        is_open |= bool(errors[-1]) and type_of(operand) == STRING
+        is_null = isinstance(operand, Null) and can_convert(operand.type, BOOL)
+        if not (is_null or isinstance(operand, bool)):
+            operand = required(side, operand, BOOL, "a condition", scope)
+        operands.append(operand)
+        marks |= own_marks
+    if len(scope.errors) > before:
+        return unknown_from(node.operator, *operands, type=BOOL)
+    sides = list(zip(operands, errors, strict=True))
+    for operand, own_errors in sides:
+        # A null decides && as false does.
+        if operand is deciding or (isinstance(operand, Null) and not deciding):
+            scope.errors += own_errors
+            result = unknown_from(node.operator, *operands, type=BOOL) if is_open else deciding
+            return marked(result, marks)
+    if not any(isinstance(operand, Unknown) and not own_errors for operand, own_errors in sides):
+        scope.errors += errors[0] + errors[1]
+    if any(isinstance(operand, Unknown) for operand in operands):
+        return marked(unknown_from(node.operator, *operands, type=BOOL, not_null=True), marks)
+    if any(isinstance(operand, Null) for operand in operands):
+        return scope.fail(node, "a condition must not be null", type=BOOL)
+    return marked(not deciding, marks)
