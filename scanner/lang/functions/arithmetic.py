@@ -1,7 +1,10 @@
 """Functions on numbers."""
 
+import functools
+import itertools
 import math
 import string
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from scanner.lang.calling import Parameter, function
@@ -9,22 +12,30 @@ from scanner.lang.collections import list_of
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Exhausted, Invalid
 from scanner.lang.functions.parameters import integer, wrong_kind
+from scanner.lang.marks import marked, unmarked
 from scanner.lang.numbers import (
+    COUNT_PRECISION,
     FULL_PRECISION,
+    NEGATIVE_ZERO,
+    Count,
     Number,
     Real,
     exact,
     from_float,
+    is_negative,
+    negated,
     precision_of,
     rounded,
 )
-from scanner.lang.operators import INFINITY, compare
+from scanner.lang.operators import calculate, compare
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, NUMBER, list_type
-from scanner.lang.values import Cause, Items, List, Unknown, Value, is_number, is_wholly_known
+from scanner.lang.unknowns import MINUS_INFINITY, PLUS_INFINITY
+from scanner.lang.values import Cause, Items, List, Null, Unknown, Value, is_number, is_wholly_known
 
 _STEPS_PER_FRACTION = 50
 _LONGEST_RANGE = 1024
+_FLOAT_ZERO = from_float(0.0)
 _MOST_DIGITS = 1000
 _DIGITS = {digit: value for value, digit in enumerate(string.digits + string.ascii_letters)}
 _CASELESS_BASE = 36
@@ -37,9 +48,11 @@ _EVEN_TERMS = (0.3999999999940942, 0.22222198432149784, 0.15313837699209373)
 _LOG_2_HIGH, _LOG_2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 
 
-@function("abs", NUMBER, returns=NUMBER)
-def abs_(number: Number) -> Number:
-    return Real(abs(number.exact), number.precision) if isinstance(number, Real) else abs(number)
+@function("abs", Parameter(NUMBER, marked=True), returns=NUMBER)
+def abs_(given: Value) -> Value:
+    number, marks = unmarked(given)
+    assert is_number(number)
+    return marked(negated(number) if is_negative(number) else number, marks)
 
 
 @function("ceil", NUMBER, returns=NUMBER)
@@ -55,7 +68,7 @@ def floor(number: Number) -> Number:
 @function("signum", NUMBER, returns=NUMBER)
 def signum(number: Number) -> int:
     value = integer(number, "the number")
-    return (value > 0) - (value < 0)
+    return Count((value > 0) - (value < 0))
 
 
 @function("max", NUMBER, rest=NUMBER, returns=NUMBER)
@@ -74,44 +87,47 @@ def sum_(scope: Scope, items: Value) -> Value:
         raise wrong_kind(items, "a list, a set or a tuple")
     if not is_wholly_known(items):
         return Unknown(NUMBER)
-    total: Number | None = None
-    for item in items:
-        if not is_number(number := convert(item, NUMBER)):
-            raise Invalid("a null can't be added")
-        total = number if total is None else _add(scope, total, number)
-    if total is None:
-        raise Invalid("there must be at least one number")
-    return total
+    numbers = [convert(item, NUMBER) for item in items]
+    if not numbers or any(isinstance(number, Null) for number in numbers):
+        raise Invalid("there must be at least one number, and no null")
+    return functools.reduce(functools.partial(_add, scope), numbers)
 
 
-def _add(scope: Scope, left: Number, right: Number) -> Number:
-    if isinstance(left, int) and isinstance(right, int):
-        return rounded(left + right)
-    scope.budget.spend(_STEPS_PER_FRACTION)
-    return rounded(exact(left) + exact(right), precision_of(left, right))
+def _add(scope: Scope, left: Value, right: Value) -> Value:
+    is_whole = isinstance(left, int) and isinstance(right, int)
+    scope.budget.spend(1 if is_whole else _STEPS_PER_FRACTION)
+    return calculate("+", left, right)
 
 
 @function("range", NUMBER, rest=NUMBER, returns=list_type(NUMBER), takes_scope=True)
 def range_(scope: Scope, *given: Number) -> List:
     if len(given) > 3:
         raise Invalid(f"it takes 1 to 3 arguments, not {len(given)}")
-    start, end = given[:2] if len(given) > 1 else (0, given[0])
-    step = given[2] if len(given) == 3 else -1 if exact(end) < exact(start) else 1
-    is_past = "<" if exact(step) < 0 else ">"
-    if compare(is_past, start, end):
+    start, end = given[:2] if len(given) > 1 else (_FLOAT_ZERO, given[0])
+    step = given[2] if len(given) == 3 else Count(-1 if exact(end) < exact(start) else 1)
+    if compare("<" if exact(step) < 0 else ">", start, end):
         raise Invalid("the step leads away from the end")
-    numbers: list[Number] = []
-    if isinstance(start, int) and isinstance(end, int) and isinstance(step, int) and step:
-        numbers += range(start, end, step)[: _LONGEST_RANGE + 1]
-    else:
-        while len(numbers) <= _LONGEST_RANGE and not compare(f"{is_past}=", start, end):
-            scope.budget.spend(_STEPS_PER_FRACTION)
-            numbers.append(start)
-            start = _add(scope, start, step)
+    numbers = list_of(itertools.islice(_steps(scope, start, end, step), _LONGEST_RANGE + 1), NUMBER)
     if len(numbers) > _LONGEST_RANGE:
         scope.budget.spend(_LONGEST_RANGE)
         raise Invalid(f"it would give more than {_LONGEST_RANGE:,} numbers")
-    return list_of(numbers, NUMBER)
+    return numbers
+
+
+def _steps(scope: Scope, start: Number, end: Number, step: Number) -> Iterable[Value]:
+    if isinstance(start, int) and isinstance(end, int) and isinstance(step, int):
+        is_small = max(abs(start), abs(end), abs(step)) < 2**32
+        if is_small and step and start != end:
+            whole_type = type(rounded(1, precision_of(start, step)))
+            return itertools.chain([start], map(whole_type, range(start + step, end, step)))
+    return _slow_steps(scope, start, end, step)
+
+
+def _slow_steps(scope: Scope, number: Value, end: Number, step: Number) -> Iterator[Value]:
+    while not compare("<=" if exact(step) < 0 else ">=", number, end):
+        scope.budget.spend(_STEPS_PER_FRACTION)
+        yield number
+        number = _add(scope, number, step)
 
 
 @function("parseint", ANY, NUMBER, returns=NUMBER, takes_scope=True)
@@ -134,26 +150,28 @@ def parseint(scope: Scope, text: Value, given_base: Number) -> Number:
     for value in values:
         number = number * base + value
     number *= -1 if text[0] == "-" else 1
-    bits = number.bit_length()
-    return number if bits <= FULL_PRECISION else Real(Fraction(number), bits)
+    bits = max(number.bit_length(), COUNT_PRECISION)
+    return rounded(number, bits) if bits <= FULL_PRECISION else Real(Fraction(number), bits)
 
 
 def _as_float(number: Number) -> float:
     try:
-        return float(exact(number))
+        return -0.0 if number is NEGATIVE_ZERO else float(exact(number))
     except OverflowError:
         raise Invalid("a number is too large for it") from None
 
 
-def _from_float(scope: Scope, result: float) -> Number | Cause:
+def _from_float(scope: Scope, result: float) -> Value:
     scope.budget.spend(_STEPS_PER_FRACTION)
     if math.isnan(result):
         raise Invalid("the result is no real number")
-    return INFINITY if math.isinf(result) else from_float(result)
+    if math.isinf(result):
+        return PLUS_INFINITY if result > 0 else MINUS_INFINITY
+    return NEGATIVE_ZERO if str(result) == "-0.0" else from_float(result)
 
 
 @function("log", NUMBER, NUMBER, returns=NUMBER, takes_scope=True)
-def log(scope: Scope, number: Number, base: Number) -> Number | Cause:
+def log(scope: Scope, number: Number, base: Number) -> Value:
     above, below = _natural_log(_as_float(number)), _natural_log(_as_float(base))
     return _from_float(scope, above / below if below else above * math.inf)
 
@@ -181,10 +199,10 @@ def _polynomial(terms: tuple[float, ...], at: float) -> float:
 
 
 @function("pow", NUMBER, NUMBER, returns=NUMBER, takes_scope=True)
-def pow_(scope: Scope, number: Number, given_power: Number) -> Number | Cause:
+def pow_(scope: Scope, number: Number, given_power: Number) -> "Value | Cause":
     base, power = _as_float(number), _as_float(given_power)
     if base == 0 and power < 0:
-        return INFINITY
+        return _from_float(scope, math.copysign(math.inf, base**-power))
     if base in (0, 1):
         return _from_float(scope, base**power)
     if power.is_integer():
@@ -212,4 +230,4 @@ def _whole_power(base: float, power: int) -> float:
             math.ldexp(result, result_twos) if power >= 0 else math.ldexp(1 / result, -result_twos)
         )
     except OverflowError:
-        return math.inf
+        return math.copysign(math.inf, result)

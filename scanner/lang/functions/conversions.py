@@ -1,13 +1,27 @@
 """Functions that change a value's type or its marks."""
 
+from scanner.hcl.parser.nodes import Call
 from scanner.lang.calling import function
 from scanner.lang.collections import with_items
+from scanner.lang.constraints import read_constraint
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Invalid
+from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.functions.parameters import ANYTHING
-from scanner.lang.marks import marked, unmarked
-from scanner.lang.types import ANY, BOOL, NUMBER, STRING, Type, list_type, map_type, set_type
-from scanner.lang.unknowns import unknown_from
+from scanner.lang.marks import marked, unmarked, unmarked_deep
+from scanner.lang.scope import Environment, Scope
+from scanner.lang.types import (
+    ANY,
+    BOOL,
+    NUMBER,
+    STRING,
+    Type,
+    list_type,
+    map_type,
+    set_type,
+    without_optional,
+)
+from scanner.lang.unknowns import is_infinite, unknown_from
 from scanner.lang.values import (
     EPHEMERAL,
     SENSITIVE,
@@ -20,6 +34,7 @@ from scanner.lang.values import (
     type_of,
 )
 
+_CHARACTERS_PER_ATTRIBUTE = 64
 _WHOLE = ANYTHING._replace(shallow=True)
 
 
@@ -28,12 +43,37 @@ def _declare_conversion(type: Type) -> None:
     def to_type(value: Value) -> Value:
         converted = convert(value, type)
         plain, marks = unmarked(value)
-        # Terraform forgets all that it knew of an unknown, even the type of its elements.
-        return marked(Unknown(type), marks) if isinstance(plain, Unknown) else converted
+        if isinstance(plain, Unknown) and not is_infinite(plain):
+            # Terraform forgets all that it knew of an unknown, even the type of its elements.
+            return marked(Unknown(type), marks)
+        return converted
 
 
 for _type in (BOOL, NUMBER, STRING, list_type(ANY), map_type(ANY), set_type(ANY)):
     _declare_conversion(_type)
+
+
+@function("convert", takes_call=True)
+def convert_(scope: Scope, call: Call) -> Value:
+    """Its second argument is a type, written as a variable's is."""
+    if len(call.arguments) != 2 or call.expands_last:
+        return scope.fail(call, "convert takes a value and a type")
+    value, marks = unmarked_deep(given := evaluate_leniently(call.arguments[0], scope))
+    scope.budget.spend(summary_of(given).size)
+    try:
+        constraint = read_constraint(call.arguments[1], Scope(Environment(scope.budget, {})))
+    except Invalid as error:
+        return scope.fail(call, f"convert fails: {error.message}")
+    if isinstance(value, Unknown):
+        type = without_optional(constraint.type)
+        return marked(unknown_from("convert", value, type=type), marks)
+    # Each item may be given every attribute of the type.
+    type_length = call.arguments[1].end - call.arguments[1].start
+    scope.budget.spend(summary_of(given).size * (type_length // _CHARACTERS_PER_ATTRIBUTE))
+    try:
+        return marked(constraint.fit(value), marks)
+    except Invalid as error:
+        return scope.fail(call, f"convert fails: {error.message}", value)
 
 
 @function("list", rest=ANYTHING)

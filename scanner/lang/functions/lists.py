@@ -1,5 +1,7 @@
 """Functions that build a list or a tuple."""
 
+import itertools
+
 from scanner.lang.budget import Budget
 from scanner.lang.calling import Parameter, function
 from scanner.lang.collections import has_known_length, identity, list_of, shared_type, typed
@@ -35,14 +37,11 @@ from scanner.lang.values import (
 )
 
 _STRINGS = list_type(STRING)
+_PART = CONTAINER._replace(unknown=True)
+_LIST_IN_PART = Parameter(ANY_LIST, partly_unknown=True)
 
 
-@function(
-    "concat",
-    CONTAINER._replace(unknown=True),
-    rest=CONTAINER._replace(unknown=True),
-    takes_scope=True,
-)
+@function("concat", _PART, rest=_PART, takes_scope=True)
 def concat(scope: Scope, *given: Value) -> Value:
     common = _common_list_type(given)
     parts: list[Items] = []
@@ -53,10 +52,8 @@ def concat(scope: Scope, *given: Value) -> Value:
             return Unknown(common or _joined_tuple_type(scope.budget, given))
         parts.append(part)
         marks |= own_marks
-    joined = Tuple()
-    for part in parts:
-        scope.budget.spend(len(part) // 8)
-        joined += part
+    scope.budget.spend(sum(map(len, parts)) // 2)
+    joined = Tuple(itertools.chain(*parts))
     if common is None:
         return marked(joined, marks)
     if all(part.type == common for part in parts):
@@ -189,23 +186,20 @@ def _span(start: Number, end: Number, length: int) -> slice:
 
 @function(
     "chunklist",
-    Parameter(ANY_LIST, partly_unknown=True, marked=True),
-    NUMBER,
+    _LIST_IN_PART._replace(marked=True),
+    Parameter(NUMBER, marked=True),
     returns=lambda items, _: list_type(type_of(items)),
     takes_scope=True,
 )
-def chunklist(scope: Scope, given: Value, given_size: Number) -> Value:
-    items, marks = unmarked(given)
-    assert isinstance(items, List)
-    if (size := integer(given_size, "the size")) < 0:
+def chunklist(scope: Scope, given: Value, given_size: Value) -> Value:
+    (items, marks), (number, size_marks) = unmarked(given), unmarked(given_size)
+    assert isinstance(items, List) and is_number(number)
+    if (size := integer(number, "the size")) < 0:
         raise Invalid("the size must not be negative")
     starts = range(0, len(items), size := size or len(items) or 1)
     scope.budget.spend(4 * len(starts))
     chunks = [_like(items, items[start : start + size]) for start in starts]
-    return marked(list_of(chunks, items.type), marks)
-
-
-_LIST_IN_PART = Parameter(ANY_LIST, partly_unknown=True)
+    return marked(list_of(chunks, items.type), marks | size_marks)
 
 
 @function("matchkeys", *[_LIST_IN_PART] * 3, returns=lambda items, *_: type_of(items))

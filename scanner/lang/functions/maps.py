@@ -23,10 +23,8 @@ from scanner.lang.values import (
     List,
     Map,
     Members,
-    Null,
     Object,
     Partial,
-    Set,
     Tuple,
     Unknown,
     Value,
@@ -78,6 +76,8 @@ def lookup(scope: Scope, given: Value, given_key: Value, *defaults: Value) -> Va
     default = defaults[0] if defaults else None
     if default is not None and not isinstance(mapping, Object):
         default = _as_element(scope, default, type_of(mapping))
+    if isinstance(mapping, Unknown) and mapping.type == ANY and not isinstance(mapping, Partial):
+        return unknown_from("lookup", mapping, key)
     found: Value | None
     if isinstance(mapping, Members) and isinstance(key, str):
         found = mapping.get(key, default)
@@ -86,7 +86,7 @@ def lookup(scope: Scope, given: Value, given_key: Value, *defaults: Value) -> Va
         scope.is_guessing |= isinstance(unmarked(found)[0], Items | Members)
     else:
         type = _type_at(mapping, key, default)
-        found = type and unknown_from("lookup", mapping, key, type=type)
+        found = None if type is None else unknown_from("lookup", mapping, key, type=type)
     if found is None:
         raise Invalid("there is no such key, and no default")
     return marked(found, marks | key_marks)
@@ -104,7 +104,7 @@ def _as_element(scope: Scope, default: Value, mapping: Type) -> Value:
 
 
 def _type_at(mapping: Value, key: Value, default: "Value | None") -> Type | None:
-    if type_of(mapping) == ANY:
+    if isinstance(mapping, Partial):
         return ANY
     type = checked_type(mapping, MAPPINGS)
     if type.kind == "map":
@@ -112,71 +112,6 @@ def _type_at(mapping: Value, key: Value, default: "Value | None") -> Type | None
     if not isinstance(key, str):
         return ANY
     return type.attributes.get(key, None if default is None else type_of(default))
-
-
-@function("merge", rest=_OPEN_CONTAINER, takes_scope=True)
-def merge(scope: Scope, *given: Value) -> Value:
-    merged, marks = Object(), 0
-    resource: Partial | None = None
-    is_checked = True
-    for argument in given:
-        mapping, own_marks = unmarked(argument)
-        if isinstance(mapping, Members):
-            scope.budget.spend(len(mapping) // 8)
-            merged.update(mapping)
-        elif isinstance(mapping, Partial):
-            # It may have any attribute, which would then hide an earlier one.
-            scope.budget.spend(4 * len(merged) + len(mapping.members))
-            resource = mapping
-            merged.update({name: member_of(mapping, name) for name in merged}, **mapping.members)
-        elif isinstance(mapping, Unknown):
-            return Unknown(_merged_type(scope, given))
-        elif isinstance(mapping, Null) and (
-            mapping.type.kind in ("any", *MAPPINGS) or not is_checked
-        ):
-            is_checked &= mapping.type != ANY
-            continue
-        elif not is_checked and isinstance(mapping, Items) and _has_string_keys(mapping):
-            # Terraform checks no type after a bare null, and goes through whatever it is given.
-            scope.budget.spend(len(mapping))
-            merged.update({str(item): item for item in mapping})
-        elif any(isinstance(unmarked(each)[0], Unknown) for each in given):
-            return Unknown(_merged_type(scope, given))
-        else:
-            raise wrong_kind(mapping, "a map or an object")
-        marks |= own_marks
-    if resource is not None:
-        return marked(Partial(ANY, resource.origin, True, members=merged), marks)
-    shared = _shared_map_type(given)
-    return marked(map_of(merged, shared.element) if shared else merged, marks)
-
-
-def _has_string_keys(items: Items) -> bool:
-    return not items or (isinstance(items, Set) and all(type(item) is str for item in items))
-
-
-def _shared_map_type(given: tuple[Value, ...]) -> Type | None:
-    if not given or any(isinstance(each, Object) for each in given):
-        return None
-    first, *others = set(map(type_of, given))
-    return first if first.kind == "map" and not others else None
-
-
-def _merged_type(scope: Scope, given: tuple[Value, ...]) -> Type:
-    attributes: dict[str, Type] = {}
-    has_unknown_keys = False
-    for mapping, _ in map(unmarked, given):
-        if type_of(mapping) == ANY:
-            return ANY
-        type = checked_type(mapping, MAPPINGS)
-        scope.budget.spend(len(mapping if isinstance(mapping, Map) else type.parts))
-        if isinstance(mapping, Map):
-            attributes |= dict.fromkeys(mapping, type.element)
-        elif type.kind == "map":
-            has_unknown_keys |= isinstance(mapping, Unknown)
-        elif not isinstance(mapping, Null):
-            attributes |= type.attributes
-    return _shared_map_type(given) or (ANY if has_unknown_keys else object_type(attributes))
 
 
 def _zipped_type(names: Value, items: Value) -> Type:

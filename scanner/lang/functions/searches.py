@@ -11,7 +11,7 @@ from scanner.lang.errors import Invalid
 from scanner.lang.functions.graphemes import graphemes
 from scanner.lang.functions.parameters import CONTAINER, LISTS, checked_type, integer, wrong_kind
 from scanner.lang.marks import marked, unmarked
-from scanner.lang.numbers import Number
+from scanner.lang.numbers import Count, Number
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, BOOL, NUMBER, SEQUENCES, STRING, Type, list_type
 from scanner.lang.unification import unify
@@ -38,32 +38,36 @@ _CONDITIONS = Parameter(list_type(BOOL), partly_unknown=True)
 _STRINGS_PER_STEP = 16
 
 
-@function("length", CONTAINER._replace(unknown=True, untyped=True))
-def length(given: Value) -> Value:
+@function("length", CONTAINER._replace(unknown=True, untyped=True), takes_scope=True)
+def length(scope: Scope, given: Value) -> Value:
     value, marks = unmarked(given)
-    return marked(_length(value), marks)
+    return marked(_length(value, scope.budget), marks)
 
 
-def _length(value: Value) -> Value:
+def _length(value: Value, budget: Budget) -> Value:
     if isinstance(value, Items | Members):
-        return len(value) if has_known_length(value) else Unknown(NUMBER, low=1, high=len(value))
+        is_sure = has_known_length(value)
+        return Count(len(value)) if is_sure else Unknown(NUMBER, low=1, high=len(value))
     if isinstance(value, str):
-        return _characters(value)
+        return _characters(value, budget)
     if not isinstance(value, Unknown) or value.type in (NUMBER, BOOL):
         raise wrong_kind(value, "a string or a collection")
     if value.type.kind in ("tuple", "object"):
-        return len(value.type.parts)
+        return Count(len(value.type.parts))
     if value.type == STRING:
-        return Unknown(NUMBER, low=_characters(value.prefix))
+        return Unknown(NUMBER, low=_characters(value.prefix, budget))
     if value.type == ANY:
         return Unknown(NUMBER, low=len(value.members) if isinstance(value, Partial) else None)
-    if value.low is not None and value.low == value.high:
-        return value.low
+    if isinstance(value.low, int) and value.low == value.high:
+        return Count(value.low)
     return Unknown(NUMBER, low=value.low or 0, high=value.high)
 
 
-def _characters(text: str) -> int:
-    return len(text) - text.count("\r\n") if text.isascii() else len(graphemes(text))
+def _characters(text: str, budget: Budget) -> Count:
+    if text.isascii():
+        return Count(len(text) - text.count("\r\n"))
+    budget.spend(2 * len(text))
+    return Count(len(graphemes(text)))
 
 
 def _element_type(items: Value, position: Value) -> Type:
@@ -134,7 +138,7 @@ def coalescelist(*candidates: Value) -> Value:
     raise Invalid("every argument is null or empty")
 
 
-@function("contains", _SEARCHED, _IN_PART._replace(null=True), returns=BOOL, takes_scope=True)
+@function("contains", _SEARCHED, _IN_PART, returns=BOOL, takes_scope=True)
 def contains(scope: Scope, items: Value, wanted: Value) -> Value:
     if not isinstance(items, Items):
         raise wrong_kind(items, "a list, a set or a tuple")
@@ -151,7 +155,7 @@ def index(scope: Scope, items: Value, wanted: Value) -> Value:
         raise wrong_kind(items, "a list or a tuple")
     for position, is_same in enumerate(_comparisons(items, wanted, scope.budget)):
         if is_same is not False:
-            return position if is_same else Unknown(NUMBER)
+            return Count(position) if is_same else Unknown(NUMBER)
     raise Invalid("the value is not in the list")
 
 

@@ -1,8 +1,8 @@
 """Functions that combine sets."""
 
 import itertools
-import math
 
+from scanner.lang.budget import STEPS_FOR_ALL, Budget
 from scanner.lang.calling import Parameter, function
 from scanner.lang.collections import has_known_length, identity, list_of, set_of
 from scanner.lang.conversion import convert
@@ -10,12 +10,31 @@ from scanner.lang.errors import Invalid
 from scanner.lang.functions.parameters import checked_type
 from scanner.lang.marks import marked, unmarked, unmarked_deep
 from scanner.lang.scope import Scope
-from scanner.lang.types import ANY, SEQUENCES, Type, list_type, set_type, tuple_type
+from scanner.lang.types import (
+    ANY,
+    SEQUENCES,
+    STRING,
+    Type,
+    has_any,
+    list_type,
+    set_type,
+    tuple_type,
+)
 from scanner.lang.unification import unify
-from scanner.lang.values import Items, Partial, Set, Tuple, Unknown, Value, summary_of, type_of
+from scanner.lang.values import (
+    Items,
+    Set,
+    Tuple,
+    Unknown,
+    Value,
+    is_wholly_known,
+    summary_of,
+    type_of,
+)
 
 _SET = Parameter(set_type(ANY))
 _SET_IN_PART = _SET._replace(partly_unknown=True)
+_STEPS_TO_ORDER = 3
 _FACTOR = Parameter(ANY, unknown=True, marked=True)
 
 
@@ -28,30 +47,43 @@ def _common_type(*sets: Value) -> Type:
     return set_type(element)
 
 
-def _alike(sets: tuple[Set, ...]) -> tuple[list[list[Value]], Type]:
-    """Give the items of each set in one type, and that type."""
-    element = _common_type(*sets).element
-    return [[convert(item, element) for item in each] for each in sets], element
+def _alike(sets: tuple[Set, ...], budget: Budget) -> tuple[list[Set], Type]:
+    """Give the sets in one type, and the type of their elements."""
+    type = _common_type(*sets)
+    _charge_for_order(sum(summary_of(each).size for each in sets), type.element, budget)
+    converted = [convert(each, type) for each in sets]
+    alike = [each for each in converted if isinstance(each, Set)]
+    if len({each.type for each in alike}) > 1:
+        raise Invalid("the elements of all the sets must have the same type")
+    return alike, alike[0].type.element
 
 
-@function("setunion", _SET_IN_PART, rest=_SET_IN_PART, returns=_common_type)
-def setunion(*sets: Set) -> Value:
-    groups, element = _alike(sets)
-    if element == ANY and any(type_of(item) != ANY for group in groups for item in group):
-        return Unknown(_SET.type)
-    return set_of(itertools.chain(*groups), element)
+def _charge_for_order(size: int, element: Type, budget: Budget) -> None:
+    """A set of anything but strings is slow to sort."""
+    if element != STRING:
+        budget.spend(_STEPS_TO_ORDER * size)
 
 
-@function("setintersection", _SET, rest=_SET, returns=_common_type)
-def setintersection(*sets: Set) -> Set:
-    groups, element = _alike(sets)
-    shared = set.intersection(*(set(map(identity, group)) for group in groups))
-    return set_of([item for item in groups[0] if identity(item) in shared], element)
+@function("setunion", _SET_IN_PART, rest=_SET_IN_PART, returns=_common_type, takes_scope=True)
+def setunion(scope: Scope, *sets: Set) -> Value:
+    type = _common_type(*sets)
+    if has_any(type) and not all(map(is_wholly_known, sets)):
+        # The types of the items may yet differ, and some would then be converted.
+        return Unknown(type, low=1)
+    alike, element = _alike(sets, scope.budget)
+    return set_of(itertools.chain(*alike), element)
 
 
-@function("setsubtract", _SET, _SET, returns=_common_type)
-def setsubtract(*sets: Set) -> Set:
-    (items, others), element = _alike(sets)
+@function("setintersection", _SET, rest=_SET, returns=_common_type, takes_scope=True)
+def setintersection(scope: Scope, *sets: Set) -> Set:
+    alike, element = _alike(sets, scope.budget)
+    shared = set.intersection(*(set(map(identity, each)) for each in alike))
+    return set_of([item for item in alike[0] if identity(item) in shared], element)
+
+
+@function("setsubtract", _SET, _SET, returns=_common_type, takes_scope=True)
+def setsubtract(scope: Scope, *sets: Set) -> Set:
+    (items, others), element = _alike(sets, scope.budget)
     unwanted = set(map(identity, others))
     return set_of([item for item in items if identity(item) not in unwanted], element)
 
@@ -68,14 +100,19 @@ def setproduct(scope: Scope, *given: Value) -> Value:
             factors.append(factor)
     if len(factors) < len(given):
         return marked(Unknown(set_type(row) if is_set else list_type(row)), marks)
-    scope.budget.spend(_product_size(factors))
+    scope.budget.spend(size := _product_size(factors))
     columns = [
-        [item if isinstance(item, Partial) else convert(item, type) for item in factor]
+        Tuple([convert(item, type) for item in factor] if size else [])
         for factor, type in zip(factors, row.parts, strict=True)
     ]
+    if any(len(set(map(type_of, column))) > 1 for column in columns):
+        if all(map(is_wholly_known, columns)):
+            raise Invalid("all the elements of an argument must have the same type")
+        return marked(Unknown(set_type(row) if is_set else list_type(row)), marks)
     rows = list_of(map(Tuple, itertools.product(*columns)), row)
     if not is_set:
         return marked(rows, marks)
+    _charge_for_order(size, row, scope.budget)
     plain, inner_marks = unmarked_deep(rows)
     assert isinstance(plain, Items)
     return marked(set_of(plain, row), marks | inner_marks)
@@ -93,5 +130,7 @@ def _product_size(factors: list[Items]) -> int:
     """Each item is in as many rows as the other factors make."""
     if not all(factors):
         return 0
-    count = math.prod(map(len, factors))
+    count = 1
+    for factor in factors:
+        count = min(count * len(factor), STEPS_FOR_ALL)
     return count + sum(summary_of(factor).size * (count // len(factor)) for factor in factors)
