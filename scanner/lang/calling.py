@@ -8,7 +8,7 @@ from msgspec import structs
 from scanner.hcl.parser.templates import normalized
 from scanner.lang.budget import Budget
 from scanner.lang.conversion import convert
-from scanner.lang.errors import Invalid
+from scanner.lang.errors import Invalid, Unsure
 from scanner.lang.marks import marked, unmarked, unmarked_deep
 from scanner.lang.types import ANY, Type
 from scanner.lang.unknowns import unknown_from
@@ -137,7 +137,12 @@ def _unknown_result(function: Function, arguments: list[Value], origin: Cause | 
 
 def _run(function: Function, arguments: list[Value], budget: Budget, scope: object) -> Value:
     body = function.body
-    result: Value | Cause = body(scope, *arguments) if function.takes_scope else body(*arguments)
+    result: Value | Cause
+    try:
+        result = body(scope, *arguments) if function.takes_scope else body(*arguments)
+    except (Unsure, UnicodeError) as error:
+        why = error.why if isinstance(error, Unsure) else "whose text is not valid Unicode"
+        result = Cause("limit", f"{function.name}()", why, is_typed=function.returns != ANY)
     if isinstance(result, Cause):
         return _unknown_result(function, arguments, result)
     plain, marks = unmarked(result)

@@ -16,3 +16,11 @@ class Exhausted(Exception):
     def __init__(self, limit: str) -> None:
         self.limit = limit
         """What was exceeded, as in `a number of over 2,000 digits`."""
+
+
+class Unsure(Exception):
+    """A function can't tell what Terraform would give, so its result is unknown."""
+
+    def __init__(self, why: str) -> None:
+        self.why = why
+        """It follows the function's name and a comma: `whose encoding tffacts does not know`."""

@@ -53,10 +53,10 @@ def _joined(node: Node, parts: Iterable[Value], scope: Scope) -> Value:
     text = normalized("".join(texts))
     if is_known:
         return marked(text, marks)
-    return marked(Unknown(STRING, Step("template", tuple(given)), True, _sure_prefix(text)), marks)
+    return marked(Unknown(STRING, Step("template", tuple(given)), True, sure_prefix(text)), marks)
 
 
-def _sure_prefix(text: str) -> str:
+def sure_prefix(text: str) -> str:
     """What follows may join the last letter, as an accent does."""
     prefix = text[:_LONGEST_PREFIX] if text.isascii() else ""
     return prefix if prefix and unicodedata.category(prefix[-1])[0] == "P" else prefix[:-1]
