@@ -4,12 +4,23 @@ from scanner.lang.calling import BUILT_IN
 from scanner.lang.functions import (  # noqa: F401
     arithmetic,
     conversions,
+    encodings,
+    file_sets,
+    files,
+    formatting,
+    hashes,
+    json_text,
     lists,
     maps,
     merging,
     networks,
+    patterns,
     searches,
     sets,
+    strings,
+    templates,
+    times,
+    yaml_text,
 )
 from scanner.lang.functions.opentofu import OPENTOFU
 
