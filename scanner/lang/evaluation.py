@@ -31,7 +31,6 @@ from scanner.lang.values import (
     Tuple,
     Unknown,
     Value,
-    is_wholly_known,
     summary_of,
     type_of,
 )
@@ -206,7 +205,7 @@ def _attempt(node: n.Call, scope: Scope) -> Value:
         value = _value(attempt, scope) if isinstance(attempt, Node) else attempt
         if scope.take_errors(before):
             continue
-        if not is_wholly_known(value):
+        if not scope.environment.is_sure(attempt, value):
             return unknown_from(node.name, value, type=BOOL if is_can else ANY)
         return True if is_can else value
     return False if is_can else scope.fail(node, "every argument of try fails")

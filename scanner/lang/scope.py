@@ -9,7 +9,7 @@ from scanner.lang.calling import Function
 from scanner.lang.errors import Invalid
 from scanner.lang.types import ANY, Type
 from scanner.lang.unknowns import has_unsure_type, unknown_from
-from scanner.lang.values import Cause, Unknown, Value
+from scanner.lang.values import Cause, Unknown, Value, is_wholly_known
 
 _FAILED = Cause("error", "a value", "which has an error", is_typed=True)
 _NEEDS_SCHEMA = Cause(
@@ -66,6 +66,10 @@ class Environment:
     def call_missing(self, name: str, arguments: list[Value]) -> Value:
         """Give the result of a function that is not in `functions`."""
         raise Invalid(f'there is no function named "{name}"')
+
+    def is_sure(self, attempt: "Node | Value", value: Value) -> bool:
+        """Whether an argument of `try` or `can` that gave this value can no longer fail."""
+        return is_wholly_known(value)
 
 
 class Scope:
