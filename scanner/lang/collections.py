@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from scanner.lang.errors import Invalid
-from scanner.lang.numbers import Count, Number, Real, as_decimal, exact
+from scanner.lang.numbers import Count, Number, Real, exact, number_text
 from scanner.lang.types import ANY, Type, list_type, map_type, set_type
 from scanner.lang.values import (
     Items,
@@ -22,6 +22,7 @@ from scanner.lang.values import (
     Tuple,
     Unknown,
     Value,
+    is_number,
     is_wholly_known,
     summary_of,
     type_of,
@@ -107,8 +108,9 @@ def identity(value: Value) -> object:
         return frozenset([(key, identity(item)) for key, item in value.items()])
     if isinstance(value, Items):
         return tuple([identity(item) for item in value])
-    if isinstance(value, Real):
-        return as_decimal(value)
+    if is_number(value):
+        # Unlike that of a number, the hash of bytes is seeded, so no code can make many collide.
+        return number_text(value).encode() if value else b"0"
     return None if isinstance(value, Null) else value
 
 

@@ -10,7 +10,8 @@ from scanner.lang.evaluation import evaluate
 from scanner.lang.marks import marked
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, BOOL, NUMBER, STRING, Kind, Type, object_type, tuple_type
-from scanner.lang.values import Items, Marked, Members, Null, Object, Tuple, Value
+from scanner.lang.unification import unify
+from scanner.lang.values import Items, Marked, Members, Null, Object, Tuple, Value, type_of
 
 _KEYWORDS = {"string": STRING, "number": NUMBER, "bool": BOOL, "any": ANY}
 _COLLECTIONS: dict[str, Kind] = {"list": "list", "set": "set", "map": "map"}
@@ -27,15 +28,16 @@ class Constraint(NamedTuple):
     """The parts that have defaults, by attribute name, tuple index or `_EVERY_ELEMENT`."""
 
     def fit(self, value: Value) -> Value:
-        return convert(self._with_defaults(value), self.type)
+        return convert(self.with_defaults(value), self.type)
 
-    def _with_defaults(self, value: Value) -> Value:
+    def with_defaults(self, value: Value) -> Value:
         if not (self.defaults or self.inner):
             return value
         if isinstance(value, Marked):
-            return marked(self._with_defaults(value.value), value.marks)
+            return marked(self.with_defaults(value.value), value.marks)
         if isinstance(value, Items):
-            return Tuple([self._inside(place, item) for place, item in enumerate(value)])
+            items = Tuple([self._inside(place, item) for place, item in enumerate(value)])
+            return items if isinstance(value, Tuple) else _collected(items, value)
         if not isinstance(value, Members):
             return value
         members = dict(value)
@@ -43,28 +45,47 @@ class Constraint(NamedTuple):
             given = members.get(name, default)
             is_null = isinstance(given.value if isinstance(given, Marked) else given, Null)
             members[name] = default if is_null else given
-        return Object({name: self._inside(name, item) for name, item in members.items()})
+        filled = Object({name: self._inside(name, item) for name, item in members.items()})
+        return filled if isinstance(value, Object) else _collected(filled, value)
 
     def _inside(self, place: _Place, value: Value) -> Value:
         inner = self.inner.get(place) or self.inner.get(_EVERY_ELEMENT)
-        return inner._with_defaults(value) if inner else value
+        return inner.with_defaults(value) if inner else value
+
+
+def _collected(filled: Tuple | Object, original: Items | Members) -> Value:
+    """Make a list, a set or a map again, if the items still have a type in common."""
+    if not filled:
+        return original
+    element = unify(type_of(filled).parts)
+    try:
+        return convert(filled, Type(type_of(original).kind, (element,))) if element else filled
+    except Invalid:
+        return filled
 
 
 UNCONSTRAINED = Constraint(ANY, {}, {})
 
 
 def read_constraint(node: Node, scope: Scope) -> Constraint:
-    """`scope` is for the defaults, which can refer to nothing."""
+    """Read a variable's type. `scope` is for the defaults, which can refer to nothing."""
+    if isinstance(node, n.Reference) and not node.steps and node.name in ("list", "map"):
+        return Constraint(Type(_COLLECTIONS[node.name], (ANY,)), {}, {})
+    return read_type(node, scope)
+
+
+def read_type(node: Node, scope: Scope) -> Constraint:
+    """Anywhere but at the top of a variable's type, a collection must name its elements' type."""
     if isinstance(node, n.Reference) and not node.steps and node.name in _KEYWORDS:
         return Constraint(_KEYWORDS[node.name], {}, {})
     if isinstance(node, n.Call) and len(node.arguments) == 1:
         [argument] = node.arguments
         if node.name in _COLLECTIONS:
-            element = read_constraint(argument, scope)
+            element = read_type(argument, scope)
             type = Type(_COLLECTIONS[node.name], (element.type,))
             return _constraint(type, {}, {_EVERY_ELEMENT: element})
         if node.name == "tuple" and isinstance(argument, n.TupleOf):
-            items = [read_constraint(item, scope) for item in argument.items]
+            items = [read_type(item, scope) for item in argument.items]
             return _constraint(tuple_type(item.type for item in items), {}, dict(enumerate(items)))
         if node.name == "object" and isinstance(argument, n.ObjectOf):
             return _object(argument, scope)
@@ -75,13 +96,16 @@ def _object(node: n.ObjectOf, scope: Scope) -> Constraint:
     attributes: dict[str, Constraint] = {}
     optional, defaults = set(), {}
     for key, part in node.pairs:
-        if not (isinstance(key, n.Literal) and isinstance(name := key.value, str)):
-            raise Invalid("the attributes of an object type must have plain names", key.start)
+        name = key.value if isinstance(key, n.Literal) else None
+        if not isinstance(name, str) or (name.isascii() and key.end - key.start > len(name)):
+            raise Invalid("the attributes of an object type must have unquoted names", key.start)
+        if name in attributes:
+            raise Invalid(f'this object type has the attribute "{name}" twice', key.start)
         given = [part]
         if isinstance(part, n.Call) and part.name == "optional" and 1 <= len(part.arguments) <= 2:
             given = part.arguments
             optional.add(name)
-        attributes[name] = read_constraint(given[0], scope)
+        attributes[name] = read_type(given[0], scope)
         if len(given) == 2:
             try:
                 defaults[name] = convert(evaluate(given[1], scope), attributes[name].type)

@@ -1,5 +1,6 @@
 """Convert a value to a type, by Terraform's rules."""
 
+import functools
 from collections.abc import Iterable
 
 from scanner.lang.collections import has_known_length, list_of, map_of, set_of, shared_type, typed
@@ -16,6 +17,7 @@ from scanner.lang.types import (
     described,
     has_any,
     list_type,
+    set_type,
     without_optional,
 )
 from scanner.lang.unification import can_convert, element_for, unify
@@ -28,7 +30,9 @@ from scanner.lang.unknowns import (
     unknown_from,
 )
 from scanner.lang.values import (
+    Cause,
     Items,
+    Map,
     Marked,
     Members,
     Null,
@@ -41,6 +45,7 @@ from scanner.lang.values import (
 )
 
 _BOOLS = {"true": True, "1": True, "false": False, "0": False}
+_MAPS_IN_SET = Cause("limit", "a set of objects made from maps", "which Terraform may refuse")
 _INFINITIES = {
     sign + word: MINUS_INFINITY if sign == "-" else PLUS_INFINITY
     for sign in ("", "+", "-")
@@ -129,7 +134,15 @@ def _to_sequence(value: Items, want: Type) -> Value:
         return list_of(items, element)
     plain, marks = unmarked_deep(Tuple(items))
     assert isinstance(plain, Items)
+    if _may_be_refused(value, want.element):
+        return marked(Unknown(set_type(element), _MAPS_IN_SET), marks)
     return marked(set_of(plain, element), marks)
+
+
+def _may_be_refused(items: Items, element: Type) -> bool:
+    """In an object made from a map, Terraform gives nested optional attributes an odd type."""
+    is_nested = element.optional and any(part != without_optional(part) for part in element.parts)
+    return bool(is_nested) and len(items) > 1 and any(type_of(item).kind == "map" for item in items)
 
 
 def _to_elements(
@@ -160,7 +173,10 @@ def _to_elements(
 def _is_unified_again(value: Items | Members, want: Type, converted: list[Value]) -> bool:
     """Items that were converted one by one may differ where the type has an `any`."""
     if want.kind == "map":
-        return all(type_of(item).kind in (*COLLECTIONS, "object") for item in converted)
+        types = set(map(type_of, converted))
+        if isinstance(value, Map) and any(map(has_any, types)):
+            return False
+        return all(type.kind in (*COLLECTIONS, "object") for type in types)
     return want.kind == "list" and isinstance(value, Tuple)
 
 
@@ -177,8 +193,10 @@ def _convert_unknown(value: Unknown, want: Type) -> Value:
         return "+Inf" if value is PLUS_INFINITY else "-Inf"
     if isinstance(value, Partial) and want.kind == "object":
         return Object({name: _member(value, name, part) for name, part in want.attributes.items()})
-    if not can_convert(value.type, want) and not has_unsure_type(value):
-        raise _mismatch(value.type, want)
+    if not can_convert(value.type, want):
+        if not has_unsure_type(value):
+            raise _mismatch(value.type, want)
+        return Unknown(without_optional(want), value.origin, value.not_null)
     low = high = None
     if want.kind in COLLECTIONS and value.type.kind != "any":
         size = len(value.type.parts)
@@ -196,17 +214,19 @@ def _member(resource: Partial, name: str, want: Type) -> Value:
         return unknown_from("index", resource, name, type=without_optional(want))
 
 
+@functools.lru_cache(maxsize=4096)
 def _filled_in(want: Type, have: Type) -> Type:
     """Give the type of a null or an unknown once converted: `have` fills in each `any`."""
     if want == ANY:
         return have
-    if have == ANY or not has_any(want):
+    if have == ANY or not want.parts:
         return without_optional(want)
     is_alike = (want.kind in MAPPINGS and have.kind in MAPPINGS) or (
         want.kind in SEQUENCES and have.kind in SEQUENCES
     )
     if not is_alike:
-        return without_optional(want)
+        # A map's elements need not fit an optional attribute, and an object is then left empty.
+        return Type("object") if want.kind == "object" else without_optional(want)
     if want.kind in COLLECTIONS:
         given = [unify(have.parts) or ANY]
     elif have.kind in COLLECTIONS:

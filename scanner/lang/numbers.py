@@ -137,10 +137,14 @@ def number_text(number: Number) -> str:
 @functools.lru_cache(maxsize=1024)
 def _shortest(number: Real) -> Decimal:
     value = number.exact
+    # Go takes the gap below a power of two to be as wide as that above it.
+    magnitude = value.numerator.bit_length() - value.denominator.bit_length()
+    half_gap = Fraction(2) ** (magnitude - number.precision)
     context = decimal.Context(prec=int((number.precision - 1) * math.log10(2)))
     while True:
         candidate = context.divide(value.numerator, value.denominator)
-        if _nearest(Fraction(candidate), number.precision) == value:
+        distance = abs(Fraction(candidate) - value)
+        if distance < half_gap or (distance == half_gap and value % (4 * half_gap) == 0):
             return context.normalize(candidate)
         context.prec += 1
 

@@ -144,6 +144,8 @@ def type_of(value: Value) -> Type:
 
 _SMALL = Summary(1, 0, False, 0)
 _UNKNOWN = Summary(1, 0, True, 0)
+_REAL = Summary(50, 0, False, 0)
+"""To compare or convert a fraction is to spell it, which is slow."""
 
 
 def summary_of(value: Value) -> Summary:
@@ -157,7 +159,7 @@ def summary_of(value: Value) -> Summary:
     if isinstance(value, Marked):
         inner = summary_of(value.value)
         return inner._replace(marks=inner.marks | value.marks)
-    return _UNKNOWN if isinstance(value, Unknown) else _SMALL
+    return _UNKNOWN if isinstance(value, Unknown) else _REAL if type(value) is Real else _SMALL
 
 
 def _summarize(collection: Items | Members) -> Summary:

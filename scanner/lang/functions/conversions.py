@@ -3,7 +3,7 @@
 from scanner.hcl.parser.nodes import Call
 from scanner.lang.calling import function
 from scanner.lang.collections import with_items
-from scanner.lang.constraints import read_constraint
+from scanner.lang.constraints import read_type
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Invalid
 from scanner.lang.evaluation import evaluate_leniently
@@ -61,7 +61,7 @@ def convert_(scope: Scope, call: Call) -> Value:
     value, marks = unmarked_deep(given := evaluate_leniently(call.arguments[0], scope))
     scope.budget.spend(summary_of(given).size)
     try:
-        constraint = read_constraint(call.arguments[1], Scope(Environment(scope.budget, {})))
+        constraint = read_type(call.arguments[1], Scope(Environment(scope.budget, {})))
     except Invalid as error:
         return scope.fail(call, f"convert fails: {error.message}")
     if isinstance(value, Unknown):

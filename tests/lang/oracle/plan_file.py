@@ -41,7 +41,7 @@ def _part(type_, packed):
         return Part(type_)
     match type_:
         case "dynamic":
-            return _part(json.loads(packed[0]), packed[1])
+            return _part(_without_optional(json.loads(packed[0])), packed[1])
         case "number":
             return Part(type_, f"{Decimal(packed):f}")
         case "string" | "bool":
@@ -53,6 +53,18 @@ def _part(type_, packed):
     keys = sorted(packed)
     members = type_[1] if type_[0] == "object" else dict.fromkeys(keys, type_[1])
     return Part(type_, keys=keys, items=[_part(members[key], packed[key]) for key in keys])
+
+
+def _without_optional(type_):
+    """Terraform sometimes leaves a constraint's optional attributes in the type of a null."""
+    match type_:
+        case ["object", members, *_]:
+            return ["object", {name: _without_optional(each) for name, each in members.items()}]
+        case ["tuple", members]:
+            return ["tuple", [_without_optional(each) for each in members]]
+        case [kind, element]:
+            return [kind, _without_optional(element)]
+    return type_
 
 
 def _follow(part, steps):

@@ -62,7 +62,7 @@ def type_name(type_):
     match type_:
         case ["tuple", members]:
             return f"tuple([{', '.join(map(type_name, members))}])"
-        case ["object", members, *_]:
+        case ["object", members]:
             pairs = (f"{name} = {type_name(member)}" for name, member in sorted(members.items()))
             return f"object({{{', '.join(pairs)}}})"
         case [kind, element]:
