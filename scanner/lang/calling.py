@@ -105,6 +105,7 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
         if isinstance(plain, Null | Unknown):
             if isinstance(plain, Null) and not parameter.null:
                 raise Invalid(f"argument {len(arguments) + 1} must not be null")
+            steps += len(plain.type.parts)
             is_untyped |= plain.type == ANY and not parameter.untyped
         if summary.has_unknown and not parameter.unknown:
             is_unknown |= isinstance(plain, Unknown) or not parameter.partly_unknown
