@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
+from scanner.configuration import requirements
 from scanner.configuration.declarations import Declarations
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.loading import read_files
 from scanner.facts.model import Module, ModuleDetails, RootReason
 from scanner.hcl.blocks import Block
 from scanner.repos.tree import Unread, join
-from scanner.scan import calls, interface, refactoring, requirements, resources, states
+from scanner.scan import calls, interface, refactoring, resources, states
 from scanner.scan.locations import locations
 from scanner.scan.locks import locked_providers
 from scanner.scan.settings import Settings
