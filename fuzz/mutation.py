@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from scanner.hcl.functions import FUNCTIONS
+from scanner.expansion.terragrunt.functions import FUNCTIONS
 
 _WORDS = r"""
 ${ %{ $${ ~} <<E <<-E /* */ // # => ... :: [*] .* ? : && == for in if else endif

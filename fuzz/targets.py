@@ -16,6 +16,7 @@ from scanner.bundle.sanitize import Sanitizer
 from scanner.bundle.wiring import written
 from scanner.bundle.wiring.budget import Budget
 from scanner.config import Config
+from scanner.configuration.constants import Constants
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.reading import read_file
 from scanner.errors import InputError
@@ -26,7 +27,6 @@ from scanner.repos.checkout import Checkout
 from scanner.repos.codeowners import Codeowners
 from scanner.repos.git import LocalRepo
 from scanner.scan.calls import as_written
-from scanner.scan.computed import Locals
 from scanner.scan.layout import LOCK_FILE
 from scanner.scan.module import ModuleFiles, read_module
 from scanner.scan.pool import ModuleReader
@@ -163,9 +163,9 @@ def _module(contents: dict[str, bytes], name: str) -> None:
     encode(read_module(ModuleFiles(".", dict(contents), []), _SETTINGS))
     file = read_file(name, contents[name], Diagnostics())
     for block in file.blocks if file else ():
-        beside = Locals(dict.fromkeys(block.arguments, block))
+        beside = Constants(dict.fromkeys(block.arguments, block))
         for argument in block.arguments:
-            encode(beside.resolve(block, argument))
+            encode(beside.text(block, argument))
             encode(as_written(block, argument))
             block.reference(argument)
         for member_name, member in written.members(block).items():

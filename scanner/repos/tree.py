@@ -39,3 +39,10 @@ class Tree(Protocol):
 
 def join(directory: str, name: str) -> str:
     return name if directory == "." else f"{directory}/{name}"
+
+
+def as_text(path: str) -> str:
+    """Spell out the bytes of a name that is not UTF-8, so that JSON can hold it."""
+    if path.isascii():
+        return path
+    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")

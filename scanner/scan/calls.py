@@ -29,16 +29,16 @@ def module_calls(
     aliases: Mapping[str, str],
 ) -> list[Call]:
     """`setters` has the `locals` block that sets each name."""
-    module_locals = None
+    constants = None
 
     def resolve(block: Block, name: str) -> str | None:
-        nonlocal module_locals
+        nonlocal constants
         if (text := _literal(block, name)) is not None:
             return text
-        from scanner.scan.computed import Locals  # Few scans need the evaluator.
+        from scanner.configuration.constants import Constants  # Few scans need the evaluator.
 
-        module_locals = module_locals or Locals(setters)
-        return module_locals.resolve(block, name)
+        constants = constants or Constants(setters)
+        return constants.text(block, name)
 
     def read(block: Block) -> Call:
         name = block.labels[0]

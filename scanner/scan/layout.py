@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 from scanner.errors import IncompleteError
 from scanner.repos.codeowners import is_codeowners
-from scanner.repos.tree import Tree, Unread, join
+from scanner.repos.tree import Tree, Unread, as_text, join
 from scanner.scan.settings import Settings
-from scanner.terraform.file_names import CONFIG_SUFFIXES, LOCK_FILE, TERRAFORM_SUFFIXES
+from scanner.terraform.file_names import (
+    CONFIG_SUFFIXES,
+    HCL_SUFFIXES,
+    LOCK_FILE,
+    TERRAFORM_SUFFIXES,
+    UNIT_FILES,
+)
 
-UNIT_FILES = ("terragrunt.hcl.json", "terragrunt.hcl")
-"""In the order that Terragrunt prefers them."""
 SCANNED_SUFFIXES = CONFIG_SUFFIXES + UNIT_FILES
-HCL_SUFFIXES = (".hcl", ".hcl.json")
 _READ_SUFFIXES = CONFIG_SUFFIXES + HCL_SUFFIXES
 _OTHER_TOOLS_SUFFIXES = (".pkr.hcl", ".pkrvars.hcl", ".nomad.hcl", ".tftest.hcl", ".tofutest.hcl")
 
@@ -40,13 +43,6 @@ class Layout(NamedTuple):
     """The units' files, and those that they are likely to include or read."""
     miscased: list[str]
     """Files such as `MAIN.TF`, which only their letter case keeps from being read."""
-
-
-def as_text(path: str) -> str:
-    """Spell out the bytes of a name that is not UTF-8, so that JSON can hold it."""
-    if path.isascii():
-        return path
-    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def find_layout(tree: Tree, settings: Settings) -> Layout:

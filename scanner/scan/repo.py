@@ -16,12 +16,11 @@ from scanner.facts.model import (
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.git import GitError
 from scanner.repos.snapshot import Snapshot
-from scanner.repos.tree import Tree, join
+from scanner.repos.tree import Tree, as_text, join
 from scanner.scan.layout import (
     SCANNED_SUFFIXES,
     Layout,
     ModuleDirectory,
-    as_text,
     find_layout,
     is_state_file,
     shapes_facts,

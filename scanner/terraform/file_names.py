@@ -4,6 +4,9 @@ LOCK_FILE = ".terraform.lock.hcl"
 TERRAFORM_SUFFIXES = (".tf", ".tf.json")
 OPENTOFU_SUFFIXES = (".tofu", ".tofu.json")
 CONFIG_SUFFIXES = TERRAFORM_SUFFIXES + OPENTOFU_SUFFIXES
+UNIT_FILES = ("terragrunt.hcl.json", "terragrunt.hcl")
+"""In the order that Terragrunt prefers them."""
+HCL_SUFFIXES = (".hcl", ".hcl.json")
 
 
 def is_override(path: str) -> bool:

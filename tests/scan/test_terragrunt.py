@@ -131,10 +131,16 @@ def test_a_new_shared_file_makes_the_facts_dirty(tmp_path):
     assert scan(repo)["details"]["dirty"]
 
 
-def test_plain_units_are_counted_without_python_hcl2(repo, tmp_path):
-    done = tffacts("scan", repo, "--out", tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
+def test_units_are_counted(repo, tmp_path):
+    done = tffacts("scan", repo, "--out", tmp_path)
     assert f": {len(CALLS)} Terragrunt units, errors in 1 file" in done.stdout + done.stderr
-    assert "hcl2" not in done.stderr
+
+
+def test_literal_sources_load_no_parser_and_no_evaluator():
+    write_tree("r", {"main.tf": 'module "m" { source = "git@host:a.git?ref=v1" }\n'})
+    imports = tffacts("scan", "r", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "scanner.scan.calls" in imports
+    assert "scanner.lang" not in imports and "scanner.hcl.parser" not in imports
 
 
 @pytest.mark.parametrize("path", ["live/exposed", "live/own", "live/unmerged", "other/registry"])
@@ -159,6 +165,7 @@ def test_sources_are_computed_from_locals(tmp_path):
 locals {
   password = "PLANTED"
   release  = "0.1.0"
+  tier     = true ? 1 : "x"
 }
 variable "release" { default = "9.9.9" }
 module "a" {
@@ -171,6 +178,7 @@ module "b" {
 module "c" { source = "hg::${local.password}" }
 module "d" { source = "./${var.release}" }
 module "e" { source = "./old" }
+module "f" { source = local.tier == "1" ? "./converted" : "./number" }
 """,
         "override.tf.json": json.dumps(
             {"locals": {"release": "1.2.0"}, "module": {"e": {"source": './${lower("NEW")}'}}}
@@ -184,6 +192,7 @@ module "e" { source = "./old" }
         ("unknown", "hg::${local.password}", ""),
         ("unknown", "./${var.release}", ""),
         ("local", "new", ""),
+        ("local", "converted", ""),
     ]
     assert calls[0]["source"].endswith("?ref=v${local.release}")
     assert "PLANTED" not in json.dumps(facts)

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
+from scanner.configuration.constants import known_text
+from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.facts.model import Locking, State
 from scanner.hcl.blocks import Block
-from scanner.hcl.evaluator import Budget
-from scanner.hcl.values import Lazy, as_object, as_visible
-from scanner.scan.layout import as_text
+from scanner.lang.values import Members, Null, Object, Value
+from scanner.repos.tree import as_text
 from scanner.scan.states import GROUPS, state_from
-from scanner.scan.terragrunt.config import Config
 from scanner.terraform.backends import BACKENDS, UNRESOLVED
 
 _MAX_SETTINGS = 100
@@ -22,7 +22,7 @@ _UNSEEN_TEXT = re.compile(r'\A(?!<<|")|^"?[ \t]*+\$\{', re.MULTILINE)
 def unit_state(config: Config) -> tuple[str, State | None]:
     """The state is None only where the unit is known to leave it to its module."""
     backend, state = _remote_state(config)
-    if config.scope.budget.resolve(lambda: config.setter(_may_generate_backend)):
+    if resolved(lambda: config.setter(_may_generate_backend)):
         return backend, _unresolved(backend, "generate", "unknown")
     if state is None and not _lacks_remote_state(config):
         return backend, State(locking="unknown")
@@ -30,7 +30,7 @@ def unit_state(config: Config) -> tuple[str, State | None]:
 
 
 def backend_location(config: Config) -> str:
-    setter = config.scope.budget.resolve(lambda: config.setter(Config.sets_remote_state))
+    setter = resolved(lambda: config.setter(Config.sets_remote_state))
     if setter is None:
         return ""
     body = setter.file.body
@@ -40,8 +40,7 @@ def backend_location(config: Config) -> str:
 
 
 def _lacks_remote_state(config: Config) -> bool:
-    budget = config.scope.budget
-    return bool(budget.resolve(lambda: config.setter(Config.sets_remote_state) is None))
+    return bool(resolved(lambda: config.setter(Config.sets_remote_state) is None))
 
 
 def _may_generate_backend(config: Config) -> bool:
@@ -62,16 +61,14 @@ def _may_hold_backend(generate: Block) -> bool:
 
 
 def _remote_state(config: Config) -> tuple[str, State | None]:
-    budget = config.scope.budget
-    block = budget.resolve(lambda: as_object(config.remote_state()))
-    if not block or "backend" not in block:
+    block = resolved(config.remote_state)
+    if not isinstance(block, Members) or "backend" not in block:
         return "", None
-    backend = budget.resolve(lambda: as_visible(block["backend"].get()))
+    backend = known_text(block["backend"])
     if not backend or not backend.isidentifier():
         return "", None
-    settings = _object(block["config"], budget) if "config" in block else {}
-    if settings is not None:
-        return backend, state_from(backend, dict(_flatten("", settings, budget)))
+    if (settings := _settings(block.get("config", Object()))) is not None:
+        return backend, state_from(backend, dict(_flatten("", settings)))
     return backend, _unresolved(backend, "config", state_from(backend, {}).locking)
 
 
@@ -80,23 +77,15 @@ def _unresolved(backend: str, cause: str, locking: Locking) -> State:
     return State(settings={UNRESOLVED: cause} if backend in BACKENDS else {}, locking=locking)
 
 
-def _object(value: Lazy, budget: Budget) -> dict[str, Lazy] | None:
-    found = budget.resolve(lambda: as_object(value.get()))
-    return found if found is not None and len(found) <= _MAX_SETTINGS else None
+def _settings(value: Value) -> Members | None:
+    return value if isinstance(value, Members) and len(value) <= _MAX_SETTINGS else None
 
 
-def _flatten(
-    prefix: str, settings: dict[str, Lazy], budget: Budget
-) -> Iterator[tuple[str, str | None]]:
-    for name, value in settings.items():
-        if not prefix and name in GROUPS and (group := _object(value, budget)) is not None:
-            yield from _flatten(f"{name}.", group, budget)
-        elif (texts := budget.resolve(partial(_texts, value))) is None:
-            yield prefix + name, None
-        else:
-            yield from ((prefix + name, text) for text in texts)
-
-
-def _texts(value: Lazy) -> list[str]:
+def _flatten(prefix: str, settings: Members) -> Iterator[tuple[str, str | None]]:
     """A null setting is as good as absent, which is not the same as unresolved."""
-    return [] if value.get() is None else [as_text(as_visible(value.get()))]
+    for name, value in settings.items():
+        if not prefix and name in GROUPS and (group := _settings(value)) is not None:
+            yield from _flatten(f"{name}.", group)
+        elif not isinstance(value, Null):
+            text = known_text(value)
+            yield prefix + name, text and as_text(text)

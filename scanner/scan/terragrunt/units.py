@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from scanner.expansion.terragrunt.config import Config, Repo, Run
+from scanner.expansion.terragrunt.files import Files
+from scanner.expansion.terragrunt.paths import ROOT, from_root, parent, spelled
+from scanner.expansion.terragrunt.unresolved import needed, resolved
 from scanner.facts.model import Diagnostic, TerragruntUnit
 from scanner.hcl.blocks import MAX_PROBLEMS, Block
-from scanner.hcl.evaluator import Budget
-from scanner.hcl.values import HIDDEN, as_string
 from scanner.repos.snapshot import Snapshot
+from scanner.repos.tree import as_text
 from scanner.scan.calls import Call, evaluated_call
-from scanner.scan.layout import Layout, as_text
+from scanner.scan.layout import Layout
 from scanner.scan.owners import Ownership
-from scanner.scan.terragrunt.config import Config, Run
-from scanner.scan.terragrunt.files import Files
-from scanner.scan.terragrunt.paths import from_root, parent
 from scanner.scan.terragrunt.state import backend_location, unit_state
 from scanner.terraform.sources import Source
 from scanner.terraform.terragrunt_source import parse_unit_source
@@ -22,14 +22,15 @@ from scanner.terraform.terragrunt_source import parse_unit_source
 def read_units(
     snapshot: Snapshot, layout: Layout, ownership: Ownership, aliases: Mapping[str, str]
 ) -> list[TerragruntUnit]:
-    files, budget = Files(snapshot.tree, layout.hcl_files), Budget()
+    files = Files(snapshot.tree, layout.hcl_files)
+    repo = Repo(files, sees_root=not snapshot.is_subdirectory)
     units: dict[str, TerragruntUnit] = {}
     included: set[str] = set()
     for path in sorted(layout.unit_files):
         if file := files.get(path):
-            run = Run(parent(path), files, budget, not snapshot.is_subdirectory, {})
+            run = Run(repo, parent(path))
             config = Config(file, run)
-            targets = [budget.resolve(partial(config.include_path, b)) for b in file.includes]
+            targets = [resolved(partial(config.include_path, b)) for b in file.includes]
             included.update(target for target in targets if target and target != path)
             units[path] = _unit(config, run, targets, ownership, aliases)
     # A file that others include is their shared part, unless it has Terraform of its own to run.
@@ -63,7 +64,7 @@ def _unit(
 
 def _missing_includes(config: Config, run: Run, targets: list[str | None]) -> Iterator[Diagnostic]:
     for include, target in zip(config.file.includes, targets, strict=True):
-        if target and (file := run.files.get(target)):
+        if target and (file := run.repo.files.get(target)):
             run.consulted[target] = file
         else:
             cure = "Its path is unknown, or no HCL file in this repo. What it sets is unknown."
@@ -71,16 +72,15 @@ def _missing_includes(config: Config, run: Run, targets: list[str | None]) -> It
 
 
 def _module_call(config: Config, unit: str, aliases: Mapping[str, str]) -> Call | None:
-    budget = config.scope.budget
-    setter = budget.resolve(lambda: config.setter(lambda file: file.terraform is not None))
+    setter = resolved(lambda: config.setter(lambda file: file.terraform is not None))
     if setter is None or (block := setter.terraform) is None or block.value("source") is None:
         return None
-    resolved = budget.resolve(lambda: _source(setter, block, unit))
-    return evaluated_call(as_text(unit).rpartition("/")[2], block, resolved, aliases)
+    source = resolved(lambda: _source(setter, block, unit))
+    return evaluated_call(as_text(unit).rpartition("/")[2], block, source, aliases)
 
 
 def _source(config: Config, block: Block, unit: str) -> Source:
-    text = as_string(config.value(block, "source"))
-    if HIDDEN in text:
+    text = needed(spelled(config.value(block, "source")))
+    if ROOT in text:
         return parse_unit_source(as_text(f"./{from_root(text, unit)}"), ".")
     return parse_unit_source(as_text(text), as_text(unit))

@@ -1,19 +1,17 @@
-"""Expressions give Terraform's value or none, whichever reader takes them apart."""
+"""What literals and locals decide has Terraform's value, and anything else has none."""
 
 import pytest
 
+from scanner.configuration.constants import Constants
 from scanner.hcl.blocks import Source
-from scanner.hcl.evaluator import Budget, Scope, evaluate, lazy_arguments
-from scanner.hcl.nodes import Node
 from scanner.hcl.reader.native import read_native
-from scanner.hcl.trees import expression_tree
-from scanner.hcl.values import Lazy, as_string
 
 LOCALS = """
 v = "1.2.0"
 m = { a = "x", (local.v) = 2, bad = var.x, odd = "%{ if true ~} a %{ endif }" }
 l = ["p", "q"]
 loop = "a${local.loop}"
+tier = true ? 1 : "x"
 """
 VALUES = {
     r'"v${local.v} \"$${x}\" é"': 'v1.2.0 "${x}" é',
@@ -33,57 +31,60 @@ VALUES = {
     'try({ a = local.m.z, b = "x" }, { b = "y" }).b': "y",
     'coalesce("", null, basename(dirname("a/b/c")))': "b",
     "element(local.l, length(local.l) + 1)": "q",
+    'local.tier == "1"': "true",
+    "local.m.odd": "a ",
+    'replace("a", "/a/", "b")': "b",
+    "[for x in local.l : upper(x)][0]": "P",
+    'lookup(local.m, "a", "d")': "x",
+    "try(local.m, {}).a": "x",
+    'length("👍🏽é")': "2",
+    'yamldecode("refs: [v1, v2]").refs[1]': "v2",
+    "null": "",
 }
-UNRESOLVED = [
+UNKNOWN = [
     "var.x",
     "local.loop",
-    "local.m.odd",
+    "local.absent",
+    "local.l",
     'try(local.m.bad, "d")',
     'try(get_env("A"), "d")',
+    'try({ a = var.x.y, b = "x" }, { b = "y" }).b',
     'lookup(local.m, "bad", "d")',
     'var.x ? "a" : "a"',
-    'replace("a", "/a/", "b")',
-    'format("%05s", "a")',
+    'sensitive("a")',
+    'file("main.tf")',
+    'try(file("absent.tf"), "d")',
+    "timestamp()",
     "lower()",
-    "[for x in local.l : x][0]",
-    "local.l[*][0]",
     '"a${null}"',
     "1 +" * 5000 + " 1",
 ]
 
 
-def value(node, text=LOCALS):
-    body = read_native(Source("locals", text))
-    setters = dict.fromkeys(body.arguments, body)
-    scope = Scope({"local": Lazy(lambda: lazy_arguments(setters, scope))}, Budget())
-    return node and scope.budget.resolve(lambda: as_string(evaluate(node, scope)))
+def value(expression, setters=LOCALS):
+    body = read_native(Source("main.tf", f"{setters}wanted = {expression}\n"))
+    assert not body.source.problems
+    return Constants(dict.fromkeys(body.arguments, body)).text(body, "wanted")
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [*VALUES.items(), *((text, None) for text in UNRESOLVED)],
+    [*VALUES.items(), *((text, None) for text in UNKNOWN)],
     ids=lambda text: str(text)[:40],
 )
-def test_both_readers_give_the_value(text, expected):
-    assert value(Node("text", text)) == expected
-    assert value(expression_tree(text)) == expected
+def test_values(text, expected):
+    assert value(text) == expected
 
 
 @pytest.mark.parametrize(
     ("first", "step", "wanted"),
     [
-        ('"ab"', '"${@}${@}"', "local.n20"),
-        ('["a"]', "concat(@, @)", "length(local.n20)"),
+        ('"ab"', '"${@}${@}"', "local.n35"),
+        ('["a"]', "concat(@, @)", "length(local.n35)"),
         ('"aa"', 'replace(@, "a", @)', "local.n20"),
         ('"a"', "lower(@)", "local.n999"),
     ],
 )
-def test_runaway_values_are_unresolved(first, step, wanted):
+def test_runaway_values_are_unknown(first, step, wanted):
     steps = (f"n{n + 1} = {step.replace('@', f'local.n{n}')}\n" for n in range(999))
-    assert value(Node("text", wanted), f"n0 = {first}\n{''.join(steps)}") is None
-
-
-def test_a_tree_names_what_a_for_binds():
-    tree = expression_tree("{ for k, v in a : k => v }")
-    assert (tree.kind, tree.value, tree.parts[0]) == ("for", "k,v", Node("variable", "a"))
-    assert expression_tree("a b") is None
+    assert value(wanted, f"n0 = {first}\n{''.join(steps)}") is None

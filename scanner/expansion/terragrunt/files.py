@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.reading import read_file
+from scanner.expansion.terragrunt.paths import in_repo, parent
+from scanner.expansion.terragrunt.unresolved import Unresolved
 from scanner.facts.model import Diagnostic
 from scanner.files import MAX_FILE_BYTES, wide_encoding
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.reader.json_syntax import read_json
 from scanner.hcl.reader.native import read_native
-from scanner.hcl.values import Unresolved
-from scanner.repos.tree import Tree, Unread
-from scanner.scan.layout import HCL_SUFFIXES, as_text
-from scanner.scan.terragrunt.paths import in_repo, parent
+from scanner.repos.tree import Tree, Unread, as_text
+from scanner.terraform.file_names import HCL_SUFFIXES
 
 
 class File(NamedTuple):

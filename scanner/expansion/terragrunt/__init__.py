@@ -1,0 +1,1 @@
+"""Terragrunt's files, as a second scope for the evaluator."""

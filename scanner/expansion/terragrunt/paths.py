@@ -1,0 +1,78 @@
+"""Terragrunt's absolute paths, which start wherever the repo is checked out.
+
+To the evaluator that start is unknown, so nothing that depends on it passes for known. What follows
+it can still be read from the steps that made the value, and that is enough to find a file.
+"""
+
+import posixpath
+
+from scanner.configuration.constants import UNKNOWN, known_text
+from scanner.expansion.terragrunt.unresolved import Unresolved
+from scanner.lang.types import STRING
+from scanner.lang.values import Cause, Step, Unknown, Value
+
+_CHECKOUT = Unknown(
+    STRING, Cause("outside", "the repo's directory", "which depends on the machine"), not_null=True
+)
+_MARK = "\0"
+ROOT = f"/{_MARK}"
+"""Stands for the checkout in a path that is spelled out."""
+
+_MOST_PARTS = 200
+
+
+def absolute(path: str) -> Value:
+    return as_value(ROOT if path == "." else f"{ROOT}/{path}")
+
+
+def spelled(value: Value) -> str | None:
+    """Give a string in which nothing is unknown but the checkout."""
+    texts, pending = [], [value]
+    for _ in range(_MOST_PARTS):
+        part = pending.pop()
+        if part is _CHECKOUT:
+            texts.append(ROOT)
+        elif isinstance(part, Unknown) and isinstance(step := part.origin, Step):
+            if step.name != "template":
+                return None
+            pending += reversed(step.inputs)
+        elif (text := known_text(part)) is None or _MARK in text:
+            return None
+        else:
+            texts.append(text)
+        if not pending:
+            return known_text("".join(texts))
+    return None
+
+
+def as_value(text: str) -> Value:
+    """Undo `spelled`."""
+    first, *rest = pieces = text.split(ROOT)
+    if any(_MARK in piece for piece in pieces):
+        return UNKNOWN
+    parts = [part for piece in rest for part in (_CHECKOUT, piece)]
+    return Unknown(STRING, Step("template", (first, *parts)), not_null=True) if rest else text
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def from_root(path: str, directory: str) -> str:
+    """Give a path from the repo root. A relative one starts at `directory`."""
+    if f"{path}/".startswith(f"{ROOT}/"):
+        path, directory = f".{path.removeprefix(ROOT)}", "."
+    if _MARK in path or path.startswith("/"):
+        raise Unresolved
+    return posixpath.normpath(f"{directory}/{path}")
+
+
+def in_repo(path: str, directory: str) -> str:
+    found = from_root(path, directory)
+    if found.partition("/")[0] == "..":
+        raise Unresolved
+    return found
+
+
+def relative(path: str, start: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{start}")
