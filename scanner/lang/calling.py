@@ -103,7 +103,8 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
             marks |= own_marks
         plain, _ = unmarked(value)
         if isinstance(plain, Null | Unknown):
-            if isinstance(plain, Null) and not parameter.null:
+            # Terraform checks no further than the first argument of no type.
+            if isinstance(plain, Null) and not parameter.null and not is_untyped:
                 raise Invalid(f"argument {len(arguments) + 1} must not be null")
             steps += len(plain.type.parts)
             is_untyped |= plain.type == ANY and not parameter.untyped
