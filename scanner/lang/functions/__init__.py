@@ -19,6 +19,7 @@ from scanner.lang.functions import (  # noqa: F401
     sets,
     strings,
     templates,
+    tfvars,
     times,
     yaml_text,
 )

@@ -8,16 +8,19 @@ from scanner.hcl.parser.templates import normalized
 from scanner.lang.calling import function
 from scanner.lang.collections import list_of
 from scanner.lang.errors import Invalid, Unsure
+from scanner.lang.functions.opentofu import OPENTOFU
 from scanner.lang.scope import Scope
 from scanner.lang.types import STRING, object_type
 from scanner.lang.values import List, Object
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/]*+={0,2}").fullmatch
+_GZIP_START = b"\x1f\x8b"
+_CHUNK = 65_536
 _CSV_FIELD = re.compile(r'(?:"((?:[^"]++|"")*+)"|([^",\n]*+))(,|\n++|\Z)').match
 # The IANA names whose tables are the same in Go and in Python. Python knows them by these too.
 _CHARSETS = (
     *("utf-8", "utf-16le", "utf-16be", "us-ascii"),
-    *("iso-8859-1", "latin1", "iso-8859-15", "windows-1252", "ibm437"),
+    *("iso-8859-1", "latin1", "windows-1252", "ibm437"),
 )
 
 
@@ -54,10 +57,30 @@ def base64gzip(text: str) -> str:
     raise Unsure("whose exact bytes only Terraform's own compressor gives")
 
 
+@function("base64gunzip", STRING, returns=STRING, takes_scope=True, table=OPENTOFU)
+def base64gunzip(scope: Scope, text: str) -> str:
+    import gzip
+    import io
+    import zlib
+
+    data, result = base64_bytes(text), bytearray()
+    if not data.startswith(_GZIP_START):
+        raise Invalid("the string does not decode to gzip data")
+    scope.budget.spend(len(data) // 2)  # It may be many files, each of them empty.
+    try:
+        with gzip.open(io.BytesIO(data)) as stream:
+            while chunk := stream.read(_CHUNK):
+                scope.budget.spend_on_text(len(chunk))
+                result += chunk
+    except (OSError, EOFError, zlib.error):
+        raise Invalid("the gzip data is damaged") from None
+    return result.decode()
+
+
 @function("textencodebase64", STRING, STRING, returns=STRING)
 def textencodebase64(text: str, charset: str) -> str:
     if charset.lower() == "utf-16":
-        text, charset = text and f"\ufeff{text}", "utf-16be"
+        text, charset = f"\ufeff{text}", "utf-16be"
     try:
         return base64_text(text.encode(_codec(charset)))
     except UnicodeEncodeError:
@@ -88,6 +111,16 @@ def urlencode(scope: Scope, text: str) -> str:
 
     scope.budget.spend_on_text(3 * len(data := text.encode()))
     return quote_plus(data)
+
+
+@function("urldecode", STRING, returns=STRING, takes_scope=True, table=OPENTOFU)
+def urldecode(scope: Scope, text: str) -> str:
+    from urllib.parse import unquote_plus
+
+    scope.budget.spend(2 * text.count("%"))
+    if re.search("%(?![0-9A-Fa-f]{2})", text):
+        raise Invalid("a % must be followed by two hexadecimal digits")
+    return unquote_plus(text, errors="strict")
 
 
 @function("csvdecode", STRING, takes_scope=True)

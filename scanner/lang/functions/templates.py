@@ -14,18 +14,17 @@ from scanner.hcl.problems import BadSyntax, too_deep
 from scanner.lang.budget import Budget
 from scanner.lang.calling import Function, Parameter, call, function
 from scanner.lang.conversion import convert
-from scanner.lang.errors import Exhausted, Invalid
+from scanner.lang.errors import Exhausted, Invalid, Unsure
 from scanner.lang.evaluation import evaluate, evaluate_leniently
 from scanner.lang.functions.files import file
+from scanner.lang.functions.opentofu import OPENTOFU
 from scanner.lang.marks import unmarked
 from scanner.lang.references import references
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, STRING
-from scanner.lang.unknowns import unknown_from
-from scanner.lang.values import Cause, Members, Null, Unknown, Value
+from scanner.lang.values import NULL, Cause, Members, Null, Unknown, Value
 
-VARIABLES = Parameter(ANY, partly_unknown=True)
-
+_VARIABLES = Parameter(ANY, partly_unknown=True)
 _ANYTHING = Parameter(ANY, null=True, unknown=True, untyped=True)
 _TEMPLATE_FUNCTIONS = ("templatefile", "templatestring")
 _FILE_FUNCTIONS = (
@@ -33,7 +32,9 @@ _FILE_FUNCTIONS = (
     *("filesha512", "filebase64sha256", "filebase64sha512"),
 )
 _MAX_NESTING = 20
+_STEPS_PER_RENDERING = 20
 _NAME = re.compile(grammar.ANY_NAME).fullmatch
+_EVALUATED: dict[str, Function] = {}
 
 # Each text's tree, and where it first uses each variable. A budget pays for a text once.
 _PARSED: WeakKeyDictionary[Budget, dict[str, tuple[Node, dict[str, int]]]] = WeakKeyDictionary()
@@ -53,56 +54,65 @@ _NO_TEMPLATES = _refusals(_TEMPLATE_FUNCTIONS, "a template must not render anoth
 _NO_FILES = _NO_TEMPLATES | _refusals(_FILE_FUNCTIONS, "templatestring lets no template read files")
 
 
-@function("templatefile", STRING, VARIABLES, never_null=False, takes_scope=True)
+@function("templatefile", STRING, _VARIABLES, never_null=False, takes_scope=True)
 def templatefile(scope: Scope, path: str, variables: Value) -> "Value | Cause":
     text = file(scope, path)
-    return text if isinstance(text, Cause) else rendered(scope, text, variables, _NO_TEMPLATES)
+    return text if isinstance(text, Cause) else _rendered(scope, text, variables, _NO_TEMPLATES)
 
 
 @function("templatestring", takes_call=True)
 def templatestring(scope: Scope, node: nodes.Call) -> Value:
     """Terraform takes the template only from a reference, so this needs the call as written."""
-    before = len(scope.errors)
-    arguments = [evaluate_leniently(argument, scope) for argument in node.arguments]
-    if len(scope.errors) > before:
-        return unknown_from(node.name, *arguments)
     if node.expands_last:
-        return Unknown(STRING, Cause("limit", "templatestring()", "whose arguments end in ..."))
-    first = node.arguments[0] if arguments else node
-    while isinstance(first, nodes.Attribute | nodes.Index | nodes.Splat):
-        first = first.source
-    table = _OF_REFERENCE if isinstance(first, nodes.Reference) else _OF_ANYTHING_ELSE
+        return Unknown(ANY, Cause("limit", "templatestring()", "whose arguments end in ..."))
+    if len(node.arguments) != 2:
+        return scope.fail(node, "templatestring takes a template and its variables")
+    first, second = node.arguments
+    variables = evaluate_leniently(second, scope)
+    before = len(scope.errors)
+    text = evaluate_leniently(first, scope) if _is_reference(first) else NULL
+    if isinstance(unmarked(variables)[0], Unknown):
+        scope.take_errors(before)  # Terraform then never looks at the template.
     try:
-        return call(table["templatestring"], arguments, scope.budget, scope)
+        return call(_EVALUATED["templatestring"], [text, variables], scope.budget, scope)
     except Invalid as error:
-        return scope.fail(node, f"templatestring fails: {error.message}", *arguments)
+        return scope.fail(node, f"templatestring fails: {error.message}", text, variables)
 
 
-_OF_REFERENCE: dict[str, Function] = {}
-_OF_ANYTHING_ELSE: dict[str, Function] = {}
-
-
-@function("templatestring", _ANYTHING, VARIABLES, returns=STRING, table=_OF_ANYTHING_ELSE)
-def _refuse_inline(text: Value, variables: Value) -> NoReturn:
-    raise Invalid("the template must be a reference, such as local.template")
+def _is_reference(node: Node) -> bool:
+    while isinstance(node, nodes.Attribute | nodes.Index | nodes.Splat):
+        node = node.source
+    return isinstance(node, nodes.Reference)
 
 
 @function(
-    "templatestring", _ANYTHING, VARIABLES, returns=STRING, takes_scope=True, table=_OF_REFERENCE
+    "templatestring", _ANYTHING, _VARIABLES, returns=STRING, takes_scope=True, table=_EVALUATED
 )
-def _render_string(scope: Scope, text: Value, variables: Value) -> Value:
+def _evaluated_templatestring(scope: Scope, text: Value, variables: Value) -> Value:
     if isinstance(text, Unknown):
         return Unknown(STRING)
     if not isinstance(text, str):
-        raise Invalid("the template must be a string")
-    return convert(rendered(scope, text, variables, _NO_FILES), STRING)
+        raise Invalid("the template must be a reference to a string, such as local.template")
+    return convert(_rendered(scope, text, variables, _NO_FILES), STRING)
+
+
+@function("templatefile", STRING, _VARIABLES, never_null=False, takes_scope=True, table=OPENTOFU)
+def opentofu_templatefile(scope: Scope, path: str, variables: Value) -> "Value | Cause":
+    """OpenTofu lets a template render others, and itself."""
+    text = file(scope, path)
+    return text if isinstance(text, Cause) else _rendered(scope, text, variables, {})
+
+
+@function("templatestring", STRING, _VARIABLES, never_null=False, takes_scope=True, table=OPENTOFU)
+def opentofu_templatestring(scope: Scope, text: str, variables: Value) -> Value:
+    return _rendered(scope, text, variables, {})
 
 
 def is_name(word: str) -> bool:
     return bool(_NAME(word)) and grammar.is_name(word)
 
 
-def rendered(scope: Scope, text: str, variables: Value, refused: Mapping[str, Function]) -> Value:
+def _rendered(scope: Scope, text: str, variables: Value, refused: Mapping[str, Function]) -> Value:
     if not isinstance(variables, Members):
         raise Invalid("the variables must be a map or an object")
     if not all(map(is_name, variables)):
@@ -121,12 +131,13 @@ def rendered(scope: Scope, text: str, variables: Value, refused: Mapping[str, Fu
         message = re.sub('"[^"]*"', '"..."', error.message)
         raise Invalid(f"on line {line} of the template, {message}") from None
     scope.is_guessing |= inner.is_guessing
-    if isinstance(unmarked(value)[0], Null):
+    if refused and isinstance(unmarked(value)[0], Null):  # OpenTofu refuses nothing.
         raise Invalid("the template gives null")
     return value
 
 
 def _inner_scope(scope: Scope, variables: Members, refused: Mapping[str, Function]) -> Scope:
+    scope.budget.spend(_STEPS_PER_RENDERING)
     environment = copy.copy(scope.environment)
     outer = environment.functions
     tables = outer.maps if isinstance(outer, ChainMap) else [outer]
@@ -142,10 +153,12 @@ def _parsed(text: str, budget: Budget) -> tuple[Node, dict[str, int]]:
     parsed = _PARSED.setdefault(budget, {})
     if text not in parsed:
         budget.spend(len(text))
+        if re.search("\r(?!\n)", text):
+            raise Unsure("whose template has a carriage return that ends no line")
         try:
             tree = parse_template(text)
         except BadSyntax as error:
-            raise syntax_error(error) from None
+            raise _syntax_error(error) from None
         uses: dict[str, int] = {}
         for reference in references(tree):
             uses.setdefault(reference.name, reference.start)
@@ -153,7 +166,7 @@ def _parsed(text: str, budget: Budget) -> tuple[Node, dict[str, int]]:
     return parsed[text]
 
 
-def syntax_error(error: BadSyntax) -> Invalid | Exhausted:
+def _syntax_error(error: BadSyntax) -> Invalid | Exhausted:
     if error.summary == too_deep(0).summary:
         return Exhausted("the limit on nesting in an expression")
     return Invalid(f"the syntax is wrong. {error.detail.removesuffix('.')}", error.shown_at)

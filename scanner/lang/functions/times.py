@@ -109,9 +109,12 @@ def _nanoseconds(duration: str) -> int:
         raise Invalid("the duration must be numbers with units from ns to h, such as 1h30m")
     total = 0
     for integer, fraction, unit in parts:
-        # Twenty digits are too many already. Go works out the fraction in floating point.
-        total += int(integer.lstrip("0")[:20] or 0) * _UNITS[unit]
-        total += int(int(fraction[:18] or 0) * (_UNITS[unit] / 10.0 ** len(fraction[:18])))
+        total += int(integer.lstrip("0")[:20] or 0) * _UNITS[unit]  # Twenty digits are too many.
+        # Go takes as much of the fraction as fits in 64 bits, and goes on in floating point.
+        digits = fraction[:32]
+        while int(digits or 0) > 2**63:
+            digits = digits[:-1]
+        total += int(int(digits or 0) * (_UNITS[unit] / 10.0 ** len(digits)))
     total *= -1 if duration[0] == "-" else 1
     if not -(2**63) <= total < 2**63:
         raise Invalid("the duration must be under 292 years")

@@ -15,6 +15,8 @@ from scanner.lang.values import Items, Members, Null, Object, Tuple, Value, summ
 
 _STEPS_PER_EVENT = 4
 _MAX_DEPTH = 200
+_BYTE_ORDER_MARK = "\ufeff"
+_HAS_MARK = "whose YAML has a byte order mark in the middle"
 _QUOTES = ("'", '"')
 
 
@@ -22,6 +24,8 @@ _QUOTES = ("'", '"')
 def yamldecode(scope: Scope, text: str) -> Value:
     import yaml
 
+    if _BYTE_ORDER_MARK in text[1:]:
+        raise Unsure(_HAS_MARK)
     reader = _Reader(yaml.parse(text, yaml.CBaseLoader), scope.budget)
     try:
         value = reader.document()
@@ -39,6 +43,7 @@ class _Reader:
         self._events, self._budget = events, budget
         self._anchors: dict[str, Value] = {}
         self._open_anchors: list[str | None] = []
+        self._is_in_brackets = False
         self._event: Any = None
 
     @property
@@ -72,16 +77,18 @@ class _Reader:
             if len(self._open_anchors) >= _MAX_DEPTH:
                 raise Exhausted(f"the limit of {_MAX_DEPTH} levels in YAML")
             self._open_anchors.append(anchor)
+            outside, self._is_in_brackets = self._is_in_brackets, self._event.flow_style
             value = self._mapping() if kind == "MappingStartEvent" else self._sequence()
             self._open_anchors.pop()
+            self._is_in_brackets = outside
         if anchor:
             self._anchors[anchor] = value
         return value
 
     def _scalar(self) -> Value:
         event = self._event
-        if event.value == "<<" and not event.tag:
-            raise Unsure("whose YAML has << as a value")
+        if self._is_in_brackets and not event.style and "?" in event.value:
+            raise Unsure(f"whose YAML has a ? without quotes on line {self.line}")
         value = scalar_value(event.value, event.tag, event.style in _QUOTES, self._budget)
         # A block of text is a string, but only after it was read as any other scalar is.
         return convert(value, STRING) if event.style and not event.tag else value
@@ -135,7 +142,7 @@ def yamlencode(scope: Scope, value: Value) -> str:
     events = [*opening, *_events(value, 0, scope.budget), *closing]
     text: str = yaml.emit(events, Dumper=yaml.CDumper, allow_unicode=True)
     # libyaml marks the end of a document in other cases than Terraform does.
-    if text.endswith("\n...\n"):
+    if text.endswith(("\n...\n", "\u2028...\n", "\u2029...\n")):
         text = text.removesuffix("...\n")
     is_bare = isinstance(value, Null) or not isinstance(value, str | Items | Members)
     return f"{text}...\n" if is_bare else text
@@ -157,6 +164,8 @@ def _events(value: Value, depth: int, budget: Budget) -> Iterator[Any]:
             yield from _events(value[key], depth + 1, budget)
         yield yaml.MappingEndEvent()
     elif isinstance(value, str):
+        if value.startswith(_BYTE_ORDER_MARK):
+            raise Unsure(_HAS_MARK)
         # Each line is indented, and a long one is folded at its spaces.
         budget.spend_on_text(4 * len(value) + 2 * depth * (value.count("\n") + value.count(" ")))
         yield yaml.ScalarEvent(None, None, (True, True), value, style="|" if "\n" in value else '"')
