@@ -25,6 +25,7 @@ from scanner.lang.unknowns import is_infinite, unknown_from
 from scanner.lang.values import (
     EPHEMERAL,
     SENSITIVE,
+    Cause,
     Items,
     Members,
     Null,
@@ -35,6 +36,7 @@ from scanner.lang.values import (
 )
 
 _CHARACTERS_PER_ATTRIBUTE = 64
+_UNSURE = Cause("limit", "convert()", "whose defaults change the type of a part")
 _WHOLE = ANYTHING._replace(shallow=True)
 
 
@@ -56,6 +58,10 @@ for _type in (BOOL, NUMBER, STRING, list_type(ANY), map_type(ANY), set_type(ANY)
 @function("convert", takes_call=True)
 def convert_(scope: Scope, call: Call) -> Value:
     """Its second argument is a type, written as a variable's is."""
+    if call.expands_last:
+        last, _ = unmarked(evaluate_leniently(call.arguments[-1], scope))
+        if isinstance(last, Unknown):
+            return unknown_from("convert", last)
     if len(call.arguments) != 2 or call.expands_last:
         return scope.fail(call, "convert takes a value and a type")
     value, marks = unmarked_deep(given := evaluate_leniently(call.arguments[0], scope))
@@ -71,9 +77,14 @@ def convert_(scope: Scope, call: Call) -> Value:
     type_length = call.arguments[1].end - call.arguments[1].start
     scope.budget.spend(summary_of(given).size * (type_length // _CHARACTERS_PER_ATTRIBUTE))
     try:
-        return marked(constraint.fit(value), marks)
+        converted = convert(value, constraint.type)
     except Invalid as error:
         return scope.fail(call, f"convert fails: {error.message}", value)
+    # Unlike a variable, it fills in the defaults last. A list's items may then differ in type.
+    filled = constraint.with_defaults(converted)
+    if constraint.inner and type_of(filled) != type_of(converted):
+        filled = Unknown(ANY, _UNSURE)
+    return marked(filled, marks)
 
 
 @function("list", rest=ANYTHING)

@@ -23,6 +23,7 @@ from scanner.lang.values import (
     List,
     Map,
     Members,
+    Null,
     Object,
     Partial,
     Tuple,
@@ -64,7 +65,7 @@ def values(given: Value) -> Value:
 @function(
     "lookup",
     _OPEN_CONTAINER._replace(null=False),
-    Parameter(STRING, unknown=True, marked=True),
+    Parameter(STRING, null=True, unknown=True, marked=True),
     rest=_OPEN_CONTAINER,
     never_null=False,
     takes_scope=True,
@@ -78,6 +79,8 @@ def lookup(scope: Scope, given: Value, given_key: Value, *defaults: Value) -> Va
         default = _as_element(scope, default, type_of(mapping))
     if isinstance(mapping, Unknown) and mapping.type == ANY and not isinstance(mapping, Partial):
         return unknown_from("lookup", mapping, key)
+    if isinstance(key, Null):
+        raise Invalid("the key must not be null")
     found: Value | None
     if isinstance(mapping, Members) and isinstance(key, str):
         found = mapping.get(key, default)
