@@ -82,6 +82,9 @@ class JsonBlock:
     def text_of(self, name: str) -> str:
         return json.dumps(self.value(name), ensure_ascii=False)
 
+    def offset_of(self, name: str) -> int:
+        return self._offsets[name]
+
     def line_of(self, name: str) -> int:
         return self.source.line_at(self._offsets[name])
 

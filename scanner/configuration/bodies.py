@@ -1,0 +1,156 @@
+"""A block's arguments as expressions, and its nested blocks, with overrides applied.
+
+Nothing is parsed until it is asked for, and then only once.
+"""
+
+import functools
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from scanner.configuration.overrides import Overridden
+from scanner.hcl.blocks import Block, Value
+from scanner.hcl.parser import Node, parse_expression, parse_json
+from scanner.hcl.parser.nodes import Reference
+from scanner.hcl.reader.json_syntax import JsonBlock
+from scanner.hcl.reader.native import NativeBlock
+from scanner.lang.references import references
+
+_DYNAMIC = "dynamic"
+_LONGEST_REMEMBERED = 2000
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+def place_of(block: Block) -> Place:
+    return Place(block.source.name, block.line)
+
+
+class Expression:
+    """One argument. Parsing it may raise `BadSyntax`: no reader checks the templates in JSON."""
+
+    __slots__ = ("_node", "block", "name")
+
+    def __init__(self, block: Block, name: str) -> None:
+        self.block, self.name = block, name
+        self._node: Node | None = None
+
+    @property
+    def is_json(self) -> bool:
+        return isinstance(self.block, JsonBlock)
+
+    def node(self) -> Node:
+        if self._node is None:
+            self._node = self._parse(has_templates=True)
+        return self._node
+
+    def constant_node(self) -> Node:
+        """Parse it where nothing can be referred to, so that a string in JSON is only a string."""
+        return self._parse(has_templates=False)
+
+    def _parse(self, has_templates: bool) -> Node:
+        block = self.block
+        if isinstance(block, JsonBlock):
+            start = block.offset_of(self.name)
+            return parse_json(block.source.text, start, has_templates=has_templates)
+        return parse_expression(block.text_of(self.name))
+
+    def references(self) -> Sequence[Reference]:
+        if not self.is_json and len(text := self.block.text_of(self.name)) <= _LONGEST_REMEMBERED:
+            return _references_in(text)
+        return list(references(self.node()))
+
+    def place(self, offset: int = 0) -> Place:
+        """Give the line of an offset in the expression's text."""
+        line = self.block.line_of(self.name)
+        if offset and not self.is_json:
+            line += self.block.text_of(self.name).count("\n", 0, offset)
+        return Place(self.block.source.name, line)
+
+
+@functools.lru_cache(maxsize=16_384)
+def _references_in(text: str) -> Sequence[Reference]:
+    return list(references(parse_expression(text)))
+
+
+class Nested(NamedTuple):
+    """A block inside another. A `dynamic` one has `for_each`, and `body` is its `content`."""
+
+    body: "Body"
+    for_each: Expression | None = None
+    iterator: str = ""
+
+
+class Body(NamedTuple):
+    arguments: dict[str, Expression]
+    blocks: dict[str, list[Nested]]
+    """By type, static and dynamic ones together, in the order written."""
+
+
+def arguments_of(block: Block) -> dict[str, Expression]:
+    if isinstance(block, Overridden):
+        return {name: each for layer in block.layers for name, each in arguments_of(layer).items()}
+    return {name: Expression(block, name) for name in block.arguments}
+
+
+def body_of(block: Block, without: Collection[str] = ()) -> Body:
+    """An override replaces arguments one by one, and nested blocks by their type."""
+    body = Body({}, {})
+    for layer in block.layers if isinstance(block, Overridden) else [block]:
+        nested: dict[str, list[Nested]] = {}
+        for child in _children(layer):
+            if child.type == _DYNAMIC and child.labels:
+                nested.setdefault(child.labels[0], []).extend(_dynamic(child))
+            elif child.type not in without:
+                nested.setdefault(child.type, []).append(Nested(body_of(child)))
+        for name in layer.arguments:
+            if name not in without and name != _DYNAMIC:
+                body.arguments[name] = Expression(layer, name)
+                body.blocks.pop(name, None)
+        for name, blocks in nested.items():
+            body.blocks[name] = blocks
+            body.arguments.pop(name, None)
+    return body
+
+
+def _dynamic(block: Block) -> Iterator[Nested]:
+    if "for_each" in block.arguments:
+        iterator = block.reference("iterator") or block.labels[0]
+        for content in block.blocks("content")[:1]:
+            yield Nested(body_of(content), Expression(block, "for_each"), iterator)
+
+
+def _children(block: Block) -> Sequence[Block]:
+    """Only a `dynamic` beside or inside it shows that an object in JSON is a block."""
+    if isinstance(block, NativeBlock):
+        return [child.within(block.source) for child in block.children]
+    assert isinstance(block, JsonBlock)
+    generated = {child.labels[0] for child in block.blocks(_DYNAMIC, 1)}
+    labels = {
+        name: int(name == _DYNAMIC)
+        for name in block.arguments
+        if name == _DYNAMIC or name in generated or _holds_dynamic(block.value(name))
+    }
+    return [child for child in block.all_blocks(labels) if child.type in labels]
+
+
+def _holds_dynamic(value: Value) -> bool:
+    if isinstance(value, dict):
+        return isinstance(value.get(_DYNAMIC), dict | list) or _holds_dynamic(list(value.values()))
+    return isinstance(value, list) and any(map(_holds_dynamic, value))
+
+
+def expressions_in(
+    body: Body, iterators: frozenset[str] = frozenset()
+) -> Iterator[tuple[Expression, frozenset[str]]]:
+    """Give every expression at any depth, with the iterators of the `dynamic` blocks around it."""
+    for expression in body.arguments.values():
+        yield expression, iterators
+    for blocks in body.blocks.values():
+        for nested in blocks:
+            if nested.for_each:
+                yield nested.for_each, iterators
+            inside = iterators | {nested.iterator} if nested.for_each else iterators
+            yield from expressions_in(nested.body, inside)

@@ -1,0 +1,151 @@
+"""A module as the evaluator needs it: what each name in it stands for."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from scanner.configuration.bodies import Body, Expression, Place, arguments_of, body_of, place_of
+from scanner.configuration.declarations import Declarations
+from scanner.configuration.diagnostics import Diagnostics
+from scanner.configuration.loading import read_files
+from scanner.configuration.variables import Condition, Variable, conditions_in, is_switched_on
+from scanner.facts.model import Diagnostic
+from scanner.hcl.blocks import Block
+
+Mode = Literal["managed", "data", "ephemeral"]
+
+_MODES: dict[str, Mode] = {"resource": "managed", "data": "data", "ephemeral": "ephemeral"}
+_REPETITIONS = ("count", "for_each")
+_RESOURCE_META = frozenset(
+    (*_REPETITIONS, "provider", "depends_on", "lifecycle", "provisioner", "connection")
+)
+_CALL_META = frozenset((*_REPETITIONS, "source", "version", "providers", "depends_on", "lifecycle"))
+
+
+class Repetition(NamedTuple):
+    """`enabled` is OpenTofu's."""
+
+    kind: Literal["count", "for_each", "enabled"]
+    expression: Expression
+
+
+class Repeated:
+    """A resource or a module call."""
+
+    def __init__(self, address: str, block: Block) -> None:
+        self.address, self.block = address, block
+        self.place = place_of(block)
+        self.meta = arguments_of(block)
+        self.lifecycle = next(iter(block.blocks("lifecycle")), None)
+        self.repetitions: list[Repetition] = []
+        """A valid block has one at most."""
+        if count := self.meta.get("count"):
+            self.repetitions.append(Repetition("count", count))
+        if for_each := self.meta.get("for_each"):
+            self.repetitions.append(Repetition("for_each", for_each))
+        if self.lifecycle and (enabled := arguments_of(self.lifecycle).get("enabled")):
+            self.repetitions.append(Repetition("enabled", enabled))
+
+    @property
+    def repetition(self) -> Repetition | None:
+        return self.repetitions[0] if self.repetitions else None
+
+
+class Resource(Repeated):
+    def __init__(self, block: Block) -> None:
+        self.mode = _MODES[block.type]
+        self.type, self.name = block.labels
+        prefix = "" if self.mode == "managed" else f"{block.type}."
+        super().__init__(f"{prefix}{self.type}.{self.name}", block)
+        self.body: Body = body_of(block, without=_RESOURCE_META)
+        self.preconditions = conditions_in(self.lifecycle, "precondition")
+        self.postconditions = conditions_in(self.lifecycle, "postcondition")
+
+
+class Call(Repeated):
+    def __init__(self, block: Block) -> None:
+        [self.name] = block.labels
+        super().__init__(f"module.{self.name}", block)
+        self.arguments = {name: each for name, each in self.meta.items() if name not in _CALL_META}
+
+
+class Output(NamedTuple):
+    place: Place
+    value: Expression | None
+    is_sensitive: bool
+    is_ephemeral: bool
+    preconditions: list[Condition]
+
+
+class Unloaded(NamedTuple):
+    """A file that Terraform may load, and tffacts did not."""
+
+    file: str
+    why: str
+
+
+class Module:
+    def __init__(
+        self,
+        directory: str,
+        contents: Mapping[str, bytes],
+        unloaded: list[Unloaded],
+        opentofu: bool,
+    ) -> None:
+        self.directory = directory
+        self.unloaded = unloaded
+        self._diagnostics = Diagnostics()
+        self._files = read_files(directory, contents, opentofu, self._diagnostics)
+        self._is_read = len(self._files) == len(contents)
+        self.declared = Declarations(self._files, self._diagnostics)
+
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        """Ask once the blocks have been gone through: JSON shows some errors only then."""
+        for file in self._files:
+            self._diagnostics.add_syntax_errors(file.source)
+        return self._diagnostics.in_order()
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """If not, a name that seems undeclared may be in what could not be read."""
+        is_broken = any(file.source.problems for file in self._files)
+        return self._is_read and not (self.unloaded or is_broken)
+
+    @cached_property
+    def variables(self) -> dict[str, Variable]:
+        return {block.labels[0]: Variable(block) for block in self.declared.named("variable")}
+
+    @cached_property
+    def locals(self) -> dict[str, Expression]:
+        return {name: Expression(block, name) for name, block in self.declared.locals.items()}
+
+    @cached_property
+    def outputs(self) -> dict[str, Output]:
+        return {block.labels[0]: _output(block) for block in self.declared.named("output")}
+
+    @cached_property
+    def calls(self) -> dict[str, Call]:
+        return {block.labels[0]: Call(block) for block in self.declared.named("module")}
+
+    @cached_property
+    def resources(self) -> dict[str, Resource]:
+        """By address, such as `data.aws_vpc.main`."""
+        resources = map(Resource, self._resource_blocks())
+        return {resource.address: resource for resource in resources}
+
+    def _resource_blocks(self) -> Iterator[Block]:
+        for type in _MODES:
+            yield from self.declared.named(type)
+        for check in self.declared.named("check"):
+            yield from (data for data in check.blocks("data", 2) if len(data.labels) == 2)
+
+
+def _output(block: Block) -> Output:
+    return Output(
+        place_of(block),
+        arguments_of(block).get("value"),
+        is_switched_on(block, "sensitive"),
+        is_switched_on(block, "ephemeral"),
+        conditions_in(block, "precondition"),
+    )

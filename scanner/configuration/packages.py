@@ -1,0 +1,77 @@
+"""A tree of files that modules are loaded from: the repo, or a package that was fetched."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from scanner.configuration.module import Module, Unloaded
+from scanner.files import MAX_FILE_BYTES
+from scanner.repos.tree import Tree, Unread, join
+from scanner.terraform.file_names import CONFIG_SUFFIXES, TERRAFORM_SUFFIXES, opentofu_twin
+
+WHY_UNREAD = {
+    Unread.MISSING: "does not exist",
+    Unread.TOO_LARGE: f"is larger than {MAX_FILE_BYTES >> 20} MiB",
+    Unread.LINK_LEAVES_REPO: "is outside the repo",
+    Unread.LINK_DANGLES: "is a broken symlink",
+    Unread.NOT_A_FILE: "is not a regular file",
+    Unread.UNREADABLE: "can't be read",
+}
+
+
+class Missing(NamedTuple):
+    """Why a module is not at hand."""
+
+    why: str
+    """A clause, such as `is a remote module`."""
+    fix: str = ""
+    is_error: bool = False
+    """Whether Terraform would certainly fail too."""
+
+
+class Package:
+    def __init__(
+        self,
+        tree: Tree,
+        *,
+        opentofu: bool,
+        top: str = "",
+        is_withheld: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        self.tree = tree
+        self.top = top
+        """Its absolute path on this machine, if it has one."""
+        self.is_withheld = is_withheld
+        """Whether a path, there or not, is no part of the code: git ignores it, for one."""
+        self._opentofu = opentofu
+        self._modules: dict[str, Module | Missing] = {}
+
+    def module(self, directory: str) -> Module | Missing:
+        """Load a module once, however many call it."""
+        if directory not in self._modules:
+            self._modules[directory] = self.load(directory)
+        return self._modules[directory]
+
+    def load(self, directory: str) -> Module | Missing:
+        listing = self.tree.listing(directory)
+        if isinstance(listing, Unread):
+            is_error = listing is Unread.MISSING and not self.is_withheld(directory)
+            return Missing(WHY_UNREAD[listing], is_error=is_error)
+        names = self._loaded_names(listing.files)
+        if not names:
+            has_tofu = any(name.endswith(CONFIG_SUFFIXES) for name in listing.files)
+            fix = "Set scan.opentofu = true to read its .tofu files." if has_tofu else ""
+            return Missing("has no Terraform files", fix)
+        contents, unloaded = {}, []
+        paths = [join(directory, name) for name in names]
+        read = self.tree.read(paths, MAX_FILE_BYTES)
+        for name, path, content in zip(names, paths, read, strict=True):
+            if isinstance(content, Unread):
+                unloaded.append(Unloaded(path, WHY_UNREAD[content]))
+            else:
+                contents[name] = content
+        return Module(directory, contents, unloaded, self._opentofu)
+
+    def _loaded_names(self, names: list[str]) -> list[str]:
+        suffixes = CONFIG_SUFFIXES if self._opentofu else TERRAFORM_SUFFIXES
+        found = dict.fromkeys(name for name in names if name.endswith(suffixes) and name[0] != ".")
+        return [name for name in found if opentofu_twin(name) not in found]
