@@ -1,1 +1,1 @@
-"""A root and its inputs to instances."""
+"""A root and its inputs to instances: what a plan would hold, as far as the code tells."""

@@ -11,8 +11,8 @@ from scanner.lang.types import ANY, Type
 from scanner.lang.unknowns import has_unsure_type, unknown_from
 from scanner.lang.values import Cause, Unknown, Value, is_wholly_known
 
-_FAILED = Cause("error", "a value", "which has an error", is_typed=True)
-_NEEDS_SCHEMA = Cause(
+FAILED = Cause("error", "a value", "which has an error", is_typed=True)
+NEEDS_SCHEMA = Cause(
     "provider", "an attribute of a resource", "whose type only the provider knows"
 )
 
@@ -95,9 +95,9 @@ class Scope:
         if has_unsure_type(*operands):
             return unknown_from("guess", *operands, type=type)
         if self.is_guessing:
-            return Unknown(type, _NEEDS_SCHEMA)
+            return Unknown(type, NEEDS_SCHEMA)
         self.errors.append(Invalid(message, node.start))
-        return Unknown(type, _FAILED)
+        return Unknown(type, FAILED)
 
     def take_errors(self, since: int) -> list[Invalid]:
         taken = self.errors[since:]

@@ -15,6 +15,19 @@ from scanner.lang.types import ANY, BOOL, NUMBER, STRING, Type, object_type, tup
 
 Value: TypeAlias = "str | bool | int | Real | Null | Unknown | Marked | Items | Members"
 
+CauseKind = Literal[
+    "variable",
+    "workspace",
+    "provider",
+    "apply",
+    "module",
+    "engine",  # Only OpenTofu has it.
+    "outside",  # It depends on the machine: a file out of the repo, or the environment.
+    "secret",
+    "error",
+    "limit",
+]
+
 SENSITIVE, EPHEMERAL = 1, 2
 """Marks are a set of these bits."""
 
@@ -31,10 +44,7 @@ NULL = Null(ANY)
 class Cause(Struct, frozen=True):
     """Where an unknown value starts, such as a variable that has no value."""
 
-    kind: Literal[
-        "variable", "workspace", "provider", "apply", "module", "outside", "error", "limit"
-    ]
-    """`outside` is whatever depends on the machine: a file out of the repo, or the environment."""
+    kind: CauseKind
     subject: str
     """What is unknown, as the code would name it: `var.region`, `timestamp()`."""
     why: str

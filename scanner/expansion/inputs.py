@@ -1,0 +1,96 @@
+"""The values of a root's variables: its .tfvars files, and those that the user gives."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from scanner.configuration.bodies import Expression, Place, arguments_of
+from scanner.configuration.tfvars import VariableFile, is_loaded_by_itself, read_variable_file
+from scanner.configuration.variables import Variable
+from scanner.expansion.module_scope import ModuleScope
+from scanner.expansion.results import FAILED, Fault
+from scanner.expansion.variables import Given
+from scanner.files import MAX_FILE_BYTES
+from scanner.hcl.parser import parse_expression
+from scanner.hcl.parser.templates import normalized
+from scanner.hcl.problems import BadSyntax
+from scanner.lang.constraints import Constraint
+from scanner.lang.errors import Invalid
+from scanner.lang.evaluation import evaluate
+from scanner.lang.types import ANY, PRIMITIVES
+from scanner.lang.values import Cause, Unknown, Value
+from scanner.repos.tree import Unread, join
+
+
+class Assignment(NamedTuple):
+    """A `--var NAME=TEXT`."""
+
+    name: str
+    text: str
+
+
+Input = VariableFile | Assignment
+
+
+def given_to_root(root: ModuleScope, inputs: Sequence[Input]) -> dict[str, Given]:
+    """Each source overrides those before it."""
+    given: dict[str, Given] = {}
+    variables = root.module.variables
+    for source in (*_own_files(root), *inputs):
+        if isinstance(source, Assignment):
+            if variable := variables.get(source.name):
+                work = partial(_assigned, source, variable, root)
+                given[source.name] = _at(variable.place, work, root)
+        elif source.body is None:
+            place, value = _unread(source, root)
+            given |= dict.fromkeys(variables, _at(place, partial(_just, value), root))
+        else:
+            for name, line in arguments_of(source.body).items():
+                given[name] = Given(partial(_constant, line, root), line.place, root)
+    return given
+
+
+def _at(place: Place, work: Callable[[Constraint], Value], root: ModuleScope) -> Given:
+    return Given(work, lambda: place, root)
+
+
+def _just(value: Value, constraint: Constraint) -> Value:
+    return value
+
+
+def _own_files(root: ModuleScope) -> Iterator[VariableFile]:
+    tree, directory = root.located.package.tree, root.module.directory
+    listing = tree.listing(directory)
+    names = [] if isinstance(listing, Unread) else filter(is_loaded_by_itself, listing.files)
+    ordered = sorted(names, key=lambda name: (".auto.tfvars" in name, name))
+    paths = [join(directory, name) for name in ordered]
+    return map(read_variable_file, paths, tree.read(paths, MAX_FILE_BYTES))
+
+
+def _unread(file: VariableFile, root: ModuleScope) -> tuple[Place, Value]:
+    """A file that can't be read may set any variable."""
+    place = Place(file.name, file.line)
+    if file.is_invalid:
+        root.run.results.report(Fault(place, "", file.fault))
+        return place, FAILED
+    return place, Unknown(ANY, Cause("outside", file.name, f"which {file.fault}"))
+
+
+def _constant(line: Expression, root: ModuleScope, constraint: Constraint) -> Value:
+    try:
+        return evaluate(line.constant_node(), root.run.constants())
+    except Invalid as error:
+        return root.fail(line.place(error.at), error.message)
+
+
+def _assigned(
+    assignment: Assignment, variable: Variable, root: ModuleScope, constraint: Constraint
+) -> Value:
+    """The text is a string, unless the variable's type needs more than one."""
+    if variable.type is None or constraint.type.kind in PRIMITIVES:
+        return normalized(assignment.text)
+    try:
+        return evaluate(parse_expression(assignment.text), root.run.constants())
+    except (Invalid, BadSyntax):
+        clause = 'the value given must be written as in a .tfvars file, such as ["a"] or {a = 1}'
+        return root.fail(variable.place, clause)

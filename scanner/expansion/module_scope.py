@@ -1,0 +1,134 @@
+"""One instance of a module: the environment that its expressions are evaluated in."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from scanner.configuration.bodies import Expression, Place
+from scanner.configuration.calls import Located
+from scanner.expansion.lazy import Lazy
+from scanner.expansion.names import Named, named_by
+from scanner.expansion.results import FAILED, Fault, Open, Path
+from scanner.expansion.run import Run
+from scanner.hcl.parser.nodes import Reference
+from scanner.hcl.problems import BadSyntax
+from scanner.lang.errors import Invalid
+from scanner.lang.evaluation import evaluate_leniently
+from scanner.lang.functions.opentofu import OPENTOFU
+from scanner.lang.references import leading_names
+from scanner.lang.scope import Environment, Scope
+from scanner.lang.types import ANY, STRING
+from scanner.lang.unknowns import unknown_from
+from scanner.lang.values import EPHEMERAL, Cause, Marked, Unknown, Value
+
+_WORKSPACE = Cause("workspace", "terraform.workspace", "which was not given", is_typed=True)
+_SPELLINGS = {"resource": "", "validation": "var.", "arguments": "module."}
+
+
+class Bound(NamedTuple):
+    """The names that a block adds: `count`, `each`, `self` and the iterators of `dynamic`."""
+
+    names: Mapping[str, Value] = {}
+    is_guess: bool = False
+
+
+UNBOUND = Bound()
+CallReader = Callable[[Reference, Scope], tuple[Value, int]]
+
+
+class ModuleScope(Environment):
+    """A `Builder` fills it with what the module declares."""
+
+    def __init__(self, run: Run, located: Located, path: Path, prefix: str, site: Place | None):
+        super().__init__(run.budget, run.functions, run.files)
+        self.run, self.located, self.module = run, located, located.module
+        self.path = path
+        self.prefix = prefix
+        """What its addresses start with, such as `module.db["a"].`."""
+        self.site = site
+        """In a remote module, the call in the repo that leads to it."""
+        self.declared: dict[tuple[str, str], Lazy] = {}
+        """By kind and name, such as `("local", "tags")`."""
+        self.calls: dict[str, CallReader] = {}
+
+    def declare(self, kind: str, name: str, place: Place, work: Callable[[], Value]) -> Lazy:
+        address = self.prefix + _SPELLINGS.get(kind, f"{kind}.") + name
+        lazy = self.declared[kind, name] = Lazy(address, self.site or place, work)
+        return lazy
+
+    def evaluate_all(self) -> None:
+        for lazy in self.declared.values():
+            self.run.scheduler.value(lazy)
+
+    def resolve(self, reference: Reference, scope: Scope) -> tuple[Value, int]:
+        try:
+            named = named_by(reference, self.module)
+        except Invalid:  # `checks` reports it, as not even `try` would catch it.
+            return self._undeclared(reference), len(reference.steps)
+        if named.kind == "module":
+            return self.calls[named.name](reference, scope)
+        if named.kind == "built-in":
+            return self._built_in(named), named.steps
+        return self.value(self.declared[named.kind, named.name], scope), named.steps
+
+    def value(self, lazy: Lazy, reader: Scope) -> Value:
+        value = self.run.scheduler.value(lazy)
+        reader.is_guessing |= lazy.is_guess
+        return value
+
+    def _undeclared(self, reference: Reference) -> Value:
+        if self.module.is_whole:
+            return FAILED
+        why = "which may be in a file that was not read"
+        return Unknown(ANY, Cause("outside", ".".join(leading_names(reference)[:2]), why))
+
+    def _built_in(self, named: Named) -> Value:
+        match named.name.partition(".")[2]:
+            case "module":
+                return self.located.path
+            case "root":
+                return "."
+            case "cwd":
+                found = self.files.absolute(".")
+                return Unknown(STRING, found, True) if isinstance(found, Cause) else found
+            case "workspace":
+                return self.run.options.workspace or Unknown(STRING, _WORKSPACE, True)
+        return Marked(False, EPHEMERAL)  # terraform.applying
+
+    def call_missing(self, name: str, arguments: list[Value]) -> Value:
+        if name.startswith("provider::"):
+            cause = Cause("provider", f"{name}()", "which only the provider can work out")
+        elif name in OPENTOFU:
+            cause = Cause("engine", f"{name}()", "which only OpenTofu has")
+        else:
+            return super().call_missing(name, arguments)
+        return unknown_from(name, Unknown(ANY, cause), *arguments)
+
+    def evaluate(self, expression: Expression, bound: Bound = UNBOUND) -> Value:
+        """Report an error as a problem of whatever is being worked out."""
+        return self.evaluate_in(self.scope(bound), expression)
+
+    def scope(self, bound: Bound) -> Scope:
+        scope = Scope(self, bound.names)
+        scope.is_guessing = bound.is_guess
+        return scope
+
+    def evaluate_in(self, scope: Scope, expression: Expression) -> Value:
+        try:
+            value = evaluate_leniently(expression.node(), scope)
+        except BadSyntax:  # `checks` reports it.
+            return FAILED
+        if scope.errors:
+            return self.fail(expression.place(scope.errors[0].at), scope.errors[0].message)
+        if scope.is_guessing:
+            self.run.scheduler.current.is_guess = True
+        return value
+
+    def fail(self, place: Place, clause: str, quoted: str = "") -> Value:
+        fault = Fault(place, self.run.scheduler.current.address, clause, quoted)
+        self.run.results.report(fault.seen_from(self.site))
+        return FAILED
+
+    def leave_open(
+        self, address: str, place: Place, need: str, cause: Cause, fix: str = ""
+    ) -> None:
+        self.run.results.leave_open(Open(address, self.site or place, need, cause, fix))

@@ -1,0 +1,64 @@
+"""Tell what a reference names in a module, or why Terraform would refuse it."""
+
+from typing import Literal, NamedTuple
+
+from scanner.configuration.module import Module
+from scanner.hcl.parser.nodes import Reference
+from scanner.lang.errors import Invalid
+
+_BUILT_IN = {
+    "path": ("module", "root", "cwd"),
+    "terraform": ("workspace", "applying"),
+    "tofu": ("workspace", "applying"),
+}
+_ITERATORS = {"count": ("count", ("index",)), "each": ("for_each", ("key", "value"))}
+_KINDS_OF_RESOURCE = ("data", "ephemeral", "resource")
+
+
+class Named(NamedTuple):
+    kind: Literal["var", "local", "module", "resource", "built-in"]
+    name: str
+    steps: int
+    """How many of the reference's steps it takes to name it."""
+
+
+def named_by(reference: Reference, module: Module) -> Named:
+    """Raise `Invalid` if it names nothing. `count`, `each` and `self` are bound by their block."""
+    first, steps = reference.name, reference.steps
+    if first == "self":
+        raise Invalid("self exists only in a postcondition, a provisioner or a connection")
+    if not steps or not isinstance(name := steps[0], str):
+        raise Invalid(f"{first} names nothing by itself. If this is text, put it in quotes")
+    if first == "var":
+        return _declared(Named("var", name, 1), name in module.variables, f"var.{name}")
+    if first == "local":
+        return _declared(Named("local", name, 1), name in module.locals, f"local.{name}")
+    if first == "module":
+        return _declared(Named("module", name, 1), name in module.calls, f"module.{name}")
+    if first in _BUILT_IN:
+        return _declared(Named("built-in", f"{first}.{name}", 1), name in _BUILT_IN[first], "")
+    if first in _ITERATORS:
+        raise Invalid(f"{first}.{name} exists only in a block that has {_ITERATORS[first][0]}")
+    return _resource(reference, module)
+
+
+def _declared(named: Named, is_declared: bool, address: str) -> Named:
+    if not is_declared:
+        raise Invalid(f"{address} is not declared" if address else f"there is no {named.name}")
+    return named
+
+
+def _resource(reference: Reference, module: Module) -> Named:
+    length = 2 if reference.name in _KINDS_OF_RESOURCE else 1
+    names = [step for step in reference.steps[:length] if isinstance(step, str)]
+    if len(names) < length:
+        raise Invalid(f"{reference.name} must be followed by a resource's type and name")
+    address = ".".join((reference.name, *names)).removeprefix("resource.")
+    resource = module.resources.get(address)
+    if resource is None:
+        raise Invalid(f"{address} is not declared")
+    following = reference.steps[length : length + 1]
+    is_counted = resource.repetition and resource.repetition.kind != "enabled"
+    if resource.repetition and is_counted and following and isinstance(following[0], str):
+        raise Invalid(f"{address} has {resource.repetition.kind}, so an index must follow its name")
+    return Named("resource", address, length)

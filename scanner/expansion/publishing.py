@@ -1,0 +1,131 @@
+"""Turn an expansion's results into records that can be shown. All output passes through here."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from scanner.configuration.bodies import Place
+from scanner.expansion.masking import Masked, as_data, marked_parts, masked
+from scanner.expansion.results import Fault, Key, Open, Planned, Results
+from scanner.facts.instances import ExpandedRoot, Instance, Problem, Undecided
+from scanner.hcl.reader.literals import unescape
+from scanner.lang.values import Cause, Null, Unknown, Value
+from scanner.repos.tree import as_text
+from scanner.secrets.values import Secrets
+
+_HIDDEN_KEY = Cause("secret", "a key", "which is taken for a secret, and would show in an address")
+_QUOTED_KEY = re.compile(r'\["((?:[^"\\]|\\.)*+)"\]')
+_LONGEST_QUOTE = 500
+_FIXES = {
+    "variable": "Give it a value with --var {name}=VALUE, or in a --var-file.",
+    "workspace": "Name the workspace with --workspace NAME.",
+    "engine": 'If OpenTofu runs this code, set diff.engine = "opentofu".',
+    "error": "Fix the problems of this root first.",
+}
+
+
+class Publisher:
+    def __init__(self, results: Results, prefix: str = "") -> None:
+        """`prefix` goes before every path."""
+        self._results, self._prefix = results, prefix
+        self._secrets = Secrets()
+        learnt: set[tuple[str, int]] = set()
+        for name, value in results.named:
+            if not isinstance(value, bool | Null | Unknown) and (name, id(value)) not in learnt:
+                learnt.add((name, id(value)))
+                self._learn(name, value, as_data(value))
+        self._data = [as_data(each.arguments) for each in results.instances]
+        for each, data in zip(results.instances, self._data, strict=True):
+            self._learn("", each.arguments, data)
+
+    def _learn(self, name: str, value: Value, data: Any) -> None:
+        self._secrets.learn(name, data)
+        for part in marked_parts(value):
+            self._secrets.learn(name, as_data(part), is_sensitive=True)
+
+    def root(self, module: str, environment: str | None) -> ExpandedRoot:
+        instances = [instance for _, instance in self.instances()]
+        undecided = map(self._undecided, self._results.undecided.values())
+        problems = map(self._problem, self._results.problems.values())
+        return ExpandedRoot(
+            self._shown(module),
+            environment,
+            instances,
+            sorted(dict.fromkeys(undecided), key=lambda each: each.address),
+            sorted(problems, key=lambda each: (each.file, each.line, each.message)),
+        )
+
+    def instances(self) -> Iterator[tuple[Planned, Instance]]:
+        """Give them in order. A block with a secret in a key becomes undecided in their place."""
+        pairs = sorted(zip(self._results.instances, self._data, strict=True), key=_order)
+        for each, data in pairs:
+            resource = each.resource
+            if self._has_secret_key(each):
+                address = self._without_secrets(each.address)
+                self._results.leave_open(Open(address, each.place, "it has", _HIDDEN_KEY))
+                continue
+            values, unknown, sensitive = masked(each.arguments, data, self._secrets.mask(data))
+            mode: Literal["managed", "data"] = "data" if resource.mode == "data" else "managed"
+            instance = Instance(
+                each.address,
+                mode,
+                resource.type,
+                *self._place(each.place),
+                values,
+                unknown or {},
+                sensitive or {},
+            )
+            yield each, instance
+
+    def output(self, name: str, value: Value) -> Masked:
+        data = as_data(value)
+        return masked(value, data, self._secrets.mask({name: data}).get(name))
+
+    def _shown(self, path: str) -> str:
+        return as_text(
+            posixpath.normpath(posixpath.join(self._prefix, path)) if self._prefix else path
+        )
+
+    def _place(self, place: Place) -> Place:
+        return Place(self._shown(place.file), place.line)
+
+    def _has_secret_key(self, instance: Planned) -> bool:
+        keys = (instance.key, *(key for _, key in instance.path))
+        return any(isinstance(key, str) and self._secrets.is_secret(key) for key in keys)
+
+    def _without_secrets(self, address: str) -> str:
+        """Cut an address short before the first key that is a secret."""
+        for key in _QUOTED_KEY.finditer(address):
+            if self._secrets.is_secret(unescape(key[1])):
+                return address[: key.start()]
+        return address
+
+    def _undecided(self, open: Open) -> Undecided:
+        subject = self._without_secrets(open.cause.subject)
+        cause = f"{subject}, {open.cause.why}"
+        fix = open.fix or _FIXES.get(open.cause.kind, "").format(name=subject.removeprefix("var."))
+        address = self._without_secrets(open.address)
+        return Undecided(address, *self._place(open.place), f"{open.need} {cause}", cause, fix)
+
+    def _problem(self, fault: Fault) -> Problem:
+        message = fault.clause
+        if fault.address:
+            message = f"{self._without_secrets(fault.address)}: {message}"
+        if fault.quoted and not self._secrets.is_secret(fault.quoted):
+            message += f": {' '.join(fault.quoted.split())[:_LONGEST_QUOTE]}"
+        return Problem(
+            message if message.endswith((".", "!", "?")) else f"{message}.",
+            *self._place(fault.place),
+        )
+
+
+def _order(pair: tuple[Planned, Any]) -> tuple[Any, ...]:
+    """The root's own instances come first. Indexes count as numbers."""
+    instance = pair[0]
+    path = [(name, _key_order(key)) for name, key in instance.path]
+    return path, instance.resource.address, _key_order(instance.key)
+
+
+def _key_order(key: Key) -> tuple[int, str]:
+    return (key, "") if isinstance(key, int) else (-1, key or "")

@@ -1,0 +1,94 @@
+"""What an expansion finds, with its values as they were evaluated: secrets and all."""
+
+from typing import NamedTuple
+
+from scanner.configuration.bodies import Place
+from scanner.configuration.module import Module, Resource
+from scanner.lang import scope
+from scanner.lang.types import ANY
+from scanner.lang.values import Cause, Object, Unknown, Value
+
+Key = int | str | None
+Path = tuple[tuple[str, Key], ...]
+"""The calls that lead to a module instance: each one's name, and its key."""
+
+FAILED = Unknown(ANY, scope.FAILED)
+"""It stands for a value whose error has been reported."""
+
+_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", '"': r"\"", "\\": r"\\"}
+
+
+class Planned(NamedTuple):
+    """An instance of a resource."""
+
+    address: str
+    path: Path
+    key: Key
+    resource: Resource
+    module: Module
+    place: Place
+    arguments: Object
+
+
+class Open(NamedTuple):
+    """A block or a call that is undecided: `need` is what it lacks, as in `count needs`."""
+
+    address: str
+    place: Place
+    need: str
+    cause: Cause
+    fix: str = ""
+
+
+class Fault(NamedTuple):
+    """A problem. `quoted` is the code's own `error_message`, which may show a secret."""
+
+    place: Place
+    address: str
+    clause: str
+    quoted: str = ""
+
+    def seen_from(self, site: Place | None) -> "Fault":
+        """A fault in a remote module is shown at the call in the repo that leads to it."""
+        if site is None:
+            return self
+        inside = f"at {self.place.file}:{self.place.line} of the module"
+        return self._replace(place=site, clause=f"{inside}, {self.clause}")
+
+
+class Results:
+    def __init__(self) -> None:
+        self.instances: list[Planned] = []
+        self.undecided: dict[str, Open] = {}
+        self.problems: dict[tuple[Place, str], Fault] = {}
+        self.outputs: dict[str, Value] = {}
+        """The root's."""
+        self.named: list[tuple[str, Value]] = []
+        """Variables, locals and arguments of calls, whose names can tell that they are secrets."""
+
+    def leave_open(self, undecided: Open) -> None:
+        self.undecided.setdefault(undecided.address, undecided)
+
+    def report(self, problem: Fault) -> None:
+        """Each instance of a block would repeat its problem. The first stands for them all."""
+        self.problems.setdefault((problem.place, problem.clause), problem)
+
+
+def with_key(address: str, key: Key) -> str:
+    if isinstance(key, str):
+        return f'{address}["{_escaped(key)}"]'
+    return address if key is None else f"{address}[{key}]"
+
+
+def _escaped(key: str) -> str:
+    """Spell a key as Terraform does in an address."""
+    if not key.isprintable() or '"' in key or "\\" in key:
+        key = "".join(map(_escaped_character, key))
+    return key.replace("${", "$${").replace("%{", "%%{")
+
+
+def _escaped_character(character: str) -> str:
+    if character in _ESCAPES or character.isprintable():
+        return _ESCAPES.get(character, character)
+    code = ord(character)
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"

@@ -1,0 +1,55 @@
+"""Expand one root."""
+
+import contextlib
+import sys
+from collections.abc import Iterator, Sequence
+
+from scanner.configuration.calls import Located
+from scanner.configuration.module import Module
+from scanner.configuration.packages import Package
+from scanner.expansion.inputs import Input, given_to_root
+from scanner.expansion.modules import Builder
+from scanner.expansion.results import Results
+from scanner.expansion.run import Options, Run
+from scanner.expansion.tree import Branch
+
+# Room for the deepest expression that the reader accepts, at the end of a chain of references.
+_PYTHON_FRAMES = 5000
+
+
+def expand_root(
+    repo: Package, module: Module, inputs: Sequence[Input], options: Options
+) -> Results:
+    top = Branch(Located(module, repo, "."))
+    run = Run(top.located, options._replace(workspace=options.workspace or _own_workspace(module)))
+    builder = Builder(run)
+    with _deep_stack():
+        builder.tree.check(top)
+        root = builder.new_scope(top, (), "")
+        builder.fill(root, top, given_to_root(root, inputs))
+        # Outer modules come first, so that it is the inner ones that a limit cuts off.
+        while builder.waiting:
+            builder.waiting.popleft().evaluate_all()
+        for name in module.outputs:
+            run.results.outputs[name] = run.scheduler.value(root.declared["output", name])
+    return run.results
+
+
+def _own_workspace(module: Module) -> str | None:
+    """A `cloud` block that names one workspace leaves no choice."""
+    for terraform in module.declared.terraform_overrides or module.declared.unnamed("terraform"):
+        for cloud in terraform.blocks("cloud"):
+            for workspaces in cloud.blocks("workspaces"):
+                if isinstance(name := workspaces.value("name"), str):
+                    return name
+    return None
+
+
+@contextlib.contextmanager
+def _deep_stack() -> Iterator[None]:
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, _PYTHON_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)

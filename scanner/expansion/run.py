@@ -1,0 +1,80 @@
+"""What all the modules of one root share while it is expanded."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scanner.configuration.calls import FindRemote, Located, no_remote_modules
+from scanner.expansion.files import RootFiles
+from scanner.expansion.lazy import Lazy, Scheduler
+from scanner.expansion.results import FAILED, Fault, Open, Results
+from scanner.hcl.parser.nodes import Reference
+from scanner.lang.budget import Budget
+from scanner.lang.calling import Function
+from scanner.lang.errors import Exhausted, Invalid
+from scanner.lang.functions import BUILT_IN
+from scanner.lang.functions.opentofu import OPENTOFU
+from scanner.lang.scope import Environment, Scope
+from scanner.lang.types import ANY
+from scanner.lang.values import Cause, Unknown, Value
+
+MAX_INSTANCES = 200_000
+_MOST_NAMED_IN_CYCLE = 6
+
+
+class Options(NamedTuple):
+    workspace: str | None = None
+    """With none, `terraform.workspace` is unknown."""
+    opentofu: bool = False
+    """Whether OpenTofu's additions to the language hold."""
+    find_remote: FindRemote = no_remote_modules
+
+
+class Run:
+    def __init__(self, root: Located, options: Options) -> None:
+        self.options = options
+        self.budget = Budget()
+        self.results = Results()
+        self.scheduler = Scheduler(self.budget, self._on_cycle, self._on_limit)
+        self.files = RootFiles(root.package, root.module.directory, self.budget)
+        self.functions: Mapping[str, Function] = (
+            BUILT_IN | OPENTOFU if options.opentofu else BUILT_IN
+        )
+        self._constants = _Constants(self.budget, {})
+        self._instances = 0
+
+    def constants(self) -> Scope:
+        """Give a scope for a default or a .tfvars file, where there are no names or functions."""
+        return Scope(self._constants)
+
+    def check_room(self, instances: int) -> None:
+        if self._instances + instances > MAX_INSTANCES:
+            raise Exhausted(f"the limit of {MAX_INSTANCES:,} instances")
+
+    def count(self, instances: int) -> None:
+        """Count instances of a resource or of a module."""
+        self.check_room(instances)
+        self._instances += instances
+
+    def _on_cycle(self, cycle: list[Lazy]) -> Value:
+        names = [each.address for each in cycle[1:_MOST_NAMED_IN_CYCLE]]
+        if len(cycle) > _MOST_NAMED_IN_CYCLE:
+            names.append(f"{len(cycle) - _MOST_NAMED_IN_CYCLE:,} more")
+        through = f", through {', '.join(names)}" if names else ""
+        clause = f"there is a cycle: it refers to itself{through}"
+        self.results.report(Fault(cycle[0].place, cycle[0].address, clause))
+        return FAILED
+
+    def _on_limit(self, lazy: Lazy, limit: str) -> Value:
+        why = f"which goes past {limit}"
+        self.results.leave_open(
+            Open(lazy.address, lazy.place, "it needs", Cause("limit", "work", why))
+        )
+        return Unknown(ANY, Cause("limit", lazy.address, why))
+
+
+class _Constants(Environment):
+    def resolve(self, reference: Reference, scope: Scope) -> tuple[Value, int]:
+        raise Invalid("only a constant can stand here. If this is text, put it in quotes")
+
+    def call_missing(self, name: str, arguments: list[Value]) -> Value:
+        raise Invalid("only a constant can stand here, and no function can be called")

@@ -1,0 +1,121 @@
+"""Load a root's tree of module calls, and report what reading it shows.
+
+Terraform loads every module before it evaluates any, so a call with no instances counts too.
+"""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from scanner.configuration.bodies import Place
+from scanner.configuration.calls import Located, Request, find_module, package_path
+from scanner.configuration.module import Call, Module
+from scanner.configuration.packages import Missing
+from scanner.expansion.checks import call_faults, module_faults
+from scanner.expansion.results import Fault, Open
+from scanner.expansion.run import Run
+from scanner.facts.model import Diagnostic
+from scanner.lang.values import Cause
+from scanner.terraform.sources import LOCAL_PREFIXES
+
+MAX_CALL_DEPTH = 100
+
+# Diagnostics that tell of a limit of tffacts, where Terraform may well read the file.
+_LIMITS = ("Nested too deeply", "Type name too long")
+_FAULTS: WeakKeyDictionary[Module, list[Fault]] = WeakKeyDictionary()
+
+
+class Branch(NamedTuple):
+    """A module, with the calls above it."""
+
+    located: Located
+    callers: tuple[Module, ...] = ()
+    site: Place | None = None
+    """In a remote module, the call in the repo that leads to it."""
+
+    @property
+    def prefix(self) -> str:
+        return "".join(f"module.{name}." for name in self.located.key)
+
+
+def literal_request(call: Call, caller: Branch) -> Request | None:
+    """Give a call's source and version, unless they must be evaluated."""
+    source, version = call.block.value("source"), call.block.value("version") or ""
+    if isinstance(source, str) and isinstance(version, str) and "${" not in source + version:
+        return Request((*caller.located.key, call.name), source, version)
+    return None
+
+
+class CallTree:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._branches: dict[Request, Branch | Missing] = {}
+        self._checked: set[tuple[Module, Place | None]] = set()
+
+    def follow(self, call: Call, caller: Branch, request: Request) -> Branch | Missing:
+        if request not in self._branches:
+            self._branches[request] = self._find(call, caller, request)
+        return self._branches[request]
+
+    def check(self, top: Branch) -> None:
+        """Check a module and those below it, each one once."""
+        pending = [top]
+        while pending:
+            branch = pending.pop()
+            module = branch.located.module
+            if (module, branch.site) in self._checked:
+                continue
+            self._checked.add((module, branch.site))
+            self._check_module(branch)
+            for call in module.calls.values():
+                request = literal_request(call, branch)
+                if request and isinstance(found := self.follow(call, branch, request), Branch):
+                    pending.append(found)
+
+    def _find(self, call: Call, caller: Branch, request: Request) -> Branch | Missing:
+        if len(request.key) > MAX_CALL_DEPTH:
+            return Missing(f"is past the limit of {MAX_CALL_DEPTH} nested calls")
+        callers = (*caller.callers, caller.located.module)
+        found = find_module(caller.located, request, self._run.options.find_remote)
+        if isinstance(found, Located) and found.module in callers:
+            found = Missing("calls itself", is_error=True)
+        if isinstance(found, Missing):
+            if found.is_error:
+                self._report(caller, Fault(call.place, call.address, f"the module {found.why}"))
+            return found
+        for fault in call_faults(call, found.module):
+            self._report(caller, fault)
+        if request.source.startswith(LOCAL_PREFIXES):
+            return Branch(found, callers, caller.site)
+        self._run.files.mount(package_path(request.key), found.package)
+        return Branch(found, callers, caller.site or call.place)
+
+    def _check_module(self, branch: Branch) -> None:
+        module = branch.located.module
+        if module not in _FAULTS:
+            _FAULTS[module] = list(module_faults(module))
+        for fault in _FAULTS[module]:
+            self._report(branch, fault)
+        for file, why in module.unloaded:
+            self._leave_unread(branch, Place(file, 1), f"which {why}")
+        for diagnostic in module.diagnostics:
+            place = Place(diagnostic.file, diagnostic.line or 1)
+            if diagnostic.summary in _LIMITS:
+                self._leave_unread(branch, place, "which goes past the limit on nesting")
+            elif _is_fatal(diagnostic):
+                self._report(branch, Fault(place, "", f"{diagnostic.summary}. {diagnostic.detail}"))
+
+    def _leave_unread(self, branch: Branch, place: Place, why: str) -> None:
+        cause = Cause("outside", place.file, why)
+        address = branch.prefix + place.file
+        self._run.results.leave_open(
+            Open(address, branch.site or place, "the blocks are in", cause)
+        )
+
+    def _report(self, branch: Branch, fault: Fault) -> None:
+        address = (branch.prefix + fault.address).removesuffix(".")
+        self._run.results.report(fault._replace(address=address).seen_from(branch.site))
+
+
+def _is_fatal(diagnostic: Diagnostic) -> bool:
+    """A scan only warns where its facts stay whole. Terraform lets pass stray bytes in comments."""
+    return diagnostic.severity == "error" or not diagnostic.summary.endswith("not UTF-8")

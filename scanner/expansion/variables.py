@@ -1,0 +1,103 @@
+"""A variable's final value: what it is given or else its default, in its type, and validated."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import structs
+
+from scanner.configuration.bodies import Expression, Place
+from scanner.configuration.variables import Variable
+from scanner.expansion.conditions import failed_conditions
+from scanner.expansion.module_scope import ModuleScope
+from scanner.expansion.results import FAILED
+from scanner.hcl.problems import BadSyntax
+from scanner.lang.constraints import UNCONSTRAINED, Constraint
+from scanner.lang.errors import Invalid
+from scanner.lang.evaluation import evaluate
+from scanner.lang.marks import marked, unmarked
+from scanner.lang.scope import NEEDS_SCHEMA
+from scanner.lang.types import ANY, has_any, without_optional
+from scanner.lang.unknowns import unknown_from
+from scanner.lang.values import Cause, Null, Unknown, Value
+
+
+class Given(NamedTuple):
+    """A value for a variable: an argument of a call, a line of a .tfvars file, or a flag."""
+
+    work_out: Callable[[Constraint], Value]
+    place: Callable[[], Place]
+    giver: ModuleScope
+    """The module that is to blame if the value is refused."""
+
+
+def variable_value(variable: Variable, given: Given | None, module: ModuleScope) -> Value:
+    constraint = _constraint(variable, module)
+    value = _fitted(variable, given, constraint, module) if given else None
+    if value is None and variable.default:
+        value = _default(variable, variable.default, constraint, module)
+    if value is None:
+        value = _unset(variable, constraint, module)
+    elif isinstance(value, Unknown) and not variable.is_nullable and value.type != ANY:
+        value = structs.replace(value, not_null=True)
+    value = marked(value, variable.marks)
+    module.run.results.named.append((variable.name, value))
+    return value
+
+
+def validate(variable: Variable, given: Given | None, module: ModuleScope) -> Value:
+    for place, clause, quoted in failed_conditions(variable.validations, module):
+        if given:
+            given.giver.fail(given.place(), clause, quoted)
+        else:
+            module.fail(place, f"with its default, {clause}", quoted)
+    return True
+
+
+def _constraint(variable: Variable, module: ModuleScope) -> Constraint:
+    try:
+        return variable.constraint(module.run.constants())
+    except (Invalid, BadSyntax) as error:
+        assert variable.type is not None
+        at, clause = (
+            (error.at, error.message) if isinstance(error, Invalid) else (0, "this is no type")
+        )
+        module.fail(variable.type.place(at), clause)
+        return UNCONSTRAINED
+
+
+def _fitted(
+    variable: Variable, given: Given, constraint: Constraint, module: ModuleScope
+) -> "Value | None":
+    """Give None if the default is to stand in."""
+    value = given.work_out(constraint)
+    try:
+        value = constraint.fit(value)
+    except Invalid as error:
+        if module.run.scheduler.current.is_guess:
+            return unknown_from("convert", Unknown(ANY, NEEDS_SCHEMA), value)
+        return given.giver.fail(given.place(), f"the value has the wrong type: {error.message}")
+    if variable.is_nullable or not isinstance(unmarked(value)[0], Null):
+        return value
+    if variable.default:
+        return None
+    return given.giver.fail(given.place(), "the value is null, but the variable is not nullable")
+
+
+def _default(
+    variable: Variable, default: Expression, constraint: Constraint, module: ModuleScope
+) -> Value:
+    try:
+        value = constraint.fit(evaluate(default.constant_node(), module.run.constants()))
+    except Invalid as error:
+        return module.fail(default.place(error.at), f"in the default, {error.message}")
+    if isinstance(value, Null) and not variable.is_nullable:
+        return module.fail(default.place(), "the default is null, but the variable is not nullable")
+    return value
+
+
+def _unset(variable: Variable, constraint: Constraint, module: ModuleScope) -> Value:
+    if module.path:
+        return FAILED  # `checks` reports that the call leaves it out.
+    type = without_optional(constraint.type)
+    cause = Cause("variable", f"var.{variable.name}", "which has no value", not has_any(type))
+    return Unknown(type, cause, not variable.is_nullable)
