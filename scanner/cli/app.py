@@ -24,6 +24,7 @@ COMMANDS = (
     "aggregate",
     "explain",
     "who-uses",
+    "expand",
     "diff",
     "state",
     "bundle",

@@ -4,9 +4,21 @@ from typing import Any
 
 from typer.core import TyperArgument, TyperCommand
 
+_ORDER = "tffacts.order"
+
+
+def options_in_order(ctx: Any) -> list[str]:
+    """Give the name of each option on the command line, as often as it stands there."""
+    return list(ctx.meta[_ORDER])
+
 
 class PlainCommand(TyperCommand):
     """typer keeps the types of `ctx` and `formatter` private."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, in_order = self.make_parser(ctx).parse_args(list(args))
+        ctx.meta[_ORDER] = [each.name for each in in_order]
+        return super().parse_args(ctx, args)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return ["[OPTIONS]", *map(_spelled, self._arguments())]

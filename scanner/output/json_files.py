@@ -2,6 +2,8 @@
 
 import msgspec
 
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
 
-def indented(answer: msgspec.Struct) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(answer), indent=2) + b"\n"
+
+def indented(answer: object) -> bytes:
+    return msgspec.json.format(_ENCODER.encode(answer), indent=2) + b"\n"

@@ -23,12 +23,12 @@ def find_checkouts(target: Path) -> list[Path]:
     stays together as `target`, so that its local module calls resolve, unless `target` is a
     directory of checkouts: there each plain directory is a repo too.
     """
-    entries = _entries(target)
+    entries = entries_of(target)
     if is_checkout(target):
         return [target]
     children = [target / entry.name for entry in entries if os.path.isdir(entry)]
     checkouts = list(filter(is_checkout, children))
-    if any(map(_is_configuration, entries)) or all(map(_is_hidden, checkouts)):
+    if any(map(is_configuration, entries)) or all(map(_is_hidden, checkouts)):
         return _repos_in(target) or [target]
     for child in children:
         if not (is_checkout(child) or _is_hidden(child) or child.is_symlink()):
@@ -37,7 +37,7 @@ def find_checkouts(target: Path) -> list[Path]:
     return sorted({path.resolve(): path for path in sorted(checkouts, reverse=True)}.values())
 
 
-def _entries(target: Path) -> list[os.DirEntry[str]]:
+def entries_of(target: Path) -> list[os.DirEntry[str]]:
     try:
         return list(os.scandir(target))
     except FileNotFoundError:
@@ -62,7 +62,7 @@ def _survey(top: Path) -> _Survey:
         try:
             for entry in list(os.scandir(pending.pop())):
                 if not entry.is_dir(follow_symlinks=False):
-                    loose = loose or _is_configuration(entry)
+                    loose = loose or is_configuration(entry)
                 elif _is_hidden(entry):
                     continue
                 elif is_checkout(entry.path):
@@ -74,7 +74,7 @@ def _survey(top: Path) -> _Survey:
     return _Survey(checkouts, loose)
 
 
-def _is_configuration(entry: os.DirEntry[str]) -> bool:
+def is_configuration(entry: os.DirEntry[str]) -> bool:
     is_named = entry.name.endswith(_SUFFIXES) or entry.name in _UNIT_FILES
     return is_named and not (_is_hidden(entry) or os.path.isdir(entry))
 

@@ -45,15 +45,15 @@ class Layout(NamedTuple):
     """Files such as `MAIN.TF`, which only their letter case keeps from being read."""
 
 
-def find_layout(tree: Tree, settings: Settings) -> Layout:
+def find_layout(tree: Tree, settings: Settings, top: str = ".") -> Layout:
     layout = Layout([], set(), set(), [], [], [])
     module_suffixes = CONFIG_SUFFIXES if settings.opentofu else TERRAFORM_SUFFIXES
-    pending = ["."]
+    pending = [top]
     while pending:
         directory = pending.pop()
         listing = tree.listing(directory)
         if isinstance(listing, Unread):
-            if directory == ".":
+            if directory == top:
                 raise IncompleteError("the directory can't be listed. Check its permissions.")
             layout.skipped.add(directory)
             continue

@@ -46,7 +46,7 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
     details = ModuleDetails(
         locations=locations(declared, required, backend.block if backend else None),
         owners=directory.owners,
-        root_reason=_root_reason(path, declared, backend, settings),
+        root_reason=root_reason(path, declared, backend, settings),
         has_lock_file=lock is not None,
         locked_providers=locked_providers(join(path, LOCK_FILE), lock, diagnostics) if lock else [],
         state=states.state(backend) if backend else None,
@@ -90,7 +90,7 @@ def _count_lines(content: bytes) -> int:
     return content.count(b"\n") + (content[-1:] not in (b"", b"\n"))
 
 
-def _root_reason(
+def root_reason(
     path: str, declared: Declarations, backend: states.Backend | None, settings: Settings
 ) -> RootReason | None:
     if backend:

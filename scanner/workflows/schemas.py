@@ -15,6 +15,7 @@ from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
 from scanner.analysis.uses.model import USAGE_VERSION, Usage
 from scanner.bundle.model import BUNDLE_VERSION, REQUIRED_FIELDS, Bundle
+from scanner.facts.instances import EXPANSION_VERSION, Expansion
 from scanner.facts.model import SCHEMA_VERSION, Repo
 from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchemas
 from scanner.facts.releases import RELEASES_VERSION, Releases
@@ -60,6 +61,7 @@ FORMATS = (
     Format("state", StateReport, STATE_REPORT_VERSION, lambda document: "changes" in document),
     Format("bundle", Bundle, BUNDLE_VERSION, _is_bundle, required=REQUIRED_FIELDS),
     Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
+    Format("expand", Expansion, EXPANSION_VERSION, lambda document: "roots" in document),
     Format("who-uses", Usage, USAGE_VERSION, lambda document: "uses" in document),
 )
 

@@ -1,0 +1,85 @@
+"""`tffacts expand`."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import AllOption, ConfigOption, FailOnOption, Format
+from scanner.cli.streams import print_warning
+from scanner.cli.usage import options_in_order
+
+
+class ExpandFormat(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
+    PLAN = "plan"
+
+
+def expand(
+    context: typer.Context,
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PATH", help="A root, or a directory with roots under it. Default: here."
+        ),
+    ] = Path(),
+    var_file: Annotated[
+        list[Path] | None,
+        typer.Option("--var-file", metavar="FILE", help="Read variables from a .tfvars file."),
+    ] = None,
+    var: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--var", metavar="NAME=VALUE", help="Set a variable. The last to set one wins."
+        ),
+    ] = None,
+    workspace: Annotated[
+        str | None,
+        typer.Option("--workspace", metavar="NAME", help="The value of terraform.workspace."),
+    ] = None,
+    format: Annotated[
+        ExpandFormat,
+        typer.Option("--format", metavar="FORMAT", help="text, markdown, json or plan."),
+    ] = ExpandFormat.TEXT,
+    everything: AllOption = False,
+    fail_on: FailOnOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """List the resources that a plan would, with their values, from the code alone.
+
+    Examples:
+      tffacts expand live/prod
+      tffacts expand live/db --var-file staging.tfvars --format json
+      tffacts expand live/prod --format plan | conftest test -
+    """
+    import sys
+
+    from scanner.cli.progress import ProgressBar
+    from scanner.cli.reports import apply_gate, print_report
+    from scanner.output.expand import expansion_document, plan_caveat
+    from scanner.output.json_files import indented
+    from scanner.workflows.config_file import load_config
+    from scanner.workflows.expand import Job, Request
+
+    given: dict[str, Iterator[Path | str]] = {
+        "var_file": iter(var_file or ()),
+        "var": iter(var or ()),
+    }
+    variables = [next(given[name]) for name in options_in_order(context) if name in given]
+    job = Job(Request(path, variables, workspace), load_config(config))
+    if format is ExpandFormat.PLAN:
+        plan, root = job.plan()
+        roots = [root]
+        sys.stdout.buffer.write(indented(plan))
+        if caveat := plan_caveat(root):
+            print_warning(caveat)
+    else:
+        with ProgressBar("Expanding", len(job.candidates)) as bar:
+            expansion = job.expansion(bar.finish)
+        roots = expansion.roots
+        print_report(expansion, expansion_document(expansion, everything), Format(format))
+    apply_gate(("error" for root in roots if root.problems), fail_on)

@@ -1,0 +1,157 @@
+"""The report of `expand`."""
+
+import itertools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from scanner.facts.instances import ExpandedRoot, Expansion, Instance, Undecided
+from scanner.output.document import (
+    Block,
+    Bullets,
+    Heading,
+    Item,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    code,
+    dim,
+)
+from scanner.output.phrases import more
+from scanner.output.text import plural
+
+_MOST_TYPES = 20
+_MOST_INSTANCES = 200
+_MOST_CAUSES = 20
+_MOST_FOR_A_CAUSE = 5
+_MOST_PROBLEMS = 50
+# Such as `module.db["a.b"].module.disk[0].`
+_MODULE_PREFIX = re.compile(r'(?:module\.[^.\[]++(?:\[(?:\d++|"(?:[^"\\]|\\.)*+")\])?\.)*+')
+
+
+def expansion_document(expansion: Expansion, show_all: bool) -> Iterator[Block]:
+    roots = expansion.roots
+    yield Paragraph(_headline(roots))
+    yield from _types(roots, None if show_all else _MOST_TYPES)
+    yield from _instances(roots, None if show_all else _MOST_INSTANCES)
+    yield from _undecided(roots, show_all)
+    yield from _problems(roots, None if show_all else _MOST_PROBLEMS)
+
+
+def plan_caveat(root: ExpandedRoot) -> str:
+    """A policy can't fail on what a plan leaves out."""
+    if not (root.undecided or root.problems):
+        return ""
+    return (
+        f"The plan is incomplete: {_gaps([root])}. "
+        "A policy will not see what is missing. Run without --format plan to list it."
+    )
+
+
+def _gaps(roots: list[ExpandedRoot]) -> str:
+    undecided = sum(len(root.undecided) for root in roots)
+    problems = sum(len(root.problems) for root in roots)
+    parts = [f"{undecided:,} undecided"] * bool(undecided)
+    return ", ".join(parts + [plural(problems, "problem")] * bool(problems))
+
+
+def _name(root: ExpandedRoot) -> str:
+    name = "the root" if root.module == "." else root.module
+    return f"{name} ({root.environment})" if root.environment else name
+
+
+def _headline(roots: list[ExpandedRoot]) -> Text:
+    modes = Counter(instance.mode for root in roots for instance in root.instances)
+    counts = plural(modes["managed"], "resource")
+    if modes["data"]:
+        counts += f" and {plural(modes['data'], 'data source')}"
+    where = _name(roots[0]) if len(roots) == 1 else plural(len(roots), "root")
+    if gaps := _gaps(roots):
+        is_partial = any(root.undecided for root in roots)
+        lead = f"At least {counts}" if is_partial and modes else counts
+        return Span(f"{lead} in {where}.", "strong"), " ", Span(f"{gaps}.", "warning")
+    return Span(f"{counts} in {where}.", "strong"), " ", Span("Nothing is undecided.", "good")
+
+
+def _types(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
+    counts = Counter(
+        f"data.{each.type}" if each.mode == "data" else each.type
+        for root in roots
+        for each in root.instances
+    )
+    ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:limit]
+    if ranked:
+        yield Table(["Count", "Type"], [[f"{n:,}", code(type)] for type, n in ranked], numeric=[0])
+        yield from more(len(counts) - len(ranked), "type")
+
+
+def _instances(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
+    listed = [(root, each) for root in roots for each in root.instances]
+    shown = listed[:limit]
+    for (name, module), group in itertools.groupby(shown, lambda pair: _home(*pair)):
+        title = " ".join(filter(None, (name if len(roots) > 1 else "", module.removesuffix("."))))
+        yield Heading(title or "Root module", 3)
+        yield Bullets([_instance(each, module) for _, each in group])
+    yield from more(len(listed) - len(shown), "instance")
+
+
+def _home(root: ExpandedRoot, instance: Instance) -> tuple[str, str]:
+    found = _MODULE_PREFIX.match(instance.address)
+    return _name(root), found[0] if found else ""
+
+
+def _instance(instance: Instance, module: str) -> Item:
+    address = instance.address.removeprefix(module)
+    return Item((code(address), " ", dim(f"{instance.file}:{instance.line}")))
+
+
+def _undecided(roots: list[ExpandedRoot], show_all: bool) -> Iterator[Block]:
+    groups: defaultdict[tuple[str, str], list[tuple[ExpandedRoot, Undecided]]] = defaultdict(list)
+    for root in roots:
+        for each in root.undecided:
+            groups[each.cause, each.fix].append((root, each))
+    if not groups:
+        return
+    ranked = sorted(groups.items(), key=lambda pair: (-len(pair[1]), pair[0]))
+    ranked = ranked[: None if show_all else _MOST_CAUSES]
+    yield Heading("Undecided", 3)
+    told: set[str] = set()
+    for (cause, fix), members in ranked:
+        verb = "needs" if len(members) == 1 else "need"
+        advice = () if fix in told else (" ", Span(fix, "strong"))
+        told.add(fix)
+        yield Paragraph((f"{plural(len(members), 'block')} {verb} {cause}.", *advice))
+        shown = members[: None if show_all else _MOST_FOR_A_CAUSE]
+        items = [Item(_placed(each, root, len(roots) > 1)) for root, each in shown]
+        if hidden := len(members) - len(shown):
+            items.append(Item(dim(f"And {hidden:,} more, which --all lists.")))
+        yield Bullets(items)
+    yield from more(len(groups) - len(ranked), "cause")
+
+
+def _placed(each: Undecided, root: ExpandedRoot, has_many: bool) -> Text:
+    return (
+        code(each.address),
+        " ",
+        dim(f"{each.file}:{each.line}"),
+        *_within(root, each.file, has_many),
+    )
+
+
+def _within(root: ExpandedRoot, file: str, has_many: bool) -> tuple[Span, ...]:
+    """Name the root, where the file doesn't tell it."""
+    is_told = file.rpartition("/")[0] == root.module and not root.environment
+    return (dim(f" in {_name(root)}"),) if has_many and not is_told else ()
+
+
+def _problems(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
+    listed = [(root, each) for root in roots for each in root.problems]
+    if listed:
+        yield Heading("Problems", 3)
+        items = []
+        for root, each in listed[:limit]:
+            place = dim(f"{each.file}:{each.line}"), *_within(root, each.file, len(roots) > 1)
+            items.append(Item((Span("error", "error"), " ", each.message), [place]))
+        yield Bullets(items)
+        yield from more(len(listed) - len(items), "problem")
