@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scanner.hcl.parser.nodes import For, Key, Node, Reference
+from scanner.hcl.parser.nodes import Call, For, Key, Node, Reference
 
 
 def references(top: Node) -> Iterator[Reference]:
@@ -17,6 +17,8 @@ def references(top: Node) -> Iterator[Reference]:
             inside = bound | {node.key_name, node.value_name}
             pending += [(child, inside) for child in reversed(node.children()[1:])]
             pending.append((node.collection, bound))
+        elif isinstance(node, Call) and node.name.removeprefix("core::") == "convert":
+            pending += [(child, bound) for child in node.arguments[:1]]  # The second is a type.
         else:
             pending += [(child, bound) for child in reversed(node.children())]
 

@@ -21,7 +21,7 @@ _Token: TypeAlias = "re.Pattern[str] | list[list[_Token]] | None"
 
 _SIGNS = re.compile(r"[*?\[{\\]").search
 _MEMBER = r"([^\]\\-])(?:-([^\]\\-]))?"
-_TOKEN = rf"(\*+)|\{{([^{{}}\\]*)\}}|\[(\^?+)((?:{_MEMBER})+)\]|(\?)|\\(.)|([^*?\[{{\\]+)"
+_TOKEN = rf"(\*\*?)(?!\*)|\{{([^{{}}\\]*)\}}|\[(\^?+)((?:{_MEMBER})+)\]|(\?)|\\(.)|([^*?\[{{\\]+)"
 _STEPS_PER_SIGN = 50
 
 
@@ -68,11 +68,7 @@ def _search(scope: Scope, pattern: str) -> Iterator[str | Cause]:
                 index = min(index + 1, len(parts) - 1)
             is_last = index == len(parts) - 1
             for name in names if is_last else directories:
-                if not _matches(globs[index], parts[index], name, budget):
-                    continue
-                if is_last:
-                    yield posixpath.join(path, name)
-                else:
+                if _matches(globs[index], parts[index], name, budget):
                     pending.append((posixpath.join(path, name), index + 1))
 
 
