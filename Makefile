@@ -13,7 +13,7 @@ demo: $(VENV)/.runtime
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto
 
-bench: $(VENV)/.test
+bench: $(VENV)/.bench
 	$(BIN)/python -m bench $(ARGS)
 
 fuzz: $(VENV)/.fuzz
@@ -47,6 +47,10 @@ $(VENV)/.test: pyproject.toml | $(BIN)/python
 	$(INSTALL) '.[test]'
 	$(COMPILE)
 	touch $@ $(VENV)/.runtime
+
+$(VENV)/.bench: $(VENV)/.test
+	$(INSTALL) '.[bench]'
+	touch $@
 
 $(VENV)/.fuzz: $(VENV)/.runtime
 	$(INSTALL) '.[fuzz]'

@@ -10,17 +10,18 @@ import scanner
 from bench.aggregate import aggregate
 from bench.bundle import bundle
 from bench.commands import commands
+from bench.expand import expand
 from bench.org import org
 from bench.scan import growth, scan
 
-ON_ANY_REPOS = (scan, commands)
+ON_ANY_REPOS = (scan, commands, expand)
 BENCHMARKS = {each.__name__: each for each in (*ON_ANY_REPOS, growth, aggregate, bundle, org)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench")
     parser.add_argument("names", nargs="*", help=f"some of: {', '.join(BENCHMARKS)}")
-    parser.add_argument("--checkouts", type=Path, help="real repos, for scan and commands")
+    parser.add_argument("--checkouts", type=Path, help="real repos, for scan, commands and expand")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")

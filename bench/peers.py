@@ -1,4 +1,4 @@
-"""Do to a list of files only what a peer does: `python -m bench.peers NAME LIST`."""
+"""Do to a list of files or roots only what a peer does: `python -m bench.peers NAME LIST`."""
 
 import contextlib
 import sys
@@ -18,11 +18,27 @@ def _parser(name: str) -> Callable[[str], object]:
     return len
 
 
-def main(name: str, listing: str) -> None:
+def _worker(name: str) -> Callable[[str], object]:
+    if name == "tfparse":
+        import tfparse
+
+        return lambda root: tfparse.load_from_path(root, allow_downloads=False)
     parse = _parser(name)
+    return lambda path: parse(Path(path).read_text(encoding="utf-8"))
+
+
+def main(name: str, listing: str) -> None:
+    work = _worker(name)
     for path in Path(listing).read_text(encoding="utf-8").splitlines():
         with contextlib.suppress(Exception):  # Each refuses some files, in its own way.
-            parse(Path(path).read_text(encoding="utf-8"))
+            work(path)
+
+
+def peer(scratch: Path, name: str, paths: list[Path]) -> list[object]:
+    """Give the command that runs a peer."""
+    listing = scratch / f"{name}.txt"
+    listing.write_text("\n".join(map(str, paths)), encoding="utf-8")
+    return [sys.executable, "-m", "bench.peers", name, listing]
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
 """`scan` against other parsers, on one core and on all, and at ten times the size."""
 
-import sys
 from pathlib import Path
 
 from bench.invent import write_repos
 from bench.measure import TFFACTS, Cost, in_turn, report
+from bench.peers import peer
 
 # python-hcl2 would take minutes on every file.
 _HCL2_SAMPLE = 50
@@ -18,12 +18,6 @@ def _scan(scratch: Path, repos: list[Path]) -> list[object]:
     config = scratch / "config.toml"
     config.write_text("scan.ignore_dirs = []\n", encoding="utf-8")
     return [*TFFACTS, "scan", *repos, "--out", scratch / "facts", "--config", config]
-
-
-def _peer(scratch: Path, name: str, files: list[Path]) -> list[object]:
-    listing = scratch / f"{name}.txt"
-    listing.write_text("\n".join(map(str, files)), encoding="utf-8")
-    return [sys.executable, "-m", "bench.peers", name, listing]
 
 
 def _size(files: list[Path]) -> int:
@@ -46,9 +40,9 @@ def scan(scratch: Path, checkouts: Path | None = None) -> None:
         [
             _scan(scratch, repos),
             [*_scan(scratch, repos), "--jobs", 1],
-            _peer(scratch, "pygohcl", files),
-            _peer(scratch, "python-hcl2", sample),
-            _peer(scratch, "read", files),
+            peer(scratch, "pygohcl", files),
+            peer(scratch, "python-hcl2", sample),
+            peer(scratch, "read", files),
         ]
     )
     scale = _size(files) / _size(sample)
