@@ -26,6 +26,10 @@ _MOST_INSTANCES = 200
 _MOST_CAUSES = 20
 _MOST_FOR_A_CAUSE = 5
 _MOST_PROBLEMS = 50
+_ABOUT_INPUTS = (
+    "A variable that was not given has its default. "
+    "If this code is run with other values, pass them with --var-file."
+)
 # Such as `module.db["a.b"].module.disk[0].`
 _MODULE_PREFIX = re.compile(r'(?:module\.[^.\[]++(?:\[(?:\d++|"(?:[^"\\]|\\.)*+")\])?\.)*+')
 
@@ -155,3 +159,4 @@ def _problems(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
             items.append(Item((Span("error", "error"), " ", each.message), [place]))
         yield Bullets(items)
         yield from more(len(listed) - len(items), "problem")
+        yield Paragraph(dim(_ABOUT_INPUTS))
