@@ -7,7 +7,16 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import AllOption, ConfigOption, FailOnOption, Format
+from scanner.cli.options import (
+    AllOption,
+    ConfigOption,
+    FailOnOption,
+    FetchOption,
+    Format,
+    ReplaceOption,
+    VarFileOption,
+    WorkspaceOption,
+)
 from scanner.cli.streams import print_warning
 from scanner.cli.usage import options_in_order
 
@@ -27,20 +36,20 @@ def expand(
             metavar="PATH", help="A root, or a directory with roots under it. Default: here."
         ),
     ] = Path(),
-    var_file: Annotated[
-        list[Path] | None,
-        typer.Option("--var-file", metavar="FILE", help="Read variables from a .tfvars file."),
-    ] = None,
+    var_file: VarFileOption = None,
     var: Annotated[
         list[str] | None,
         typer.Option(
             "--var", metavar="NAME=VALUE", help="Set a variable. The last to set one wins."
         ),
     ] = None,
-    workspace: Annotated[
-        str | None,
-        typer.Option("--workspace", metavar="NAME", help="The value of terraform.workspace."),
+    workspace: WorkspaceOption = None,
+    env: Annotated[
+        list[str] | None,
+        typer.Option("--env", metavar="GLOB", help="Expand in these environments. '*' is all."),
     ] = None,
+    fetch: FetchOption = False,
+    replace: ReplaceOption = None,
     format: Annotated[
         ExpandFormat,
         typer.Option("--format", metavar="FORMAT", help="text, markdown, json or plan."),
@@ -54,6 +63,7 @@ def expand(
     Examples:
       tffacts expand live/prod
       tffacts expand live/db --var-file staging.tfvars --format json
+      tffacts expand --env '*' --fetch
       tffacts expand live/prod --format plan | conftest test -
     """
     import sys
@@ -70,7 +80,11 @@ def expand(
         "var": iter(var or ()),
     }
     variables = [next(given[name]) for name in options_in_order(context) if name in given]
-    job = Job(Request(path, variables, workspace), load_config(config))
+    request = Request(path, variables, workspace, env or (), fetch, replace or ())
+    job = Job(request, load_config(config))
+    if fetch:
+        with ProgressBar("Fetching", 0) as bar:
+            job.fetch(bar.show)
     if format is ExpandFormat.PLAN:
         plan, root = job.plan()
         roots = [root]

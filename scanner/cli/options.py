@@ -49,6 +49,23 @@ JobsOption = Annotated[
 NoCacheOption = Annotated[
     bool, typer.Option("--no-cache", help="Read a commit even if --out has its facts.")
 ]
+FetchOption = Annotated[
+    bool, typer.Option("--fetch", help="Download the remote modules that are not in the cache.")
+]
+ReplaceOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--replace", metavar="SOURCE=DIR", help="Read every version of a module from a directory."
+    ),
+]
+VarFileOption = Annotated[
+    list[Path] | None,
+    typer.Option("--var-file", metavar="FILE", help="Read variables from a .tfvars file."),
+]
+WorkspaceOption = Annotated[
+    str | None,
+    typer.Option("--workspace", metavar="NAME", help="The value of terraform.workspace."),
+]
 AllOption = Annotated[bool, typer.Option("--all", help="Cut no list short.")]
 FailOnOption = Annotated[
     FailOn | None,

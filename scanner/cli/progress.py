@@ -45,6 +45,14 @@ class ProgressBar:
                 self._finished += 1
                 self._draw(self._bar)
 
+    def show(self, finished: int, total: int) -> None:
+        """For work whose amount grows as it is done."""
+        if self._bar:
+            with self._lock:
+                self._finished = finished
+                self._bar.update(self._bar.task_ids[0], total=total)
+                self._draw(self._bar)
+
     def _draw(self, bar: "Progress") -> None:
         now = time.monotonic()
         due = now - self._drawn_at > _SECONDS_BETWEEN_DRAWS

@@ -48,10 +48,14 @@ class Package:
     def module(self, directory: str) -> Module | Missing:
         """Load a module once, however many call it."""
         if directory not in self._modules:
-            self._modules[directory] = self.load(directory)
+            self._modules[directory] = self._load(directory)
         return self._modules[directory]
 
-    def load(self, directory: str) -> Module | Missing:
+    def forget(self, directory: str) -> None:
+        """Free a root that is done with. Few roots are called by another."""
+        self._modules.pop(directory, None)
+
+    def _load(self, directory: str) -> Module | Missing:
         listing = self.tree.listing(directory)
         if isinstance(listing, Unread):
             is_error = listing is Unread.MISSING and not self.is_withheld(directory)

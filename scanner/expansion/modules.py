@@ -13,7 +13,7 @@ from scanner.expansion.lazy import Lazy
 from scanner.expansion.module_scope import Bound, ModuleScope
 from scanner.expansion.repetition import Turn, gathered, main_cause, turns_of
 from scanner.expansion.resources import expand_resource
-from scanner.expansion.results import FAILED, Key, Path, with_key
+from scanner.expansion.results import FAILED, Key, Path, RemoteCall, with_key
 from scanner.expansion.run import Run
 from scanner.expansion.tree import Branch, CallTree, literal_request
 from scanner.expansion.variables import Given, validate, variable_value
@@ -37,6 +37,7 @@ from scanner.lang.values import (
     summary_of,
 )
 from scanner.secrets.urls import mask_secrets
+from scanner.terraform.sources import LOCAL_PREFIXES
 
 _STEPS_PER_DECLARATION = 12
 
@@ -147,6 +148,10 @@ class _Called:
             return self._without_module(turns, request, found)
         self._builder.tree.check(found)
         self._charge(found, len(turns))
+        if not request.source.startswith(LOCAL_PREFIXES):
+            address, place = found.prefix[:-1], self._expansion.place
+            call = RemoteCall(address, place, self._shown_source(request), found.located.version)
+            self._caller.run.results.calls[address] = call
         for turn in turns:
             self._instances[turn.key] = self._instance(found, turn)
         return True
@@ -193,8 +198,7 @@ class _Called:
 
     def _without_module(self, turns: Sequence[Turn], request: Request, missing: Missing) -> Value:
         """The keys are known all the same."""
-        source = mask_secrets(request.source) if literal_request(self._call, self._branch) else ""
-        cause = Cause("module", source or "a computed source", f"which {missing.why}")
+        cause = Cause("module", self._shown_source(request), f"which {missing.why}")
         self._caller.leave_open(self._address, self._call.place, "it calls", cause, missing.fix)
         self._without_scope = turns
         why = f"whose module {missing.why}"
@@ -203,6 +207,11 @@ class _Called:
             for key, _ in turns
         }
         return gathered(self._call, outputs)
+
+    def _shown_source(self, request: Request) -> str:
+        """Nothing says which part of a computed source is a secret."""
+        is_literal = literal_request(self._call, self._branch)
+        return mask_secrets(request.source) if is_literal else "a computed source"
 
     def _unused_arguments(self) -> Value:
         """No variable asks for them, but they may have errors, and hold secrets."""

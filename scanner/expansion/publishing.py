@@ -8,7 +8,7 @@ from typing import Any, Literal
 from scanner.configuration.bodies import Place
 from scanner.expansion.masking import Masked, as_data, marked_parts, masked
 from scanner.expansion.results import Fault, Key, Open, Planned, Results
-from scanner.facts.instances import ExpandedRoot, Instance, Problem, Undecided
+from scanner.facts.instances import ExpandedRoot, FoundCall, Instance, Problem, Undecided
 from scanner.hcl.reader.literals import unescape
 from scanner.lang.values import Cause, Null, Unknown, Value
 from scanner.repos.tree import as_text
@@ -44,7 +44,7 @@ class Publisher:
         for part in marked_parts(value):
             self._secrets.learn(name, as_data(part), is_sensitive=True)
 
-    def root(self, module: str, environment: str | None) -> ExpandedRoot:
+    def root(self, module: str, environment: str | None, environments: list[str]) -> ExpandedRoot:
         instances = [instance for _, instance in self.instances()]
         undecided = map(self._undecided, self._results.undecided.values())
         problems = map(self._problem, self._results.problems.values())
@@ -54,6 +54,11 @@ class Publisher:
             instances,
             sorted(dict.fromkeys(undecided), key=lambda each: each.address),
             sorted(problems, key=lambda each: (each.file, each.line, each.message)),
+            [
+                FoundCall(address, *self._place(place), source, version)
+                for address, place, source, version in sorted(self._results.calls.values())
+            ],
+            environments,
         )
 
     def instances(self) -> Iterator[tuple[Planned, Instance]]:

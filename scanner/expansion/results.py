@@ -56,8 +56,20 @@ class Fault(NamedTuple):
         return self._replace(place=site, clause=f"{inside}, {self.clause}")
 
 
+class RemoteCall(NamedTuple):
+    """A call of a remote module that was found."""
+
+    address: str
+    place: Place
+    source: str
+    version: str
+
+
 class Results:
-    def __init__(self) -> None:
+    def __init__(self, root: Module | None) -> None:
+        self.root = root
+        """None for a Terragrunt unit whose module is not at hand."""
+        self.calls: dict[str, RemoteCall] = {}
         self.instances: list[Planned] = []
         self.undecided: dict[str, Open] = {}
         self.problems: dict[tuple[Place, str], Fault] = {}

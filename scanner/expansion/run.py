@@ -33,7 +33,7 @@ class Run:
     def __init__(self, root: Located, options: Options) -> None:
         self.options = options
         self.budget = Budget()
-        self.results = Results()
+        self.results = Results(root.module)
         self.scheduler = Scheduler(self.budget, self._on_cycle, self._on_limit)
         self.files = RootFiles(root.package, root.module.directory, self.budget)
         self.functions: Mapping[str, Function] = (

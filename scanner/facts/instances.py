@@ -39,12 +39,26 @@ class Problem(Struct, frozen=True, gc=False):
     line: int
 
 
-class ExpandedRoot(Struct, frozen=True, gc=False):
+class FoundCall(Struct, frozen=True, gc=False):
+    """A call of a remote module, with the version that it got."""
+
+    address: str
+    file: str
+    line: int
+    source: str
+    version: str
+
+
+class ExpandedRoot(Struct, frozen=True, gc=False, omit_defaults=True):
+    """`environments` names all that the root has, and `environment` the one that was used."""
+
     module: str
     environment: str | None
     instances: list[Instance]
     undecided: list[Undecided]
     problems: list[Problem]
+    calls: list[FoundCall] = []
+    environments: list[str] = []
 
 
 class Expansion(Struct, frozen=True):

@@ -18,7 +18,7 @@ from scanner.output.document import (
     code,
     dim,
 )
-from scanner.output.phrases import more
+from scanner.output.phrases import more, names
 from scanner.output.text import plural
 
 _MOST_TYPES = 20
@@ -39,8 +39,14 @@ def expansion_document(expansion: Expansion, show_all: bool) -> Iterator[Block]:
     yield Paragraph(_headline(roots))
     yield from _types(roots, None if show_all else _MOST_TYPES)
     yield from _instances(roots, None if show_all else _MOST_INSTANCES)
+    yield from _calls(roots, None if show_all else _MOST_TYPES)
     yield from _undecided(roots, show_all)
     yield from _problems(roots, None if show_all else _MOST_PROBLEMS)
+    unused = {name for root in roots if root.environment is None for name in root.environments}
+    if unused:
+        found = names(sorted(unused), None if show_all else _MOST_TYPES)
+        advice = ". Choose one with ", code("--env NAME"), ", or all with ", code("--env '*'"), "."
+        yield Paragraph(("Environments that were found but not used: ", *found, *advice))
 
 
 def plan_caveat(root: ExpandedRoot) -> str:
@@ -96,7 +102,7 @@ def _instances(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
     for (name, module), group in itertools.groupby(shown, lambda pair: _home(*pair)):
         title = " ".join(filter(None, (name if len(roots) > 1 else "", module.removesuffix("."))))
         yield Heading(title or "Root module", 3)
-        yield Bullets([_instance(each, module) for _, each in group])
+        yield Table(["Instance", "Declared at"], [_instance(each, module) for _, each in group])
     yield from more(len(listed) - len(shown), "instance")
 
 
@@ -105,9 +111,20 @@ def _home(root: ExpandedRoot, instance: Instance) -> tuple[str, str]:
     return _name(root), found[0] if found else ""
 
 
-def _instance(instance: Instance, module: str) -> Item:
+def _instance(instance: Instance, module: str) -> list[Text]:
     address = instance.address.removeprefix(module)
-    return Item((code(address), " ", dim(f"{instance.file}:{instance.line}")))
+    return [code(address), dim(f"{instance.file}:{instance.line}")]
+
+
+def _calls(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
+    counts = Counter((call.source, call.version) for root in roots for call in root.calls)
+    if ranked := sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:limit]:
+        yield Heading("Remote modules", 3)
+        rows: list[list[Text]] = [
+            [f"{n:,}", code(source), code(version)] for (source, version), n in ranked
+        ]
+        yield Table(["Calls", "Source", "Version"], rows, numeric=[0])
+        yield from more(len(counts) - len(ranked), "module")
 
 
 def _undecided(roots: list[ExpandedRoot], show_all: bool) -> Iterator[Block]:

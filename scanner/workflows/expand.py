@@ -1,81 +1,128 @@
 """`expand`: the instances of the roots under a path."""
 
 from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from scanner.config import Config
 from scanner.config_reader import nearest
-from scanner.configuration.module import Module
+from scanner.configuration.environments import Environment
 from scanner.configuration.packages import Missing
-from scanner.configuration.tfvars import read_variable_file
 from scanner.errors import InputError
 from scanner.expansion.first_plan import first_plan
-from scanner.expansion.inputs import Assignment, Input
+from scanner.expansion.inputs import Assignment
 from scanner.expansion.publishing import Publisher
 from scanner.expansion.results import Results
-from scanner.expansion.root import expand_root
-from scanner.expansion.run import Options
 from scanner.facts.instances import EXPANSION_VERSION, ExpandedRoot, Expansion
-from scanner.files import read_input
-from scanner.repos.tree import as_text
-from scanner.scan.settings import Settings
-from scanner.workflows.roots import Candidate, find_candidates, is_root
+from scanner.workflows.expander import NO_ENVIRONMENT
+from scanner.workflows.given_inputs import read_inputs
+from scanner.workflows.remote_modules import RemoteModules
+from scanner.workflows.roots import Candidate, find_candidates
+
+_MOST_NAMED = 10
 
 
 class Request(NamedTuple):
     path: Path
-    variables: Sequence[Path | str]
+    variables: Sequence[Path | str] = ()
     """Each `--var-file` and each `--var`, in the order given."""
-    workspace: str | None
+    workspace: str | None = None
+    environments: Sequence[str] = ()
+    """Patterns of their names."""
+    fetch: bool = False
+    replace: Sequence[str] = ()
+
+
+class _Expanded(NamedTuple):
+    candidate: Candidate
+    environment: str | None
+    others: list[str]
+    results: Results
+
+    def published(self, publisher: Publisher | None = None) -> ExpandedRoot:
+        publisher = publisher or Publisher(self.results, self.candidate.prefix)
+        return publisher.root(self.candidate.directory, self.environment, self.others)
 
 
 class Job:
     def __init__(self, request: Request, config: Config) -> None:
-        self._request, self._settings = request, Settings(config)
-        self._inputs = list(map(_read_input, request.variables))
-        opentofu = config.scan.opentofu or config.diff.engine == "opentofu"
-        self._options = Options(request.workspace, opentofu)
-        self.candidates = find_candidates(request.path, config)
+        self._request = request
+        self._inputs = read_inputs(request.variables)
+        self._remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)
+        self.candidates = find_candidates(request.path, config, self._remote)
+        self._has_root = False
+        self._environment_names: set[str] = set()
+
+    def fetch(self, on_progress: Callable[[int, int], None]) -> None:
+        roots = [(each.expander.repo, each.directory) for each in self.candidates]
+        self._remote.prefetch(roots, on_progress)
 
     def expansion(self, on_done: Callable[[str], None]) -> Expansion:
-        roots = [
-            Publisher(results, each.prefix).root(each.directory, None)
-            for each, results in self._results(on_done)
-        ]
-        return Expansion(EXPANSION_VERSION, roots)
+        return Expansion(EXPANSION_VERSION, [each.published() for each in self._all(on_done)])
 
     def plan(self) -> tuple[dict[str, Any], ExpandedRoot]:
-        found = self._results(lambda _: None)
-        candidate, results = next(found)
+        found = self._all(lambda _: None)
+        first = next(found)
         if other := next(found, None):
+            example = f"the directory {other.candidate.prefix}{other.candidate.directory}"
+            if other.candidate is first.candidate:
+                example = f"--env {other.environment}"
             raise InputError(
-                f"--format plan writes one root, but {self._request.path} holds several. "
-                f"Name one, such as the directory {other[0].prefix}{other[0].directory}."
+                f"--format plan writes one root in one environment, but {self._request.path} "
+                f"has several. Name one, such as {example}."
             )
-        publisher = Publisher(results)
-        return first_plan(results, publisher), publisher.root(candidate.directory, None)
+        publisher = Publisher(first.results)
+        return first_plan(first.results, publisher), first.published(publisher)
 
-    def _results(self, on_done: Callable[[str], None]) -> Iterator[tuple[Candidate, Results]]:
+    def _all(self, on_done: Callable[[str], None]) -> Iterator[_Expanded]:
         declared: set[str] = set()
-        has_root, is_whole = False, True
+        count, is_whole = 0, True
         for candidate in self.candidates:
-            if module := self._root_in(candidate):
-                has_root, is_whole = True, is_whole and module.is_whole
-                declared.update(module.variables)
-                results = expand_root(candidate.repo, module, self._inputs, self._options)
-                yield candidate, results
+            for expanded in self._of_candidate(candidate):
+                root = expanded.results.root
+                count, is_whole = count + 1, is_whole and root is not None and root.is_whole
+                declared.update(root.variables if root else ())
+                yield expanded
+            candidate.expander.repo.forget(candidate.directory)
             on_done(candidate.directory)
-        if not has_root:
-            raise self._no_root()
+        if not count:
+            raise self._no_environment() if self._has_root else self._no_root()
         if is_whole:
             self._check_assignments(declared)
 
-    def _root_in(self, candidate: Candidate) -> Module | None:
-        module = candidate.repo.load(candidate.directory)
-        if isinstance(module, Missing):
-            raise InputError(f"{self._request.path} {module.why}. {module.fix}".rstrip())
-        return module if candidate.is_named or is_root(module, self._settings) else None
+    def _of_candidate(self, candidate: Candidate) -> Iterator[_Expanded]:
+        expander, directory = candidate.expander, candidate.directory
+        if not (candidate.is_named or expander.is_root(directory)):
+            return
+        self._has_root = True
+        environments = expander.environments.of(directory)
+        names = [each.name for each in environments if each.name]
+        self._environment_names.update(names)
+        for environment in self._chosen(environments):
+            results = expander.expand(directory, environment, self._inputs, self._request.workspace)
+            if isinstance(results, Missing):
+                raise InputError(f"{self._request.path} {results.why}. {results.fix}".rstrip())
+            yield _Expanded(candidate, environment.name, names, results)
+
+    def _chosen(self, environments: list[Environment]) -> list[Environment]:
+        """`*` also takes a root that has no named environment."""
+        if not (patterns := self._request.environments):
+            return [NO_ENVIRONMENT]
+        return [
+            each
+            for each in environments or [NO_ENVIRONMENT]
+            if any(fnmatchcase(each.name or "", pattern) for pattern in patterns)
+        ]
+
+    def _no_environment(self) -> InputError:
+        names = sorted(self._environment_names)
+        cure = "None was found. Leave --env out, or add [[environments]] to the config."
+        if names:
+            cure = (
+                f"There are {', '.join(names[:_MOST_NAMED])}{', ...' * (len(names) > _MOST_NAMED)}."
+            )
+        return InputError(f"No environment of {self._request.path} matches --env. {cure}")
 
     def _no_root(self) -> InputError:
         path = self._request.path
@@ -91,15 +138,3 @@ class Job:
             if isinstance(each, Assignment) and each.name not in declared:
                 cure = f"Did you mean {nearest(each.name, declared)}?" if declared else "Remove it."
                 raise InputError(f"--var {each.name}: no root declares that variable. {cure}")
-
-
-def _read_input(given: Path | str) -> Input:
-    if isinstance(given, str):
-        name, equals, text = as_text(given).partition("=")
-        if not (equals and name.strip()):
-            raise InputError("--var takes NAME=VALUE, such as --var region=eu-west-2.")
-        return Assignment(name.strip(), text)
-    file = read_variable_file(as_text(given.as_posix()), read_input(given))
-    if file.body is None:
-        raise InputError(f"{given}:{file.line}: {file.fault}")
-    return file

@@ -1,27 +1,27 @@
 """Find the roots that a path stands for, in the repo that holds it."""
 
+import functools
 from pathlib import Path
 from typing import NamedTuple
 
 from scanner.config import Config
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.module import Module
 from scanner.configuration.packages import Package
+from scanner.repos.checkout import repo_name
 from scanner.repos.git import LocalRepo
 from scanner.repos.ignored import Ignored
 from scanner.repos.targets import entries_of, find_checkouts, is_configuration
-from scanner.repos.tree import join
+from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree, is_checkout
 from scanner.scan.layout import find_layout
-from scanner.scan.module import root_reason
-from scanner.scan.settings import Settings
-from scanner.scan.states import find_backend
+from scanner.terraform.file_names import CONFIG_SUFFIXES
+from scanner.workflows.expander import Expander
+from scanner.workflows.remote_modules import RemoteModules
 
 
 class Candidate(NamedTuple):
     """A directory that may be a root."""
 
-    repo: Package
+    expander: Expander
     directory: str
     is_named: bool = False
     """Whether the user named it, which makes it a root whatever it holds."""
@@ -29,36 +29,43 @@ class Candidate(NamedTuple):
     """In a directory of repos, the way to its repo, such as `infra/`."""
 
 
-def find_candidates(path: Path, config: Config) -> list[Candidate]:
+def find_candidates(path: Path, config: Config, remote: RemoteModules) -> list[Candidate]:
     """A path that holds configuration is the one root. Otherwise those under it are."""
-    if any(map(is_configuration, entries_of(path))):
-        return [Candidate(*_open(path, config), is_named=True)]
-    is_in_repo = _top_of(path.resolve()) is not None
+    holds_configuration = any(map(is_configuration, entries_of(path)))
+    is_one_repo = holds_configuration or _top_of(path.resolve()) is not None
     candidates = []
-    for place in [path] if is_in_repo else find_checkouts(path):
-        repo, inside = _open(place, config)
+    for place in [path] if is_one_repo else find_checkouts(path):
+        expander, inside = open_directory(place, config, remote)
+        if holds_configuration and _is_own_root(expander, inside):
+            return [Candidate(expander, inside, is_named=True)]
+        layout = find_layout(expander.repo.tree, expander.settings, inside)
+        found = {module.path for module in layout.modules}
+        found.update(expander.units.among(layout.hcl_files))
         prefix = join(place.relative_to(path).as_posix(), "")
-        modules = find_layout(repo.tree, Settings(config), inside).modules
-        candidates += [Candidate(repo, module.path, prefix=prefix) for module in modules]
+        candidates += [Candidate(expander, each, prefix=prefix) for each in sorted(found)]
     return candidates
+
+
+def _is_own_root(expander: Expander, directory: str) -> bool:
+    """Terragrunt files that are no unit only serve the units under them."""
+    listing = expander.repo.tree.listing(directory)
+    names = [] if isinstance(listing, Unread) else listing.files
+    return expander.units.is_unit(directory) or any(n.endswith(CONFIG_SUFFIXES) for n in names)
 
 
 def _top_of(path: Path) -> Path | None:
     return next(filter(is_checkout, (path, *path.parents)), None)
 
 
-def _open(path: Path, config: Config) -> tuple[Package, str]:
-    """Outside a checkout, the path itself is the repo."""
-    path = path.resolve()
-    top = _top_of(path)
-    tree, opentofu = WorkTree(top or path), config.scan.opentofu
-    if top is None:
-        return Package(tree, opentofu=opentofu, top=path.as_posix()), "."
-    ignored = Ignored(LocalRepo(top, config.scan.timeout_seconds), tree)
-    repo = Package(tree, opentofu=opentofu, top=top.as_posix(), is_withheld=ignored.holds)
-    return repo, path.relative_to(top).as_posix()
-
-
-def is_root(module: Module, settings: Settings) -> bool:
-    backend = find_backend(module.declared, Diagnostics())
-    return root_reason(module.directory, module.declared, backend, settings) is not None
+def open_directory(path: Path, config: Config, remote: RemoteModules) -> tuple[Expander, str]:
+    """Give the path's repo, and its place in it. Outside a checkout, it is the repo itself."""
+    path, timeout = path.resolve(), config.scan.timeout_seconds
+    checkout = _top_of(path)
+    top = checkout or path
+    tree = WorkTree(top)
+    repo = Package(tree, opentofu=config.scan.opentofu, top=top.as_posix())
+    if checkout:
+        repo.is_withheld = Ignored(LocalRepo(top, timeout), tree).holds
+    name = functools.partial(repo_name, top, timeout)
+    expander = Expander(repo, name, config, remote, uses_installed=True)
+    return expander, path.relative_to(top).as_posix()

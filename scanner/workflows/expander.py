@@ -1,0 +1,66 @@
+"""Expand any root of one repo, be it a Terraform root or a Terragrunt unit."""
+
+from collections.abc import Callable, Sequence
+
+from scanner.config import Config
+from scanner.configuration.diagnostics import Diagnostics
+from scanner.configuration.environments import Environment, Environments
+from scanner.configuration.packages import Missing, Package
+from scanner.expansion.inputs import Input
+from scanner.expansion.results import Results
+from scanner.expansion.root import expand_root
+from scanner.expansion.run import Options
+from scanner.expansion.terragrunt.units import Units
+from scanner.scan.module import root_reason
+from scanner.scan.settings import Settings
+from scanner.scan.states import find_backend
+from scanner.workflows.remote_modules import RemoteModules
+
+NO_ENVIRONMENT = Environment(None)
+
+
+class Expander:
+    def __init__(
+        self,
+        repo: Package,
+        name: Callable[[], str],
+        config: Config,
+        remote: RemoteModules,
+        uses_installed: bool,
+    ) -> None:
+        """`name` gives the repo's name. It may have to ask git, which few runs need."""
+        self.repo, self.settings = repo, Settings(config)
+        self.environments = Environments(repo, name, config)
+        self.units = Units(repo, self._options)
+        self._remote, self._uses_installed = remote, uses_installed
+        self._opentofu = config.scan.opentofu or config.diff.engine == "opentofu"
+
+    def is_root(self, directory: str) -> bool:
+        if self.units.is_unit(directory):
+            return True
+        module = self.repo.module(directory)
+        if isinstance(module, Missing):
+            return False
+        backend = find_backend(module.declared, Diagnostics())
+        return root_reason(directory, module.declared, backend, self.settings) is not None
+
+    def expand(
+        self,
+        directory: str,
+        environment: Environment,
+        inputs: Sequence[Input] = (),
+        workspace: str | None = None,
+    ) -> Results | Missing:
+        """`inputs` and `workspace` override the environment's."""
+        inputs, workspace = [*environment.variables, *inputs], workspace or environment.workspace
+        if self.units.is_unit(directory):
+            return self.units.expand(directory, inputs, workspace)
+        module = self.repo.module(directory)
+        if isinstance(module, Missing):
+            return module
+        options = self._options(directory)._replace(workspace=workspace)
+        return expand_root(self.repo, module, inputs, options)
+
+    def _options(self, directory: str) -> Options:
+        finder = self._remote.finder(self.repo, directory, uses_installed=self._uses_installed)
+        return Options(None, self._opentofu, finder)
