@@ -106,7 +106,7 @@ def test_an_import_with_no_resource_needs_a_provider(modules):
 
 def test_a_token_inside_an_expression_is_masked(modules):
     [found] = modules["token"]["module_calls"]
-    assert found["source"] == 'git::https://${coalesce(var.t, "***")}@example.com/a'
+    assert found["source"] == '(omitted)${coalesce(var.t, "***")}(omitted)'
 
 
 def test_the_costliest_nesting_inside_the_limit_is_read(modules):
