@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from scanner.configuration.arguments import argument_tree
+from scanner.configuration.bodies import Expression, arguments_of
+from scanner.configuration.overrides import Overridden
 from scanner.hcl.blocks import Block
 from scanner.hcl.parser import nodes as n
 from scanner.hcl.problems import BadSyntax
@@ -73,7 +74,9 @@ class Constants(Environment):
         self.budget.depth += 1
         try:
             self.budget.spend_on_text(len(block.text_of(name)))
-            return evaluate_leniently(argument_tree(block, name), Scope(self))
+            is_layered = isinstance(block, Overridden)
+            expression = arguments_of(block)[name] if is_layered else Expression(block, name)
+            return evaluate_leniently(expression.node(), Scope(self))
         except (BadSyntax, Exhausted, RecursionError):
             return UNKNOWN
         finally:
@@ -110,8 +113,9 @@ def step_name(step: str | n.Key) -> str:
 
 def known_text(value: Value) -> str | None:
     """Give a string, number or bool as text. A sensitive one is as good as unknown."""
-    text = convert(value, STRING) if isinstance(value, str | bool) or is_number(value) else None
-    return text if isinstance(text, str) and len(text) <= _LONGEST_TEXT else None
+    if not isinstance(value, str) and (isinstance(value, bool) or is_number(value)):
+        value = convert(value, STRING)
+    return value if isinstance(value, str) and len(value) <= _LONGEST_TEXT else None
 
 
 @function("lookup", rest=AS_GIVEN, takes_scope=True, never_null=False, table=FUNCTIONS)

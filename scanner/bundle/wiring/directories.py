@@ -8,10 +8,10 @@ from typing import NamedTuple
 import msgspec
 
 from scanner.bundle.wiring.written import Argument, Member, arguments, members
+from scanner.configuration.bodies import Expression
 from scanner.configuration.declarations import Declarations
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.loading import read_files
-from scanner.configuration.overrides import Overridden
 from scanner.files import MAX_FILE_BYTES
 from scanner.hcl.blocks import Source
 from scanner.repos.tree import Unread
@@ -124,12 +124,10 @@ def _is_configuration(name: str) -> bool:
 
 
 def _blocks(declared: Declarations) -> Iterator[tuple[str, dict[str, Member]]]:
-    yield "locals", {name: Argument(block, name) for name, block in declared.locals.items()}
+    setters = declared.locals.items()
+    yield "locals", {name: Argument(Expression(block, name)) for name, block in setters}
     scoped = [data for check in declared.named("check") for data in check.blocks("data", 2)]
     for type in ("resource", "data", "module", "output"):
         read = members if type in ("resource", "data") else arguments
         for block in (*declared.named(type), *(scoped if type == "data" else ())):
-            # An override replaces arguments one by one, and nested blocks by their type.
-            layers = block.layers if isinstance(block, Overridden) else [block]
-            merged = {name: member for layer in layers for name, member in read(layer).items()}
-            yield ".".join((type, *block.labels)).removeprefix("resource."), merged
+            yield ".".join((type, *block.labels)).removeprefix("resource."), read(block)

@@ -9,49 +9,37 @@ from functools import cached_property
 from scanner.bundle.wiring.budget import Budget
 from scanner.bundle.wiring.traversals import Traversal, traversals
 from scanner.bundle.wiring.uses import TOP_LEVEL, Iterators, Place, Use, through
-from scanner.configuration.arguments import argument_tree
-from scanner.hcl.blocks import Block, Value
+from scanner.configuration import bodies
+from scanner.configuration.bodies import Body, Expression, arguments_of, body_of
+from scanner.hcl.blocks import Block
 from scanner.hcl.problems import BadSyntax, Problem
-from scanner.hcl.reader.json_syntax import JsonBlock
-from scanner.hcl.reader.native import NativeBlock
-
-_DYNAMIC = "dynamic"
 
 
 class Argument:
-    def __init__(self, block: Block, name: str) -> None:
-        self.block, self.name = block, name
+    def __init__(self, expression: Expression) -> None:
+        self._expression = expression
 
     @cached_property
     def reads(self) -> list[Traversal]:
         try:
-            return traversals(argument_tree(self.block, self.name))
+            return traversals(self._expression.node())
         except (BadSyntax, RecursionError):
-            problem = Problem("Unreadable expression", "", self.block.line_of(self.name))
-            self.block.source.problems.append(problem)
+            problem = Problem("Unreadable expression", "", self._expression.place().line)
+            self._expression.block.source.problems.append(problem)
             return []
 
 
 class Nested:
-    """A block inside a resource, static or dynamic."""
+    """A block inside a resource. Only a dynamic one has `for_each`."""
 
-    def __init__(self, block: Block) -> None:
-        self._block = block
-        self.is_dynamic = block.type == _DYNAMIC
-
-    @cached_property
-    def bodies(self) -> list[dict[str, "Member"]]:
-        bodies = self._block.blocks("content") if self.is_dynamic else [self._block]
-        return [members(body) for body in bodies]
+    def __init__(self, block: bodies.Nested) -> None:
+        self._body = block.body
+        self.iterator = block.iterator
+        self.for_each = Argument(block.for_each) if block.for_each else None
 
     @cached_property
-    def iterator(self) -> str | None:
-        return self._block.reference("iterator")
-
-    @cached_property
-    def for_each(self) -> list[Traversal]:
-        is_set = "for_each" in self._block.arguments
-        return Argument(self._block, "for_each").reads if is_set else []
+    def members(self) -> dict[str, "Member"]:
+        return _members(self._body)
 
 
 Member = Argument | list[Nested]
@@ -59,38 +47,17 @@ Member = Argument | list[Nested]
 
 
 def arguments(block: Block) -> dict[str, Member]:
-    return {name: Argument(block, name) for name in block.arguments}
+    return _members(Body(arguments_of(block), {}))
 
 
 def members(block: Block) -> dict[str, Member]:
-    """Give the arguments and nested blocks of a resource, or of a block inside one."""
-    nested: dict[str, list[Nested]] = {}
-    for child in _children(block):
-        is_dynamic = child.type == _DYNAMIC and child.labels
-        nested.setdefault(child.labels[0] if is_dynamic else child.type, []).append(Nested(child))
-    found = {**arguments(block), **nested}
-    found.pop(_DYNAMIC, None)
-    return found
+    """Give the arguments and nested blocks of a resource."""
+    return _members(body_of(block))
 
 
-def _children(block: Block) -> list[NativeBlock] | list[JsonBlock]:
-    """Only a `dynamic` beside or inside it shows that an object in JSON is a block."""
-    if isinstance(block, NativeBlock):
-        return block.children
-    assert isinstance(block, JsonBlock)
-    generated = {child.labels[0] for child in block.blocks(_DYNAMIC, 1)}
-    labels = {
-        name: int(name == _DYNAMIC)
-        for name in block.arguments
-        if name == _DYNAMIC or name in generated or _holds_dynamic(block.value(name))
-    }
-    return [child for child in block.all_blocks(labels) if child.type in labels]
-
-
-def _holds_dynamic(value: Value) -> bool:
-    if isinstance(value, dict):
-        return isinstance(value.get(_DYNAMIC), dict | list) or _holds_dynamic(list(value.values()))
-    return isinstance(value, list) and any(map(_holds_dynamic, value))
+def _members(body: Body) -> dict[str, Member]:
+    nested = {type: list(map(Nested, blocks)) for type, blocks in body.blocks.items()}
+    return {**{name: Argument(each) for name, each in body.arguments.items()}, **nested}
 
 
 def has_dynamic(blocks: list[Nested], budget: Budget) -> bool:
@@ -98,11 +65,10 @@ def has_dynamic(blocks: list[Nested], budget: Budget) -> bool:
     while pending:
         member = pending.pop()
         for block in member if isinstance(member, list) else ():
-            if block.is_dynamic:
+            if block.for_each:
                 return True
-            [body] = block.bodies
-            budget.spend(1 + len(body))
-            pending += body.values()
+            budget.spend(1 + len(block.members))
+            pending += block.members.values()
     return False
 
 
@@ -116,12 +82,12 @@ def uses(name: str, member: Member, budget: Budget) -> Iterator[Use]:
             continue
         for index, block in enumerate(member):
             inside = iterators
-            if block.is_dynamic:
-                collection = _reads(block.for_each, iterators, budget)
-                inside = {**iterators, block.iterator or name: collection}
-            budget.spend(1 + len(block.bodies))
-            for body in block.bodies:
-                pending += ((key, body[key], Place(name, index), inside) for key in body)
+            if block.for_each:
+                collection = _reads(block.for_each.reads, iterators, budget)
+                inside = {**iterators, block.iterator: collection}
+            budget.spend(2)
+            place = Place(name, index)
+            pending += ((key, each, place, inside) for key, each in block.members.items())
 
 
 def _reads(written: list[Traversal], iterators: Iterators, budget: Budget) -> list[Traversal]:

@@ -5,6 +5,7 @@ it can still be read from the steps that made the value, and that is enough to f
 """
 
 import posixpath
+from functools import lru_cache
 
 from scanner.configuration.constants import UNKNOWN, known_text
 from scanner.expansion.terragrunt.unresolved import Unresolved
@@ -21,6 +22,7 @@ ROOT = f"/{_MARK}"
 _MOST_PARTS = 200
 
 
+@lru_cache(maxsize=4096)
 def absolute(path: str) -> Value:
     return as_value(ROOT if path == "." else f"{ROOT}/{path}")
 

@@ -171,8 +171,8 @@ def test_following_stops_long_before_it_squares_the_input(tmp_path, monkeypatch,
 
 
 def test_source_is_read_once_for_all_its_calls(tmp_path, monkeypatch):
-    read = Mock(wraps=written.argument_tree)
-    monkeypatch.setattr(written, "argument_tree", read)
+    read = Mock(wraps=written.traversals)
+    monkeypatch.setattr(written, "traversals", read)
     text = "locals { x = t.b.id }\n" + resource(dynamic("local.x", "v = d.value\n"))
     wiring = wire({"root_module": calls(50, module())}, write_tree(tmp_path, {"a.tf": text}))
     assert (len(wiring.references), read.call_count) == (50, 3)
