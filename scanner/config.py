@@ -54,6 +54,7 @@ class ScanConfig(Struct, frozen=True):
 
 class ModulesConfig(Struct, frozen=True):
     aliases: dict[str, str] = {}
+    replace: Annotated[dict[str, _Words], TRUSTED_ONLY] = {}
 
 
 class OwnersConfig(Struct, frozen=True):

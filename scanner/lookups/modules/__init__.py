@@ -1,0 +1,1 @@
+"""Remote modules: where a call's package is found, and how it gets into the cache."""
