@@ -69,6 +69,8 @@ class Results:
     def __init__(self, root: Module | None) -> None:
         self.root = root
         """None for a Terragrunt unit whose module is not at hand."""
+        self.paths_read: set[str] = set()
+        """The repo's files and directories that were looked at, whether or not they exist."""
         self.calls: dict[str, RemoteCall] = {}
         self.instances: list[Planned] = []
         self.undecided: dict[str, Open] = {}
