@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field, structs
 
+from scanner.config_environments import EnvironmentEntry, check_entries
 from scanner.config_reader import NAMES_AS_KEYS, TRUSTED_ONLY, decode_config, nearest, unknown_key
 
 DEFAULT_WEIGHTS: dict[str, float] = {
@@ -59,6 +60,9 @@ class ModulesConfig(Struct, frozen=True):
 
 class OwnersConfig(Struct, frozen=True):
     property: str = "owner"
+    variable: Annotated[
+        str, Meta(pattern=r"\A(?:[^\W\d][\w-]*)?\Z", description="a variable's name, without var.")
+    ] = ""
 
 
 class RepoFilter(Struct, frozen=True):
@@ -170,6 +174,10 @@ class Config(Struct, frozen=True):
     findings: FindingsConfig = field(default_factory=FindingsConfig)
     diff: DiffConfig = field(default_factory=DiffConfig)
     sinks: SinksConfig = field(default_factory=SinksConfig)
+    environments: tuple[EnvironmentEntry, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_entries(self.environments)
 
 
 def parse_config(data: bytes, name: str, trusted: bool) -> Config:

@@ -41,7 +41,16 @@ _LOOK_ALIKES = {
 
 
 def decode_config(data: bytes, kind: type[T], name: str, trusted: bool) -> T:
-    document = _parse_toml(data, name)
+    return _decode(_parse_toml(data, name), kind, name, trusted)
+
+
+def decode_part(data: bytes, kind: type[T], name: str) -> T:
+    """Read the keys that `kind` has from a file that is not trusted, and pass over the rest."""
+    document, keys = _parse_toml(data, name), get_type_hints(kind)
+    return _decode({key: document[key] for key in keys if key in document}, kind, name, False)
+
+
+def _decode(document: dict[str, Any], kind: type[T], name: str, trusted: bool) -> T:
     if problem := next(_problems(document, kind, "", trusted), None):
         raise InputError(f"{name}: {problem}")
     try:

@@ -4,18 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scanner.configuration.module import Module, Unloaded
+from scanner.configuration.reading import WHY_UNREAD
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.tree import Tree, Unread, join
 from scanner.terraform.file_names import CONFIG_SUFFIXES, TERRAFORM_SUFFIXES, opentofu_twin
-
-WHY_UNREAD = {
-    Unread.MISSING: "does not exist",
-    Unread.TOO_LARGE: f"is larger than {MAX_FILE_BYTES >> 20} MiB",
-    Unread.LINK_LEAVES_REPO: "is outside the repo",
-    Unread.LINK_DANGLES: "is a broken symlink",
-    Unread.NOT_A_FILE: "is not a regular file",
-    Unread.UNREADABLE: "can't be read",
-}
 
 
 class Missing(NamedTuple):

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scanner.configuration.copies import Copies
 from scanner.configuration.diagnostics import Diagnostics
-from scanner.files import wide_encoding
+from scanner.files import MAX_FILE_BYTES, wide_encoding
 from scanner.hcl.blocks import Block, Source
 from scanner.repos.tree import Unread
 
@@ -17,6 +17,15 @@ LABEL_COUNTS = {
     **dict.fromkeys(("terraform", "language", "locals", "moved", "removed", "import"), 0),
     **dict.fromkeys(("provider", "variable", "output", "module", "check"), 1),
     **dict.fromkeys(("resource", "data", "ephemeral", "action"), 2),
+}
+
+WHY_UNREAD = {
+    Unread.MISSING: "does not exist",
+    Unread.TOO_LARGE: f"is larger than {MAX_FILE_BYTES >> 20} MiB",
+    Unread.LINK_LEAVES_REPO: "is outside the repo",
+    Unread.LINK_DANGLES: "is a broken symlink",
+    Unread.NOT_A_FILE: "is not a regular file",
+    Unread.UNREADABLE: "can't be read",
 }
 
 _UNREAD: dict[Unread, tuple[Literal["error", "warning"], str, str]] = {

@@ -1,14 +1,14 @@
-"""Read a .tfvars file."""
+"""Read a .tfvars file, or a .tfbackend file, which is written the same way."""
 
 from typing import NamedTuple
 
-from scanner.configuration.bodies import arguments_of
-from scanner.configuration.packages import WHY_UNREAD
+from scanner.configuration.reading import WHY_UNREAD
 from scanner.files import wide_encoding
 from scanner.hcl.blocks import Block, Source
-from scanner.hcl.reader.json_syntax import read_json
-from scanner.hcl.reader.native import NativeBlock, read_native
-from scanner.repos.tree import Unread
+from scanner.hcl.reader.native import read_native
+from scanner.repos.tree import Unread, as_text
+
+VARIABLE_SUFFIXES = (".tfvars", ".tfvars.json")
 
 
 class VariableFile(NamedTuple):
@@ -26,19 +26,37 @@ def is_loaded_by_itself(name: str) -> bool:
     return name == "terraform.tfvars" or name.endswith(".auto.tfvars")
 
 
-def read_variable_file(name: str, content: bytes | Unread) -> VariableFile:
+def read_variable_file(
+    name: str, content: bytes | Unread, may_hold_blocks: bool = False
+) -> VariableFile:
+    name = as_text(name)
     if isinstance(content, Unread):
         return VariableFile(name, None, WHY_UNREAD[content])
     if encoding := wide_encoding(content):
         return VariableFile(name, None, f"File is {encoding}. Save it as UTF-8.", is_invalid=True)
-    source = Source(name, content.decode("utf-8-sig", errors="replace"))
-    body: Block | None = read_json(source) if name.endswith(".json") else read_native(source)
-    if body is not None:
-        arguments_of(body)  # JSON shows some errors only when it is gone through.
-    if source.problems:
-        summary, detail, line = source.problems[0]
-        return VariableFile(name, None, f"{summary}. {detail}", line, is_invalid=True)
-    if isinstance(body, NativeBlock) and body.children:
+    text = content.decode("utf-8-sig", errors="replace")
+    if name.endswith(".json"):
+        return read_json_variables(name, text)
+    source = Source(name, text)
+    body = read_native(source)
+    if body.children and not (may_hold_blocks or source.problems):
         fault = "A .tfvars file can't hold a block. Write `name = {` for a map."
         return VariableFile(name, None, fault, body.children[0].line, is_invalid=True)
-    return VariableFile(name, body)
+    return _checked(source, body)
+
+
+def read_json_variables(name: str, text: str) -> VariableFile:
+    from scanner.hcl.reader.json_syntax import read_json
+
+    source = Source(name, text)
+    body = read_json(source)
+    if body is not None:
+        list(body.arguments)  # JSON shows some errors only when it is gone through.
+    return _checked(source, body)
+
+
+def _checked(source: Source, body: Block | None) -> VariableFile:
+    if source.problems:
+        summary, detail, line = source.problems[0]
+        return VariableFile(source.name, None, f"{summary}. {detail}", line, is_invalid=True)
+    return VariableFile(source.name, body)

@@ -2,7 +2,8 @@
 
 import posixpath
 
-from scanner.configuration.packages import WHY_UNREAD, Package
+from scanner.configuration.packages import Package
+from scanner.configuration.reading import WHY_UNREAD
 from scanner.files import MAX_FILE_BYTES
 from scanner.lang.budget import Budget
 from scanner.lang.errors import Invalid
