@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from typing import TypeVar
 from urllib.parse import unquote_to_bytes, urlsplit
 
 import requests
@@ -20,6 +21,9 @@ RETRIED_STATUSES = frozenset({429, 502, 503, 504})
 ATTEMPTS = 4
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30.0
+MAX_BYTES = 16 << 20
+
+Answer = TypeVar("Answer")
 
 
 class HttpError(IncompleteError):
@@ -46,7 +50,7 @@ def request(
     body: bytes | None = None,
     headers: Mapping[str, str] | None = None,
     timeout: float = 30,
-    max_bytes: int = 16 << 20,
+    max_bytes: int = MAX_BYTES,
 ) -> Reply:
     """Send a request, again while the server is busy. `timeout` is for each whole attempt.
 
@@ -101,9 +105,9 @@ def _read(response: requests.Response, max_bytes: int, server: str) -> bytes:
     return bytes(content)
 
 
-def within(seconds: float, exchange: Callable[[], Reply]) -> Reply:
+def within(seconds: float, exchange: Callable[[], Answer]) -> Answer:
     """A socket's time-out is for each read, so it never ends an answer that trickles in."""
-    outcome: Future[Reply] = Future()
+    outcome: Future[Answer] = Future()
 
     def run() -> None:
         try:

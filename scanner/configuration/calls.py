@@ -48,21 +48,22 @@ def no_remote_modules(request: Request) -> Missing:
 
 
 def find_module(caller: Located, request: Request, find_remote: FindRemote) -> Located | Missing:
-    if request.source.startswith(LOCAL_PREFIXES):
-        way = request.source.replace("\\", "/")
-        package, version, is_replaced = caller.package, "", False
-        directory = posixpath.normpath(f"{caller.module.directory}/{way}")
-        path = posixpath.normpath(f"{caller.path}/{way}")
-    else:
+    if not request.source.startswith(LOCAL_PREFIXES):
         fetched = find_remote(request)
-        if isinstance(fetched, Missing):
-            return fetched
-        package, directory, version, is_replaced = fetched
-        path = posixpath.normpath(f"{package_path(request.key)}/{directory}")
-    module = package.module(directory)
+        return fetched if isinstance(fetched, Missing) else locate(fetched, request.key)
+    way = request.source.replace("\\", "/")
+    module = caller.package.module(posixpath.normpath(f"{caller.module.directory}/{way}"))
     if isinstance(module, Missing):
         return module
-    return Located(module, package, path, request.key, version, is_replaced)
+    return Located(module, caller.package, posixpath.normpath(f"{caller.path}/{way}"), request.key)
+
+
+def locate(fetched: Fetched, key: tuple[str, ...]) -> Located | Missing:
+    module = fetched.package.module(fetched.directory)
+    if isinstance(module, Missing):
+        return module
+    path = posixpath.normpath(f"{package_path(key)}/{fetched.directory}")
+    return Located(module, fetched.package, path, key, fetched.version, fetched.is_replaced)
 
 
 def package_path(key: tuple[str, ...]) -> str:

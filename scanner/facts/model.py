@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 SCHEMA_VERSION = 2
-DETAILS_VERSION = 1
+DETAILS_VERSION = 2
 UNOWNED = "unowned"
 
 Kind = Literal["root", "child"]
@@ -17,6 +17,7 @@ Pinned = Literal["exact", "range", "none", ""]
 Locking = Literal["on", "off", "unknown"]
 RootReason = Literal["backend", "cloud", "provider", "root_overrides"]
 OwnersFrom = Literal["codeowners", "property", "topic"]
+FoundBy = Literal["config", "convention"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -108,6 +109,20 @@ class State(Record, frozen=True, kw_only=True):
     locking: Locking
 
 
+class Environment(Record, frozen=True):
+    """One way to run a root. `name` is null for an entry of the config that has no `names`.
+
+    `state` is the backend block completed by the environment's settings, and absent if unknown.
+    """
+
+    name: str | None
+    found_by: FoundBy
+    workspace: str = ""
+    files: list[str] = []
+    state: State | None = None
+    diagnostics: list[Diagnostic] = []
+
+
 class RemoteState(Record, frozen=True):
     """A `terraform_remote_state` or `tfe_outputs` block."""
 
@@ -165,6 +180,8 @@ class ModuleDetails(Record, frozen=True):
     disabled: list[str] = []
     version_comments: dict[str, str] = {}
     computed_sources: dict[str, ComputedSource] = {}
+    environments: list[Environment] = []
+    oci_calls: list[str] = []
 
 
 class Module(Record, frozen=True):
@@ -199,6 +216,7 @@ class TerragruntUnit(Record, frozen=True):
     backend: str = ""
     backend_location: str = ""
     state: State | None = None
+    environments: list[Environment] = []
     diagnostics: list[Diagnostic] = []
 
 
@@ -225,6 +243,7 @@ class RepoDetails(Record, frozen=True):
     state_files: list[str] = []
     terragrunt_units: list[TerragruntUnit] = []
     properties_unread: bool = False
+    diagnostics: list[Diagnostic] = []
 
 
 class Repo(Record, frozen=True):

@@ -1,1 +1,1 @@
-"""Release lists and provider schemas from outside, into snapshots."""
+"""What comes from outside: release lists, provider schemas and remote modules."""

@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from scanner import net, origins
+from scanner.config import Config
 from scanner.lookups.hosts import (
     Hosts,
     Location,
@@ -17,17 +19,18 @@ from scanner.lookups.hosts import (
 )
 from scanner.lookups.wanted import Wanted
 from scanner.lookups.web import MOST_REDIRECTS, REDIRECTS
-from scanner.repos.access import REMOTE, Access, authorization, is_redirect
+from scanner.repos.access import REMOTE, Access, ask_remote, authorization, is_redirect
 from scanner.repos.git import GitError
-from scanner.repos.remote import list_refs
+from scanner.repos.github.access import web_url
+from scanner.repos.github.tokens import Tokens
+from scanner.repos.remote import NO_REPO, read_listing
 from scanner.repos.urls import GitUrl, origin_of, parse_url
-from scanner.terraform.source_url import SourceUrl, split_url
+from scanner.terraform.source_url import SSH_SCHEMES, SourceUrl, split_url
 
 _MOST_URLS_TRIED = 3
 _TIMEOUT_KEY = "releases.timeout_seconds"
 _ADVERTISEMENT = "/info/refs?service=git-upload-pack"
 _PATH = re.compile(r"[\w/.~%+()-]++")
-_SSH_SCHEMES = ("scp", "ssh", "git+ssh")
 
 
 class Refs(NamedTuple):
@@ -35,6 +38,20 @@ class Refs(NamedTuple):
 
     tags: dict[str, str]
     branches: list[str]
+
+
+class Reached(NamedTuple):
+    """A repo at the URL that answered for it. `listed` gives each tag's and branch's object."""
+
+    url: GitUrl
+    access: Access
+    listed: dict[str, str]
+
+    def ask(self, git_dir: Path, *args: str) -> bytes:
+        try:
+            return ask_remote(self.url, self.access, git_dir, *_no_redirects(self.url), *args)
+        except GitError as error:
+            raise GitError(_reworded(str(error), self.url), error.status) from None
 
 
 class Remotes(NamedTuple):
@@ -46,6 +63,9 @@ class Remotes(NamedTuple):
     timeout: float
 
     def refs(self, wanted: Wanted) -> Refs:
+        return _read_refs(self.reach(wanted).listed)
+
+    def reach(self, wanted: Wanted) -> Reached:
         """Try each way of writing the repo, so that one caller's mistake doesn't fail them all."""
         web = list(dict.fromkeys(_web_locations(wanted, self.hosts)))
         allowed = [location for location in web if self.hosts.allows(location.host)]
@@ -61,7 +81,7 @@ class Remotes(NamedTuple):
                 failures.append(error)
         raise failures[0]
 
-    def _over_http(self, location: Location) -> Refs:
+    def _over_http(self, location: Location) -> Reached:
         """git would follow a redirect to any host, so redirects are followed here."""
         for _ in range(MOST_REDIRECTS + 1):
             url = self.hosts.route_git(location)
@@ -89,16 +109,20 @@ class Remotes(NamedTuple):
                 return target._replace(path=target.path.removesuffix(_ADVERTISEMENT))
         raise LookupFailed(f"{location.host} redirects, and not to a repo. Check the address.")
 
-    def _list(self, url: str, owner: str = "") -> Refs:
-        parsed = parse_url(url)
+    def _list(self, url: str, owner: str = "") -> Reached:
         access = Access(self.github, lambda: self.github_token(owner), self.timeout, _TIMEOUT_KEY)
-        options = _no_redirects(parsed)
-        try:
-            return _read_refs(
-                list_refs(parsed, access, "--tags", "--heads", REMOTE, options=options)
-            )
-        except GitError as error:
-            raise GitError(_reworded(str(error), parsed)) from None
+        remote = Reached(parse_url(url), access, {})
+        listed = read_listing(remote.ask(NO_REPO, "ls-remote", "--tags", "--heads", REMOTE))
+        if not listed:
+            raise LookupFailed("the repo is empty.")
+        return remote._replace(listed=listed)
+
+
+def remotes_of(config: Config) -> Remotes:
+    github, timeout = config.github, config.releases.timeout_seconds
+    token = Tokens(github, timeout).if_installed
+    origin = web_url(github)
+    return Remotes(Hosts(config.releases, origin), origin, token, timeout)
 
 
 def _reworded(reason: str, url: GitUrl) -> str:
@@ -123,8 +147,6 @@ def _read_refs(listed: dict[str, str]) -> Refs:
         elif name.startswith("refs/tags/"):
             # An annotated tag comes twice, and the second line has its commit.
             refs.tags[name.removeprefix("refs/tags/").removesuffix("^{}")] = commit
-    if not refs.tags and not refs.branches:
-        raise LookupFailed("the repo is empty.")
     return refs
 
 
@@ -163,7 +185,7 @@ def _ssh_urls(wanted: Wanted, hosts: Hosts) -> Iterator[str]:
         name = canonical(url.host)
         host = name if url.port in ("", "22") else f"{name}:{url.port}"
         is_open = hosts.allows(host) and not (hosts.mirror(name) or hosts.mirror(host))
-        if url.scheme in _SSH_SCHEMES and is_open and _PATH.fullmatch(url.path):
+        if url.scheme in SSH_SCHEMES and is_open and _PATH.fullmatch(url.path):
             user = f"{url.user.partition(':')[0]}@" if url.user else ""
             is_scp = url.scheme == "scp"
             yield f"{user}{host}:{url.path}" if is_scp else f"ssh://{user}{host}/{url.path}"
@@ -173,5 +195,5 @@ def _closed_ssh_ports(wanted: Wanted, hosts: Hosts) -> Iterator[str]:
     """Allowing the name alone would not open the way that the callers take."""
     for url in _spellings(wanted):
         host = canonical(f"{url.host}:{url.port}")
-        if url.scheme in _SSH_SCHEMES and url.port not in ("", "22") and not hosts.allows(host):
+        if url.scheme in SSH_SCHEMES and url.port not in ("", "22") and not hosts.allows(host):
             yield host

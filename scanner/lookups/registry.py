@@ -1,11 +1,9 @@
 """Versions of modules and providers by the registry protocol, and of the two tools."""
 
-import threading
 from collections.abc import Iterable
 
 from msgspec import Struct, field
 
-from scanner.errors import IncompleteError
 from scanner.lookups.hosts import (
     OPENTOFU_INDEX,
     TERRAFORM_INDEX,
@@ -13,6 +11,7 @@ from scanner.lookups.hosts import (
     LookupFailed,
     canonical,
 )
+from scanner.lookups.once import Once
 from scanner.lookups.web import Web
 from scanner.terraform.versions import parse_version
 
@@ -51,38 +50,32 @@ class Registries:
 
     def __init__(self, web: Web) -> None:
         self._web = web
-        self._locks: dict[str, threading.Lock] = {}
-        self._discovered: dict[str, tuple[_Services, Location] | IncompleteError] = {}
+        self._discovered: Once[tuple[_Services, Location]] = Once()
 
     def module_versions(self, address: str) -> list[str]:
-        found, _ = self._web.get(self._versions_at(address, "modules"), _Modules)
+        found, _ = self._web.get(self._at(address, "modules", "versions"), _Modules)
         releases = found.modules[0].versions if found.modules else None
         return in_order(release.version for release in releases or ())
 
     def provider_versions(self, address: str) -> list[str]:
-        found, _ = self._web.get(self._versions_at(address, "providers"), _Package)
+        found, _ = self._web.get(self._at(address, "providers", "versions"), _Package)
         return in_order(release.version for release in found.versions or ())
 
-    def _versions_at(self, address: str, service: str) -> Location:
+    def download_location(self, address: str, version: str) -> Location:
+        """Give what to ask, to learn where a module's package is."""
+        return self._at(address, "modules", f"{version}/download")
+
+    def _at(self, address: str, service: str, path: str) -> Location:
         host, _, package = address.partition("/")
         services, found_at = self._discover(canonical(host))
         base = services.modules if service == "modules" else services.providers
         if not base:
             raise LookupFailed(f"{host} is no registry of {service}.")
-        return self._web.hosts.follow(found_at, f"{base.rstrip('/')}/{package}/versions")
+        return self._web.hosts.follow(found_at, f"{base.rstrip('/')}/{package}/{path}")
 
     def _discover(self, host: str) -> tuple[_Services, Location]:
-        with self._locks.setdefault(host, threading.Lock()):
-            if host not in self._discovered:
-                location = Location("https", host, "/.well-known/terraform.json")
-                try:
-                    self._discovered[host] = self._web.get(location, _Services)
-                except IncompleteError as error:
-                    self._discovered[host] = error
-        found = self._discovered[host]
-        if isinstance(found, IncompleteError):
-            raise found
-        return found
+        location = Location("https", host, "/.well-known/terraform.json")
+        return self._discovered.get(host, lambda: self._web.get(location, _Services))
 
 
 def tool_versions(tool: str, web: Web) -> list[str]:

@@ -1,5 +1,6 @@
-"""The versions of an archive in S3, by listing the keys beside it."""
+"""Archives in S3: their versions, by listing the keys beside them, and their content."""
 
+import contextlib
 import re
 import threading
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from scanner.lookups.hosts import Hosts, Location, LookupFailed, canonical, name
 from scanner.lookups.registry import in_order
 from scanner.lookups.wanted import Wanted
 from scanner.terraform.archive_source import s3_archive
+from scanner.terraform.package_source import S3Package
 from scanner.terraform.source_url import SourceUrl, split_url
 
 _MOST_PAGES = 100
@@ -38,24 +40,48 @@ class Buckets:
         self._lock = threading.Lock()
 
     def versions(self, wanted: Wanted) -> list[str]:
-        place = _place(wanted, self._hosts)
+        schemes = {url.scheme for url in map(split_url, wanted.sources) if url}
+        place = _place(wanted.address, schemes == {"http"}, self._hosts)
+        with self._asking(place, "the bucket can't be listed", "list"):
+            return in_order(_version(key, place.pattern) for key in self._keys(place))
+
+    def download(self, package: S3Package, limit: int) -> bytes:
+        place = _place(package.address, package.scheme == "http", self._hosts)
+        version = {"VersionId": package.object_version} if package.object_version else {}
+
+        def read(client: Any) -> bytes:
+            answer = client.get_object(Bucket=place.bucket, Key=place.pattern, **version)
+            content = bytearray()
+            with contextlib.closing(answer["Body"]) as body:
+                for chunk in body.iter_chunks(1 << 16):
+                    content += chunk
+                    if len(content) > limit:
+                        raise LookupFailed(f"S3 answered with more than {limit:,} bytes.")
+            return bytes(content)
+
+        with self._asking(place, "the object can't be read", "read"):
+            client = self._client(place)
+            return net.within(self._timeout, lambda: read(client))
+
+    @contextlib.contextmanager
+    def _asking(self, place: _Place, failure: str, action: str) -> Iterator[None]:
         if not _BUCKET.fullmatch(place.bucket):
             raise LookupFailed("its bucket has no valid name.")
         require("boto3", "s3")
         errors = require("botocore.exceptions", "s3")
         try:
-            return in_order(_version(key, place.pattern) for key in self._keys(place))
+            yield
         except errors.ClientError as error:
             code = str(error.response.get("Error", {}).get("Code", ""))[:60]
-            cure = "Check that it exists, and that your AWS credentials may list it."
-            raise LookupFailed(f"the bucket can't be listed ({code}). {cure}") from None
-        except (errors.ConnectionError, errors.HTTPClientError) as error:
+            cure = f"Check that it exists, and that your AWS credentials may {action} it."
+            raise LookupFailed(f"{failure} ({code}). {cure}") from None
+        except (errors.ConnectionError, errors.HTTPClientError, TimeoutError) as error:
             raise LookupFailed(f"S3 {net.failure_cause(error, self._timeout)}.") from None
         except LookupFailed:
             raise
         except Exception as error:  # botocore's parsers and credential sources share no base class.
             cause, cure = type(error).__name__, "Check the endpoint and your AWS settings."
-            raise LookupFailed(f"the bucket can't be listed ({cause}). {cure}") from None
+            raise LookupFailed(f"{failure} ({cause}). {cure}") from None
 
     def _keys(self, place: _Place) -> Iterator[str]:
         pages = self._client(place).get_paginator("list_objects_v2")
@@ -85,8 +111,8 @@ def _new_client(place: _Place, timeout: float) -> Any:
     return session.client("s3", place.region, endpoint_url=place.endpoint, config=config)
 
 
-def _place(wanted: Wanted, hosts: Hosts) -> _Place:
-    written, _, path = wanted.address.partition("/")
+def _place(address: str, is_plain_http: bool, hosts: Hosts) -> _Place:
+    written, _, path = address.partition("/")
     host = canonical(written)
     if aws := _AWS_HOST.fullmatch(host):
         bucket, service = aws.groups()
@@ -96,8 +122,7 @@ def _place(wanted: Wanted, hosts: Hosts) -> _Place:
         mirror = hosts.mirror(host) or hosts.mirror(service)
         region = "cn-north-1" if service.endswith(".cn") else None
         return _Place(mirror and mirror.removesuffix(f"/{bucket}"), region, bucket, unquote(path))
-    schemes = {url.scheme for url in map(split_url, wanted.sources) if url}
-    scheme = "http" if schemes == {"http"} and name_and_port(host)[1] else "https"
+    scheme = "http" if is_plain_http and name_and_port(host)[1] else "https"
     bucket, _, key = path.partition("/")
     return _Place(hosts.route(Location(scheme, host, "")), None, bucket, unquote(key))
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from scanner.facts.model import ComputedSource, ModuleCall, Repo
 from scanner.facts.releases import ReleaseKind
 from scanner.lookups.providers.identity import full_address
+from scanner.terraform.oci_source import OCI_SCHEME
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER
+from scanner.terraform.source_url import NO_REGION
 from scanner.terraform.sources import SourceKind, parse_source
 
 TOOLS = ("opentofu", "terraform")
@@ -44,11 +46,14 @@ def wanted_by(repos: Iterable[Repo]) -> list[Wanted]:
 
 
 def _calls(repo: Repo) -> Iterator[tuple[ModuleCall, ComputedSource | None]]:
+    """An OCI registry doesn't speak the registry protocol, so its calls are left out."""
     for module in repo.modules:
         computed = module.details.computed_sources if module.details else {}
-        yield from ((call, computed.get(call.name)) for call in module.module_calls)
+        oci = module.details.oci_calls if module.details else ()
+        calls = (call for call in module.module_calls if call.name not in oci)
+        yield from ((call, computed.get(call.name)) for call in calls)
     for unit in repo.details.terragrunt_units if repo.details else ():
-        if unit.module_call:
+        if unit.module_call and not unit.module_call.source.startswith(OCI_SCHEME):
             yield unit.module_call, unit.computed_source
 
 
@@ -57,7 +62,7 @@ def _kind(package: str, written: SourceKind) -> ReleaseKind | None:
 
     An address alone can't always tell: `host/a/b/c` is a private registry's, or a repo's.
     """
-    if written in ("local", "unknown") or package.startswith("/"):
+    if written in ("local", "unknown") or package.startswith(("/", f"{NO_REGION}/")):
         return None
     evident = parse_source(package).kind
     was_registry = written in ("registry", "private_registry")

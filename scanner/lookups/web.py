@@ -1,4 +1,4 @@
-"""JSON documents from allowed hosts, each of which gets its own token and no other."""
+"""Answers from allowed hosts, each of which gets its own token and no other."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
@@ -15,21 +15,30 @@ Document = TypeVar("Document")
 
 
 class Web(NamedTuple):
+    """With no `tokens` at all, it asks servers that are no registries."""
+
     hosts: Hosts
-    tokens: Mapping[str, str]
+    tokens: Mapping[str, str] | None
     timeout: float
 
     def get(self, location: Location, kind: type[Document]) -> tuple[Document, Location]:
-        """Give a document, and where it was found after redirects."""
+        """Give a JSON document, and where it was found after redirects."""
+        reply, location = self.reply(location)
+        return _decode(reply.body, kind, location.host), location
+
+    def reply(self, location: Location, limit: int = net.MAX_BYTES) -> tuple[net.Reply, Location]:
         for _ in range(MOST_REDIRECTS + 1):
-            token = self.tokens.get(location.host) if location.scheme == "https" else None
+            token = (self.tokens or {}).get(location.host) if location.scheme == "https" else None
             headers = {"Authorization": f"Bearer {token}"} if token else {}
             url = self.hosts.route(location)
-            reply = net.request("GET", url, headers=headers, timeout=self.timeout)
+            reply = net.request("GET", url, headers=headers, timeout=self.timeout, max_bytes=limit)
             if reply.status in REDIRECTS and "Location" in reply.headers:
                 location = self.hosts.follow(location, reply.headers["Location"])
-            elif reply.status == 200:
-                return _decode(reply.body, kind, location.host), location
+            elif reply.status in (200, 204):
+                return reply, location
+            elif self.tokens is None:
+                cure = "Check the address, and that it needs no password."
+                raise LookupFailed(f"{location.host} answered {reply.status}. {cure}")
             else:
                 raise LookupFailed(_refusal(location.host, reply.status, bool(token)))
         raise LookupFailed(f"{location.host} redirects more than {MOST_REDIRECTS} times.")

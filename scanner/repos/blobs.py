@@ -1,12 +1,19 @@
 """Read many blobs with few git commands, and none that is over the size limit."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol
 
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.tree import Unread
 
 _BYTES_PER_COMMAND = 16 << 20
 _INCOMPLETE = "If it is a partial clone, scan its URL instead."
+
+
+class BlobSource(Protocol):
+    def prepare(self, ids: Iterable[str]) -> None: ...
+
+    def read(self, ids: Sequence[str], limit: int) -> Iterator[bytes | Unread]: ...
 
 
 class Blobs:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from scanner.repos.blobs import Blobs
+from scanner.repos.blobs import BlobSource
 from scanner.repos.head import Contents
 from scanner.repos.links import Entry, Kind, Link, Resolved, resolve
 from scanner.repos.tree import Listing, Unread, join
@@ -13,7 +13,7 @@ _MAX_LINK_BYTES = 4096  # No longer link can be checked out.
 
 
 class CommitTree:
-    def __init__(self, contents: Contents, blobs: Blobs) -> None:
+    def __init__(self, contents: Contents, blobs: BlobSource) -> None:
         self._files = contents.files
         self._links = contents.links
         self._submodules = frozenset(contents.submodules)
@@ -31,18 +31,18 @@ class CommitTree:
         """Get these files, then what links among them lead to. Any other is fetched when read."""
         files = (blob for path, blob in self._files.items() if wanted(path))
         self._blobs.prepare([*files, *self._links.values()])
-        places = (self._resolve(path) for path in self._links if wanted(path))
+        places = (self.resolve(path) for path in self._links if wanted(path))
         self._blobs.prepare(self._files[place.path] for place in places if place.found is Kind.FILE)
 
     def blob_at(self, path: str) -> str | None:
         """Give the id of the blob that reading this path would give."""
         if blob := self._files.get(path):
             return blob
-        place = self._resolve(path)
+        place = self.resolve(path)
         return self._files[place.path] if place.found is Kind.FILE else None
 
     def listing(self, directory: str) -> Listing | Unread:
-        place = self._resolve(directory)
+        place = self.resolve(directory)
         if place.found is not Kind.DIRECTORY:
             return place.found if isinstance(place.found, Unread) else Unread.MISSING
         listing = Listing([], [], [])
@@ -50,14 +50,14 @@ class CommitTree:
             path = join(place.path, name)
             if path in self._names:
                 listing.directories.append(name)
-            elif path not in self._files and self._resolve(path).is_directory:
+            elif path not in self._files and self.resolve(path).is_directory:
                 listing.closed.append(name)
             else:
                 listing.files.append(name)
         return listing
 
     def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
-        places = [self._resolve(path) for path in paths]
+        places = [self.resolve(path) for path in paths]
         ids = [self._files[place.path] for place in places if place.found is Kind.FILE]
         contents = self._blobs.read(ids, limit)
         for place in places:
@@ -66,7 +66,7 @@ class CommitTree:
             else:
                 yield place.found if isinstance(place.found, Unread) else Unread.NOT_A_FILE
 
-    def _resolve(self, path: str) -> Resolved:
+    def resolve(self, path: str) -> Resolved:
         if path in self._names:
             return Resolved(path, Kind.DIRECTORY)
         return resolve(path, self._entry_at)

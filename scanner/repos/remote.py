@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from scanner.repos.access import REMOTE, Access, ask_remote
@@ -16,7 +16,7 @@ from scanner.repos.urls import GitUrl, check_ref, is_commit_id
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--filter=blob:none")
 _SHA256_DIGITS = 64
 # With this as its repo, git reads no config from a checkout that the command happens to run in.
-_NO_REPO = Path(os.devnull)
+NO_REPO = Path(os.devnull)
 
 
 def remote_head(url: GitUrl, ref: str, access: Access) -> str:
@@ -36,13 +36,25 @@ def remote_head(url: GitUrl, ref: str, access: Access) -> str:
     return ""
 
 
-def list_refs(
-    url: GitUrl, access: Access, *args: str, options: Sequence[str] = ()
-) -> dict[str, str]:
-    """Give each ref's object. `args` are for `ls-remote`, and `options` for git itself."""
-    listing = ask_remote(url, access, _NO_REPO, *options, "ls-remote", *args)
+def list_refs(url: GitUrl, access: Access, *args: str) -> dict[str, str]:
+    """`args` are for `ls-remote`."""
+    return read_listing(ask_remote(url, access, NO_REPO, "ls-remote", *args))
+
+
+def read_listing(listing: bytes) -> dict[str, str]:
+    """Give each ref's object."""
     pairs = (line.partition("\t") for line in os.fsdecode(listing).split("\n"))
     return {name: commit for commit, _, name in pairs if is_commit_id(commit)}
+
+
+@contextlib.contextmanager
+def scratch_repo(commit: str, timeout: float) -> Iterator[LocalRepo]:
+    """Make an empty bare repo for ids of the same kind as `commit`."""
+    with scratch_directory() as path:
+        hashing = "sha256" if len(commit) == _SHA256_DIGITS else "sha1"
+        init = ["init", "--bare", "--template=", f"--object-format={hashing}", str(path)]
+        run_git([f"--git-dir={path}", *init], {}, timeout)
+        yield LocalRepo(path, timeout, bare=True)
 
 
 @contextlib.contextmanager
@@ -50,15 +62,11 @@ def fetch_commit(url: GitUrl, ref: str, commit: str, access: Access) -> Iterator
     """`commit` is what `ref` named a while ago. If that can't be had, give what it names now."""
     if not is_commit_id(commit):
         raise GitError(f"{commit!r} is no commit id. Check the server that listed it.")
-    with scratch_directory() as path:
-        repo = LocalRepo(path, access.timeout, bare=True)
-        hashing = "sha256" if len(commit) == _SHA256_DIGITS else "sha1"
-        init = ["init", "--bare", "--template=", f"--object-format={hashing}", str(path)]
-        run_git([f"--git-dir={path}", *init], {}, access.timeout)
+    with scratch_repo(commit, access.timeout) as repo:
 
         def fetch_blobs(ids: bytes) -> None:
             options = ("--no-write-fetch-head", "--stdin")
-            ask_remote(url, access, path, *_FETCH, *options, REMOTE, stdin=ids)
+            ask_remote(url, access, repo.top, *_FETCH, *options, REMOTE, stdin=ids)
 
         fetched = _fetch_names(url, ref, commit, access, repo)
         yield Commit(fetched, list_commit(repo, fetched), Blobs(repo, fetch_blobs))

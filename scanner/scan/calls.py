@@ -8,7 +8,7 @@ from msgspec import Struct
 from scanner.facts.model import ComputedSource, ModuleCall
 from scanner.hcl.blocks import Block
 from scanner.secrets.urls import MASK, mask_secrets, mask_tokens
-from scanner.terraform.sources import Source, apply_alias, is_commit_sha, parse_source
+from scanner.terraform.sources import Source, apply_alias, is_commit_sha, is_oci, parse_source
 
 _VERSION_IN_COMMENT = r"(?<![\w.])v?[0-9]++\.[0-9]++(?:\.[0-9]++(?:-[0-9A-Za-z.]++)?)?(?!\.?\w)"
 _USERINFO = re.compile(r"(?<=://)(?!git@)[^/]*@")
@@ -20,6 +20,7 @@ _Resolve = Callable[[Block, str], str | None]
 class Call(Struct, frozen=True, gc=False):
     facts: ModuleCall
     computed: ComputedSource | None
+    is_oci: bool
 
 
 def module_calls(
@@ -44,7 +45,7 @@ def module_calls(
         name = block.labels[0]
         if (text := _literal(block, "source")) is not None:
             source = _with_version(text, block, directory, resolve)
-            return Call(_call(name, block, source, aliases), None)
+            return Call(_call(name, block, source, aliases), None, is_oci(source))
         text = resolve(block, "source")
         resolved = None if text is None else _with_version(text, block, directory, resolve)
         return evaluated_call(name, block, resolved, aliases)
@@ -63,7 +64,7 @@ def evaluated_call(
         written = as_written(block, "source", resolved.written)
         source = resolved._replace(written=written)
     computed = _computed(resolved) if resolved and resolved.written != written else None
-    return Call(_call(name, block, source, aliases), computed)
+    return Call(_call(name, block, source, aliases), computed, bool(resolved and is_oci(resolved)))
 
 
 def _computed(resolved: Source) -> ComputedSource | None:
@@ -92,7 +93,7 @@ def version_comment(block: Block, call: ModuleCall) -> str:
 
 def _with_version(source: str, block: Block, directory: str, resolve: _Resolve) -> Source:
     parsed = parse_source(source, "", directory)
-    if parsed.kind not in ("registry", "private_registry"):
+    if parsed.kind not in ("registry", "private_registry") or is_oci(parsed):
         return parsed
     if (version := resolve(block, "version")) is not None:
         return parse_source(source, version, directory)

@@ -10,9 +10,11 @@ from scanner.facts.model import Module, ModuleDetails, RootReason
 from scanner.hcl.blocks import Block
 from scanner.repos.tree import Unread, join
 from scanner.scan import calls, interface, refactoring, resources, states
+from scanner.scan.environments import NO_INPUTS, RootInputs, environments
 from scanner.scan.locations import locations
 from scanner.scan.locks import locked_providers
 from scanner.scan.settings import Settings
+from scanner.scan.variable_owners import variable_owners
 from scanner.terraform.file_names import LOCK_FILE
 
 
@@ -21,6 +23,7 @@ class ModuleFiles(NamedTuple):
     contents: dict[str, bytes | Unread]
     """By file name, in order."""
     owners: list[str]
+    inputs: RootInputs = NO_INPUTS
 
 
 def read_module(directory: ModuleFiles, settings: Settings) -> Module:
@@ -42,11 +45,15 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
     used = {resource.provider for resource in managed + data_sources}
     providers = requirements.providers(declared, required, used)
 
+    reason, owners = root_reason(path, declared, backend, settings), directory.owners
+    if reason and settings.owner_variable:
+        owners = variable_owners(settings.owner_variable, declared, directory.inputs) or owners
+
     lock = directory.contents.get(LOCK_FILE)
     details = ModuleDetails(
         locations=locations(declared, required, backend.block if backend else None),
-        owners=directory.owners,
-        root_reason=root_reason(path, declared, backend, settings),
+        owners=owners,
+        root_reason=reason,
         has_lock_file=lock is not None,
         locked_providers=locked_providers(join(path, LOCK_FILE), lock, diagnostics) if lock else [],
         state=states.state(backend) if backend else None,
@@ -61,6 +68,8 @@ def read_module(directory: ModuleFiles, settings: Settings) -> Module:
             if (version := calls.version_comment(block, call))
         },
         computed_sources={call.facts.name: call.computed for call in read_calls if call.computed},
+        environments=environments(directory.inputs, backend) if reason else [],
+        oci_calls=[call.facts.name for call in read_calls if call.is_oci],
     )
     for file in files:
         if file.source.problems:

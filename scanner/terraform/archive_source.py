@@ -30,22 +30,24 @@ class Archive(NamedTuple):
 
 
 def s3_archive(url: SourceUrl) -> Archive | None:
-    """Every style and region of AWS's URLs gives `bucket.s3.amazonaws.com/key`."""
+    if (place := s3_object(url)) is None:
+        return None
+    address, version = _archive(*place, url)
+    return Archive(address, version or url.parameter("version"))
+
+
+def s3_object(url: SourceUrl) -> tuple[str, str] | None:
+    """Every style and region of AWS's URLs gives `bucket.s3.amazonaws.com` and the key."""
     if url.getter not in ("", "s3") or url.scheme not in ("", "s3", *_WEB_SCHEMES):
         return None
     if match := _S3_HOST.fullmatch(url.host):
         bucket, key = match["bucket"], url.path
         if not bucket:
             bucket, _, key = key.partition("/")
-        root = f"{bucket.lower()}.s3.{match['domain']}"
-    elif url.scheme == "s3":
-        root, key = f"{url.host}.s3.amazonaws.com", url.path
-    elif url.getter and url.scheme:
-        root, key = _server(url), url.path
-    else:
-        return None
-    address, version = _archive(root, key, url)
-    return Archive(address, version or url.parameter("version"))
+        return f"{bucket.lower()}.s3.{match['domain']}", key
+    if url.scheme == "s3":
+        return f"{url.host}.s3.amazonaws.com", url.path
+    return (_server(url), url.path) if url.getter and url.scheme else None
 
 
 def gcs_archive(url: SourceUrl) -> Archive | None:

@@ -27,3 +27,9 @@ def registry_address(url: SourceUrl) -> str | None:
     if url.host.startswith(".") or not _PACKAGE.fullmatch(package):
         return None
     return join_address(f"{host}/{package.lower()}", url.subdirectory)
+
+
+def in_default_registry(address: str) -> str:
+    """Spell an address in either public registry one way: both list the same modules."""
+    host, slash, rest = address.partition("/")
+    return f"{DEFAULT_REGISTRY if host in PUBLIC_REGISTRIES else host}{slash}{rest}"

@@ -5,6 +5,12 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+SSH_SCHEMES = ("scp", "ssh", "git+ssh")
+NO_REGION = "git-codecommit.amazonaws.com"
+"""Stands for the host of a CodeCommit repo whose region only an AWS profile knows."""
+
+# git hands these to git-remote-codecommit. What comes before an `@` is an AWS profile.
+_CODECOMMIT = re.compile(r"git::codecommit(?:::([a-z0-9-]++))?://(?:[^@/]*+@)?(?=[\w.-])")
 _GETTER = re.compile(r"(?:([A-Za-z0-9]++)::)?(?:([A-Za-z][A-Za-z0-9+.-]*+)://)?")
 _HOST = re.compile(r"(\[[0-9A-Fa-f:.]++\]|[\w.-]*+)(?::(.*+))?")
 _ARCHIVE_EXTENSION = re.compile(
@@ -37,6 +43,9 @@ class SourceUrl(NamedTuple):
 def split_url(source: str) -> SourceUrl | None:
     """None if the source has no usable host, or its subdirectory leaves the package."""
     location, _, query = source.partition("?")
+    if codecommit := _CODECOMMIT.match(location):
+        server = _codecommit_host(codecommit[1])
+        location = f"git::https://{server}/v1/repos/{location[codecommit.end() :]}"
     prefix = _GETTER.match(location)
     if prefix is None:
         return None
@@ -54,6 +63,12 @@ def split_url(source: str) -> SourceUrl | None:
     return SourceUrl(
         getter, scheme, user, host[1].lower(), port, path.strip("/"), subdirectory, query
     )
+
+
+def _codecommit_host(region: str | None) -> str:
+    if region is None:
+        return NO_REGION
+    return f"git-codecommit.{region}.amazonaws.com{'.cn' * region.startswith('cn-')}"
 
 
 def split_extension(path: str) -> tuple[str, str]:

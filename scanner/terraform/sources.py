@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from scanner.secrets.urls import mask_secrets
 from scanner.terraform.archive_source import gcs_archive, http_archive, s3_archive
 from scanner.terraform.git_source import git_address
+from scanner.terraform.oci_source import OCI_SCHEME, oci_address, oci_version
 from scanner.terraform.pinning import Pinned, constraint_pinning, is_commit_sha, ref_pinning
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES, registry_address
 from scanner.terraform.source_url import join_address, split_extension, split_url
@@ -19,6 +20,7 @@ __all__ = [
     "alias_table",
     "apply_alias",
     "is_commit_sha",
+    "is_oci",
     "normalize_address",
     "parse_source",
 ]
@@ -43,6 +45,11 @@ def parse_source(source: str, version: str = "", directory: str = ".") -> Source
     if source.startswith(LOCAL_PREFIXES) and "${" not in source:
         return _local_source(mask_secrets(source), directory)
     return _remote_source(source, version)
+
+
+def is_oci(source: Source) -> bool:
+    """Such a source has its version in its query, and its registry speaks another protocol."""
+    return source.kind == "private_registry" and source.written.startswith(OCI_SCHEME)
 
 
 def normalize_address(query: str) -> str:
@@ -93,6 +100,9 @@ def _detect(written: str, version: str) -> Source | None:
         is_public = address.partition("/")[0] in PUBLIC_REGISTRIES
         kind: SourceKind = "registry" if is_public else "private_registry"
         return Source(written, kind, address, version, constraint_pinning(version))
+    if address := oci_address(url):
+        # Schema 2 has no kind for it, and this is the nearest.
+        return Source(written, "private_registry", address, *oci_version(url))
     if address := git_address(url):
         ref = url.parameter("ref")
         return Source(written, "git", address, ref, ref_pinning(ref))

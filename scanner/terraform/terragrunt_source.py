@@ -3,6 +3,7 @@
 import re
 
 from scanner.secrets.urls import mask_secrets
+from scanner.terraform.oci_source import OCI_SCHEME
 from scanner.terraform.source_url import split_url
 from scanner.terraform.sources import Source, parse_source
 
@@ -22,6 +23,7 @@ def parse_unit_source(source: str, directory: str) -> Source:
         parsed = parse_source(f"./{source}", "", directory)
     else:
         parsed = parse_source(source, "", directory)
-    if source.startswith(REGISTRY_SCHEME) != (parsed.kind in ("registry", "private_registry")):
+    names_registry = source.startswith((REGISTRY_SCHEME, OCI_SCHEME))
+    if names_registry != (parsed.kind in ("registry", "private_registry")):
         return Source(written, "unknown", written, "", "none")
     return parsed._replace(written=written)

@@ -15,13 +15,10 @@ from scanner.facts import clock, meta, store
 from scanner.facts.releases import RELEASES_VERSION, Released, Releases
 from scanner.files import locked, read_input
 from scanner.lookups.credentials import registry_tokens
-from scanner.lookups.git_tags import Remotes
-from scanner.lookups.hosts import Hosts
+from scanner.lookups.git_tags import remotes_of
 from scanner.lookups.run import Failure, Lookups, Result
 from scanner.lookups.wanted import Wanted, wanted_by
 from scanner.output.releases import Summary
-from scanner.repos.github.access import web_url
-from scanner.repos.github.tokens import Tokens
 from scanner.scan.run import run_all
 
 _THREADS = 12
@@ -49,7 +46,7 @@ def plan(
     warn: Warn,
     on_duplicate: store.OnDuplicate,
 ) -> Plan:
-    remotes = _remotes(config)
+    remotes = remotes_of(config)
     wanted = wanted_by(store.read_repos(facts, on_duplicate=on_duplicate))
     directory = meta.snapshots_directory(facts, snapshots)
     known = _known(directory, warn)
@@ -129,10 +126,3 @@ def _is_newer(data: bytes) -> bool:
     except (ValueError, RecursionError, msgspec.DecodeError):
         return False
     return isinstance(version, int) and version > RELEASES_VERSION
-
-
-def _remotes(config: Config) -> Remotes:
-    github, timeout = config.github, config.releases.timeout_seconds
-    token = Tokens(github, timeout).if_installed
-    origin = web_url(github)
-    return Remotes(Hosts(config.releases, origin), origin, token, timeout)

@@ -11,6 +11,7 @@ from scanner.analysis.staleness import Catalog
 from scanner.analysis.units import is_unit
 from scanner.facts.model import Module, ModuleCall
 from scanner.secrets.urls import MASK, mask_secrets
+from scanner.terraform.oci_source import OCI_SCHEME
 
 _MAX_ADDRESS = 200
 # A dotted number, a `v2`, a date, a plain number or a short commit id: any of them may be a tag.
@@ -24,6 +25,7 @@ _PIN_FIXES = {
     "git": "Add a release tag or a commit to the source, such as `?ref=v1.2.3`.",
 }
 _PIN_UNIT = "Add a version to the source, such as `?version=1.2.3`."
+_PIN_OCI = "Add a tag or a digest to the source, such as `?tag=1.2.3`."
 _PIN_ARCHIVE = "Use an archive with a version in its path, such as `vpc/1.2.3/vpc.zip`."
 
 
@@ -85,6 +87,7 @@ def module_unpinned(scope: Scope) -> Iterator[Problem]:
         if is_remote(call) and call.pinned == "none":
             problem = _problem(module, call, f"{_address(call)} is called with no version.")
             fix = _PIN_FIXES.get(call.source_kind, _PIN_ARCHIVE)
+            fix = _PIN_OCI if _is_oci(module, call) else fix
             yield problem._replace(
                 fix=_PIN_UNIT if is_unit(module) and fix == _ADD_VERSION else fix
             )
@@ -147,6 +150,12 @@ def module_source_unknown(scope: Scope) -> Iterator[Problem]:
         if call.source_kind == "unknown" and call.source:  # No source at all is a parse error.
             message = f"The source {_address(call)} is of no known kind, so it was not checked."
             yield _problem(module, call, message)
+
+
+def _is_oci(module: Module, call: ModuleCall) -> bool:
+    """A Terragrunt unit has only its source's text to tell by."""
+    named = module.details.oci_calls if module.details else ()
+    return call.name in named or call.source.startswith(OCI_SCHEME)
 
 
 def _holds_secret(source: str) -> bool:

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from scanner.bundle.wiring.written import Argument, Member, arguments, members
 from scanner.configuration.bodies import Expression
 from scanner.configuration.declarations import Declarations
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.loading import read_files
+from scanner.configuration.manifest import read_manifest
 from scanner.files import MAX_FILE_BYTES
 from scanner.hcl.blocks import Source
 from scanner.repos.tree import Unread
@@ -28,15 +27,6 @@ class WrittenModule(NamedTuple):
     sources: list[Source]
     unread: list[str]
     """Why files, or the whole directory, could not be read."""
-
-
-class _Installed(msgspec.Struct, rename="pascal"):
-    key: str
-    dir: str
-
-
-class _Manifest(msgspec.Struct, rename="pascal"):
-    modules: list[_Installed]
 
 
 class Directories:
@@ -71,13 +61,7 @@ class Directories:
 
 def _installed_modules(root: Path) -> dict[str, Path]:
     content = _content(data_directory(root) / "modules" / "modules.json")
-    if isinstance(content, Unread):
-        return {}
-    try:
-        manifest = msgspec.json.decode(content.decode("utf-8-sig", "replace"), type=_Manifest)
-    except (msgspec.DecodeError, RecursionError):
-        return {}
-    return {module.key: root / module.dir for module in manifest.modules}
+    return {key: root / record.dir for key, record in read_manifest(content).items()}
 
 
 def _content(file: Path) -> bytes | Unread:

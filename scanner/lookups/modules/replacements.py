@@ -15,12 +15,11 @@ from scanner.repos.head import read_index
 from scanner.repos.ignored import Ignored
 from scanner.repos.tree import join
 from scanner.repos.worktree import WorkTree, is_checkout
-from scanner.terraform.registry_source import PUBLIC_REGISTRIES
+from scanner.terraform.registry_source import in_default_registry
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table, apply_alias, normalize_address
 from scanner.terraform.terragrunt_source import REGISTRY_SCHEME, parse_unit_source
 
 _EXAMPLE = "github.com/acme/vpc=../vpc"
-_TERRAFORM_REGISTRY, _OPENTOFU_REGISTRY = PUBLIC_REGISTRIES
 
 
 class Replacements:
@@ -59,9 +58,7 @@ class Replacements:
         address = (
             parse_unit_source(source, ".").address if is_unit_source else normalize_address(source)
         )
-        address = apply_alias(address.partition("?")[0], self._aliases)
-        host, slash, rest = address.partition("/")
-        return f"{_TERRAFORM_REGISTRY if host == _OPENTOFU_REGISTRY else host}{slash}{rest}"
+        return in_default_registry(apply_alias(address.partition("?")[0], self._aliases))
 
     def _fetched(self, top: Path, subdirectory: str) -> Fetched | Missing:
         if top not in self._packages:
