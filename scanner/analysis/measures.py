@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from scanner.analysis.coverage import Coverage
+from scanner.analysis.environments import locking
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import is_remote, mean_score
 from scanner.analysis.tooling import provider_standings, terraform_standings
-from scanner.analysis.view import RepoView, called_version, locking, provider_source
+from scanner.analysis.view import RepoView, called_version, provider_source
 
 # Each sample is the values of the metric's own labels, then what it adds to that series.
 Samples = Iterator[tuple[Any, ...]]

@@ -2,18 +2,22 @@
 
 from msgspec import Struct
 
+from scanner.analysis.environments import DEFAULT_WORKSPACE, as_written, state_deciders
 from scanner.analysis.places import place_of
 from scanner.analysis.units import is_unit
 from scanner.analysis.unread import may_be_overridden
 from scanner.analysis.view import RepoView
-from scanner.facts.model import Module
+from scanner.facts.model import Environment, Module
 from scanner.terraform.state_identity import StateId, state_identity
 
 _READERS = ("terraform_remote_state", "tfe_outputs")
+NAMED_BY_WORKSPACE = ("cloud", "remote")
+"""The backends in which a workspace's name is the whole of a state's."""
+_WITHOUT_WORKSPACES = ("http",)
 
 
 class StateClaim(Struct, frozen=True, gc=False):
-    """A root or a unit, and the state that its backend names."""
+    """A root or a unit in one environment, and the state that its backend names."""
 
     repo: str
     module: str
@@ -21,6 +25,17 @@ class StateClaim(Struct, frozen=True, gc=False):
     file: str | None
     line: int | None
     state: StateId
+    environment: str | None
+    workspace: str | None
+    """None if it is unknown."""
+    is_presumed: bool = False
+    """Whether it is taken over from the other side of a comparison."""
+
+    @property
+    def label(self) -> str:
+        if self.workspace in (None, DEFAULT_WORKSPACE):
+            return self.state.label
+        return f"{self.state.label} in the workspace {self.workspace}"
 
 
 class StateRead(Struct, frozen=True, gc=False):
@@ -35,24 +50,48 @@ class StateRead(Struct, frozen=True, gc=False):
     state: StateId
 
 
-def state_of(repo: RepoView, root: Module) -> StateId | None:
-    if not (root.details and root.details.state) or may_be_overridden(root):
+def state_in(repo: RepoView, root: Module, environment: Environment) -> StateId | None:
+    if not environment.state or may_be_overridden(root):
         return None
     if root.backend == "local" and root.module_calls and is_unit(root):
         return None  # Its path starts from wherever Terragrunt copies the source.
-    settings = root.details.state.settings
+    settings = environment.state.settings
+    if root.backend in NAMED_BY_WORKSPACE and environment.workspace:
+        name = settings.get("workspaces.prefix", "") + environment.workspace
+        settings = {"workspaces.name": name} | settings
     return state_identity(root.backend, settings, repo=repo.facts.repo, directory=root.path)
 
 
+def workspace_in(root: Module, environment: Environment) -> str | None:
+    """Say which workspace of `state_in` an environment writes, or None if that is unknown."""
+    if environment.found_by == "convention":
+        return None
+    if root.backend in (*NAMED_BY_WORKSPACE, *_WITHOUT_WORKSPACES):
+        return DEFAULT_WORKSPACE
+    return environment.workspace or DEFAULT_WORKSPACE
+
+
 def state_claims(repo: RepoView) -> list[StateClaim]:
-    """List the roots and units whose state is known."""
-    claims = []
-    for root in repo.state_holders:
-        if state := state_of(repo, root):
-            file, line = place_of(root, "backend")
-            owners = repo.owners_of(root)
-            claims.append(StateClaim(repo.facts.repo, root.path, owners, file, line, state))
-    return claims
+    """List the roots and units whose state is known, once for each environment that sets it."""
+    return [claim for root in repo.state_holders for claim in claims_of(repo, root)]
+
+
+def claims_of(repo: RepoView, root: Module) -> list[StateClaim]:
+    claims = [_claim(repo, root, each) for each in state_deciders(root)]
+    if any(each and each.workspace is None for each in claims):
+        # A .tfbackend file that moves the state nowhere leaves the block's claim standing.
+        own = _claim(repo, root, as_written(root))
+        if own and any(each and each.state == own.state for each in claims):
+            claims.append(own)
+    return [each for each in claims if each]
+
+
+def _claim(repo: RepoView, root: Module, environment: Environment) -> StateClaim | None:
+    if not (state := state_in(repo, root, environment)):
+        return None
+    file, line = place_of(root, "backend")
+    name, owners, workspace = repo.facts.repo, repo.owners_of(root), workspace_in(root, environment)
+    return StateClaim(name, root.path, owners, file, line, state, environment.name, workspace)
 
 
 def state_reads(repo: RepoView) -> list[StateRead]:

@@ -34,6 +34,7 @@ def stand_in(unit: TerragruntUnit) -> Module:
             locations={"backend": unit.backend_location},
             owners=unit.owners,
             state=unit.state,
+            environments=unit.environments,
             computed_sources={call.name: computed} if call and computed else {},
         ),
     )
@@ -57,4 +58,7 @@ def directories_run(units: Iterable[Module]) -> frozenset[str]:
 
 
 def without_state(module: Module) -> Module:
-    return replace(module, details=module.details and replace(module.details, state=None))
+    if module.details is None:
+        return module
+    environments = [replace(each, state=None) for each in module.details.environments]
+    return replace(module, details=replace(module.details, state=None, environments=environments))

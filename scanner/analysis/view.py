@@ -11,7 +11,7 @@ from scanner.analysis.hygiene import Hygiene, Weights, grade, tally
 from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
 from scanner.analysis.units import directories_run, may_choose_state, stand_in, without_state
 from scanner.analysis.unread import may_lack_blocks
-from scanner.facts.model import UNOWNED, Locking, Module, ModuleCall, Repo, Resource
+from scanner.facts.model import UNOWNED, Module, ModuleCall, Repo, Resource
 from scanner.secrets.urls import mask_secrets
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER, PUBLIC_REGISTRIES
 from scanner.terraform.tags import tag_name
@@ -185,10 +185,6 @@ def _masked(module: Module) -> Module:
         for call in module.module_calls
     ]
     return replace(module, module_calls=calls)
-
-
-def locking(root: Module) -> Locking:
-    return root.details.state.locking if root.details and root.details.state else "unknown"
 
 
 @lru_cache(maxsize=4096)

@@ -33,7 +33,7 @@ from scanner.errors import InputError
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.tree import Tree, Unread, as_text, join
 from scanner.terraform.backends import BACKENDS
-from scanner.terraform.file_names import CONFIG_SUFFIXES
+from scanner.terraform.file_names import CONFIG_SUFFIXES, UNIT_FILES
 
 OWN_CONFIG = "tffacts.toml"
 BACKEND_SUFFIX = ".tfbackend"
@@ -111,6 +111,8 @@ class Recipes:
         return []
 
     def conventional(self, directory: str) -> list[Recipe]:
+        if any(name in self.files_in(directory) for name in UNIT_FILES):
+            return []  # Terragrunt's own files say which variable files a unit gets.
         folders = (join(directory, name) for name in FOLDERS)
         # A folder that holds configuration is a module, and its files are its own.
         places = [directory, *(each for each in folders if not self._holds_module(each))]

@@ -1,5 +1,6 @@
 """Read a .tfvars file, or a .tfbackend file, which is written the same way."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from scanner.configuration.reading import WHY_UNREAD
@@ -24,6 +25,11 @@ class VariableFile(NamedTuple):
 def is_loaded_by_itself(name: str) -> bool:
     name = name.removesuffix(".json")
     return name == "terraform.tfvars" or name.endswith(".auto.tfvars")
+
+
+def loaded_by_itself(names: Iterable[str]) -> list[str]:
+    """Give those of a root's files that Terraform loads unasked, in the order that it does."""
+    return sorted(filter(is_loaded_by_itself, names), key=lambda n: (".auto.tfvars" in n, n))
 
 
 def read_variable_file(

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from scanner.facts.model import Repo
+from scanner.facts.model import Diagnostic, Repo
 from scanner.facts.runs import Status
+
+_MOST_WARNINGS = 3
 
 
 class Outcome(NamedTuple):
@@ -29,7 +31,7 @@ def scanned(repo: Repo, warning: str = "", fetched: bool = True) -> Outcome:
     return Outcome(
         repo=repo.repo,
         status=("scanned" if fetched else "cached") if repo.modules or units else "empty",
-        reason=warning,
+        reason="\n".join(filter(None, [warning, *_input_warnings(repo)])),
         modules=len(repo.modules),
         roots=sum(module.kind == "root" for module in repo.modules),
         files=sum(module.files for module in repo.modules) + len(units),
@@ -38,6 +40,22 @@ def scanned(repo: Repo, warning: str = "", fetched: bool = True) -> Outcome:
         fetched=fetched,
         units=len(units),
     )
+
+
+def _input_warnings(repo: Repo) -> list[str]:
+    """Name the files that should have said how roots are run, and could not be used."""
+    found = list(repo.details.diagnostics) if repo.details else []
+    for module in repo.modules:
+        for environment in module.details.environments if module.details else ():
+            found += environment.diagnostics
+    return list(map(_warning, dict.fromkeys(found)))[:_MOST_WARNINGS]
+
+
+def _warning(found: Diagnostic) -> str:
+    if found.detail.startswith(found.file):
+        return f"{found.summary}: {found.detail}"
+    place = f"{found.file}:{found.line}" if found.line else found.file
+    return f"{found.summary}: {place}: {found.detail}"
 
 
 def failed(repo: str, reason: str) -> Outcome:

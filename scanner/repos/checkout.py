@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from scanner.repos.blobs import Blobs
@@ -9,9 +10,10 @@ from scanner.repos.commit import Commit, is_bare
 from scanner.repos.dirty import Comparison
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import Contents, Head, read_head
+from scanner.repos.ignored import Ignored
 from scanner.repos.names import local_name, name_from_url
 from scanner.repos.targets import find_checkouts
-from scanner.repos.tree import Tree
+from scanner.repos.tree import Tree, join
 from scanner.repos.worktree import WorkTree, is_checkout
 
 __all__ = ["Checkout", "find_checkouts", "open_checkout", "repo_name"]
@@ -27,6 +29,8 @@ class Checkout:
     ) -> None:
         self._repo = repo
         self._head = head
+        self._inside = path.relative_to(repo.top).as_posix()
+        self._ignored = Ignored(repo, WorkTree(repo.top))
         self._comparison = Comparison(repo, head)
         self._work_tree = WorkTree(
             path, head.submodules, self._comparison.witness if head.commit else None
@@ -39,6 +43,15 @@ class Checkout:
 
     def tracked(self) -> list[str]:
         return self._head.tracked
+
+    def is_ignored(self, path: str) -> bool:
+        if self._head is _NO_HEAD or path in self._tracked:
+            return False
+        return self._ignored.holds(join(self._inside, path))
+
+    @cached_property
+    def _tracked(self) -> frozenset[str]:
+        return frozenset(self._head.tracked)
 
     def is_dirty(self, shapes_facts: Callable[[str], bool]) -> bool:
         """Ask once the scan has read its files: only reads through this `tree` are compared."""

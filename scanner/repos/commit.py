@@ -30,6 +30,9 @@ class Commit:
     def tracked(self) -> list[str]:
         return [path for paths in self.contents for path in paths]
 
+    def is_ignored(self, path: str) -> bool:
+        return False
+
     def is_dirty(self, shapes_facts: Callable[[str], bool]) -> bool:
         return False
 

@@ -14,6 +14,9 @@ class Snapshot(Protocol):
 
     def tracked(self) -> list[str]: ...
 
+    def is_ignored(self, path: str) -> bool:
+        """Whether a file is untracked and git ignores it, so that no commit will have it."""
+
     def is_dirty(self, shapes_facts: Callable[[str], bool]) -> bool: ...
 
     def as_committed(self) -> "Snapshot":

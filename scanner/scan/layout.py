@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scanner.configuration.recipes import BACKEND_SUFFIX, FOLDERS, OWN_CONFIG
+from scanner.configuration.tfvars import VARIABLE_SUFFIXES
 from scanner.errors import IncompleteError
 from scanner.repos.codeowners import is_codeowners
-from scanner.repos.tree import Tree, Unread, as_text, join
+from scanner.repos.tree import Listing, Tree, Unread, as_text, join
 from scanner.scan.settings import Settings
 from scanner.terraform.file_names import (
     CONFIG_SUFFIXES,
@@ -17,7 +19,8 @@ from scanner.terraform.file_names import (
 )
 
 SCANNED_SUFFIXES = CONFIG_SUFFIXES + UNIT_FILES
-_READ_SUFFIXES = CONFIG_SUFFIXES + HCL_SUFFIXES
+_INPUT_SUFFIXES = (*VARIABLE_SUFFIXES, BACKEND_SUFFIX)
+_READ_SUFFIXES = CONFIG_SUFFIXES + HCL_SUFFIXES + _INPUT_SUFFIXES
 _OTHER_TOOLS_SUFFIXES = (".pkr.hcl", ".pkrvars.hcl", ".nomad.hcl", ".tftest.hcl", ".tofutest.hcl")
 
 # Only names that tools write: `plan.json` or `state.txt` could be anything.
@@ -43,10 +46,12 @@ class Layout(NamedTuple):
     """The units' files, and those that they are likely to include or read."""
     miscased: list[str]
     """Files such as `MAIN.TF`, which only their letter case keeps from being read."""
+    near_variable_files: set[str]
+    """The modules that hold a .tfvars file, or a directory in which one is looked for."""
 
 
 def find_layout(tree: Tree, settings: Settings, top: str = ".") -> Layout:
-    layout = Layout([], set(), set(), [], [], [])
+    layout = Layout([], set(), set(), [], [], [], set())
     module_suffixes = CONFIG_SUFFIXES if settings.opentofu else TERRAFORM_SUFFIXES
     pending = [top]
     while pending:
@@ -63,6 +68,8 @@ def find_layout(tree: Tree, settings: Settings, top: str = ".") -> Layout:
         if any(name.endswith(module_suffixes) for name in names):
             lock = [LOCK_FILE] if LOCK_FILE in listing.files else []
             layout.modules.append(ModuleDirectory(directory, names + lock))
+            if _may_have_variable_files(listing):
+                layout.near_variable_files.add(directory)
         elif names:
             layout.skipped.add(directory)
         if shared := [n for n in listing.files if ".hcl" in n and _may_be_terragrunt(n)]:
@@ -85,6 +92,11 @@ def find_layout(tree: Tree, settings: Settings, top: str = ".") -> Layout:
 
 def _config_files(names: Iterable[str]) -> list[str]:
     return [name for name in names if name.endswith(CONFIG_SUFFIXES) and name[0] != "."]
+
+
+def _may_have_variable_files(listing: Listing) -> bool:
+    folders = (*listing.directories, *listing.closed)
+    return ".tfvars" in "/".join(listing.files) or any(name in FOLDERS for name in folders)
 
 
 def _miscased(directory: str, names: Iterable[str]) -> Iterator[str]:
@@ -128,9 +140,12 @@ def shapes_facts(path: str, settings: Settings) -> bool:
 def is_read(path: str, settings: Settings) -> bool:
     """Whether a scan wants this file's content. These are the blobs that are fetched first."""
     if not path.endswith(_READ_SUFFIXES):
-        return is_codeowners(path)
+        return path == OWN_CONFIG or is_codeowners(path)
     directory, _, name = path.rpartition("/")
-    if not (name == LOCK_FILE or _config_files([name]) or _may_be_terragrunt(name)):
+    if name.endswith(_INPUT_SUFFIXES):
+        parent, _, folder = directory.rpartition("/")
+        directory = parent if folder in FOLDERS else directory  # It is the root that counts.
+    elif not (name == LOCK_FILE or _config_files([name]) or _may_be_terragrunt(name)):
         return False
     while directory:
         parent, _, name = directory.rpartition("/")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from scanner.configuration.recipes import Recipes
 from scanner.facts.clock import timestamp
 from scanner.facts.model import (
     DETAILS_VERSION,
@@ -17,6 +18,13 @@ from scanner.files import MAX_FILE_BYTES
 from scanner.repos.git import GitError
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree, as_text, join
+from scanner.scan.environments import (
+    NO_INPUTS,
+    RootInputs,
+    config_diagnostics,
+    read_inputs,
+    with_environments,
+)
 from scanner.scan.layout import (
     SCANNED_SUFFIXES,
     Layout,
@@ -32,6 +40,7 @@ from scanner.scan.settings import Settings
 
 OnProgress = Callable[[float], None]
 """Takes the share of the repo that has been read."""
+Known = Callable[[ModuleDirectory, RootInputs], Module | None]
 
 
 class _Outline(NamedTuple):
@@ -46,7 +55,7 @@ def scan_repo(
     snapshot: Snapshot,
     reader: ModuleReader,
     on_progress: OnProgress | None = None,
-    known: Callable[[ModuleDirectory], Module | None] = lambda _: None,
+    known: Known = lambda directory, inputs: None,
     on_miscased: Callable[[list[str]], None] = lambda _: None,
 ) -> Repo:
     """A module that `known` gives is not read."""
@@ -54,15 +63,17 @@ def scan_repo(
     layout = find_layout(snapshot.tree, settings)
     on_miscased(sorted(map(as_text, layout.miscased)))
     ownership = Ownership(snapshot.tree)
-    found = [(directory, known(directory)) for directory in layout.modules]
+    recipes = Recipes(snapshot.tree, lambda: name, settings.environments, snapshot.is_ignored)
+    inputs = read_inputs(recipes, layout, settings)
+    found = [(each, known(each, inputs.get(each.path, NO_INPUTS))) for each in layout.modules]
     unknown = [directory for directory, module in found if module is None]
     modules = [module for _, module in found if module]
-    for module in reader.read(_load(snapshot.tree, unknown, ownership), len(unknown)):
+    for module in reader.read(_load(snapshot.tree, unknown, ownership, inputs), len(unknown)):
         modules.append(module)
         if on_progress:
             on_progress(len(modules) / len(layout.modules))
     modules.sort(key=lambda module: module.path)
-    units = _units(snapshot, layout, ownership, settings)
+    units = with_environments(_units(snapshot, layout, ownership, settings), recipes)
     calls = [call for module in modules for call in module.module_calls]
     calls += (unit.module_call for unit in units if unit.module_call)
     outline = _outline(snapshot, layout, calls)
@@ -89,6 +100,7 @@ def scan_repo(
             skipped_dirs=outline.skipped_dirs,
             state_files=outline.state_files,
             terragrunt_units=units,
+            diagnostics=config_diagnostics(recipes),
         ),
     )
 
@@ -135,13 +147,14 @@ def _skips_nothing(paths: Iterable[str], layout: Layout) -> bool:
 
 
 def _load(
-    tree: Tree, modules: list[ModuleDirectory], ownership: Ownership
+    tree: Tree, modules: list[ModuleDirectory], ownership: Ownership, inputs: dict[str, RootInputs]
 ) -> Iterator[ModuleFiles]:
     paths = [join(module.path, name) for module in modules for name in module.names]
     contents = tree.read(paths, MAX_FILE_BYTES)
     for path, names in modules:
         files = {as_text(name): next(contents) for name in names}
-        yield ModuleFiles(as_text(path), files, ownership.exception_for(path))
+        owners = ownership.exception_for(path)
+        yield ModuleFiles(as_text(path), files, owners, inputs.get(path, NO_INPUTS))
 
 
 def _called_but_closed(calls: Iterable[ModuleCall], layout: Layout) -> Iterator[str]:

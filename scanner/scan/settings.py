@@ -6,6 +6,7 @@ import msgspec
 
 from scanner import __version__
 from scanner.config import Config
+from scanner.config_environments import EnvironmentEntry
 from scanner.facts.model import Scanner
 from scanner.globs import PathPatterns
 from scanner.terraform.sources import alias_table
@@ -21,5 +22,15 @@ class Settings:
         # Not in the digest: owners are worked out anew for cached facts.
         self.owner_property = config.owners.property
         shaping = [set(scan.ignore_dirs), set(scan.root_overrides), scan.opentofu, self.aliases]
+        self.owner_variable = config.owners.variable
+        self.environments = config.environments
+        if self.owner_variable or self.environments:
+            entries = [_as_it_shapes_facts(each, self.owner_variable) for each in self.environments]
+            shaping += [self.owner_variable, entries]
         digest = hashlib.sha256(msgspec.json.encode(shaping, order="sorted")).hexdigest()
         self.scanner = Scanner(version=__version__, settings=digest[:16])
+
+
+def _as_it_shapes_facts(entry: EnvironmentEntry, owner_variable: str) -> EnvironmentEntry:
+    owner = {name: value for name, value in entry.vars.items() if name == owner_variable}
+    return msgspec.structs.replace(entry, vars=owner)

@@ -1,15 +1,16 @@
 """Scan two versions of a repo, reading only once each module that they share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from scanner.facts.model import Module, Repo
 from scanner.repos.commit import Commit
 from scanner.repos.dirty import blob_id
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Listing, Tree, Unread, join
+from scanner.scan.environments import RootInputs
 from scanner.scan.layout import ModuleDirectory
 from scanner.scan.pool import ModuleReader
-from scanner.scan.repo import scan_repo
+from scanner.scan.repo import Known, scan_repo
 
 
 class _Compared:
@@ -33,16 +34,21 @@ class _Compared:
 def scan_sides(name: str, base: Commit, head: Snapshot, reader: ModuleReader) -> tuple[Repo, Repo]:
     """A shared module has the owners that `head` gives it, on both sides."""
     head.tree = compared = _Compared(head.tree, base)
-    new = scan_repo(name, head, reader)
-    return scan_repo(name, base, reader, known=_unchanged(new, compared.is_same)), new
+    inputs: dict[str, RootInputs] = {}
+
+    def note(directory: ModuleDirectory, given: RootInputs) -> None:
+        inputs[directory.path] = given
+
+    new = scan_repo(name, head, reader, known=note)
+    return scan_repo(name, base, reader, known=_unchanged(new, compared.is_same, inputs)), new
 
 
-def _unchanged(new: Repo, is_same: dict[str, bool]) -> Callable[[ModuleDirectory], Module | None]:
+def _unchanged(new: Repo, is_same: dict[str, bool], inputs: dict[str, RootInputs]) -> Known:
     modules = {module.path: module for module in new.modules}
 
-    def known(directory: ModuleDirectory) -> Module | None:
+    def known(directory: ModuleDirectory, given: RootInputs) -> Module | None:
         module = modules.get(directory.path)
-        if module is None:
+        if module is None or inputs.get(directory.path) != given:
             return None
         files = module.files + bool(module.details and module.details.has_lock_file)
         paths = [join(directory.path, name) for name in directory.names]

@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scanner.configuration.backend_settings import Written, flatten, setting, written_in
 from scanner.configuration.declarations import Declarations
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.facts.model import RemoteState, State
-from scanner.hcl.blocks import Block, Computed, Value
+from scanner.hcl.blocks import Block
 from scanner.terraform.backends import locking, state_settings
-
-Written = dict[str, str | None]
-
-GROUPS = ("workspaces", "endpoints")
 
 
 class Backend(NamedTuple):
@@ -44,7 +41,7 @@ def _backends(terraform_blocks: Iterable[Block], diagnostics: Diagnostics) -> It
 
 
 def state(backend: Backend) -> State:
-    return state_from(backend.type, _written_in(backend.block))
+    return state_from(backend.type, written_in(backend.block))
 
 
 def state_from(type: str, written: Written) -> State:
@@ -55,43 +52,17 @@ def remote_states(data_blocks: Iterable[Block]) -> Iterator[RemoteState]:
     for block in data_blocks:
         type, name = block.labels
         if type == "terraform_remote_state":
-            backend = _setting(block.value("backend")) or ""
+            backend = setting(block.value("backend")) or ""
             yield RemoteState(name, backend, state_settings(backend, _remote_config(block)))
         elif type == "tfe_outputs":
-            written = {"workspaces.name": _setting(block.value("workspace"))}
+            written = {"workspaces.name": setting(block.value("workspace"))}
             if "organization" in block.arguments:
-                written["organization"] = _setting(block.value("organization"))
+                written["organization"] = setting(block.value("organization"))
             yield RemoteState(name, "remote", state_settings("remote", written))
 
 
 def _remote_config(block: Block) -> Written:
     if "config" in block.arguments:
-        return dict(_flatten("", block.value("config")))
+        return dict(flatten("", block.value("config")))
     old_style = block.blocks("config")
-    return _written_in(old_style[0]) if old_style else {}
-
-
-def _written_in(block: Block) -> Written:
-    written = dict(_flatten("", {name: block.value(name) for name in block.arguments}))
-    if block.has_blocks:
-        for type in GROUPS:
-            for nested in block.blocks(type):
-                written |= _flatten(type, {name: nested.value(name) for name in nested.arguments})
-    return written
-
-
-def _flatten(path: str, value: Value) -> Iterator[tuple[str, str | None]]:
-    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
-        value = value[0]  # How JSON may write a nested block.
-    if isinstance(value, dict) and path in ("", *GROUPS):
-        for name, inner in value.items():
-            yield from _flatten(f"{path}.{name}" if path else name, inner)
-    elif value is not None:
-        yield path, _setting(value)
-
-
-def _setting(value: Value) -> str | None:
-    if value is None or isinstance(value, Computed | list | dict):
-        return None
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    return None if "${" in text else text
+    return written_in(old_style[0]) if old_style else {}

@@ -1,16 +1,25 @@
 """Which directories are compared as roots, and which old one each new one continues."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from scanner.analysis.changes.tree import child_of, details_of
-from scanner.analysis.states import state_of
+from msgspec.structs import replace
+
+from scanner.analysis.changes.tree import child_of
+from scanner.analysis.environments import (
+    DEFAULT_WORKSPACE,
+    as_written,
+    environments_of,
+    has_environment_states,
+)
+from scanner.analysis.states import NAMED_BY_WORKSPACE, claims_of, state_in, workspace_in
 from scanner.analysis.view import RepoView
-from scanner.facts.model import Module
+from scanner.facts.model import Environment, Module
 from scanner.terraform.backends import UNRESOLVED
 
-_WORKSPACE_BACKENDS = {"cloud", "remote"}
+StateChange = tuple[str, str]
+"""The old state and the new, in words."""
 
 
 class Pair(NamedTuple):
@@ -57,10 +66,10 @@ def pair_up(
     old: RepoView, before: Sequence[Module], new: RepoView, after: Sequence[Module]
 ) -> list[Pair]:
     """Pair by state, then by path. Roots that share a state are told apart by their paths."""
-    clues: list[Callable[[RepoView, Module], Hashable]] = [
-        lambda repo, root: (state := state_of(repo, root)) and (state, root.path),
-        state_of,
-        lambda _, root: root.path,
+    clues: list[Callable[[RepoView, Module], Iterable[Hashable]]] = [
+        lambda repo, root: [(state, root.path) for state in _states(repo, root)],
+        _states,
+        lambda _, root: [root.path],
     ]
     pairs: list[Pair] = []
     for clue in clues:
@@ -69,8 +78,9 @@ def pair_up(
         )
         for side, (repo, roots) in enumerate(((old, before), (new, after))):
             for root in roots:
-                groups[clue(repo, root)][side].append(root)
-        found = [(a[0], b[0]) for key, (a, b) in groups.items() if key and len(a) == len(b) == 1]
+                for key in clue(repo, root):
+                    groups[key][side].append(root)
+        found = _one_to_one((a[0], b[0]) for a, b in groups.values() if len(a) == len(b) == 1)
         pairs += (Pair(*each) for each in found)
         paired_before, paired_after = ({each[side].path for each in found} for side in (0, 1))
         before = [root for root in before if root.path not in paired_before]
@@ -78,22 +88,98 @@ def pair_up(
     return [*pairs, *(Pair(root, None) for root in before), *(Pair(None, root) for root in after)]
 
 
-def other_state(
+def _states(repo: RepoView, root: Module) -> Iterable[Hashable]:
+    claims = claims_of(repo, root)
+    return dict.fromkeys((each.state, each.workspace or DEFAULT_WORKSPACE) for each in claims)
+
+
+def _one_to_one(matches: Iterable[tuple[Module, Module]]) -> list[tuple[Module, Module]]:
+    """Leave out a root whose environments' states lead to several roots."""
+    distinct = {(was.path, now.path): (was, now) for was, now in matches}
+    olds, news = (Counter(paths[side] for paths in distinct) for side in (0, 1))
+    return [each for (was, now), each in distinct.items() if olds[was] == news[now] == 1]
+
+
+def other_state(old: RepoView, before: Module, new: RepoView, after: Module) -> StateChange | None:
+    """Name the old state and the new, if the code proves that they differ in every environment."""
+    if changes := list(other_states(old, before, new, after).values()):
+        return changes[0] if all(changes) else None
+    if _is_redirected(before) or _is_redirected(after):
+        return _other_backend(before, after)
+    return _difference(_Side(old, before, as_written(before)), _Side(new, after, as_written(after)))
+
+
+def other_states(
     old: RepoView, before: Module, new: RepoView, after: Module
-) -> tuple[str, str] | None:
-    """Name the old state and the new, if the code proves that they differ."""
-    was, now = state_of(old, before), state_of(new, after)
-    if was and now:
-        if was.label == now.label != "" and was != now:
-            return f"{was.label} ({was.workspace_prefix})", f"{now.label} ({now.workspace_prefix})"
-        return (was.label, now.label) if was != now else None
-    backends = {before.backend, after.backend}
-    if len(backends) > 1:
-        # With no block, the backend may be generated, as Terragrunt does.
-        is_known = "" not in backends and backends != _WORKSPACE_BACKENDS
-        return (
-            (f"the {before.backend} backend", f"the {after.backend} backend") if is_known else None
+) -> dict[str | None, StateChange | None]:
+    """Name the old state and the new for each environment that both sides have.
+
+    None means that no change is proved. A root with no environments has one named None.
+    """
+    was, now = _by_name(before), _by_name(after)
+    # A side that says nothing of its environments' states may have been redirected the same way.
+    is_comparable = all(map(has_environment_states, (before, after))) or not any(
+        map(_is_redirected, (before, after))
+    )
+    return {
+        name: _difference(_Side(old, before, was[name]), _Side(new, after, now[name]))
+        if is_comparable
+        else _other_backend(before, after)
+        for name in now
+        if name in was
+    }
+
+
+def _is_redirected(root: Module) -> bool:
+    """Whether an environment names another state than the backend block does."""
+    own = _settings(as_written(root))
+    return any(each.state and each.state.settings != own for each in environments_of(root))
+
+
+def _by_name(root: Module) -> dict[str | None, Environment]:
+    if has_environment_states(root):
+        return {each.name: each for each in environments_of(root)}
+    names = [each.name for each in environments_of(root)] or [None]
+    return dict.fromkeys(names, as_written(root))
+
+
+class _Side(NamedTuple):
+    repo: RepoView
+    root: Module
+    environment: Environment
+
+
+def _difference(old: _Side, new: _Side) -> StateChange | None:
+    workspaces = old.environment.workspace, new.environment.workspace
+    if not all(workspaces):  # The one that is not named may be the same.
+        old, new = (
+            s._replace(environment=replace(s.environment, workspace="")) for s in (old, new)
         )
+    was, now = state_in(*old), state_in(*new)
+    if was and now and was != now:
+        if was.label == now.label != "":
+            return f"{was.label} ({was.workspace_prefix})", f"{now.label} ({now.workspace_prefix})"
+        return was.label, now.label
+    if not (was and now):
+        if old.root.backend != new.root.backend:
+            return _other_backend(old.root, new.root)
+        if change := _other_setting(old.environment, new.environment):
+            return change
+    before, after = (workspace_in(side.root, side.environment) for side in (old, new))
+    if before and after and before != after:
+        return f"the workspace {before}", f"the workspace {after}"
+    return None
+
+
+def _other_backend(before: Module, after: Module) -> StateChange | None:
+    backends = {before.backend, after.backend}
+    # With no block, the backend may be generated, as Terragrunt does.
+    if len(backends) == 1 or "" in backends or backends == set(NAMED_BY_WORKSPACE):
+        return None
+    return f"the {before.backend} backend", f"the {after.backend} backend"
+
+
+def _other_setting(before: Environment, after: Environment) -> StateChange | None:
     settings, later = _settings(before), _settings(after)
     for name in sorted(settings.keys() & later.keys() - {UNRESOLVED}):
         if settings[name].strip("/") != later[name].strip("/"):
@@ -101,6 +187,5 @@ def other_state(
     return None
 
 
-def _settings(root: Module) -> dict[str, str]:
-    state = details_of(root).state
-    return state.settings if state else {}
+def _settings(environment: Environment) -> dict[str, str]:
+    return environment.state.settings if environment.state else {}

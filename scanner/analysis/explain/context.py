@@ -40,15 +40,12 @@ class Neighbourhood:
     def context(self, repo: RepoView, selection: Selection) -> Context:
         paths = {module.path for module in selection.modules(repo)}
         callers = self._callers[_name(repo)]
+        # The workspaces of one state have the same readers.
+        claims = {(c.module, c.state): c for c in state_claims(repo) if c.module in paths}
         return Context(
             other_repos=self._repos - 1,
             without_details=self._without_details - (repo.facts.details is None),
-            state_readers=[
-                reader
-                for claim in state_claims(repo)
-                if claim.module in paths
-                for reader in self._readers(claim)
-            ],
+            state_readers=[reader for claim in claims.values() for reader in self._readers(claim)],
             # A call to a directory that is gone is still news to the repo as a whole.
             module_callers=[each for each in callers if selection.is_whole or each.target in paths],
         )

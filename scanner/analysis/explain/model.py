@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.standing import Standing
-from scanner.facts.model import Kind, Locking, Pinned, RootReason, SourceKind
+from scanner.facts.model import FoundBy, Kind, Locking, Pinned, RootReason, SourceKind
 
 EXPLANATION_VERSION = 1
 
@@ -35,8 +35,22 @@ class CheckResult(Struct, frozen=True):
     gain: float
 
 
+class RootEnvironment(Struct, frozen=True):
+    """One way to run a root. `workspace` is null if none is named, and `state` if unknown."""
+
+    name: str | None
+    found_by: FoundBy
+    workspace: str | None
+    files: list[str]
+    state: str | None
+    locking: Locking
+
+
 class Root(Struct, frozen=True):
-    """A root module. A library has no backend, and another directory calls it."""
+    """A root module. A library has no backend, and another directory calls it.
+
+    `environments` is null if the facts don't record them.
+    """
 
     module: str
     owners: list[str]
@@ -45,6 +59,7 @@ class Root(Struct, frozen=True):
     required_version: str
     library: bool
     run_by_terragrunt: bool
+    environments: list[RootEnvironment] | None = None
 
 
 class Unit(Struct, frozen=True):
@@ -54,6 +69,7 @@ class Unit(Struct, frozen=True):
     owners: list[str]
     backend: str
     locking: Locking
+    environments: list[RootEnvironment] | None = None
 
 
 class InUse(Struct, frozen=True):

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from scanner.analysis.environments import environments_of, locking
 from scanner.analysis.explain.calls import call_row, focus_on, several_versions
 from scanner.analysis.explain.checks import check_results
+from scanner.analysis.explain.environments import environment_rows
 from scanner.analysis.explain.model import (
     Context,
     Counts,
@@ -22,7 +24,7 @@ from scanner.analysis.hygiene import Weights, grade, tally
 from scanner.analysis.places import place_at, place_of
 from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.units import is_unit
-from scanner.analysis.view import RepoView, locking
+from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
 
 
@@ -67,7 +69,7 @@ def explain_repo(
         upgrades=upgrades(repo, modules),
         several_versions=several_versions(calls),
         module_calls=calls,
-        diagnostics=[problem for module in modules for problem in _problems(module)],
+        diagnostics=list(_problems(repo, modules)),
         gaps=[gap for module in modules for gap in _gaps(module)],
         focus=focus_on(repo, focused) if focused else None,
         context=context,
@@ -102,11 +104,13 @@ def _root(repo: RepoView, root: Module) -> Root:
         required_version=root.required_version,
         library=root.path in repo.libraries,
         run_by_terragrunt=root.path in repo.run_by_terragrunt,
+        environments=environment_rows(repo, root),
     )
 
 
 def _unit(repo: RepoView, unit: Module) -> Unit:
-    return Unit(unit.path, repo.owners_of(unit), unit.backend, locking(unit))
+    environments = environment_rows(repo, unit)
+    return Unit(unit.path, repo.owners_of(unit), unit.backend, locking(unit), environments)
 
 
 def _versions(repo: RepoView, modules: list[Module]) -> Iterator[InUse]:
@@ -123,9 +127,13 @@ def _versions(repo: RepoView, modules: list[Module]) -> Iterator[InUse]:
             yield InUse("tool", root.path, None, tool, standing)
 
 
-def _problems(module: Module) -> Iterator[Problem]:
-    for each in module.diagnostics:
-        yield Problem(module.path, each.severity, each.summary, each.detail, *place_at(each))
+def _problems(repo: RepoView, modules: list[Module]) -> Iterator[Problem]:
+    found = [(".", each) for each in repo.facts.details.diagnostics] if repo.facts.details else []
+    for module in modules:
+        of_inputs = dict.fromkeys(d for each in environments_of(module) for d in each.diagnostics)
+        found += ((module.path, each) for each in (*module.diagnostics, *of_inputs))
+    for path, each in found:
+        yield Problem(path, each.severity, each.summary, each.detail, *place_at(each))
 
 
 def _gaps(module: Module) -> Iterator[Gap]:

@@ -37,16 +37,27 @@ def repo_findings(repo: RepoView, config: FindingsConfig) -> list[Finding]:
 
 def shared_state_findings(claims: Iterable[StateClaim], config: FindingsConfig) -> list[Finding]:
     """Run `state-shared`. A root whose finding is ignored still shares its state with the rest."""
-    by_root = {(claim.repo.lower(), claim.module): claim for claim in claims}
-    by_state: dict[StateId, list[StateClaim]] = {}
-    for _, claim in sorted(by_root.items()):
-        by_state.setdefault(claim.state, []).append(claim)
-    return in_order(
-        finding
+    by_state: dict[tuple[StateId, str], list[StateClaim]] = {}
+    for claim in _distinct(list(claims)):
+        if claim.workspace is not None:
+            by_state.setdefault((claim.state, claim.workspace), []).append(claim)
+    findings = (
+        _finding(state_shared, problem, claim.repo, claim.owners, config)
         for sharing in by_state.values()
         for claim, problem in zip(sharing, state_shared.check(sharing), strict=False)
-        if (finding := _finding(state_shared, problem, claim.repo, claim.owners, config))
     )
+    return in_order({each.identity: each for each in findings if each}.values())
+
+
+def _distinct(claims: list[StateClaim]) -> list[StateClaim]:
+    """Keep one for each root and environment. A root's own claims displace presumed ones."""
+    seen = {(claim.repo.lower(), claim.module) for claim in claims if not claim.is_presumed}
+    kept = {
+        (claim.repo.lower(), claim.module, claim.environment or ""): claim
+        for claim in claims
+        if not (claim.is_presumed and (claim.repo.lower(), claim.module) in seen)
+    }
+    return [kept[key] for key in sorted(kept)]
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -48,12 +48,12 @@ def sight_of(repo: RepoView) -> Sight:
 
 
 def presumed(claims: list[StateClaim], other: Sight, paths: dict[str, str]) -> list[StateClaim]:
-    """Give the claims that the other side may hold unseen. A later claim by that root wins.
+    """Give the claims that the other side may hold unseen. A root's own claims there win.
 
     `paths` are the other side's names for the directories that moved.
     """
     return [
-        replace(claim, module=path)
+        replace(claim, module=path, is_presumed=True)
         for claim in claims
         if other.is_hidden(path := paths.get(claim.module, claim.module)) or not other.has_details
     ]

@@ -2,23 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 
+from scanner.analysis.environments import locking, locking_in, state_deciders
 from scanner.analysis.findings.rule import Problem, listed, rule
 from scanner.analysis.findings.scope import Scope
 from scanner.analysis.places import Place, place_of
-from scanner.analysis.states import StateClaim, state_of
+from scanner.analysis.states import StateClaim, state_in
 from scanner.analysis.units import directories_run, is_unit
-from scanner.analysis.view import locking
 
 _LOCK_FIXES = {
     "s3": "Set `use_lockfile = true` in the backend, or `dynamodb_table` before Terraform 1.10.",
     "consul": "Remove `lock = false` from the backend.",
 }
+_ENVIRONMENT_FIX = (
+    "Give each environment its own state, and move its resources there. "
+    "If each has a workspace or backend settings of its own, add them to `[[environments]]`."
+)
 
 
 @rule(
     "state-shared",
     "warning",
-    why="Each root plans to destroy what the other created, unless their workspaces differ.",
+    why="Each root or environment plans to destroy what the other created, unless their "
+    "workspaces differ.",
     example="""
         # The same block is in live/prod and in live/staging.
         terraform {
@@ -34,11 +39,17 @@ _LOCK_FIXES = {
 def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
     """Take the claims on one state, and give a problem for each if there are several."""
     if len(claims) > 1:
-        label = claims[0].state.label
-        roots = listed([f"{claim.repo}:{claim.module}".removesuffix(":.") for claim in claims])
-        message = f"{len(claims)} roots write the state {label}: {roots}."
+        label, writers = claims[0].label, listed(list(map(_writer, claims)))
+        has_environments = any(claim.environment for claim in claims)
+        noun, fix = ("environments", _ENVIRONMENT_FIX) if has_environments else ("roots", "")
+        message = f"{len(claims)} {noun} write the state {label}: {writers}."
         for claim in claims:
-            yield Problem(claim.module, Place(claim.file, claim.line), label, label, message)
+            yield Problem(claim.module, Place(claim.file, claim.line), label, label, message, fix)
+
+
+def _writer(claim: StateClaim) -> str:
+    root = f"{claim.repo}:{claim.module}".removesuffix(":.")
+    return f"{root} ({claim.environment})" if claim.environment else root
 
 
 @rule(
@@ -61,8 +72,10 @@ def state_unlocked(scope: Scope) -> Iterator[Problem]:
     locked = {module.path for module in scope.repo.facts.modules if locking(module) == "on"}
     for root in scope.roots + scope.repo.units:
         is_locked_by_module = is_unit(root) and not locked.isdisjoint(directories_run([root]))
-        if locking(root) == "off" and not is_locked_by_module:
-            state = state_of(scope.repo, root)
+        for environment in state_deciders(root):
+            if locking_in(environment) != "off" or is_locked_by_module:
+                continue
+            state = state_in(scope.repo, root, environment)
             yield Problem(
                 root.path,
                 place_of(root, "backend"),

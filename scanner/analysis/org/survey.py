@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import chain
 
 from scanner.analysis.coverage import Coverage
+from scanner.analysis.environments import locking
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.sight import sight_of
@@ -20,7 +21,7 @@ from scanner.analysis.org.teams import Teams
 from scanner.analysis.org.tooling import ToolUses
 from scanner.analysis.snapshots import Snapshots
 from scanner.analysis.states import state_claims
-from scanner.analysis.view import RepoView, locking
+from scanner.analysis.view import RepoView
 from scanner.config import Config
 
 

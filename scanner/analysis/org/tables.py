@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, get_args, get_type_hints
 
+from scanner.analysis.environments import locking
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.measures import METRICS
 from scanner.analysis.metrics import MetricsReport
 from scanner.analysis.org.model import Cell, Comparison, Table
 from scanner.analysis.places import place_at
 from scanner.analysis.standing import Standing
-from scanner.analysis.view import RepoView, locking, provider_source
+from scanner.analysis.view import RepoView, provider_source
 from scanner.facts.model import Module
 
 

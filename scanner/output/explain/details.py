@@ -16,6 +16,7 @@ from scanner.analysis.explain.model import (
     Problem,
     RepoExplanation,
     Root,
+    RootEnvironment,
     Unit,
 )
 from scanner.analysis.findings.model import Finding
@@ -111,6 +112,26 @@ def units(found: list[Unit], limit: int | None) -> Iterator[Block]:
     ]
     yield Table(("Unit", "Backend", "Locking", "Owners"), rows)
     yield from more(len(found) - len(rows), "unit")
+
+
+def environments(repo: RepoExplanation, limit: int | None) -> Iterator[Block]:
+    """List those of the one directory that is explained. A unit speaks for the root it runs."""
+    holders: list[Root | Unit] = [*repo.units, *repo.roots]
+    if not (found := holders and holders[0].environments):
+        return
+    how = "from config" if found[0].found_by == "config" else "found by convention"
+    yield Heading(f"Environments: {len(found):,}, {how}")
+    yield Bullets(list(map(_environment, found[:limit])))
+    yield from more(len(found[limit:]) if limit else 0, "environment")
+
+
+def _environment(environment: RootEnvironment) -> Item:
+    state = code(environment.state) if environment.state else dim("unknown")
+    workspace = (", workspace ", code(environment.workspace)) if environment.workspace else ()
+    notes: list[Text] = [("State ", state, *workspace, ", locking ", _LOCKING[environment.locking])]
+    if environment.files:
+        notes.append(("Files: ", *names(environment.files, None)))
+    return Item(code(environment.name) if environment.name else dim("no name"), notes)
 
 
 def calls(found: list[Call], limit: int | None) -> Iterator[Block]:

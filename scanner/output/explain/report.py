@@ -22,6 +22,7 @@ def _sections(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
     yield from first_screen.overview(repo)
     if repo.focus:
         yield from relations.focus(repo.focus, limit)
+        yield from details.environments(repo, limit)
     yield from first_screen.not_known(repo, everything)
     yield from first_screen.biggest_problems(repo, causes)
     yield from first_screen.backends(repo)

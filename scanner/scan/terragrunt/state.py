@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from scanner.configuration.backend_settings import GROUPS
 from scanner.configuration.constants import known_text
 from scanner.expansion.terragrunt.config import Config
 from scanner.expansion.terragrunt.unresolved import resolved
@@ -10,7 +11,7 @@ from scanner.facts.model import Locking, State
 from scanner.hcl.blocks import Block
 from scanner.lang.values import Members, Null, Object, Value
 from scanner.repos.tree import as_text
-from scanner.scan.states import GROUPS, state_from
+from scanner.scan.states import state_from
 from scanner.terraform.backends import BACKENDS, UNRESOLVED
 
 _MAX_SETTINGS = 100
