@@ -144,7 +144,7 @@ def _run(function: Function, arguments: list[Value], budget: Budget, scope: obje
         result = body(scope, *arguments) if function.takes_scope else body(*arguments)
     except (Unsure, UnicodeError) as error:
         why = error.why if isinstance(error, Unsure) else "whose text is not valid Unicode"
-        result = Cause("limit", f"{function.name}()", why, is_typed=function.returns != ANY)
+        result = Cause("limit", f"{function.name}()", why, may_fail=True)
     if isinstance(result, Cause):
         return _unknown_result(function, arguments, result)
     plain, marks = unmarked(result)

@@ -11,11 +11,23 @@ from scanner.lang.marks import marked
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, BOOL, NUMBER, STRING, Kind, Type, object_type, tuple_type
 from scanner.lang.unification import unify
-from scanner.lang.values import Items, Marked, Members, Null, Object, Tuple, Value, type_of
+from scanner.lang.values import (
+    Cause,
+    Items,
+    Marked,
+    Members,
+    Null,
+    Object,
+    Tuple,
+    Unknown,
+    Value,
+    type_of,
+)
 
 _KEYWORDS = {"string": STRING, "number": NUMBER, "bool": BOOL, "any": ANY}
 _COLLECTIONS: dict[str, Kind] = {"list": "list", "set": "set", "map": "map"}
 _EVERY_ELEMENT = None
+_UNTYPED = Cause("limit", "a collection with defaults", "in which some items have no type")
 
 _Place = str | int | None
 
@@ -58,6 +70,8 @@ def _collected(filled: Tuple | Object, original: Items | Members) -> Value:
     if not filled:
         return original
     element = unify(type_of(filled).parts)
+    if element == ANY and set(type_of(filled).parts) != {ANY}:
+        return Unknown(ANY, _UNTYPED)
     try:
         return convert(filled, Type(type_of(original).kind, (element,))) if element else filled
     except Invalid:

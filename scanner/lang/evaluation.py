@@ -19,18 +19,21 @@ from scanner.lang.marks import marked, unmarked
 from scanner.lang.numbers import parse_number
 from scanner.lang.operations import evaluate_binary, evaluate_unary
 from scanner.lang.scope import Scope
-from scanner.lang.templates import evaluate_template, evaluate_template_loop
+from scanner.lang.templates import evaluate_template, evaluate_template_loop, is_broken_text
 from scanner.lang.types import ANY, BOOL, SEQUENCES, STRING
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import (
     NULL,
+    Cause,
     Items,
+    Marked,
     Members,
     Object,
     Partial,
     Tuple,
     Unknown,
     Value,
+    is_wholly_known,
     summary_of,
     type_of,
 )
@@ -47,7 +50,11 @@ def evaluate(node: Node, scope: Scope) -> Value:
 def evaluate_leniently(node: Node, scope: Scope) -> Value:
     """Leave errors in `scope.errors`. Whatever failed is unknown in the result."""
     scope.budget.spend(1 + (node.end - node.start) // CHARACTERS_PER_NODE)
-    return _value(node, scope)
+    before = len(scope.doubts)
+    value = _value(node, scope)
+    if len(scope.doubts) > before and is_wholly_known(value):
+        return unknown_from("doubt", scope.doubts[before], value)
+    return value
 
 
 def _value(node: Node, scope: Scope) -> Value:
@@ -99,7 +106,11 @@ def _attribute(node: n.Attribute, scope: Scope) -> Value:
 
 
 def _index(node: n.Index, scope: Scope) -> Value:
-    return _take(node, access.index, _value(node.source, scope), _value(node.key, scope), scope)
+    source, key = _value(node.source, scope), _value(node.key, scope)
+    if is_broken_text(text := unmarked(key)[0]):  # Its type still counts in a conditional.
+        found, marks = unmarked(_take(node, access.index, source, text.prefix, scope))
+        return marked(unknown_from("index", source, key, type=type_of(found)), marks)
+    return _take(node, access.index, source, key, scope)
 
 
 def _tuple(node: n.TupleOf, scope: Scope) -> Value:
@@ -120,8 +131,18 @@ def _object(node: n.ObjectOf, scope: Scope) -> Value:
         if isinstance(key, str):
             members[key] = value
         else:
-            unknown_keys.append(key)
-    return unknown_from("object", *unknown_keys) if unknown_keys else marked(members, marks)
+            unknown_keys += key, value
+    if unknown_keys:
+        return unknown_from("object", *unknown_keys, members)
+    return marked(members, marks)
+
+
+def _for(node: n.For, scope: Scope) -> Value:
+    return scope.environment.trace(node, scope, evaluate_for(node, scope, _value))
+
+
+def _template_loop(node: n.TemplateLoop, scope: Scope) -> Value:
+    return scope.environment.trace(node, scope, evaluate_template_loop(node, scope, _value))
 
 
 def _conditional(node: n.Conditional, scope: Scope) -> Value:
@@ -155,8 +176,7 @@ def _call(node: n.Call, scope: Scope) -> Value:
     environment = scope.environment
     function = environment.functions.get(node.name.removeprefix("core::"))
     if function and function.takes_call:
-        result: Value = function.body(scope, node)
-        return result
+        return _noting_doubt(function.body(scope, node), scope)
     before = len(scope.errors)
     arguments = [_value(argument, scope) for argument in node.arguments]
     if len(scope.errors) > before:
@@ -167,13 +187,20 @@ def _call(node: n.Call, scope: Scope) -> Value:
                 return unknown_from(node.name, *arguments)
             arguments[-1:] = expanded
         if function:
-            return call(function, arguments, scope.budget, scope)
+            return _noting_doubt(call(function, arguments, scope.budget, scope), scope)
     except Invalid as error:
         return scope.fail(node, f"{node.name} fails: {error.message}", *arguments)
     try:
         return environment.call_missing(node.name, arguments)
     except Invalid as error:
         return scope.fail(node, error.message)
+
+
+def _noting_doubt(result: Value, scope: Scope) -> Value:
+    plain = result.value if isinstance(result, Marked) else result
+    if isinstance(plain, Unknown) and isinstance(plain.origin, Cause) and plain.origin.may_fail:
+        scope.doubts.append(plain)
+    return result
 
 
 def _expanded(last: Value) -> list[Value] | Unknown:
@@ -222,11 +249,11 @@ _RULES: dict[type, Callable[[Any, Scope], Value]] = {
     n.Group: lambda node, scope: _value(node.inner, scope),
     n.TupleOf: _tuple,
     n.ObjectOf: _object,
-    n.Call: _call,
+    n.Call: lambda node, scope: scope.environment.trace(node, scope, _call(node, scope)),
     n.Unary: lambda node, scope: evaluate_unary(node, scope, _value),
     n.Binary: lambda node, scope: evaluate_binary(node, scope, _value),
     n.Conditional: _conditional,
-    n.For: lambda node, scope: evaluate_for(node, scope, _value),
+    n.For: _for,
     n.Template: lambda node, scope: evaluate_template(node, scope, _value),
-    n.TemplateLoop: lambda node, scope: evaluate_template_loop(node, scope, _value),
+    n.TemplateLoop: _template_loop,
 }

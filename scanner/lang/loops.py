@@ -65,22 +65,24 @@ def evaluate_for(node: n.For, scope: Scope, evaluate: Evaluate) -> Value:
             return scope.fail(node.collection, message, collection)
         keeps_marks = type != ANY and _has_valid_condition(node, scope, evaluate)
         return marked(unknown_from("for", collection), marks if keeps_marks else 0)
-    if not collection and not _has_valid_condition(node, scope, evaluate):
-        return unknown_from("for", collection)
     body_length = node.end - node.start - (node.collection.end - node.collection.start)
     scope.budget.spend(len(collection) * (1 + body_length // CHARACTERS_PER_NODE))
-    loop, outside = _Loop(node, scope, evaluate), scope.bound
+    loop, outside, failures = _Loop(node, scope, evaluate), scope.bound, scope.failures
     scope.bound = bound = dict(outside)
     try:
         for bound[node.key_name], bound[node.value_name] in entries(collection):
             loop.turn()
     finally:
         scope.bound = outside
+    # If no item made anything fail, an unknown one would not either.
+    is_tried = bool(collection) and scope.failures == failures
+    if not is_tried and not _has_valid_condition(node, scope, evaluate):
+        return unknown_from("for", collection)
     return marked(loop.result(), marks | loop.marks)
 
 
 def _has_valid_condition(node: n.For, scope: Scope, evaluate: Evaluate) -> bool:
-    """Terraform tries the `if` on an unknown item, so it can fail though there are no items."""
+    """Terraform tries the `if` on an unknown item, so it can fail though no real item does."""
     if node.condition is None:
         return True
     before, outside = len(scope.errors), scope.bound

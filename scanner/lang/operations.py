@@ -11,15 +11,15 @@ from scanner.lang.loops import (
 from scanner.lang.marks import marked, unmarked, unmarked_deep
 from scanner.lang.numbers import Real
 from scanner.lang.scope import Scope
-from scanner.lang.types import BOOL, NUMBER, STRING
+from scanner.lang.templates import is_broken_text
+from scanner.lang.types import BOOL, NUMBER
 from scanner.lang.unification import can_convert
-from scanner.lang.unknowns import unknown_from
+from scanner.lang.unknowns import causes_of, unknown_from
 from scanner.lang.values import (
     Null,
     Unknown,
     Value,
     summary_of,
-    type_of,
 )
 
 _STEPS_PER_FRACTION = 50
@@ -77,8 +77,7 @@ def _logical(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
         start = len(scope.errors)
         operand, own_marks = unmarked(evaluate(side, scope))
         errors.append(scope.take_errors(start))
-        # Terraform goes on with what it has of a template that fails, and that may be no bool.
-        is_open |= bool(errors[-1]) and type_of(operand) == STRING
+        is_open |= is_broken_text(operand)
         is_null = isinstance(operand, Null) and can_convert(operand.type, BOOL)
         if not (is_null or isinstance(operand, bool)):
             operand = required(side, operand, BOOL, "a condition", scope)
@@ -93,10 +92,20 @@ def _logical(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
             scope.errors += own_errors
             result = unknown_from(node.operator, *operands, type=BOOL) if is_open else deciding
             return marked(result, marks)
-    if not any(isinstance(operand, Unknown) and not own_errors for operand, own_errors in sides):
+    if not _may_yet_decide(sides):
         scope.errors += errors[0] + errors[1]
     if any(isinstance(operand, Unknown) for operand in operands):
         return marked(unknown_from(node.operator, *operands, type=BOOL, not_null=True), marks)
     if any(isinstance(operand, Null) for operand in operands):
         return scope.fail(node, "a condition must not be null", type=BOOL)
     return marked(not deciding, marks)
+
+
+def _may_yet_decide(sides: list[tuple[Value, list[Invalid]]]) -> bool:
+    """Terraform may know what we don't, but not the trial item of a `for`, which has no cause."""
+    (left, left_errors), (right, right_errors) = sides
+    if isinstance(left, Unknown) and not left_errors:
+        return True
+    if isinstance(right, Unknown) and not right_errors:
+        return next(causes_of(right), None) is not None
+    return False

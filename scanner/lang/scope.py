@@ -12,9 +12,7 @@ from scanner.lang.unknowns import has_unsure_type, unknown_from
 from scanner.lang.values import Cause, Unknown, Value, is_wholly_known
 
 FAILED = Cause("error", "a value", "which has an error", is_typed=True)
-NEEDS_SCHEMA = Cause(
-    "provider", "an attribute of a resource", "whose type only the provider knows"
-)
+NEEDS_SCHEMA = Cause("provider", "an attribute of a resource", "whose type only the provider knows")
 
 
 class Files(Protocol):
@@ -71,6 +69,10 @@ class Environment:
         """Whether an argument of `try` or `can` that gave this value can no longer fail."""
         return is_wholly_known(value)
 
+    def trace(self, node: Node, scope: "Scope", result: Value) -> Value:
+        """Take a result whose origin, if it is unknown, may not tell all that the code does."""
+        return result
+
 
 class Scope:
     """One expression's evaluation.
@@ -79,7 +81,7 @@ class Scope:
     needs the type of an arm that fails, though it reports only the chosen arm's errors.
     """
 
-    __slots__ = ("bound", "budget", "environment", "errors", "is_guessing")
+    __slots__ = ("bound", "budget", "doubts", "environment", "errors", "failures", "is_guessing")
 
     def __init__(self, environment: Environment, bound: Mapping[str, Value] | None = None) -> None:
         self.environment = environment
@@ -87,6 +89,10 @@ class Scope:
         self.bound: dict[str, Value] = dict(bound) if bound else {}
         """Names that hide the environment's: those of a `for`, a template or a `dynamic` block."""
         self.errors: list[Invalid] = []
+        self.failures = 0
+        """How many errors there were, with those that were taken back."""
+        self.doubts: list[Value] = []
+        """The results of calls that may fail in Terraform. Even one that is dropped can matter."""
         self.is_guessing = False
         """Whether it has read a collection from a resource, which the provider may reshape."""
 
@@ -95,7 +101,8 @@ class Scope:
         if has_unsure_type(*operands):
             return unknown_from("guess", *operands, type=type)
         if self.is_guessing:
-            return Unknown(type, NEEDS_SCHEMA)
+            return self.environment.trace(node, self, Unknown(type, NEEDS_SCHEMA))
+        self.failures += 1
         self.errors.append(Invalid(message, node.start))
         return Unknown(type, FAILED)
 

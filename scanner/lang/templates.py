@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from typing import TypeGuard
 
 from scanner.hcl.parser import nodes as n
 from scanner.hcl.parser.nodes import Node
@@ -12,9 +13,9 @@ from scanner.lang.loops import (
     required,
 )
 from scanner.lang.marks import marked, unmarked
-from scanner.lang.scope import Scope
+from scanner.lang.scope import FAILED, Scope
 from scanner.lang.types import STRING
-from scanner.lang.unknowns import unknown_from
+from scanner.lang.unknowns import is_infinite, unknown_from
 from scanner.lang.values import (
     Items,
     Step,
@@ -23,6 +24,11 @@ from scanner.lang.values import (
 )
 
 _LONGEST_PREFIX = 128
+
+
+def is_broken_text(value: Value) -> TypeGuard[Unknown]:
+    """Whether a template had a part that is no string. Terraform goes on with its `prefix`."""
+    return isinstance(value, Unknown) and value.origin is FAILED and value.type == STRING
 
 
 def evaluate_template(node: n.Template, scope: Scope, evaluate: Evaluate) -> Value:
@@ -44,7 +50,7 @@ def _joined(node: Node, parts: Iterable[Value], scope: Scope) -> Value:
         if not isinstance(part, str):
             part, part_marks = unmarked(part)
             marks |= part_marks
-            if not isinstance(part, Unknown):
+            if not isinstance(part, Unknown) or is_infinite(part):
                 part = required(node, part, STRING, "a part of a template", scope)
         given.append(part)
         if is_known := is_known and isinstance(part, str):
@@ -53,6 +59,8 @@ def _joined(node: Node, parts: Iterable[Value], scope: Scope) -> Value:
     text = normalized("".join(texts))
     if is_known:
         return marked(text, marks)
+    if all(isinstance(part, str) or is_broken_text(part) for part in given):
+        return marked(Unknown(STRING, FAILED, prefix=text), marks)
     return marked(Unknown(STRING, Step("template", tuple(given)), True, sure_prefix(text)), marks)
 
 

@@ -51,6 +51,10 @@ class Cause(Struct, frozen=True):
     """It follows the subject and a comma: `which only the provider knows`."""
     is_typed: bool = False
     """Whether its type is the one that Terraform sees. If not, no error about that type is sure."""
+    may_fail: bool = False
+    """Whether Terraform may find an error in the call that gave it, which tffacts can't tell."""
+    owner: tuple[str, str] | None = None
+    """For an attribute of an instance: its root and its address, which `subject` starts with."""
 
 
 class Step(NamedTuple):

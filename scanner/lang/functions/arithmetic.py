@@ -29,9 +29,19 @@ from scanner.lang.numbers import (
 )
 from scanner.lang.operators import calculate, compare
 from scanner.lang.scope import Scope
-from scanner.lang.types import ANY, NUMBER, list_type
+from scanner.lang.types import ANY, NUMBER, STRING, Type, list_type
 from scanner.lang.unknowns import MINUS_INFINITY, PLUS_INFINITY
-from scanner.lang.values import Cause, Items, List, Null, Unknown, Value, is_number, is_wholly_known
+from scanner.lang.values import (
+    Cause,
+    Items,
+    List,
+    Null,
+    Unknown,
+    Value,
+    is_number,
+    is_wholly_known,
+    type_of,
+)
 
 _STEPS_PER_FRACTION = 50
 _LONGEST_RANGE = 1024
@@ -130,7 +140,13 @@ def _slow_steps(scope: Scope, number: Value, end: Number, step: Number) -> Itera
         number = _add(scope, number, step)
 
 
-@function("parseint", ANY, NUMBER, returns=NUMBER, takes_scope=True)
+def _parsed_type(text: Value, _: Value) -> Type:
+    if type_of(text) != STRING:
+        raise wrong_kind(text, "a string")
+    return NUMBER
+
+
+@function("parseint", ANY, NUMBER, returns=_parsed_type, takes_scope=True)
 def parseint(scope: Scope, text: Value, given_base: Number) -> Number:
     if not isinstance(text, str):
         raise wrong_kind(text, "a string")

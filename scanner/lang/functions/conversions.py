@@ -36,7 +36,7 @@ from scanner.lang.values import (
 )
 
 _CHARACTERS_PER_ATTRIBUTE = 64
-_UNSURE = Cause("limit", "convert()", "whose defaults change the type of a part")
+_UNSURE = Cause("limit", "convert()", "whose defaults change the type of a part", may_fail=True)
 _WHOLE = ANYTHING._replace(shallow=True)
 
 
@@ -64,7 +64,10 @@ def convert_(scope: Scope, call: Call) -> Value:
             return unknown_from("convert", last)
     if len(call.arguments) != 2 or call.expands_last:
         return scope.fail(call, "convert takes a value and a type")
+    before = len(scope.errors)
     value, marks = unmarked_deep(given := evaluate_leniently(call.arguments[0], scope))
+    if len(scope.errors) > before:
+        return unknown_from("convert", value)
     scope.budget.spend(summary_of(given).size)
     try:
         constraint = read_type(call.arguments[1], Scope(Environment(scope.budget, {})))

@@ -11,7 +11,7 @@ from scanner.lang.errors import Invalid, Unsure
 from scanner.lang.functions.opentofu import OPENTOFU
 from scanner.lang.scope import Scope
 from scanner.lang.types import STRING, object_type
-from scanner.lang.values import List, Object
+from scanner.lang.values import Cause, List, Object
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/]*+={0,2}").fullmatch
 _GZIP_START = b"\x1f\x8b"
@@ -53,8 +53,9 @@ def base64decode(text: str) -> str:
 
 
 @function("base64gzip", STRING, returns=STRING)
-def base64gzip(text: str) -> str:
-    raise Unsure("whose exact bytes only Terraform's own compressor gives")
+def base64gzip(text: str) -> Cause:
+    why = "whose exact bytes only Terraform's own compressor gives"
+    return Cause("limit", "base64gzip()", why, is_typed=True)
 
 
 @function("base64gunzip", STRING, returns=STRING, takes_scope=True, table=OPENTOFU)

@@ -3,6 +3,7 @@
 import posixpath
 
 from scanner.lang.calling import function
+from scanner.lang.errors import Invalid
 from scanner.lang.functions.encodings import base64_text, utf8_text
 from scanner.lang.scope import Scope
 from scanner.lang.types import BOOL, STRING
@@ -34,6 +35,8 @@ def abspath(scope: Scope, path: str) -> str | Cause:
 @function("pathexpand", STRING, returns=STRING)
 def pathexpand(path: str) -> str | Cause:
     if path.startswith("~"):
+        if path[1:2] not in ("", "/", "\\"):
+            raise Invalid("~ can't stand for the home of another user")
         return Cause("outside", "pathexpand()", "which depends on the user's home", is_typed=True)
     return path
 

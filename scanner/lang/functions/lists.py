@@ -1,6 +1,7 @@
 """Functions that build a list or a tuple."""
 
 import itertools
+import sys
 
 from scanner.lang.budget import Budget
 from scanner.lang.calling import Parameter, function
@@ -91,7 +92,7 @@ def flatten(scope: Scope, given: Value) -> Value:
     leaves = Tuple()
     open_ended: list[Value] = []
     marks = _gather([given], leaves, open_ended, scope.budget)
-    return marked(unknown_from("flatten", *open_ended) if open_ended else leaves, marks)
+    return marked(unknown_from("flatten", *open_ended, leaves) if open_ended else leaves, marks)
 
 
 def _gather(items: list[Value], leaves: Tuple, open_ended: list[Value], budget: Budget) -> int:
@@ -160,11 +161,14 @@ def _like(original: Items, items: list[Value]) -> Items:
 
 def _sliced_type(items: Value, start: Value, end: Value) -> Type:
     type = checked_type(items, LISTS)
+    plain, _ = unmarked(items)
+    length = len(type.parts) if type.kind == "tuple" else sys.maxsize
+    length = len(plain) if isinstance(plain, Items) else length
+    # A bound that is known must be in range, whatever the other turns out to be.
+    span = _span(start if is_number(start) else 0, end if is_number(end) else length, length)
     if type.kind == "list":
         return type
-    if is_number(start) and is_number(end):
-        return tuple_type(type.parts[_span(start, end, len(type.parts))])
-    return ANY
+    return tuple_type(type.parts[span]) if is_number(start) and is_number(end) else ANY
 
 
 @function("slice", CONTAINER, NUMBER, NUMBER, returns=_sliced_type)
@@ -202,11 +206,21 @@ def chunklist(scope: Scope, given: Value, given_size: Value) -> Value:
     return marked(list_of(chunks, items.type), marks | size_marks)
 
 
-@function("matchkeys", *[_LIST_IN_PART] * 3, returns=lambda items, *_: type_of(items))
-def matchkeys(items: List, keys: List, wanted: List) -> Value:
-    common = unify([keys.type, wanted.type])
+def _key_type(keys: Value, wanted: Value) -> Type:
+    common = unify([type_of(keys), type_of(wanted)])
     if common is None:
         raise Invalid("the keys and the keys to look for must have the same type")
+    return common
+
+
+def _matched_type(items: Value, keys: Value, wanted: Value) -> Type:
+    _key_type(keys, wanted)
+    return type_of(items)
+
+
+@function("matchkeys", *[_LIST_IN_PART] * 3, returns=_matched_type)
+def matchkeys(items: List, keys: List, wanted: List) -> Value:
+    common = _key_type(keys, wanted)
     if len(items) != len(keys):
         raise Invalid("there must be as many keys as values")
     if not wanted:

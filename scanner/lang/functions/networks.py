@@ -22,7 +22,7 @@ _LEADING_ZEROS = re.compile(r"(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])")
 _NO_PREFIX = "the string is no address prefix, such as 10.0.0.0/16"
 # Terraform checks little of this, and gives a string that is seldom a sound prefix.
 _IRREGULAR = Cause(
-    "limit", "an irregular address prefix", "which tffacts does not compute with", is_typed=True
+    "limit", "an irregular address prefix", "which tffacts does not compute with", may_fail=True
 )
 
 

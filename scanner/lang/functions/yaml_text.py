@@ -15,6 +15,7 @@ from scanner.lang.values import Items, Members, Null, Object, Tuple, Value, summ
 
 _STEPS_PER_EVENT = 4
 _MAX_DEPTH = 200
+_MAX_DIRECTIVES = 100
 _BYTE_ORDER_MARK = "\ufeff"
 _HAS_MARK = "whose YAML has a byte order mark in the middle"
 _QUOTES = ("'", '"')
@@ -26,7 +27,9 @@ def yamldecode(scope: Scope, text: str) -> Value:
 
     if _BYTE_ORDER_MARK in text[1:]:
         raise Unsure(_HAS_MARK)
-    reader = _Reader(yaml.parse(text, yaml.CBaseLoader), scope.budget)
+    if text.count("%TAG") > _MAX_DIRECTIVES:  # libyaml compares each with all the others.
+        raise Exhausted(f"the limit of {_MAX_DIRECTIVES} directives in YAML")
+    reader = _Reader(text, yaml.parse(text, yaml.CBaseLoader), scope.budget)
     try:
         value = reader.document()
     except yaml.YAMLError:
@@ -34,13 +37,13 @@ def yamldecode(scope: Scope, text: str) -> Value:
         raise Unsure(f"whose YAML tffacts can't read past line {reader.line}") from None
     except Invalid as error:
         raise Invalid(f"on line {reader.line} of the YAML, {error.message}") from None
-    summary_of(value)  # Aliases share their value, so this is where doubling meets the limit.
+    summary_of(value)
     return value
 
 
 class _Reader:
-    def __init__(self, events: Iterator[Any], budget: Budget) -> None:
-        self._events, self._budget = events, budget
+    def __init__(self, text: str, events: Iterator[Any], budget: Budget) -> None:
+        self._text, self._events, self._budget = text, events, budget
         self._anchors: dict[str, Value] = {}
         self._open_anchors: list[str | None] = []
         self._is_in_brackets = False
@@ -59,6 +62,8 @@ class _Reader:
         self._advance()
         if self._advance() != "DocumentStartEvent":
             raise Invalid("there is no document")
+        if self._event.version not in (None, (1, 1)):
+            raise Invalid("Terraform takes no %YAML version but 1.1")
         value = self._value(self._advance())
         self._advance()
         if self._advance() != "StreamEndEvent":
@@ -82,13 +87,20 @@ class _Reader:
             self._open_anchors.pop()
             self._is_in_brackets = outside
         if anchor:
+            summary_of(value)  # Aliases share their value, so doubling meets the limit here.
             self._anchors[anchor] = value
         return value
 
     def _scalar(self) -> Value:
         event = self._event
-        if self._is_in_brackets and not event.style and "?" in event.value:
-            raise Unsure(f"whose YAML has a ? without quotes on line {self.line}")
+        # In brackets, Terraform ends bare text at a ?, and doesn't end a tag at a comma.
+        is_bare = self._is_in_brackets and not event.style
+        if is_bare and ("?" in event.value or (event.tag and not event.value)):
+            raise Unsure(f"whose YAML Terraform may refuse at line {self.line}")
+        if event.style == '"' and "/" in event.value:
+            written = self._text[event.start_mark.index : event.end_mark.index]
+            if "\\/" in written.replace("\\\\", ""):
+                raise Invalid("Terraform does not take \\/ for a slash")
         value = scalar_value(event.value, event.tag, event.style in _QUOTES, self._budget)
         # A block of text is a string, but only after it was read as any other scalar is.
         return convert(value, STRING) if event.style and not event.tag else value

@@ -72,7 +72,7 @@ reverse sort: strings ¦ <members> ¦ <strings>
 rsadecrypt: string ¦ <encoded>, <string>
 sensitive: string ¦ <any>
 setintersection setunion: set ¦ <members> ¦ <members>, <members> ¦ <set>, <strings>, <strings>
-setproduct: list ¦ <members>, <members> ¦ <set>, <strings>, <numbers> ¦ <list>...
+setproduct: list ¦ <members>, <members> ¦ <set>, <strings>, <numbers> ¦ var.lists...
 setsubtract: set ¦ <members>, <members> ¦ <strings>, <strings>
 slice: strings ¦ <members>, <index>, <small> ¦ <sequence>, 0, <index>
 split: strings ¦ <string>, <string> ¦ "", <string> ¦ ",", "<WORD>,<TEXT>,"

@@ -35,10 +35,10 @@ def version(terraform):
     return json.loads(run(terraform, ".", "version", "-json").stdout)["terraform_version"]
 
 
-def run(terraform, directory, *args):
+def run(terraform, directory, *args, timeout=60):
     env = {"CHECKPOINT_DISABLE": "1", "HOME": str(directory), "PATH": os.defpath, "GOGC": "400"}
     return subprocess.run(
-        [terraform, *args], cwd=directory, env=env, capture_output=True, timeout=600
+        [terraform, *args], cwd=directory, env=env, capture_output=True, timeout=timeout
     )
 
 
@@ -89,7 +89,11 @@ def _plan(terraform, expressions):
     texts = {f"e{number}": text for number, text in enumerate(expressions)}
     with tempfile.TemporaryDirectory() as scratch:
         root = write_tree(scratch, _configuration(texts) | prelude.FILES)
-        done = run(terraform, root, "plan", "-json", "-lock=false", "-out=saved")
+        try:
+            arguments = ("plan", "-json", "-lock=false", "-out=saved")
+            done = run(terraform, root, *arguments, timeout=10 + len(texts) / 20)
+        except subprocess.TimeoutExpired:
+            return {}, "Terraform does not finish"
         triggers = planned_triggers(root / "saved") if (root / "saved").exists() else {}
     verdicts = {
         text: Verdict(triggers[name].items[0]) for name, text in texts.items() if name in triggers
