@@ -71,7 +71,8 @@ worse than silence: a rule says nothing where the code doesn't prove its case.
 A root with no backend that another directory calls is a library, and rules about roots skip it.
 Rules about calls, parse errors and states cover Terragrunt units too. Terragrunt can add files to a
 directory that it runs, so there a missing constraint or lock file is no finding, and the unit's
-state stands for the backend block's.
+state stands for the backend block's. A root's [environments](environments.md#states) complete its
+backend block for the two rules about locked and shared states.
 
 With the snapshot that `tffacts releases` writes, `module-outdated` runs, and `module-branch-ref`
 knows whether a ref such as `5.12` or `stable` is a branch or a tag. The two `resource-` rules need

@@ -2,7 +2,12 @@
 
 from msgspec import Struct
 
-from scanner.analysis.environments import DEFAULT_WORKSPACE, as_written, state_deciders
+from scanner.analysis.environments import (
+    DEFAULT_WORKSPACE,
+    as_written,
+    environments_of,
+    has_environment_states,
+)
 from scanner.analysis.places import place_of
 from scanner.analysis.units import is_unit
 from scanner.analysis.unread import may_be_overridden
@@ -77,13 +82,17 @@ def state_claims(repo: RepoView) -> list[StateClaim]:
 
 
 def claims_of(repo: RepoView, root: Module) -> list[StateClaim]:
-    claims = [_claim(repo, root, each) for each in state_deciders(root)]
-    if any(each and each.workspace is None for each in claims):
-        # A .tfbackend file that moves the state nowhere leaves the block's claim standing.
-        own = _claim(repo, root, as_written(root))
-        if own and any(each and each.state == own.state for each in claims):
-            claims.append(own)
-    return [each for each in claims if each]
+    own = _claim(repo, root, as_written(root))
+    if not has_environment_states(root):
+        return [own] if own else []
+    claims = [claim for each in environments_of(root) if (claim := _claim(repo, root, each))]
+    if own is None or not (alike := [each for each in claims if each.state == own.state]):
+        return claims
+    if root.backend in NAMED_BY_WORKSPACE:
+        # The block chooses the workspace, so the entry's names can't be separate runs.
+        return [own, *(each for each in claims if each not in alike)]
+    # A .tfbackend file that leaves the state where it is leaves the block's claim standing.
+    return [*claims, own] if alike[0].workspace is None else claims
 
 
 def _claim(repo: RepoView, root: Module, environment: Environment) -> StateClaim | None:
