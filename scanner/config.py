@@ -146,6 +146,7 @@ class FindingsConfig(Struct, frozen=True):
 class DiffConfig(Struct, frozen=True):
     engine: Literal["terraform", "opentofu"] = "terraform"
     stateful_types: tuple[str, ...] = ()
+    replaces: dict[str, tuple[str, ...]] = {}
 
 
 class PushgatewayConfig(Struct, frozen=True):
