@@ -16,9 +16,11 @@ from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.functions import BUILT_IN
 from scanner.lang.scope import Environment, Scope
 from scanner.lang.types import ANY, STRING
+from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import NULL, Cause, Members, Null, Object, Unknown, Value, is_number
 
 UNKNOWN = Unknown(ANY, Cause("outside", "a value", "which literals and locals don't give"))
+_PAST_LIMIT = Unknown(ANY, Cause("limit", "an expression", "which is past a limit of tffacts"))
 
 AS_GIVEN = Parameter(ANY, null=True, unknown=True, untyped=True, marked=True, shallow=True)
 """A parameter of a function that looks at its arguments first, and then calls a built-in one."""
@@ -34,10 +36,16 @@ FUNCTIONS = dict(BUILT_IN)
 class Allowance(Budget):
     """The budget of one module or unit in a scan, which has thousands of them to get through."""
 
-    def __init__(self) -> None:
-        super().__init__(for_one=50_000, for_all=100_000)
+    def __init__(self, for_one: int = 50_000, for_all: int = 100_000) -> None:
+        super().__init__(for_one, for_all)
         self.depth = 0
         """How many arguments are being evaluated, each for the one before."""
+        self._whole = for_all
+
+    def renew(self) -> None:
+        """Start afresh for the next unit of a stack file."""
+        self._left_for_all = self._whole
+        self.start_one()
 
 
 class Constants(Environment):
@@ -76,12 +84,15 @@ class Constants(Environment):
             self.budget.spend_on_text(len(block.text_of(name)))
             is_layered = isinstance(block, Overridden)
             expression = arguments_of(block)[name] if is_layered else Expression(block, name)
-            return evaluate_leniently(expression.node(), Scope(self))
+            return self.evaluate(expression)
         except (BadSyntax, Exhausted, RecursionError):
-            return UNKNOWN
+            return unknown_from("text", _PAST_LIMIT, block.text_of(name))
         finally:
             self.budget.depth -= 1
             self.budget.finish_one(interrupted)
+
+    def evaluate(self, expression: Expression) -> Value:
+        return evaluate_leniently(expression.node(), Scope(self))
 
     def resolve(self, reference: n.Reference, scope: Scope) -> tuple[Value, int]:
         if reference.name == "local":

@@ -29,17 +29,27 @@ class Assignment(NamedTuple):
     text: str
 
 
-Input = VariableFile | Assignment
+class Supplied(NamedTuple):
+    """Values that Terragrunt gives."""
+
+    give: Callable[[ModuleScope], dict[str, Given]]
+    is_weakest: bool
+    """Whether they come through the environment, so that even terraform.tfvars overrides them."""
+
+
+Input = VariableFile | Assignment | Supplied
 
 
 def given_to_root(root: ModuleScope, inputs: Sequence[Input]) -> dict[str, Given]:
     """Each source overrides those before it."""
     given: dict[str, Given] = {}
     variables = root.module.variables
-    for source in (*_own_files(root), *inputs):
-        if isinstance(source, Assignment):
+    for source in sorted((*_own_files(root), *inputs), key=_overrides_environment):
+        if isinstance(source, Supplied):
+            given |= source.give(root)
+        elif isinstance(source, Assignment):
             if variable := variables.get(source.name):
-                work = partial(_assigned, source, variable, root)
+                work = partial(assigned, source, variable, root)
                 given[source.name] = _at(variable.place, work, root)
         elif source.body is None:
             place, value = _unread(source, root)
@@ -48,6 +58,10 @@ def given_to_root(root: ModuleScope, inputs: Sequence[Input]) -> dict[str, Given
             for name, line in arguments_of(source.body).items():
                 given[name] = Given(partial(_constant, line, root), line.place, root)
     return given
+
+
+def _overrides_environment(source: Input) -> bool:
+    return not (isinstance(source, Supplied) and source.is_weakest)
 
 
 def _at(place: Place, work: Callable[[Constraint], Value], root: ModuleScope) -> Given:
@@ -64,6 +78,7 @@ def _own_files(root: ModuleScope) -> Iterator[VariableFile]:
     names = [] if isinstance(listing, Unread) else filter(is_loaded_by_itself, listing.files)
     ordered = sorted(names, key=lambda name: (".auto.tfvars" in name, name))
     paths = [join(directory, name) for name in ordered]
+    root.run.results.paths_read.update(paths)
     return map(read_variable_file, paths, tree.read(paths, MAX_FILE_BYTES))
 
 
@@ -83,7 +98,7 @@ def _constant(line: Expression, root: ModuleScope, constraint: Constraint) -> Va
         return root.fail(line.place(error.at), error.message)
 
 
-def _assigned(
+def assigned(
     assignment: Assignment, variable: Variable, root: ModuleScope, constraint: Constraint
 ) -> Value:
     """The text is a string, unless the variable's type needs more than one."""

@@ -8,7 +8,7 @@ from scanner.errors import InputError
 from scanner.repos.worktree import is_checkout
 
 _SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
-_UNIT_FILES = ("terragrunt.hcl", "terragrunt.hcl.json")
+_UNIT_FILES = ("terragrunt.hcl", "terragrunt.hcl.json", "terragrunt.stack.hcl")
 
 
 class _Survey(NamedTuple):

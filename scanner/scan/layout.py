@@ -14,11 +14,11 @@ from scanner.terraform.file_names import (
     CONFIG_SUFFIXES,
     HCL_SUFFIXES,
     LOCK_FILE,
+    RUN_FILES,
     TERRAFORM_SUFFIXES,
-    UNIT_FILES,
 )
 
-SCANNED_SUFFIXES = CONFIG_SUFFIXES + UNIT_FILES
+SCANNED_SUFFIXES = CONFIG_SUFFIXES + RUN_FILES
 _INPUT_SUFFIXES = (*VARIABLE_SUFFIXES, BACKEND_SUFFIX)
 _READ_SUFFIXES = CONFIG_SUFFIXES + HCL_SUFFIXES + _INPUT_SUFFIXES
 _OTHER_TOOLS_SUFFIXES = (".pkr.hcl", ".pkrvars.hcl", ".nomad.hcl", ".tftest.hcl", ".tofutest.hcl")
@@ -42,6 +42,7 @@ class Layout(NamedTuple):
     closed: set[str]
     """Directories that were not looked into: hidden ones, links, submodules, checkouts."""
     unit_files: list[str]
+    """Those of Terragrunt's units and stacks."""
     hcl_files: list[str]
     """The units' files, and those that they are likely to include or read."""
     miscased: list[str]
@@ -74,7 +75,7 @@ def find_layout(tree: Tree, settings: Settings, top: str = ".") -> Layout:
             layout.skipped.add(directory)
         if shared := [n for n in listing.files if ".hcl" in n and _may_be_terragrunt(n)]:
             layout.hcl_files.extend(join(directory, name) for name in shared)
-            layout.unit_files.extend([join(directory, n) for n in UNIT_FILES if n in shared][:1])
+            layout.unit_files.extend([join(directory, n) for n in RUN_FILES if n in shared])
         layout.closed.update(join(directory, name) for name in listing.closed)
         for name in listing.directories:
             path = join(directory, name)
@@ -122,7 +123,7 @@ def _holds_config(tree: Tree, top: str) -> bool:
         listing = tree.listing(directory)
         if isinstance(listing, Unread):
             continue
-        if _config_files(listing.files) or any(name in listing.files for name in UNIT_FILES):
+        if _config_files(listing.files) or any(name in listing.files for name in RUN_FILES):
             return True
         pending += (join(directory, name) for name in listing.directories if name[0] != ".")
     return False

@@ -73,11 +73,14 @@ def scan_repo(
         if on_progress:
             on_progress(len(modules) / len(layout.modules))
     modules.sort(key=lambda module: module.path)
-    units = with_environments(_units(snapshot, layout, ownership, settings), recipes)
+    units, looked_at = _units(snapshot, layout, ownership, settings)
+    units = with_environments(units, recipes)
     calls = [call for module in modules for call in module.module_calls]
     calls += (unit.module_call for unit in units if unit.module_call)
     outline = _outline(snapshot, layout, calls)
-    dirty = snapshot.is_dirty(lambda path: shapes_facts(path, settings))
+    dirty = snapshot.is_dirty(
+        lambda path: shapes_facts(path, settings) or _is_among(path, looked_at)
+    )
     is_whole = not snapshot.is_subdirectory and (
         dirty or _as_in_commit(snapshot, layout, outline, calls, settings)
     )
@@ -107,12 +110,17 @@ def scan_repo(
 
 def _units(
     snapshot: Snapshot, layout: Layout, ownership: Ownership, settings: Settings
-) -> list[TerragruntUnit]:
+) -> tuple[list[TerragruntUnit], set[str]]:
     if not layout.unit_files:
-        return []
+        return [], set()
     from scanner.scan.terragrunt.units import read_units  # Few scans need the evaluator.
 
     return read_units(snapshot, layout, ownership, settings.aliases)
+
+
+def _is_among(path: str, looked_at: set[str]) -> bool:
+    """Terragrunt's functions can look for any file, and list any directory."""
+    return bool(looked_at) and (path in looked_at or (path.rpartition("/")[0] or ".") in looked_at)
 
 
 def _outline(snapshot: Snapshot, layout: Layout, calls: list[ModuleCall]) -> _Outline:

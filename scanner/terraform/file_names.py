@@ -6,6 +6,9 @@ OPENTOFU_SUFFIXES = (".tofu", ".tofu.json")
 CONFIG_SUFFIXES = TERRAFORM_SUFFIXES + OPENTOFU_SUFFIXES
 UNIT_FILES = ("terragrunt.hcl.json", "terragrunt.hcl")
 """In the order that Terragrunt prefers them."""
+STACK_FILE = "terragrunt.stack.hcl"
+RUN_FILES = (*UNIT_FILES, STACK_FILE)
+"""Each makes a directory one that Terragrunt can be run in."""
 HCL_SUFFIXES = (".hcl", ".hcl.json")
 
 

@@ -1,4 +1,4 @@
-"""The `source` of a Terragrunt unit, which has no `version` and its own spelling for registries."""
+"""The `source` of a Terragrunt unit, which has its own spelling for registries."""
 
 import re
 
@@ -12,13 +12,13 @@ REGISTRY_SCHEME = "tfr://"
 _BARE_PATH = re.compile(r"(?:\.\.?|[\w-]++)(?:/[^:?]*+)?")
 
 
-def parse_unit_source(source: str, directory: str) -> Source:
+def parse_unit_source(source: str, directory: str, version: str = "") -> Source:
     """What Terraform would take for a registry address, Terragrunt takes for a directory."""
     written = mask_secrets(source)
     if source.startswith(REGISTRY_SCHEME):
         url = split_url(written)
         package = written.removeprefix(REGISTRY_SCHEME).partition("?")[0].removeprefix("/")
-        parsed = parse_source(package, url.parameter("version") if url else "")
+        parsed = parse_source(package, (url.parameter("version") if url else "") or version)
     elif _BARE_PATH.fullmatch(source):
         parsed = parse_source(f"./{source}", "", directory)
     else:

@@ -1,10 +1,12 @@
 """A repo's Terragrunt files, each read and parsed once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scanner.configuration.diagnostics import Diagnostics
+from scanner.configuration.packages import Package
 from scanner.configuration.reading import read_file
+from scanner.expansion.terragrunt.overlay import Origin, Overlay
 from scanner.expansion.terragrunt.paths import in_repo, parent
 from scanner.expansion.terragrunt.unresolved import Unresolved
 from scanner.facts.model import Diagnostic
@@ -12,7 +14,7 @@ from scanner.files import MAX_FILE_BYTES, wide_encoding
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.reader.json_syntax import read_json
 from scanner.hcl.reader.native import read_native
-from scanner.repos.tree import Tree, Unread, as_text
+from scanner.repos.tree import Unread, as_text
 from scanner.terraform.file_names import HCL_SUFFIXES
 
 
@@ -26,24 +28,43 @@ class File(NamedTuple):
 
 
 class Files:
-    def __init__(self, tree: Tree, expected: list[str]) -> None:
-        """`expected` files are read in one batch, since a commit's come through git."""
-        self._tree = tree
-        self._contents = dict(zip(expected, tree.read(expected, MAX_FILE_BYTES), strict=True))
-        self._parsed: dict[str, File | None] = {}
+    """They include those that stacks generate, once these have been laid on `package`."""
+
+    def __init__(self, repo: Package) -> None:
+        self.repo, self.package = repo, Overlay(repo)
+        self._contents: dict[str, bytes | Unread] = {}
+        self._parsed: dict[Origin, File | None] = {}
         self._names: dict[str, frozenset[str]] = {}
         self._nearest: dict[tuple[tuple[str, ...], str], str | None] = {}
 
+    def expect(self, paths: Sequence[str]) -> None:
+        """Read these in one batch, since a commit's files come through git."""
+        self._contents.update(zip(paths, self.repo.tree.read(paths, MAX_FILE_BYTES), strict=True))
+
+    def forget_listings(self) -> None:
+        self._names.clear()
+        self._nearest.clear()
+
     def get(self, path: str) -> File | None:
-        """Give None where the repo has no such HCL file."""
-        if path not in self._parsed:
-            content = self._contents.pop(path, None)
-            if content is None and path.endswith(HCL_SUFFIXES):
-                [content] = self._tree.read([path], MAX_FILE_BYTES)
-            self._parsed[path] = (
-                None if content is None or content is Unread.MISSING else _parse(path, content)
-            )
-        return self._parsed[path]
+        """Give None where there is no such HCL file. A copy's blocks name the file in the repo."""
+        if not path.endswith(HCL_SUFFIXES):
+            return None
+        origin = self.package.origin(path)
+        if origin not in self._parsed:
+            is_own = origin.package is self.repo
+            content = self._contents.pop(origin.path, None) if is_own else None
+            if content is None:
+                [content] = origin.package.tree.read([origin.path], MAX_FILE_BYTES)
+            name = origin.path if is_own else path
+            self._parsed[origin] = None if content is Unread.MISSING else _parse(name, content)
+        file = self._parsed[origin]
+        return file if file is None or file.path == path else file._replace(path=path)
+
+    def in_repo(self, paths: Iterable[str], package: Overlay | None = None) -> set[str]:
+        """Give the repo's own paths that these may be copies of."""
+        inside = (path for path in paths if path.partition("/")[0] not in ("", ".."))
+        origins = (each for path in inside for each in (package or self.package).origins(path))
+        return {origin.path for origin in origins if origin.package is self.repo}
 
     def nearest(self, names: tuple[str, ...], directory: str) -> str | None:
         """Find one of `names` in `directory`, or else in the closest one above it."""
@@ -59,7 +80,7 @@ class Files:
         directory = "."
         for name in path.split("/") if path != "." else ():
             if directory not in self._names:
-                listing = self._tree.listing(directory)
+                listing = self.package.listing(directory)
                 if isinstance(listing, Unread):
                     raise Unresolved
                 self._names[directory] = frozenset(entry for names in listing for entry in names)
@@ -85,3 +106,7 @@ def _parse(path: str, content: bytes | Unread) -> File:
         includes = body.blocks("include", 1)  # JSON shows a label only by one more level.
     diagnostics.add_syntax_errors(source)
     return File(path, body, setters, includes, diagnostics.in_order())
+
+
+def label_of(block: Block) -> str:
+    return block.labels[0] if block.labels else ""

@@ -60,6 +60,14 @@ def parent(path: str) -> str:
     return path.rpartition("/")[0] or "."
 
 
+def ancestors(path: str) -> list[str]:
+    """Give the path itself first, and the repo root last."""
+    found = [path]
+    while found[-1] != ".":
+        found.append(parent(found[-1]))
+    return found
+
+
 def from_root(path: str, directory: str) -> str:
     """Give a path from the repo root. A relative one starts at `directory`."""
     if f"{path}/".startswith(f"{ROOT}/"):
@@ -78,3 +86,19 @@ def in_repo(path: str, directory: str) -> str:
 
 def relative(path: str, start: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{start}")
+
+
+def template_parts(value: Value) -> list[Value]:
+    """Take a string apart into its known texts and the values between them."""
+    parts: list[Value] = []
+    pending = [value]
+    for _ in range(_MOST_PARTS * 10):
+        part = pending.pop()
+        step = part.origin if isinstance(part, Unknown) else None
+        if isinstance(step, Step) and step.name == "template":
+            pending += reversed(step.inputs)
+        else:
+            parts.append(part)
+        if not pending:
+            return parts
+    return [value]

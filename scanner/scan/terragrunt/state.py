@@ -1,76 +1,126 @@
-"""A unit's backend and state, from its `remote_state`."""
+"""A unit's backend and state, from its `remote_state` or from a file that it generates."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from scanner.configuration.backend_settings import GROUPS
+from scanner.configuration.backend_settings import GROUPS, Written, written_in
 from scanner.configuration.constants import known_text
+from scanner.configuration.declarations import Declarations
+from scanner.configuration.diagnostics import Diagnostics
+from scanner.configuration.reading import read_file
+from scanner.expansion.terragrunt import sources
 from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.generated import Generated, generated_files
+from scanner.expansion.terragrunt.merging import member
+from scanner.expansion.terragrunt.paths import in_repo, template_parts
+from scanner.expansion.terragrunt.settings import remote_state, sets_remote_state
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.facts.model import Locking, State
-from scanner.hcl.blocks import Block
-from scanner.lang.values import Members, Null, Object, Value
+from scanner.lang.values import NULL, Members, Null, Object, Value
 from scanner.repos.tree import as_text
-from scanner.scan.states import state_from
+from scanner.scan.states import Backend, find_backend, state_from
 from scanner.terraform.backends import BACKENDS, UNRESOLVED
+from scanner.terraform.file_names import CONFIG_SUFFIXES
 
 _MAX_SETTINGS = 100
-_BACKEND_BLOCK = re.compile(r'\b(?:backend|cloud|state_store)[ \t]*+[\\"{]|"(?:backend|cloud)":')
-# Text that is not written out, or a line of it that is not.
-_UNSEEN_TEXT = re.compile(r'\A(?!<<|")|^"?[ \t]*+\$\{', re.MULTILINE)
+_BACKEND_BLOCK = re.compile(r'\b(?:backend|cloud|state_store)[ \t]*+["{]|"(?:backend|cloud)":')
 
 
-def unit_state(config: Config) -> tuple[str, State | None]:
-    """The state is None only where the unit is known to leave it to its module."""
-    backend, state = _remote_state(config)
-    if resolved(lambda: config.setter(_may_generate_backend)):
-        return backend, _unresolved(backend, "generate", "unknown")
-    if state is None and not _lacks_remote_state(config):
-        return backend, State(locking="unknown")
-    return backend, state
+class UnitState(NamedTuple):
+    backend: str = ""
+    location: str = ""
+    state: State | None = None
+    """None only where the unit is known to leave it to its module."""
 
 
-def backend_location(config: Config) -> str:
-    setter = resolved(lambda: config.setter(Config.sets_remote_state))
+def unit_state(config: Config, source: sources.Written | None) -> UnitState:
+    block = resolved(lambda: remote_state(config))
+    own = _from_remote_state(config, block)
+    files = resolved(lambda: list(filter(_may_hold_backend, generated_files(config))))
+    if files is None and resolved(lambda: config.setter(_has_generate)) is None:
+        return own
+    if files == []:
+        return own
+    unknown = own._replace(state=_unresolved(own.backend, "generate", "unknown"))
+    if files is None or not all(_is_written(each, config, source) for each in files):
+        return unknown
+    backend = _backend_in(files)
+    if backend is None:
+        return own
+    written = written_in(backend.block)
+    if block is NULL:
+        file, line = next(f.place for f in files if f.path == backend.block.source.name)
+        return UnitState(backend.type, f"{file}:{line}", state_from(backend.type, written))
+    # A `remote_state` that writes no file passes its settings to `terraform init`.
+    given = _given(block) if block and member(block, "generate") is NULL else None
+    if given is None or own.backend != backend.type:
+        return unknown
+    return own._replace(state=state_from(own.backend, written | given))
+
+
+def _has_generate(config: Config) -> bool:
+    return "generate" in config.file.body.arguments or bool(config.file.body.blocks("generate", 1))
+
+
+def _may_hold_backend(file: Generated) -> bool:
+    if file.path and not file.path.endswith(CONFIG_SUFFIXES):
+        return False
+    if file.text is not None:
+        return bool(_BACKEND_BLOCK.search(file.text))
+    # A provider's settings often come from a template, so there the file's name decides.
+    is_for_providers = file.path and ("provider" in file.path or "version" in file.path)
+    known = "".join(each for each in template_parts(file.contents) if isinstance(each, str))
+    return not is_for_providers or bool(_BACKEND_BLOCK.search(known))
+
+
+def _is_written(file: Generated, config: Config, source: sources.Written | None) -> bool:
+    """Whether it is known what the file holds, and that no file of the module stays instead."""
+    if file.text is None or (name := file.path) is None:
+        return False
+    if not file.yields:
+        return True
+    parsed = source.parsed() if source else None
+    if source and not (parsed and parsed.kind == "local"):
+        return False
+    places = [config.directory, *([parsed.address] if parsed else [])]
+    exists = config.run.repo.files.exists
+    return resolved(lambda: any(exists(in_repo(name, each)) for each in places)) is False
+
+
+def _backend_in(files: list[Generated]) -> Backend | None:
+    diagnostics = Diagnostics()
+    texts = sorted((each.path or "", each.text or "") for each in files)
+    read = [read_file(path, text.encode(errors="replace"), diagnostics) for path, text in texts]
+    return find_backend(Declarations(filter(None, read), diagnostics), diagnostics)
+
+
+def _from_remote_state(config: Config, block: "Value | None") -> UnitState:
+    if block is NULL:
+        return UnitState()
+    backend = known_text(member(block, "backend")) if block else None
+    if block is None or not backend or not backend.isidentifier():
+        return UnitState(state=State(locking="unknown"))
+    state = _unresolved(backend, "config", state_from(backend, {}).locking)
+    if (given := _given(block)) is not None:
+        state = state_from(backend, given)
+    return UnitState(backend, _location(config), state)
+
+
+def _given(block: Value) -> Written | None:
+    value = member(block, "config")
+    settings = Object() if isinstance(value, Null) else _settings(value)
+    return None if settings is None else dict(_flatten("", settings))
+
+
+def _location(config: Config) -> str:
+    setter = resolved(lambda: config.setter(sets_remote_state))
     if setter is None:
         return ""
     body = setter.file.body
     is_argument = "remote_state" in body.arguments
     line = body.line_of("remote_state") if is_argument else body.blocks("remote_state")[0].line
     return f"{body.source.name}:{line}"
-
-
-def _lacks_remote_state(config: Config) -> bool:
-    return bool(resolved(lambda: config.setter(Config.sets_remote_state) is None))
-
-
-def _may_generate_backend(config: Config) -> bool:
-    body = config.file.body
-    if "generate" in body.arguments:
-        return True
-    return any(map(_may_hold_backend, body.blocks("generate", 1)))
-
-
-def _may_hold_backend(generate: Block) -> bool:
-    if "contents" not in generate.arguments:
-        return False
-    text = generate.text_of("contents")
-    # A provider's settings often come from a template, so there the file's name decides.
-    path = generate.value("path")
-    is_for_providers = isinstance(path, str) and ("provider" in path or "version" in path)
-    return bool(_BACKEND_BLOCK.search(text) or (_UNSEEN_TEXT.search(text) and not is_for_providers))
-
-
-def _remote_state(config: Config) -> tuple[str, State | None]:
-    block = resolved(config.remote_state)
-    if not isinstance(block, Members) or "backend" not in block:
-        return "", None
-    backend = known_text(block["backend"])
-    if not backend or not backend.isidentifier():
-        return "", None
-    if (settings := _settings(block.get("config", Object()))) is not None:
-        return backend, state_from(backend, dict(_flatten("", settings)))
-    return backend, _unresolved(backend, "config", state_from(backend, {}).locking)
 
 
 def _unresolved(backend: str, cause: str, locking: Locking) -> State:

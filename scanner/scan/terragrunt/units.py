@@ -1,86 +1,127 @@
-"""Find a repo's units, and the module that each one runs."""
+"""A repo's units, and the module that each one runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from typing import NamedTuple
 
-from scanner.expansion.terragrunt.config import Config, Repo, Run
-from scanner.expansion.terragrunt.files import Files
-from scanner.expansion.terragrunt.paths import ROOT, from_root, parent, spelled
-from scanner.expansion.terragrunt.unresolved import needed, resolved
-from scanner.facts.model import Diagnostic, TerragruntUnit
-from scanner.hcl.blocks import MAX_PROBLEMS, Block
+from msgspec.structs import replace
+
+from scanner.configuration.packages import Missing, Package
+from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.finding import Finder
+from scanner.expansion.terragrunt.paths import parent
+from scanner.expansion.terragrunt.run import Repo, Run
+from scanner.expansion.terragrunt.sources import Written, unit_source
+from scanner.expansion.terragrunt.stacks import STACK_DIRECTORY, Component, Stacks
+from scanner.expansion.terragrunt.unresolved import resolved
+from scanner.facts.model import Diagnostic, State, TerragruntUnit
+from scanner.hcl.blocks import MAX_PROBLEMS
 from scanner.repos.snapshot import Snapshot
-from scanner.repos.tree import as_text
-from scanner.scan.calls import Call, evaluated_call
+from scanner.repos.tree import as_text, join
+from scanner.scan.calls import Call, as_written, evaluated_call
 from scanner.scan.layout import Layout
 from scanner.scan.owners import Ownership
-from scanner.scan.terragrunt.state import backend_location, unit_state
-from scanner.terraform.sources import Source
-from scanner.terraform.terragrunt_source import parse_unit_source
+from scanner.scan.terragrunt.state import unit_state
+from scanner.terraform.file_names import STACK_FILE
+
+
+class Found(NamedTuple):
+    units: list[TerragruntUnit]
+    paths: set[str]
+    """The files and directories that their facts depend on, whether or not they exist."""
 
 
 def read_units(
     snapshot: Snapshot, layout: Layout, ownership: Ownership, aliases: Mapping[str, str]
-) -> list[TerragruntUnit]:
-    files = Files(snapshot.tree, layout.hcl_files)
-    repo = Repo(files, sees_root=not snapshot.is_subdirectory)
-    units: dict[str, TerragruntUnit] = {}
-    included: set[str] = set()
-    for path in sorted(layout.unit_files):
-        if file := files.get(path):
-            run = Run(repo, parent(path))
-            config = Config(file, run)
-            targets = [resolved(partial(config.include_path, b)) for b in file.includes]
-            included.update(target for target in targets if target and target != path)
-            units[path] = _unit(config, run, targets, ownership, aliases)
-    # A file that others include is their shared part, unless it has Terraform of its own to run.
-    modules = {module.path for module in layout.modules}
-    kept = (unit for path, unit in units.items() if path not in included or parent(path) in modules)
-    return sorted(kept, key=lambda unit: unit.path)
+) -> Found:
+    def is_withheld(path: str) -> bool:
+        """A missing file is missing, as it is in a scan of the commit."""
+        return resolved(lambda: repo.files.exists(path)) is not False and snapshot.is_ignored(path)
 
-
-def _unit(
-    config: Config,
-    run: Run,
-    targets: list[str | None],
-    ownership: Ownership,
-    aliases: Mapping[str, str],
-) -> TerragruntUnit:
-    call = _module_call(config, run.unit, aliases)
-    backend, state = unit_state(config)
-    missing = list(_missing_includes(config, run, targets))
-    broken = [found for file in run.consulted.values() for found in file.diagnostics]
-    return TerragruntUnit(
-        path=as_text(run.unit),
-        owners=ownership.exception_for(run.unit, config.file.path.rpartition("/")[2]),
-        module_call=call.facts if call else None,
-        computed_source=call.computed if call else None,
-        backend=backend,
-        backend_location=backend_location(config) if backend else "",
-        state=state,
-        diagnostics=sorted(broken + missing[:MAX_PROBLEMS], key=lambda d: (d.file, d.line)),
-    )
-
-
-def _missing_includes(config: Config, run: Run, targets: list[str | None]) -> Iterator[Diagnostic]:
-    for include, target in zip(config.file.includes, targets, strict=True):
-        if target and (file := run.repo.files.get(target)):
-            run.consulted[target] = file
+    package = Package(snapshot.tree, opentofu=False, is_withheld=is_withheld)
+    repo = Repo(package, sees_root=not snapshot.is_subdirectory)
+    repo.files.expect(layout.hcl_files)
+    stacks = Stacks(repo, lambda at, request: Missing("is not fetched by a scan"))
+    units = list(_broken_stacks(repo, layout, ownership))
+    paths: set[str] = set()
+    for directory, unit in Finder(repo, stacks).find(layout.hcl_files).items():
+        component = stacks.components.get(directory)
+        chain = list(component.chain()) if component else []
+        runs = [each.run for each in chain]
+        if isinstance(unit, Config):
+            facts, call = _of_config(unit, component, aliases)
+            runs.append(unit.run)
         else:
+            facts = TerragruntUnit(as_text(directory), state=State(locking="unknown"))
+            call = _call(unit.source, directory, aliases)
+        file = join(chain[-1].run.unit, STACK_FILE) if chain else _file_of(unit)
+        units.append(
+            replace(
+                facts,
+                owners=ownership.exception_for(parent(file), file.rpartition("/")[2]),
+                module_call=call.facts if call else None,
+                computed_source=call.computed if call else None,
+                diagnostics=_in_order([*_errors(runs), *facts.diagnostics]),
+            )
+        )
+        paths.update(*(run.paths for run in runs))
+    return Found(sorted(units, key=lambda unit: unit.path), repo.files.in_repo(paths))
+
+
+def _file_of(unit: Config | Component) -> str:
+    assert isinstance(unit, Config)
+    return unit.file.path
+
+
+def _of_config(
+    config: Config, component: Component | None, aliases: Mapping[str, str]
+) -> tuple[TerragruntUnit, Call | None]:
+    source = resolved(lambda: unit_source(config))
+    state = unit_state(config, source)
+    # With no source of its own, a generated unit runs the Terraform that the stack copied.
+    source = source or (component.source if component else None)
+    facts = TerragruntUnit(
+        path=as_text(config.directory),
+        backend=state.backend,
+        backend_location=state.location,
+        state=state.state,
+        diagnostics=list(_missing_includes(config))[:MAX_PROBLEMS],
+    )
+    return facts, _call(source, config.directory, aliases) if source else None
+
+
+def _broken_stacks(repo: Repo, layout: Layout, ownership: Ownership) -> Iterator[TerragruntUnit]:
+    """One unit stands for those that the unread part of a stack file may hold."""
+    for path in layout.unit_files:
+        if path.endswith(STACK_FILE) and (file := repo.files.get(path)) and file.diagnostics:
+            yield TerragruntUnit(
+                path=as_text(join(parent(path), STACK_DIRECTORY)),
+                owners=ownership.exception_for(parent(path), STACK_FILE),
+                state=State(locking="unknown"),
+                diagnostics=file.diagnostics,
+            )
+
+
+def _errors(runs: Iterable[Run]) -> Iterator[Diagnostic]:
+    files = {file.body: file for run in runs for file in run.consulted.values() if file.diagnostics}
+    return (found for file in files.values() for found in file.diagnostics)
+
+
+def _in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    return sorted(diagnostics, key=lambda each: (each.file, each.line))
+
+
+def _missing_includes(config: Config) -> Iterator[Diagnostic]:
+    for include in config.file.includes:
+        if resolved(partial(config.included, include)) is None:
             cure = "Its path is unknown, or no HCL file in this repo. What it sets is unknown."
             yield Diagnostic("warning", "Include not read", cure, include.source.name, include.line)
 
 
-def _module_call(config: Config, unit: str, aliases: Mapping[str, str]) -> Call | None:
-    setter = resolved(lambda: config.setter(lambda file: file.terraform is not None))
-    if setter is None or (block := setter.terraform) is None or block.value("source") is None:
-        return None
-    source = resolved(lambda: _source(setter, block, unit))
-    return evaluated_call(as_text(unit).rpartition("/")[2], block, source, aliases)
-
-
-def _source(config: Config, block: Block, unit: str) -> Source:
-    text = needed(spelled(config.value(block, "source")))
-    if ROOT in text:
-        return parse_unit_source(as_text(f"./{from_root(text, unit)}"), ".")
-    return parse_unit_source(as_text(text), as_text(unit))
+def _call(source: Written, unit: str, aliases: Mapping[str, str]) -> Call:
+    parsed = source.parsed()
+    if parsed and source.version_block and source.version_text is None and not parsed.version:
+        parsed = parsed._replace(
+            version=as_written(source.version_block, "version"), pinned="range"
+        )
+    return evaluated_call(as_text(unit).rpartition("/")[2], source.block, parsed, aliases)

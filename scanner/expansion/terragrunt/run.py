@@ -1,0 +1,56 @@
+"""What is shared while Terragrunt's files are evaluated: by a repo's units, and within one."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from scanner.configuration.bodies import Place
+from scanner.configuration.constants import UNKNOWN, Allowance
+from scanner.configuration.packages import Package
+from scanner.expansion.terragrunt.files import File, Files
+from scanner.lang.values import Value
+
+
+class Traced(NamedTuple):
+    """A value, and the run that it took."""
+
+    value: Value
+    run: "Run"
+
+
+class Repo:
+    """What all of a repo's units share."""
+
+    def __init__(
+        self, package: Package, *, sees_root: bool, allowance: Callable[[], Allowance] = Allowance
+    ) -> None:
+        self.files = Files(package)
+        self.sees_root = sees_root
+        """False in a scan of a checkout's subdirectory."""
+        self.allowance = allowance
+        self.read: dict[str, Traced] = {}
+        """What `read_terragrunt_config` gave for each file."""
+        self.values: dict[str, Traced] = {}
+        """What a stack gives each directory that it generates."""
+        self.outputs: Callable[[str, Run], Value] = lambda unit, reader: UNKNOWN
+
+
+class Run:
+    """What a unit shares with the files that it includes. A file that is read has its own."""
+
+    def __init__(self, repo: Repo, unit: str, budget: Allowance | None = None) -> None:
+        self.repo, self.unit = repo, unit
+        self.budget = budget or repo.allowance()
+        self.consulted: dict[str, File] = {}
+        self.paths: set[str] = set()
+        """Every file and directory that was looked for."""
+        self.errors: dict[Place, str] = {}
+        self.named: dict[tuple[str, int], Value] = {}
+        """Locals, whose names can tell that they are secrets."""
+        self.depends_on_unit = False
+
+    def absorb(self, other: "Run") -> None:
+        self.budget.spend(len(other.consulted) + len(other.paths) // 16)
+        self.consulted |= other.consulted
+        self.paths |= other.paths
+        self.errors |= other.errors
+        self.named |= other.named

@@ -1,0 +1,163 @@
+"""Generate the units of stack files, by laying each one's source where Terragrunt would copy it."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from scanner.configuration.calls import Fetched, Request
+from scanner.configuration.constants import known_text
+from scanner.configuration.packages import Missing
+from scanner.expansion.terragrunt.config import VALUES_FILE, Config
+from scanner.expansion.terragrunt.files import File, label_of
+from scanner.expansion.terragrunt.merging import through_json
+from scanner.expansion.terragrunt.overlay import Origin
+from scanner.expansion.terragrunt.paths import ancestors, spelled
+from scanner.expansion.terragrunt.run import Repo, Run, Traced
+from scanner.expansion.terragrunt.sources import Written
+from scanner.expansion.terragrunt.unresolved import resolved
+from scanner.hcl.blocks import Block
+from scanner.lang.values import Null, Value
+from scanner.repos.tree import join
+from scanner.terraform.file_names import STACK_FILE, UNIT_FILES
+
+STACK_DIRECTORY = ".terragrunt-stack"
+
+_MAX_DEPTH = 10
+_MOST_COMPONENTS = 20_000
+_UNREAD_BLOCKS = ("autoinclude", "expansion")
+
+FindRemote = Callable[[str, Request], Fetched | Missing]
+"""It also takes the directory that asks."""
+
+
+class Component(NamedTuple):
+    """A `unit` or a `stack` block. `origin` is what it copies, or why that is not at hand."""
+
+    directory: str
+    source: Written
+    values: Value
+    run: Run
+    origin: Origin | Missing
+    within: "Component | None"
+    """The block that generated its stack file."""
+
+    @property
+    def is_stack(self) -> bool:
+        return self.source.block.type == "stack"
+
+    def chain(self) -> Iterator["Component"]:
+        """Give it, and then those that it is within."""
+        yield self
+        if self.within:
+            yield from self.within.chain()
+
+
+class Stacks:
+    def __init__(self, repo: Repo, find_remote: FindRemote) -> None:
+        self._repo, self._files, self._find_remote = repo, repo.files, find_remote
+        self._of: dict[str, list[Component]] = {}
+        self.components: dict[str, Component] = {}
+        """By directory."""
+
+    def generate_above(self, directory: str) -> None:
+        """Generate whichever stacks could have a unit in this directory."""
+        for each in reversed(ancestors(directory)):
+            self._generate(each)
+
+    def leaves(self, directory: str) -> Iterator[Component]:
+        """Give a stack's units at any depth, and each inner stack that is not at hand."""
+        for component in self._generate(directory):
+            if component.is_stack and isinstance(component.origin, Origin):
+                yield from self.leaves(component.directory)
+            else:
+                yield component
+
+    def _generate(self, directory: str) -> list[Component]:
+        if directory not in self._of:
+            self._of[directory] = []
+            path = join(directory, STACK_FILE)
+            if resolved(lambda: self._files.exists(path)) and (file := self._files.get(path)):
+                self._of[directory] = list(self._components(file, directory))
+                self._files.forget_listings()
+        return self._of[directory]
+
+    def _components(self, file: File, directory: str) -> Iterator[Component]:
+        config = Config(file, Run(self._repo, directory))
+        bodies = [file.body]
+        for include in file.includes:
+            if included := resolved(lambda: config.included(include)):  # noqa: B023
+                bodies.append(included.file.body)
+        blocks = [b for body in bodies for type in ("unit", "stack") for b in body.blocks(type, 1)]
+        for block in blocks:
+            config.budget.renew()
+            if "source" in block.arguments and config.text(block, "enabled") != "false":
+                component = self._component(config, block)
+                if self.components.setdefault(component.directory, component) is component:
+                    self._lay_out(component)
+                    yield component
+
+    def _component(self, config: Config, block: Block) -> Component:
+        source = Written(block, config.value(block, "source"), config.directory)
+        values = resolved(lambda: through_json(config.value(block, "values")))
+        within = self.components.get(config.directory)
+        directory = _destination(config, block)
+        origin: Origin | Missing
+        if directory is None or values is None:
+            directory = join(config.directory, f"{STACK_DIRECTORY}/{label_of(block)}")
+            origin = Missing("is copied to a path that is unknown")
+        elif unread := next(filter(block.blocks, _UNREAD_BLOCKS), None):
+            origin = Missing(f"is used with an {unread} block, which tffacts does not read")
+        elif config.text(block, "enabled") is None:
+            origin = Missing("may not be enabled")
+        elif len(self.components) > _MOST_COMPONENTS or (
+            within and len(list(within.chain())) >= _MAX_DEPTH
+        ):
+            origin = Missing("is past the limit on stacks within stacks")
+        else:
+            origin = self._origin(source, directory)
+        if within and any(origin == each.origin for each in within.chain()):
+            origin = origin if isinstance(origin, Missing) else Missing("generates itself")
+        given = config.value(block, "values") if values is None else values
+        return Component(directory, source, given, config.run, origin, within)
+
+    def _origin(self, source: Written, directory: str) -> Origin | Missing:
+        parsed, text = source.parsed(), spelled(source.value)
+        if parsed is None or text is None:
+            return Missing("is unknown")
+        if parsed.kind != "local":
+            found = self._find_remote(directory, Request((), text, ""))
+            if isinstance(found, Missing):
+                return found
+            origin = Origin(found.package, found.directory)
+        elif parsed.address.partition("/")[0] == "..":
+            return Missing("is outside the repo")
+        else:
+            origin = self._files.package.origin(parsed.address)
+        names = (STACK_FILE,) if source.block.type == "stack" else UNIT_FILES
+        listing = origin.package.tree.listing(origin.path)
+        if any(name in getattr(listing, "files", ()) for name in names):
+            return origin
+        return Missing(f"has no {names[-1]}")
+
+    def _lay_out(self, component: Component) -> None:
+        directory, package = component.directory, self._files.package
+        if isinstance(component.origin, Missing):
+            return
+        # What an earlier `terragrunt stack generate` left there may be out of date.
+        package.copy(component.origin, directory, empties=STACK_DIRECTORY in directory.split("/"))
+        if not isinstance(component.values, Null):
+            package.write(join(directory, VALUES_FILE), b"")
+            self._repo.values[directory] = Traced(component.values, component.run)
+
+
+def _destination(config: Config, block: Block) -> str | None:
+    """Terragrunt refuses a path that leaves the stack's directory."""
+    path = known_text(config.value(block, "path"))
+    is_bare = config.text(block, "no_dot_terragrunt_stack")
+    if path is None or is_bare is None:
+        return None
+    path = posixpath.normpath(path)
+    if path.partition("/")[0] in ("", "..") or (path == "." and is_bare == "true"):
+        return None
+    inside = path if is_bare == "true" else f"{STACK_DIRECTORY}/{path}"
+    return posixpath.normpath(join(config.directory, inside))
