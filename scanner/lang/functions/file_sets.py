@@ -27,7 +27,7 @@ _STEPS_PER_SIGN = 50
 
 @function("fileset", STRING, STRING, returns=set_type(STRING), takes_scope=True)
 def fileset(scope: Scope, directory: str, pattern: str) -> "Value | Cause":
-    scope.budget.spend(len(directory) + len(pattern))
+    scope.budget.spend(8 * (len(directory) + len(pattern)))
     whole = cleaned(f"{directory or '.'}/{pattern}")
     # `relpath` would ask for the working directory, so give both paths a root that is deep enough.
     root = "/" + "\0/" * f"{directory}/{pattern}".count("..")
@@ -86,15 +86,16 @@ def _tokens(glob: str, budget: Budget) -> list[_Token]:
         elif choices is not None:
             tokens.append([_tokens(choice, budget) for choice in choices.split(",")])
         elif members:
-            tokens.append(_one_of(members, bool(negation)))
+            tokens.append(_one_of(members, bool(negation), budget))
         else:
             tokens.append(re.compile("(?s)." if any_one else re.escape(escaped or text)))
         at = found.end()
     return tokens
 
 
-def _one_of(members: str, is_negated: bool) -> re.Pattern[str]:
+def _one_of(members: str, is_negated: bool, budget: Budget) -> re.Pattern[str]:
     ranges = [(low, high or low) for low, high in re.findall(_MEMBER, members)]
+    budget.spend(sum(abs(ord(high) - ord(low)) for low, high in ranges) // 4)
     inside = "".join([f"{re.escape(low)}-{re.escape(high)}" for low, high in ranges if low <= high])
     return re.compile(f"[{'^' * is_negated}/{inside}]")  # No name has a slash.
 

@@ -11,7 +11,7 @@ from scanner.lang.calling import Parameter, function
 from scanner.lang.collections import has_known_length, list_of
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Exhausted, Invalid
-from scanner.lang.functions.graphemes import graphemes
+from scanner.lang.functions.graphemes import graphemes, steps_to_cut
 from scanner.lang.functions.json_text import json_text
 from scanner.lang.numbers import Number, as_decimal, exact, is_negative, whole
 from scanner.lang.scope import Scope
@@ -60,7 +60,7 @@ def formatlist(scope: Scope, layout: str, *values: Value) -> Value:
         if all(map(is_wholly_known, row)):
             results.append(normalized(_formatted(layout, row, scope.budget)))
         else:
-            results.append(unknown_from("formatlist", *row, type=STRING, not_null=True))
+            results.append(unknown_from("format", layout, *row, type=STRING, not_null=True))
     return list_of(results, STRING)
 
 
@@ -71,7 +71,7 @@ def _may_have_any_length(value: Value) -> bool:
 
 
 def _formatted(layout: str, values: tuple[Value, ...], budget: Budget) -> str:
-    budget.spend(2 * layout.count("%"))
+    budget.spend(4 * layout.count("%"))
     budget.spend_on_text(len(layout))
     pieces, wanted = _pieces(layout)
     if wanted != len(values):
@@ -124,7 +124,7 @@ def _spelled(verb: _Verb, value: Value, budget: Budget) -> str:
         if not isinstance(value, str):
             budget.spend_on_text(len(text))
         if verb.precision:
-            budget.spend(len(text))
+            budget.spend(steps_to_cut(text))
             text = "".join(graphemes(text)[: verb.precision])
         return _padded(verb, json_text(text, budget) if verb.letter == "q" else text, budget)
     number = convert(value, NUMBER)
@@ -149,7 +149,7 @@ def _plain(value: Value, as_json: bool, budget: Budget) -> str:
 def _padded(verb: _Verb, text: str, budget: Budget) -> str:
     if not verb.width:
         return text
-    budget.spend(len(text))
+    budget.spend(steps_to_cut(text))
     padding = ("0" if "0" in verb.flags else " ") * (verb.width - len(graphemes(text)))
     return text + padding if "-" in verb.flags else padding + text
 

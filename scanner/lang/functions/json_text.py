@@ -80,12 +80,13 @@ def scalar_text(value: Value, budget: Budget) -> str:
     if not isinstance(value, int | Real):
         return "null"
     text = number_text(value)
-    budget.spend(len(text) // 8 + _STEPS_PER_FRACTION * isinstance(value, Real))
+    budget.spend(len(text) // 4 + _STEPS_PER_FRACTION * isinstance(value, Real))
     return text
 
 
 def read_number(text: str, budget: Budget) -> Number | None:
-    budget.spend(0 if text.isdigit() else _STEPS_PER_FRACTION)
+    if not text.isdigit():  # An exponent can stand for thousands of digits.
+        budget.spend(_STEPS_PER_FRACTION * (6 if "e" in text.lower() else 1))
     return parse_number(text)
 
 

@@ -9,16 +9,17 @@ from scanner.hcl.parser.templates import normalized
 from scanner.lang.budget import Budget
 from scanner.lang.calling import Parameter, function
 from scanner.lang.collections import list_of
-from scanner.lang.errors import Invalid, Unsure
+from scanner.lang.errors import Exhausted, Invalid, Unsure
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, STRING, Type, list_type, object_type, tuple_type
 from scanner.lang.values import Null, Object, Tuple, Unknown, Value
 
 _TEXT = Parameter(STRING, unknown=True)
+_LONGEST_PATTERN = 10_000
 _MEMORY = 2 << 20
 _STEPS_TO_FILL_MEMORY = 100_000
-_STEPS_PER_MATCH = 5
-_TRIES_PER_STEP = 256
+_STEPS_PER_MATCH = 8
+_TRIES_PER_STEP = 128
 """At worst, a search tries each of the pattern's instructions on each byte."""
 _READ_DIFFERENTLY = "whose pattern Terraform may read differently"
 _PLACEHOLDER = re.compile(r"\$(?:(\$)|\{(\w+)\}|(\w+))")
@@ -67,7 +68,10 @@ def _compile(text: str) -> _Pattern | bytes:
 
 def _pattern(text: str, budget: Budget) -> _Pattern:
     has_unicode_class = "\\p" in text or "\\P" in text
-    budget.spend(len(text) * (20 if has_unicode_class else 1))
+    # RE2 spells out classes and counted repetitions before it looks at its own limit.
+    if len(text) > _LONGEST_PATTERN:
+        raise Exhausted(f"the limit of {_LONGEST_PATTERN:,} characters in a pattern")
+    budget.spend(len(text) * (50 if has_unicode_class else 1))
     pattern = _compile(text)
     if isinstance(pattern, bytes):
         # Go knows more names of Unicode classes than RE2 does.
@@ -75,7 +79,7 @@ def _pattern(text: str, budget: Budget) -> _Pattern:
             raise Invalid(f"in the pattern, {_FAULTS[pattern]}")
         budget.spend(_STEPS_TO_FILL_MEMORY if b"too large" in pattern else 0)
         raise Unsure(_READ_DIFFERENTLY)
-    budget.spend(pattern.size // 4)
+    budget.spend(pattern.size // 2)
     repeats_a_name = any(text.count(f"<{name}>") > 1 for name in pattern.names)
     if repeats_a_name or "\\C" in text.replace("\\\\", "") or not "".join(pattern.names).isascii():
         raise Unsure(_READ_DIFFERENTLY)

@@ -7,7 +7,7 @@ from scanner.hcl.parser.templates import WHITE_SPACE, normalized
 from scanner.lang.calling import Parameter, function
 from scanner.lang.collections import list_of
 from scanner.lang.errors import Invalid
-from scanner.lang.functions.graphemes import graphemes
+from scanner.lang.functions.graphemes import graphemes, steps_to_cut
 from scanner.lang.functions.parameters import integer
 from scanner.lang.functions.patterns import replace_matches
 from scanner.lang.numbers import Number
@@ -38,7 +38,7 @@ def title(scope: Scope, text: str) -> str:
 
 def _each(scope: Scope, text: str, change: Callable[[str], str]) -> str:
     """Terraform changes the case of one character at a time, and never makes two of one."""
-    scope.budget.spend(len(text) // 4)
+    scope.budget.spend(len(text))
     return "".join(map(change, text))
 
 
@@ -97,14 +97,14 @@ def strcontains(text: str, part: str) -> bool:
 
 @function("strrev", STRING, returns=STRING, takes_scope=True)
 def strrev(scope: Scope, text: str) -> str:
-    scope.budget.spend(len(text))
+    scope.budget.spend(steps_to_cut(text))
     return "".join(reversed(graphemes(text)))
 
 
 @function("substr", STRING, NUMBER, NUMBER, returns=STRING, takes_scope=True)
 def substr(scope: Scope, text: str, offset: Number, length: Number) -> str:
     start, count = integer(offset, "the offset"), integer(length, "the length")
-    scope.budget.spend(len(text) // 8 if text.isascii() else len(text))
+    scope.budget.spend(steps_to_cut(text))
     rest = graphemes(text)[start:]
     # After a negative offset, Terraform takes a length of 0 for the whole rest.
     return "".join(rest if count < 0 or (count == 0 and start < 0) else rest[:count])

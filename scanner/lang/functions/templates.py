@@ -24,6 +24,8 @@ from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, STRING
 from scanner.lang.values import NULL, Cause, Members, Null, Unknown, Value
 
+TOO_DEEP = "the limit on nesting in an expression"
+
 _VARIABLES = Parameter(ANY, partly_unknown=True)
 _ANYTHING = Parameter(ANY, null=True, unknown=True, untyped=True)
 _TEMPLATE_FUNCTIONS = ("templatefile", "templatestring")
@@ -130,6 +132,8 @@ def _rendered(scope: Scope, text: str, variables: Value, refused: Mapping[str, F
         # A name in a message is a piece of the template, which may hold secrets.
         message = re.sub('"[^"]*"', '"..."', error.message)
         raise Invalid(f"on line {line} of the template, {message}") from None
+    except RecursionError:
+        raise Exhausted(TOO_DEEP) from None
     scope.is_guessing |= inner.is_guessing
     if refused and isinstance(unmarked(value)[0], Null):  # OpenTofu refuses nothing.
         raise Invalid("the template gives null")
@@ -152,7 +156,7 @@ def _inner_scope(scope: Scope, variables: Members, refused: Mapping[str, Functio
 def _parsed(text: str, budget: Budget) -> tuple[Node, dict[str, int]]:
     parsed = _PARSED.setdefault(budget, {})
     if text not in parsed:
-        budget.spend(len(text))
+        budget.spend(2 * len(text))
         if re.search("\r(?!\n)", text):
             raise Unsure("whose template has a carriage return that ends no line")
         try:
@@ -168,5 +172,5 @@ def _parsed(text: str, budget: Budget) -> tuple[Node, dict[str, int]]:
 
 def _syntax_error(error: BadSyntax) -> Invalid | Exhausted:
     if error.summary == too_deep(0).summary:
-        return Exhausted("the limit on nesting in an expression")
+        return Exhausted(TOO_DEEP)
     return Invalid(f"the syntax is wrong. {error.detail.removesuffix('.')}", error.shown_at)

@@ -12,11 +12,11 @@ from scanner.hcl.problems import BadSyntax
 from scanner.hcl.reader.native import read_native
 from scanner.lang.budget import Budget
 from scanner.lang.calling import function
-from scanner.lang.errors import Invalid, Unsure
+from scanner.lang.errors import Exhausted, Invalid, Unsure
 from scanner.lang.evaluation import evaluate
 from scanner.lang.functions.graphemes import graphemes
 from scanner.lang.functions.json_text import scalar_text
-from scanner.lang.functions.templates import is_name
+from scanner.lang.functions.templates import TOO_DEEP, is_name
 from scanner.lang.scope import Environment, Scope
 from scanner.lang.types import ANY, STRING
 from scanner.lang.values import Items, Members, Object, Value
@@ -127,4 +127,6 @@ def decode_tfvars(scope: Scope, text: str) -> Object:
             values[normalized(name)] = evaluate(tree, Scope(Environment(scope.budget, {})))
         except (BadSyntax, Invalid):
             raise Invalid(f"the value on line {body.line_of(name)} is not a constant") from None
+        except RecursionError:
+            raise Exhausted(TOO_DEEP) from None
     return values
