@@ -1,4 +1,4 @@
-"""The functions on collections, numbers, types and networks give what Terraform 1.15 gives.
+"""The built-in functions give what Terraform 1.15 gives.
 
 Each line of a table is an expression, `=>`, and Terraform's verdict as the oracle prints it.
 """
