@@ -12,7 +12,10 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-_PRIVATE = ("TFFACTS_", "GIT_", "GITHUB_", "GH_", "TF_", "AWS_", "FORCE_COLOR", "SOURCE_DATE_EPOCH")
+_PRIVATE = (
+    *("TFFACTS_", "GIT_", "GITHUB_", "GH_", "TF_", "AWS_"),
+    *("FORCE_COLOR", "SOURCE_DATE_EPOCH", "XDG_CACHE_HOME"),
+)
 
 
 @pytest.fixture(autouse=True)

@@ -127,6 +127,8 @@ def remotes_of(config: Config) -> Remotes:
 
 def _reworded(reason: str, url: GitUrl) -> str:
     """Without its URL, a reason is the same for every repo that it befalls."""
+    if url.address.startswith("file://") and "not appear to be a git repo" in reason:
+        return "the repo is not in the mirror. Add it there, or check the name."
     for spelling in (f"'{url.address}/'", url.address):
         reason = reason.replace(spelling, "the repo")
     return reason

@@ -110,6 +110,8 @@ def package_source(source: str, version: str, registry: str) -> PackageSource | 
         return _OTHER_KIND
     if registry_address(url):
         return _from_registry(masked, url, version, registry)
+    if not (url.getter or url.scheme or "." in url.host):
+        return NoPackage("is no remote source", "Start the path of a local module with ./ or ../.")
     if version:
         why = "has a version, but comes from no registry"
         return NoPackage(why, "Take out the version argument.", is_error=True)

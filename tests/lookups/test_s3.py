@@ -8,6 +8,7 @@ import pytest
 import requests
 
 from tests.harness import program, write_tree
+from tests.lookups.modules import running as modules
 from tests.lookups.running import releases, use
 from tests.registry_server import registry
 from tests.servers import eventually, refusing
@@ -17,12 +18,13 @@ SOURCE = "s3::https://s3-eu-west-1.amazonaws.com/modules/vpc/vpc-1.2.0.zip"
 ADDRESS = "modules.s3.amazonaws.com/vpc/vpc-*.zip"
 
 
-@pytest.fixture
-def minio(tmp_path):
+@pytest.fixture(scope="module")
+def minio(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("minio")
     with refusing() as host:
         command = [program("minio"), "server", "--quiet", "--address", host, tmp_path / "data"]
     env = {"MINIO_ROOT_USER": USER, "MINIO_ROOT_PASSWORD": PASSWORD}
-    env |= {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off"}
+    env |= {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "HOME": str(tmp_path)}
 
     def is_ready():
         assert process.poll() is None, "minio stopped."
@@ -57,6 +59,35 @@ def test_versions_are_listed(minio):
     assert found[ADDRESS]["versions"] == ["1.2.0", "1.10.0"]
     assert found[f"{minio}/modules/db/*/db.zip"]["versions"] == ["v2.0.0"]
     assert "NoSuchBucket" in found[f"{minio}/missing/a-*.zip"]["error"]
+
+
+def test_archives_are_fetched(minio):
+    import boto3
+
+    url = f"http://{minio}"
+    keys = {"aws_access_key_id": USER, "aws_secret_access_key": PASSWORD}
+    client = boto3.client("s3", "us-east-1", endpoint_url=url, **keys)
+    client.create_bucket(Bucket="packages")
+    client.put_bucket_versioning(Bucket="packages", VersioningConfiguration={"Status": "Enabled"})
+
+    def put(key, mark):
+        content = modules.zipped(modules.package(mark))
+        return client.put_object(Bucket="packages", Key=key, Body=content)["VersionId"]
+
+    old = put("net.zip", "old")
+    put("net.zip", "new")
+    put("a b/net-1.2.0.zip", "1.2.0")
+    modules.use(
+        aws="packages.s3.eu-west-1.amazonaws.com/a%20b/net-1.2.0.zip//modules/sub",
+        newest=f"s3::{url}/packages/net.zip",
+        old=f"s3::{url}/packages/net.zip?version={old}",
+        absent=f"s3::{url}/packages/absent.zip",
+    )
+    modules.configure(url, hosts=[minio], mirrors={"*.s3.amazonaws.com": url})
+    done = modules.expand("--fetch", env={name.upper(): value for name, value in keys.items()})
+    assert done.marks == {"aws": "1.2.0 sub", "newest": "new", "old": "old"}
+    assert (done.versions["aws"], done.versions["old"]) == ("1.2.0", old)
+    assert "NoSuchKey" in done.undecided["absent"]
 
 
 def test_without_boto3_only_archives_fail_and_schema_1_asks_for_none(tmp_path):

@@ -11,6 +11,7 @@ from scanner.terraform.sources import alias_table, apply_alias, normalize_addres
 CASES = json.loads((Path(__file__).parents[1] / "data" / "sources.json").read_text())
 AZURE = "dev.azure.com/acme/net/_git/net"
 S3 = "a.b.s3.amazonaws.com/vpc.zip"
+CODECOMMIT = "git-codecommit.eu-west-1.amazonaws.com/v1/repos/mods"
 GCS = "www.googleapis.com/storage/v1/b/vpc.zip"
 SPELLINGS = [
     (
@@ -38,6 +39,13 @@ SPELLINGS = [
     ("https://x.example/10.1.2.3/vpc.zip", "http", "x.example/10.1.2.3/vpc.zip"),
     ("https://github.com/a/b/archive/main.zip//*", "http", "github.com/a/b/archive/main.zip//*"),
     ("https://x.execute-api.amazonaws.com/vpc", "http", "x.execute-api.amazonaws.com/vpc"),
+    ("git::codecommit::eu-west-1://ops@Mods", "git", CODECOMMIT),
+    ("git::https://git-codecommit.eu-west-1.amazonaws.com/v1/repos/Mods", "git", CODECOMMIT),
+    (
+        "oci://Reg.example:5000/a/b/c//d?digest=sha256:ab",
+        "private_registry",
+        "reg.example:5000/a/b/c//d",
+    ),
 ]
 UNKNOWN = ["", ".", "a/b/AWS", "a/b/c?ref=1", "a/b/c//../x", "github.com/a", "C:\\m", "./${var.a}"]
 REFS = {
