@@ -1,6 +1,7 @@
 """Files that a release wrote stay readable, whole.
 
 Each release that changes a format adds a directory under tests/data/formats, and edits none.
+The first has every format. A later one needs only those that changed.
 """
 
 import json
@@ -42,7 +43,7 @@ def leaves(value, path=()):
 @pytest.mark.parametrize("pattern", READERS)
 def test_reading_loses_nothing(release, pattern):
     paths = list(release.glob(pattern))
-    assert paths
+    assert paths or release != RELEASES[0]
     for path in paths:
         parse = tomllib.loads if path.suffix == ".toml" else json.loads
         stored = dict(leaves(parse(path.read_text(encoding="utf-8"))))
