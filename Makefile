@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # pip does this for any other install. Under PYTHONDONTWRITEBYTECODE, each run would compile anew.
 COMPILE := $(BIN)/python -m compileall -q scanner
 
-.PHONY: demo test bench fuzz docs lint format schemas
+.PHONY: demo test bench fuzz docs lint format schemas replacements check-replacements
 
 demo: $(VENV)/.runtime
 	$(BIN)/python docs/demo/run.py
@@ -34,6 +34,13 @@ format: $(VENV)/.lint
 
 schemas: $(VENV)/.runtime
 	$(BIN)/python -m scanner.workflows.schemas schemas
+
+# Planning can call the cloud, so a provider runs with loopback as its only network.
+replacements: $(VENV)/.test
+	unshare -rn $(BIN)/python -m tools.replacements $(ARGS)
+
+check-replacements: $(VENV)/.test
+	unshare -rn $(BIN)/python -m tools.replacements.check $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,0 +1,1 @@
+"""Make the replacement table by asking real providers. See docs/replacements.md."""
