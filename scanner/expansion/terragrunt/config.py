@@ -13,6 +13,7 @@ from scanner.expansion.terragrunt.functions import FUNCTIONS, unknown_call
 from scanner.expansion.terragrunt.paths import ancestors, in_repo, parent, relative, spelled
 from scanner.expansion.terragrunt.run import Run, Traced
 from scanner.expansion.terragrunt.unresolved import Unresolved, needed
+from scanner.expansion.tracing import traced
 from scanner.hcl.blocks import Block
 from scanner.hcl.parser import nodes as n
 from scanner.lang.errors import Invalid
@@ -51,10 +52,15 @@ class Config(Constants):
         if include not in self._included:
             # Terragrunt allows one level of includes, so they can form no cycle.
             file = None if self.includer else self._files.get(self.include_path(include))
-            if file is None:
+            if file is None or self._is_withheld(file):
                 raise Unresolved
             self._included[include] = Config(file, self.run, self)
         return self._included[include]
+
+    def _is_withheld(self, other: File) -> bool:
+        """If git ignores this file too, the user has named a directory that it ignores whole."""
+        is_withheld = self._files.package.is_withheld
+        return is_withheld(other.path) and not is_withheld(self.file.path)
 
     def setter(self, sets: Callable[["Config"], bool]) -> "Config | None":
         """Find the file whose setting wins: this one, else the last include that has it."""
@@ -91,6 +97,10 @@ class Config(Constants):
     def call_missing(self, name: str, arguments: list[Value]) -> Value:
         return unknown_call(name, arguments, "which only Terragrunt can work out")
 
+    def trace(self, node: n.Node, scope: Scope, result: Value) -> Value:
+        is_needed = isinstance(result, Unknown) and not self.run.repo.is_scan
+        return traced(node, scope, result) if is_needed and spelled(result) is None else result
+
     def local(self, steps: _Steps) -> tuple[Value, int]:
         if self.file.diagnostics and not self.file.locals:
             return UNKNOWN, 0
@@ -98,8 +108,10 @@ class Config(Constants):
 
     @cached_property
     def values(self) -> Value:
-        """A file sees the values that lie beside it."""
+        """A file sees those that lie beside it. One with none may be for another repo's stack."""
         found = self.read(join(self.file_directory, VALUES_FILE), start=".")
+        if found is None and self.includer:
+            raise Invalid("an included file gets no values from the unit")
         return _NO_VALUES if found is None else found
 
     def is_sure(self, attempt: "n.Node | Value", value: Value) -> bool:
@@ -182,22 +194,23 @@ class Config(Constants):
             return None
         candidates = (path, *(join(path, name) for name in UNIT_FILES))
         file = next(filter(None, map(self._files.get, candidates)), None)
-        if file is None or name == STACK_FILE or self._files.package.is_withheld(file.path):
+        if file is None or name == STACK_FILE or self._is_withheld(file):
             raise Unresolved
-        value, run = self._read(file, Config.whole_body if name == VALUES_FILE else None)
+        value, run = self._read(file, _as_values if name == VALUES_FILE else settings.as_object)
         self.run.absorb(run)
         self.run.depends_on_unit |= run.depends_on_unit
         return value
 
-    def whole_body(self) -> Value:
-        return UNKNOWN if self.file.diagnostics else self.arguments(self.file.body)
-
-    def _read(self, file: File, take: Callable[["Config"], Value] | None) -> Traced:
+    def _read(self, file: File, take: Callable[["Config"], Value]) -> Traced:
         """Many units read one file, and it is evaluated again only if it asks which unit reads."""
         repo, unit = self.run.repo, self.run.unit
         earlier = repo.read.get(file.path)
         if earlier is None or (earlier.run.depends_on_unit and earlier.run.unit != unit):
             run = Run(repo, unit, self.budget)
             repo.read[file.path] = Traced(UNKNOWN, run)  # For a file that reads itself.
-            repo.read[file.path] = Traced((take or settings.as_object)(Config(file, run)), run)
+            repo.read[file.path] = Traced(take(Config(file, run)), run)
         return repo.read[file.path]
+
+
+def _as_values(config: Config) -> Value:
+    return UNKNOWN if config.file.diagnostics else config.arguments(config.file.body)

@@ -39,9 +39,8 @@ class Finder:
         leaves = {directory: list(self._stacks.leaves(directory)) for directory in stacks}
         for component in self._stacks.components.values():
             origin = component.origin
-            is_own = isinstance(origin, Origin) and origin.package is self._files.repo
-            if is_own and isinstance(origin, Origin) and origin.path != component.run.unit:
-                self._templates.add(origin.path)
+            if isinstance(origin, Origin) and origin.package is self._files.repo:
+                self._templates |= {origin.path} - {component.run.unit}
         found: dict[str, Config | Component] = {}
         for directory in dict.fromkeys(each for each, name in names if name in UNIT_FILES):
             if directory not in self._templates and (config := self.config(directory)):

@@ -65,7 +65,7 @@ def deep_merge(under: Value, over: Value) -> Value:
 
 
 def _combined(under: Value, over: Value) -> Value:
-    if isinstance(under, Null | Marked) or isinstance(over, Null):
+    if not isinstance(under, Items | Members | Unknown) or isinstance(over, Null):
         return over
     if isinstance(under, Members | Partial) and isinstance(over, Members | Partial):
         return deep_merge(under, over)

@@ -34,9 +34,9 @@ def unknown_outputs(unit: str, why: str, *inputs: Value) -> Value:
 
 def outputs_of(results: Results, unit: str) -> Value:
     if results.root is None:
-        # Any of them may change with any input.
-        inputs = Object({f"{at} {name}": each for at, (name, each) in enumerate(results.named)})
-        return unknown_outputs(unit, "which is undecided", inputs)
+        # Any of them may change with its source, or with any input.
+        causes = (each.cause.subject for each in results.undecided.values())
+        return unknown_outputs(unit, "which is undecided", Object(results.named), *causes)
     outputs, publisher = Object(), Publisher(results) if results.outputs else None
     for name, value in results.outputs.items():
         if publisher and not isinstance(value, Null):  # A state holds no null output.

@@ -8,6 +8,7 @@ from scanner.configuration.module import Module
 from scanner.configuration.packages import Missing, Package
 from scanner.expansion.terragrunt.paths import ancestors, parent
 from scanner.repos.tree import Listing, Unread, join
+from scanner.terraform.file_names import CONFIG_SUFFIXES
 
 
 class Origin(NamedTuple):
@@ -26,6 +27,7 @@ class Overlay(Package):
         self._copies: defaultdict[str, list[Origin]] = defaultdict(list)
         self._emptied: set[str] = set()
         self._written: dict[str, bytes | Unread] = {}
+        self._with_terraform: set[str] = set()
         self._added: defaultdict[str, Listing] = defaultdict(lambda: Listing([], [], []))
 
     def copy(self, source: Origin, directory: str, *, empties: bool = False) -> None:
@@ -37,6 +39,8 @@ class Overlay(Package):
 
     def write(self, path: str, content: bytes | Unread) -> None:
         self._written[path] = content
+        if path.endswith(CONFIG_SUFFIXES):
+            self._with_terraform.add(parent(path))
         self._add_directory(parent(path))
         self._added[parent(path)].files.append(path.rpartition("/")[2])
 
@@ -54,7 +58,7 @@ class Overlay(Package):
 
     def origin(self, path: str) -> Origin:
         origins = list(self.origins(path))
-        return next(filter(_exists, origins), origins[0]) if origins[1:] else origins[0]
+        return next(filter(_exists, origins[:-1]), origins[-1])
 
     def _layers(self, path: str) -> Iterator[Origin]:
         for directory in ancestors(path) if self._copies else ():
@@ -98,10 +102,16 @@ class Overlay(Package):
 
     def module(self, directory: str) -> Module | Missing:
         """A module that nothing lies over is loaded once for all units."""
-        layers = [each for each in self._layers(directory) if _exists(each)]
-        if directory not in self._added and layers == [Origin(self._base, directory)]:
+        *above, last = self._layers(directory)
+        is_covered = any(map(_has_terraform, above)) or directory in self._with_terraform
+        if not is_covered and last == Origin(self._base, directory):
             return self._base.module(directory)
         return super().module(directory)
+
+
+def _has_terraform(origin: Origin) -> bool:
+    listing = origin.package.tree.listing(origin.path)
+    return isinstance(listing, Listing) and any(n.endswith(CONFIG_SUFFIXES) for n in listing.files)
 
 
 def _exists(origin: Origin) -> bool:

@@ -7,6 +7,7 @@ from scanner.configuration.bodies import Place
 from scanner.configuration.constants import UNKNOWN, Allowance
 from scanner.configuration.packages import Package
 from scanner.expansion.terragrunt.files import File, Files
+from scanner.lang.budget import STEPS_FOR_ALL, STEPS_FOR_ONE
 from scanner.lang.values import Value
 
 
@@ -20,13 +21,12 @@ class Traced(NamedTuple):
 class Repo:
     """What all of a repo's units share."""
 
-    def __init__(
-        self, package: Package, *, sees_root: bool, allowance: Callable[[], Allowance] = Allowance
-    ) -> None:
+    def __init__(self, package: Package, *, sees_root: bool = True, is_scan: bool = False) -> None:
         self.files = Files(package)
         self.sees_root = sees_root
         """False in a scan of a checkout's subdirectory."""
-        self.allowance = allowance
+        self.is_scan = is_scan
+        """A scan needs few values, so it has a small budget and keeps less about unknown ones."""
         self.read: dict[str, Traced] = {}
         """What `read_terragrunt_config` gave for each file."""
         self.values: dict[str, Traced] = {}
@@ -39,7 +39,9 @@ class Run:
 
     def __init__(self, repo: Repo, unit: str, budget: Allowance | None = None) -> None:
         self.repo, self.unit = repo, unit
-        self.budget = budget or repo.allowance()
+        self.budget = budget or (
+            Allowance() if repo.is_scan else Allowance(STEPS_FOR_ONE, STEPS_FOR_ALL)
+        )
         self.consulted: dict[str, File] = {}
         self.paths: set[str] = set()
         """Every file and directory that was looked for."""

@@ -46,7 +46,11 @@ class Written(NamedTuple):
     def shown(self) -> str:
         """Of a computed source, show only what the facts would: its address and its version."""
         parsed = self.parsed()
-        if isinstance(text := self.block.value("source"), str) and text == self.value:
+        if (
+            isinstance(text := self.block.value("source"), str)
+            and text == self.value
+            and not self.version_block
+        ):
             return mask_secrets(text)
         if parsed is None or parsed.kind == "unknown":
             return "a computed source"

@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from scanner.configuration.calls import Fetched, Request
-from scanner.configuration.constants import known_text
+from scanner.configuration.constants import UNKNOWN, known_text
 from scanner.configuration.packages import Missing
 from scanner.expansion.terragrunt.config import VALUES_FILE, Config
 from scanner.expansion.terragrunt.files import File, label_of
@@ -16,8 +17,8 @@ from scanner.expansion.terragrunt.run import Repo, Run, Traced
 from scanner.expansion.terragrunt.sources import Written
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.hcl.blocks import Block
-from scanner.lang.values import Null, Value
-from scanner.repos.tree import join
+from scanner.lang.values import Null, Value, summary_of
+from scanner.repos.tree import Listing, join
 from scanner.terraform.file_names import STACK_FILE, UNIT_FILES
 
 STACK_DIRECTORY = ".terragrunt-stack"
@@ -85,7 +86,7 @@ class Stacks:
         config = Config(file, Run(self._repo, directory))
         bodies = [file.body]
         for include in file.includes:
-            if included := resolved(lambda: config.included(include)):  # noqa: B023
+            if included := resolved(partial(config.included, include)):
                 bodies.append(included.file.body)
         blocks = [b for body in bodies for type in ("unit", "stack") for b in body.blocks(type, 1)]
         for block in blocks:
@@ -98,29 +99,29 @@ class Stacks:
 
     def _component(self, config: Config, block: Block) -> Component:
         source = Written(block, config.value(block, "source"), config.directory)
-        values = resolved(lambda: through_json(config.value(block, "values")))
+        values = resolved(partial(_values, config, block))
         within = self.components.get(config.directory)
+        outer = list(within.chain()) if within else []
         directory = _destination(config, block)
         origin: Origin | Missing
-        if directory is None or values is None:
+        if directory is None:
             directory = join(config.directory, f"{STACK_DIRECTORY}/{label_of(block)}")
-            origin = Missing("is copied to a path that is unknown")
+            origin = Missing("is copied to a path that is unknown, or outside the stack")
         elif unread := next(filter(block.blocks, _UNREAD_BLOCKS), None):
             origin = Missing(f"is used with an {unread} block, which tffacts does not read")
         elif config.text(block, "enabled") is None:
             origin = Missing("may not be enabled")
-        elif len(self.components) > _MOST_COMPONENTS or (
-            within and len(list(within.chain())) >= _MAX_DEPTH
-        ):
+        elif len(self.components) > _MOST_COMPONENTS or len(outer) >= _MAX_DEPTH:
             origin = Missing("is past the limit on stacks within stacks")
         else:
             origin = self._origin(source, directory)
-        if within and any(origin == each.origin for each in within.chain()):
-            origin = origin if isinstance(origin, Missing) else Missing("generates itself")
-        given = config.value(block, "values") if values is None else values
+        if isinstance(origin, Origin) and any(origin == each.origin for each in outer):
+            origin = Missing("generates itself")
+        given = UNKNOWN if values is None else values
         return Component(directory, source, given, config.run, origin, within)
 
     def _origin(self, source: Written, directory: str) -> Origin | Missing:
+        names = (STACK_FILE,) if source.block.type == "stack" else UNIT_FILES
         parsed, text = source.parsed(), spelled(source.value)
         if parsed is None or text is None:
             return Missing("is unknown")
@@ -133,9 +134,8 @@ class Stacks:
             return Missing("is outside the repo")
         else:
             origin = self._files.package.origin(parsed.address)
-        names = (STACK_FILE,) if source.block.type == "stack" else UNIT_FILES
         listing = origin.package.tree.listing(origin.path)
-        if any(name in getattr(listing, "files", ()) for name in names):
+        if isinstance(listing, Listing) and any(name in listing.files for name in names):
             return origin
         return Missing(f"has no {names[-1]}")
 
@@ -148,6 +148,12 @@ class Stacks:
         if not isinstance(component.values, Null):
             package.write(join(directory, VALUES_FILE), b"")
             self._repo.values[directory] = Traced(component.values, component.run)
+
+
+def _values(config: Config, block: Block) -> Value:
+    values = config.value(block, "values")
+    config.budget.spend(summary_of(values).size)
+    return through_json(values)
 
 
 def _destination(config: Config, block: Block) -> str | None:

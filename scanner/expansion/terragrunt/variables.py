@@ -11,6 +11,7 @@ from scanner.expansion.inputs import Assignment, Input, Supplied, assigned
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.files import label_of
 from scanner.expansion.terragrunt.merging import known_members, member
 from scanner.expansion.terragrunt.overlay import Origin, Overlay
 from scanner.expansion.terragrunt.paths import ROOT, in_repo, spelled, template_parts
@@ -86,7 +87,7 @@ class ExtraArguments:
             is_sure = isinstance(commands, Items) and "plan" in commands
             if not is_sure and is_wholly_known(commands):
                 continue
-            named.append(("extra_arguments", given))
+            named.append((f"extra_arguments.{label_of(block)}", given))
             environment = member(given, "env_vars")
             found = [*_variables_in(environment, place), *self._flags(given, place)]
             inputs += found if is_sure or not found else [_unread(given, place)]

@@ -1,5 +1,6 @@
 """The directory that Terragrunt runs: the source, under the unit's files and the generated ones."""
 
+import json
 import posixpath
 
 from scanner.configuration.bodies import Place
@@ -9,13 +10,14 @@ from scanner.expansion.results import Fault, Open, Results
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.config import Config
 from scanner.expansion.terragrunt.generated import Generated, generated_files
-from scanner.expansion.terragrunt.merging import member
+from scanner.expansion.terragrunt.merging import known_members, member
 from scanner.expansion.terragrunt.overlay import Origin, Overlay
 from scanner.expansion.terragrunt.unresolved import resolved
-from scanner.lang.values import Object
+from scanner.lang.values import NULL, Object, Value
 from scanner.repos.tree import Unread, join
 
 _CACHE = ".terragrunt-cache"
+_NULLS = ".terragrunt-null-vars.auto.tfvars.json"
 
 
 class WorkingCopy:
@@ -37,6 +39,13 @@ class WorkingCopy:
         self._write_backend(config)
         for each in generated_files(config):
             self._write(each)
+
+    def write_nulls(self, inputs: Value, place: Place) -> None:
+        """The environment can't hold a null, so Terragrunt writes those inputs to a file."""
+        nulls = {name: None for name, each in known_members(inputs).items() if each is NULL}
+        if nulls:
+            text = json.dumps(nulls)
+            self._write(Generated("", place, _NULLS, text, text, {}, yields=False))
 
     def _write_backend(self, config: Config) -> None:
         """The backend changes no instance, but its file may take the place of one that does."""
@@ -99,7 +108,7 @@ class WorkingCopy:
         return Place(path, place.line) if package is self._files.repo else self._site
 
     def _fault(self, fault: Fault, place: Place) -> Fault:
-        if file := self.generated.get(fault.place.file):
+        if (file := self.generated.get(fault.place.file)) and file.path != _NULLS:
             clause = f"at line {fault.place.line} of the generated {file.path}, {fault.clause}"
             return fault._replace(place=place, clause=clause)
         if place != self._site or fault.place == place:

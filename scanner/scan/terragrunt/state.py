@@ -64,7 +64,7 @@ def _has_generate(config: Config) -> bool:
 
 
 def _may_hold_backend(file: Generated) -> bool:
-    if file.path and not file.path.endswith(CONFIG_SUFFIXES):
+    if file.path and ("/" in file.path or not file.path.endswith(CONFIG_SUFFIXES)):
         return False
     if file.text is not None:
         return bool(_BACKEND_BLOCK.search(file.text))

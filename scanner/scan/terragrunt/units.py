@@ -39,38 +39,31 @@ def read_units(
         return resolved(lambda: repo.files.exists(path)) is not False and snapshot.is_ignored(path)
 
     package = Package(snapshot.tree, opentofu=False, is_withheld=is_withheld)
-    repo = Repo(package, sees_root=not snapshot.is_subdirectory)
+    repo = Repo(package, sees_root=not snapshot.is_subdirectory, is_scan=True)
     repo.files.expect(layout.hcl_files)
     stacks = Stacks(repo, lambda at, request: Missing("is not fetched by a scan"))
     units = list(_broken_stacks(repo, layout, ownership))
     paths: set[str] = set()
     for directory, unit in Finder(repo, stacks).find(layout.hcl_files).items():
         component = stacks.components.get(directory)
-        chain = list(component.chain()) if component else []
-        runs = [each.run for each in chain]
+        runs = [each.run for each in component.chain()] if component else []
         if isinstance(unit, Config):
             facts, call = _of_config(unit, component, aliases)
-            runs.append(unit.run)
+            runs.insert(0, unit.run)
         else:
             facts = TerragruntUnit(as_text(directory), state=State(locking="unknown"))
             call = _call(unit.source, directory, aliases)
-        file = join(chain[-1].run.unit, STACK_FILE) if chain else _file_of(unit)
-        units.append(
-            replace(
-                facts,
-                owners=ownership.exception_for(parent(file), file.rpartition("/")[2]),
-                module_call=call.facts if call else None,
-                computed_source=call.computed if call else None,
-                diagnostics=_in_order([*_errors(runs), *facts.diagnostics]),
-            )
+        file = next(iter(runs[-1].consulted))  # The unit's own, or its outermost stack file.
+        facts = replace(
+            facts,
+            owners=ownership.exception_for(parent(file), file.rpartition("/")[2]),
+            module_call=call.facts if call else None,
+            computed_source=call.computed if call else None,
+            diagnostics=_in_order([*_errors(runs), *facts.diagnostics]),
         )
+        units.append(facts)
         paths.update(*(run.paths for run in runs))
     return Found(sorted(units, key=lambda unit: unit.path), repo.files.in_repo(paths))
-
-
-def _file_of(unit: Config | Component) -> str:
-    assert isinstance(unit, Config)
-    return unit.file.path
 
 
 def _of_config(
