@@ -6,6 +6,8 @@ from typing import NamedTuple
 from scanner.configuration.module import Module, Unloaded
 from scanner.configuration.reading import WHY_UNREAD
 from scanner.files import MAX_FILE_BYTES
+from scanner.repos.links import Resolved
+from scanner.repos.submodules import WithoutSubmodules
 from scanner.repos.tree import Tree, Unread, join
 from scanner.terraform.file_names import CONFIG_SUFFIXES, TERRAFORM_SUFFIXES, opentofu_twin
 
@@ -28,8 +30,11 @@ class Package:
         opentofu: bool,
         top: str = "",
         is_withheld: Callable[[str], bool] = lambda _: False,
+        resolve: Callable[[str], Resolved] | None = None,
     ) -> None:
-        self.tree = tree
+        """`resolve` follows a path in the tree, which tells where its submodules are."""
+        self._closed = WithoutSubmodules(tree, resolve) if resolve else None
+        self.tree: Tree = self._closed or tree
         self.top = top
         """Its absolute path on this machine, if it has one."""
         self.is_withheld = is_withheld
@@ -48,6 +53,8 @@ class Package:
         self._modules.pop(directory, None)
 
     def _load(self, directory: str) -> Module | Missing:
+        if self._closed and self._closed.is_in_submodule(directory):
+            return Missing("is in a git submodule", "tffacts does not read submodules.")
         listing = self.tree.listing(directory)
         if isinstance(listing, Unread):
             is_error = listing is Unread.MISSING and not self.is_withheld(directory)

@@ -55,7 +55,7 @@ class Job:
         self._environment_names: set[str] = set()
 
     def fetch(self, on_progress: Callable[[int, int], None]) -> None:
-        roots = [(each.expander.repo, each.directory) for each in self.candidates]
+        roots = [(each.expander.repo, each.directory) for each in self.candidates if each.is_root]
         self._remote.prefetch(roots, on_progress)
 
     def expansion(self, on_done: Callable[[str], None]) -> Expansion:
@@ -93,7 +93,7 @@ class Job:
 
     def _of_candidate(self, candidate: Candidate) -> Iterator[_Expanded]:
         expander, directory = candidate.expander, candidate.directory
-        if not (candidate.is_named or expander.is_root(directory)):
+        if not candidate.is_root:
             return
         self._has_root = True
         environments = expander.environments.of(directory)

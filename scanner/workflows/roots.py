@@ -28,6 +28,10 @@ class Candidate(NamedTuple):
     prefix: str = ""
     """In a directory of repos, the way to its repo, such as `infra/`."""
 
+    @property
+    def is_root(self) -> bool:
+        return self.is_named or self.expander.is_root(self.directory)
+
 
 def find_candidates(path: Path, config: Config, remote: RemoteModules) -> list[Candidate]:
     """A path that holds configuration is the one root. Otherwise those under it are."""
@@ -63,7 +67,7 @@ def open_directory(path: Path, config: Config, remote: RemoteModules) -> tuple[E
     checkout = _top_of(path)
     top = checkout or path
     tree = WorkTree(top)
-    repo = Package(tree, opentofu=config.scan.opentofu, top=top.as_posix())
+    repo = Package(tree, opentofu=config.scan.opentofu, top=top.as_posix(), resolve=tree.resolve)
     if checkout:
         repo.is_withheld = Ignored(LocalRepo(top, timeout), tree).holds
     name = functools.partial(repo_name, top, timeout)

@@ -22,6 +22,8 @@ WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".joi
 
 _QUOTED_TEXT = g.consumer(g.LITERAL_TEXT)
 _REST_OF_LINE = g.consumer(g.many(rf"[^$%\r\n]++|{g.TEMPLATE_SIGN}") + r"(?:\r?\n)?")
+# Normalizing takes quadratic time in a run of accents, so a very long run is cut into parts.
+_PARTS = re.compile(r"[\x00-\x7f]++[^\x00-\x7f]{0,1000}+|[^\x00-\x7f]{1,1000}+").findall
 _SEQUENCE_OPENERS = ("${", "%{")
 _ENDED_BY = {"if": ("else", "endif"), "else": ("endif",), "for": ("endfor",), "": ("",)}
 
@@ -65,7 +67,9 @@ _Piece = _Text | _Directive | Node
 
 def normalized(text: str) -> str:
     """HCL keeps every string in Unicode's composed form."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
+    if text.isascii():
+        return text
+    return "".join([unicodedata.normalize("NFC", part) for part in _PARTS(text)])
 
 
 def quoted_template(parser: _Parser) -> Node:

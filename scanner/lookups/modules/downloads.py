@@ -9,7 +9,7 @@ from scanner.configuration.packages import Missing, Package
 from scanner.errors import TffactsError
 from scanner.lookups.hosts import NotAllowed
 from scanner.lookups.modules.cache import Cache, Resolution
-from scanner.lookups.modules.packages import RemotePackage, directory_in
+from scanner.lookups.modules.packages import directory_in
 from scanner.terraform.package_source import Download, PackageSource, RegistryPackage
 
 _NOT_CACHED = Missing(
@@ -64,7 +64,9 @@ class Downloads:
         """One for a run, so that all the calls of a module share one reading of it."""
         if (entry, top) not in self._packages:
             tree = self._cache.tree(entry, top)
-            self._packages[entry, top] = RemotePackage(tree, tree.resolve, self._opentofu)
+            self._packages[entry, top] = Package(
+                tree, opentofu=self._opentofu, resolve=tree.resolve
+            )
         return self._packages[entry, top]
 
     def _resolve(self, package: Download) -> Resolution | Missing:

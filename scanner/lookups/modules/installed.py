@@ -10,7 +10,6 @@ from scanner.configuration.calls import Fetched, Request, package_path
 from scanner.configuration.manifest import Record, read_manifest
 from scanner.configuration.packages import Package
 from scanner.files import MAX_FILE_BYTES
-from scanner.lookups.modules.packages import RemotePackage
 from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree
 from scanner.terraform.constraints import parse_constraint
@@ -53,7 +52,7 @@ class Installed:
             if os.path.realpath(top) != str(top) or not os.path.isdir(top):
                 return None
             tree = WorkTree(top)
-            self._packages[key] = RemotePackage(tree, tree.resolve, self._opentofu)
+            self._packages[key] = Package(tree, opentofu=self._opentofu, resolve=tree.resolve)
         return self._packages[key]
 
 

@@ -1,49 +1,10 @@
 """A remote module's package, and the directory in it that a source means."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from scanner.configuration.module import Module
 from scanner.configuration.packages import Missing, Package
-from scanner.repos.links import Kind, Resolved
-from scanner.repos.tree import Listing, Tree, Unread, join
-
-_IN_SUBMODULE = Missing(
-    "is in a git submodule of its package",
-    "tffacts reads no submodules. Name a copy without .git files with --replace SOURCE=DIR.",
-)
-
-
-class _WithoutSubmodules:
-    """Terraform fetches submodules, so what may be in one is not missing."""
-
-    def __init__(self, tree: Tree, resolve: Callable[[str], Resolved]) -> None:
-        self._tree, self._resolve = tree, resolve
-
-    def is_in_submodule(self, path: str) -> bool:
-        return self._resolve(self._resolve(path).path).found is Kind.OTHER_REPO
-
-    def listing(self, directory: str) -> Listing | Unread:
-        is_closed = self.is_in_submodule(directory)
-        return Unread.UNREADABLE if is_closed else self._tree.listing(directory)
-
-    def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
-        for path, content in zip(paths, self._tree.read(paths, limit), strict=True):
-            is_closed = isinstance(content, Unread) and self.is_in_submodule(path)
-            yield Unread.UNREADABLE if is_closed else content
-
-
-class RemotePackage(Package):
-    def __init__(self, tree: Tree, resolve: Callable[[str], Resolved], opentofu: bool) -> None:
-        self._files = _WithoutSubmodules(tree, resolve)
-        super().__init__(self._files, opentofu=opentofu)
-
-    def module(self, directory: str) -> Module | Missing:
-        found = super().module(directory)
-        if isinstance(found, Missing) and self._files.is_in_submodule(directory):
-            return _IN_SUBMODULE
-        return found
+from scanner.repos.tree import Tree, Unread, join
 
 
 def directory_in(package: Package, subdirectory: str) -> str | Missing:

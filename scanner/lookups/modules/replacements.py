@@ -9,7 +9,7 @@ from scanner.config import Config
 from scanner.configuration.calls import Fetched
 from scanner.configuration.packages import Missing, Package
 from scanner.errors import InputError
-from scanner.lookups.modules.packages import RemotePackage, directory_in
+from scanner.lookups.modules.packages import directory_in
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import read_index
 from scanner.repos.ignored import Ignored
@@ -74,7 +74,7 @@ class Replacements:
             with contextlib.suppress(GitError):
                 submodules = read_index(LocalRepo(top, self._scan.timeout_seconds)).submodules
         tree = WorkTree(top, submodules)
-        package = RemotePackage(tree, tree.resolve, self._scan.opentofu)
+        package = Package(tree, opentofu=self._scan.opentofu, resolve=tree.resolve)
         if checkout := next(filter(is_checkout, (top, *top.parents)), None):
             ignored = Ignored(LocalRepo(checkout, self._scan.timeout_seconds), WorkTree(checkout))
             inside = top.relative_to(checkout).as_posix()

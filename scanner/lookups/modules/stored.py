@@ -26,11 +26,11 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeE
 
 
 def pack(files: Iterable[PackageFile], target: IO[bytes]) -> None:
-    index = Contents({}, {}, [])
+    index = Contents({}, {}, {})
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, (path, content, kind) in enumerate(within_limits(files)):
             if kind == "submodule":
-                index.submodules.append(as_text(path))
+                index.submodules[as_text(path)] = ""
                 continue
             members = index.links if kind == "link" else index.files
             members[as_text(path)] = _TOO_LARGE if content is None else str(number)
@@ -55,7 +55,7 @@ def stored_tree(path: Path, index: Contents, top: str = ".") -> CommitTree:
     def inside(members: dict[str, str]) -> dict[str, str]:
         return {k.removeprefix(prefix): v for k, v in members.items() if k.startswith(prefix)}
 
-    submodules = list(inside(dict.fromkeys(index.submodules, "")))
+    submodules = inside(index.submodules)
     return CommitTree(
         Contents(inside(index.files), inside(index.links), submodules), _Members(path)
     )
