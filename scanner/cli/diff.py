@@ -1,11 +1,19 @@
 """`tffacts diff`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption
+from scanner.cli.options import (
+    ConfigOption,
+    FailOnOption,
+    FetchOption,
+    Format,
+    FormatOption,
+    ReplaceOption,
+)
 from scanner.errors import InputError
 
 
@@ -31,6 +39,11 @@ def diff(
     everything: Annotated[
         bool, typer.Option("--all", help="Cut no list short, and list every create.")
     ] = False,
+    no_values: Annotated[
+        bool, typer.Option("--no-values", help="Compare only addresses and versions.")
+    ] = False,
+    fetch: FetchOption = False,
+    replace: ReplaceOption = None,
     fail_on: FailOnOption = None,
     format: FormatOption = Format.TEXT,
     snapshots: Annotated[
@@ -43,7 +56,7 @@ def diff(
     ] = None,
     config: ConfigOption = None,
 ) -> None:
-    """Show what a change to the code would destroy, move or upgrade.
+    """Show what a change to the code would destroy, replace, update or move.
 
     Examples:
       tffacts diff --base origin/main
@@ -57,9 +70,16 @@ def diff(
     if base is not None:
         if sides:
             raise InputError("--base takes no OLD or NEW. To name the checkout, use --path.")
-        from scanner.workflows.diff_base import diff_base
+        from scanner.cli.progress import ProgressBar
+        from scanner.workflows.diff_base import Request, diff_base
 
-        result = diff_base(path or Path(), base, head, config, snapshots)
+        request = Request(
+            path or Path(), base, head, config, snapshots, not no_values, fetch, replace or ()
+        )
+        with ProgressBar("Fetching", 0) if fetch else nullcontext() as bar:
+            result = diff_base(request, bar.show) if bar else diff_base(request)
+    elif fetch or replace:
+        raise InputError("--fetch and --replace go with --base, as facts hold no values.")
     elif head is not None or path is not None:
         raise InputError("--head and --path go with --base. Add --base REF.")
     elif sides and len(sides) == 2:

@@ -92,12 +92,16 @@ class Module:
         unloaded: list[Unloaded],
         opentofu: bool,
     ) -> None:
-        self.directory = directory
+        self.directory, self.contents, self.opentofu = directory, contents, opentofu
         self.unloaded = unloaded
         self._diagnostics = Diagnostics()
         self._files = read_files(directory, contents, opentofu, self._diagnostics)
         self._is_read = len(self._files) == len(contents)
         self.declared = Declarations(self._files, self._diagnostics)
+
+    @property
+    def paths(self) -> list[str]:
+        return [file.source.name for file in self._files]
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:

@@ -45,7 +45,12 @@ def _unrolled(nested: Nested, for_each: Expression, module: ModuleScope, bound: 
         found = "null" if isinstance(collection, Null) else described(type)
         return module.fail(for_each.place(), f"a dynamic block can't go through {found}")
     if not (isinstance(collection, Items | Members) and has_known_length(collection)):
-        return marked(unknown_from("for_each", collection), marks)
+        inputs = [collection]
+        if module.run.options.comparing:
+            each = Object({name: unknown_from(name, collection) for name in ("key", "value")})
+            inside = Bound({**bound.names, nested.iterator: each}, is_guess=True)
+            inputs.append(evaluate_body(nested.body, module, inside))
+        return marked(unknown_from("for_each", *inputs), marks)
     blocks = Tuple()
     for key, value in entries(collection):
         iterator = marked(Object(key=key, value=value), marks)

@@ -22,7 +22,8 @@ _NO_PLACE = Cause("outside", "an absolute path", "which depends on the machine",
 class RootFiles:
     """Terraform runs in the root's directory, so every relative path starts there."""
 
-    def __init__(self, repo: Package, directory: str, budget: Budget) -> None:
+    def __init__(self, repo: Package, directory: str, budget: Budget, paths_read: set[str]) -> None:
+        self._paths_read = paths_read
         self._repo, self._directory, self._budget = repo, directory, budget
         self._mounts: dict[str, Package] = {}
         self._written: set[str] = set()
@@ -109,6 +110,7 @@ class RootFiles:
         for mount, package in self._mounts.items():
             if f"{from_top}/".startswith(f"{mount}/"):
                 return package, from_top[len(mount) + 1 :] or "."
+        self._paths_read.add(from_top)
         names = from_top.split("/")
         return (
             _OUTSIDE if names[0] in ("", "..") or ".terraform" in names else (self._repo, from_top)

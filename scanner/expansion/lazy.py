@@ -11,7 +11,7 @@ _MOST_NESTED = 40
 
 
 class Lazy:
-    __slots__ = ("address", "is_guess", "is_running", "place", "value", "work")
+    __slots__ = ("address", "is_guess", "is_muted", "is_running", "place", "value", "work")
 
     def __init__(self, address: str, place: Place, work: Callable[[], Value]) -> None:
         self.address, self.place, self.work = address, place, work
@@ -19,6 +19,8 @@ class Lazy:
         self.is_running = False
         self.is_guess = False
         """Whether its value rests on a collection that a provider may reshape."""
+        self.is_muted = False
+        """Whether its errors are no problems, as it may never be evaluated in a real plan."""
 
 
 class _TooNested(Exception):

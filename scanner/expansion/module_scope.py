@@ -9,7 +9,8 @@ from scanner.expansion.lazy import Lazy
 from scanner.expansion.names import Named, named_by
 from scanner.expansion.results import FAILED, Fault, Open, Path
 from scanner.expansion.run import Run
-from scanner.hcl.parser.nodes import Reference
+from scanner.expansion.tracing import holds_after_apply, traced
+from scanner.hcl.parser.nodes import Node, Reference
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.errors import Invalid
 from scanner.lang.evaluation import evaluate_leniently
@@ -18,7 +19,7 @@ from scanner.lang.references import leading_names
 from scanner.lang.scope import Environment, Scope
 from scanner.lang.types import ANY, STRING
 from scanner.lang.unknowns import unknown_from
-from scanner.lang.values import EPHEMERAL, Cause, Marked, Unknown, Value
+from scanner.lang.values import EPHEMERAL, Cause, CauseKind, Marked, Unknown, Value
 
 _WORKSPACE = Cause("workspace", "terraform.workspace", "which was not given", is_typed=True)
 _SPELLINGS = {"resource": "", "validation": "var.", "arguments": "module."}
@@ -49,10 +50,13 @@ class ModuleScope(Environment):
         self.declared: dict[tuple[str, str], Lazy] = {}
         """By kind and name, such as `("local", "tags")`."""
         self.calls: dict[str, CallReader] = {}
+        self.unlisted: tuple[Value, ...] = ()
+        """If it stands in for undecided calls: the unknown `count` or `for_each` of each."""
 
     def declare(self, kind: str, name: str, place: Place, work: Callable[[], Value]) -> Lazy:
         address = self.prefix + _SPELLINGS.get(kind, f"{kind}.") + name
         lazy = self.declared[kind, name] = Lazy(address, self.site or place, work)
+        lazy.is_muted = bool(self.unlisted)
         return lazy
 
     def evaluate_all(self) -> None:
@@ -103,6 +107,19 @@ class ModuleScope(Environment):
             return super().call_missing(name, arguments)
         return unknown_from(name, Unknown(ANY, cause), *arguments)
 
+    def trace(self, node: Node, scope: Scope, result: Value) -> Value:
+        return traced(node, scope, result) if self.run.options.comparing else result
+
+    def is_sure(self, attempt: "Node | Value", value: Value) -> bool:
+        """A comparison stands for a plan that has a state, in which every attribute is known."""
+        if self.run.options.comparing:
+            return holds_after_apply(attempt, value)
+        return super().is_sure(attempt, value)
+
+    def cause(self, kind: CauseKind, address: str, why: str) -> Cause:
+        """Give the cause of whatever is unknown about one instance."""
+        return Cause(kind, address, why, owner=(self.run.options.name, address))
+
     def evaluate(self, expression: Expression, bound: Bound = UNBOUND) -> Value:
         """Report an error as a problem of whatever is being worked out."""
         return self.evaluate_in(self.scope(bound), expression)
@@ -118,17 +135,21 @@ class ModuleScope(Environment):
         except BadSyntax:  # `checks` reports it.
             return FAILED
         if scope.errors:
-            return self.fail(expression.place(scope.errors[0].at), scope.errors[0].message)
+            failed = self.fail(expression.place(scope.errors[0].at), scope.errors[0].message)
+            return self.trace(expression.node(), scope, failed)
         if scope.is_guessing:
             self.run.scheduler.current.is_guess = True
         return value
 
     def fail(self, place: Place, clause: str, quoted: str = "") -> Value:
-        fault = Fault(place, self.run.scheduler.current.address, clause, quoted)
-        self.run.results.report(fault.seen_from(self.site))
+        if not (current := self.run.scheduler.current).is_muted:
+            fault = Fault(place, current.address, clause, quoted)
+            self.run.results.report(fault.seen_from(self.site))
         return FAILED
 
     def leave_open(
         self, address: str, place: Place, need: str, cause: Cause, fix: str = ""
     ) -> None:
-        self.run.results.leave_open(Open(address, self.site or place, need, cause, fix))
+        self.run.results.leave_open(
+            Open(address, self.site or place, need, cause, fix, has_stand_in=True)
+        )

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping, Sequence, Sized
 from functools import partial
+from typing import Literal
 
 from scanner.configuration.bodies import Expression
 from scanner.configuration.calls import Request
@@ -10,10 +11,18 @@ from scanner.configuration.module import Call, Output
 from scanner.configuration.packages import Missing
 from scanner.expansion.conditions import check_conditions
 from scanner.expansion.lazy import Lazy
-from scanner.expansion.module_scope import Bound, ModuleScope
-from scanner.expansion.repetition import Turn, gathered, main_cause, turns_of
+from scanner.expansion.module_scope import UNBOUND, Bound, ModuleScope
+from scanner.expansion.providers import declare_providers
+from scanner.expansion.repetition import (
+    Turn,
+    gathered,
+    keys_argument,
+    main_cause,
+    stand_in,
+    turns_of,
+)
 from scanner.expansion.resources import expand_resource
-from scanner.expansion.results import FAILED, Key, Path, RemoteCall, with_key
+from scanner.expansion.results import FAILED, Key, Path, RemoteCall, Unseen, with_key
 from scanner.expansion.run import Run
 from scanner.expansion.tree import Branch, CallTree, literal_request
 from scanner.expansion.variables import Given, validate, variable_value
@@ -40,6 +49,7 @@ from scanner.secrets.urls import mask_secrets
 from scanner.terraform.sources import LOCAL_PREFIXES
 
 _STEPS_PER_DECLARATION = 12
+_REPLACED = "one directory replaces both versions of its module. Run without that replacement."
 
 
 class Builder:
@@ -70,6 +80,9 @@ class Builder:
             scope.declare("output", name, output.place, partial(_output_value, output, scope))
         for name, call in module.calls.items():
             scope.calls[name] = _Called(call, scope, branch, self).read
+        if self.run.options.comparing:
+            declare_providers(scope)
+        self.run.results.modules[branch.located.key] = module, branch.site
         self.waiting.append(scope)
 
 
@@ -99,6 +112,9 @@ class _Called:
         self._whole: Lazy | None = None
         self._without_scope: Sequence[Turn] = ()
         """The instances of a call whose module is not at hand."""
+        self._unlisted = caller.unlisted
+        self._unknown_keys: Unknown | None = None
+        self._source = Object()
         caller.declare("arguments", call.name, call.place, self._unused_arguments)
 
     def read(self, reference: nodes.Reference, reader: Scope) -> tuple[Value, int]:
@@ -106,6 +122,8 @@ class _Called:
         stand_in = self._caller.value(self._expansion, reader)
         if not self._instances:
             return stand_in, 1
+        if self._unknown_keys:
+            return self._read_stand_in(reference, reader, self._unknown_keys)
         steps = reference.steps[1:3]
         key = steps[0].value if steps and isinstance(steps[0], nodes.Key) else None
         names = steps if key is None else steps[1:]
@@ -114,6 +132,18 @@ class _Called:
             return self._caller.value(output, reader), 2 if key is None else 3
         self._whole = self._whole or Lazy(self._address, self._expansion.place, self._all_outputs)
         return self._caller.value(self._whole, reader), 1
+
+    def _read_stand_in(
+        self, reference: nodes.Reference, reader: Scope, keys: Unknown
+    ) -> tuple[Value, int]:
+        [instance] = self._instances.values()
+        names = [step for step in reference.steps[1:3] if ("output", step) in instance.declared]
+        outputs = [
+            instance.declared["output", str(name)] for name in names or instance.module.outputs
+        ]
+        return unknown_from(
+            "instances", keys, *(instance.value(each, reader) for each in outputs)
+        ), 1
 
     def _all_outputs(self) -> Value:
         reader = Scope(self._caller)
@@ -134,7 +164,10 @@ class _Called:
         """Make the instances. Where there are none, give what a reference to the call is."""
         turns = turns_of(self._call, self._caller)
         if isinstance(turns, Unknown):
-            return turns
+            if not self._caller.run.options.comparing:
+                return turns
+            self._unknown_keys, self._unlisted = turns, (*self._caller.unlisted, turns)
+            turns = [stand_in(self._call, turns)]
         if not turns:
             return gathered(self._call, {})
         request = literal_request(self._call, self._branch) or self._computed_request()
@@ -142,7 +175,11 @@ class _Called:
             self._caller.leave_open(
                 self._address, self._call.place, "source needs", main_cause(request)
             )
-            return request
+            self._source = Object({"(source)": request})
+            return self._unseen_outputs(turns, "whose source is unknown")
+        self._source = Object(
+            {"(source)": self._shown_source(request), "(version)": request.version}
+        )
         found = self._builder.tree.follow(self._call, self._branch, request)
         if isinstance(found, Missing):
             return self._without_module(turns, request, found)
@@ -152,6 +189,8 @@ class _Called:
             address, place = found.prefix[:-1], self._expansion.place
             call = RemoteCall(address, place, self._shown_source(request), found.located.version)
             self._caller.run.results.calls[address] = call
+            if found.located.is_replaced:
+                self._watch("setting", Turn(None, UNBOUND), self._source, _REPLACED)
         for turn in turns:
             self._instances[turn.key] = self._instance(found, turn)
         return True
@@ -186,6 +225,7 @@ class _Called:
     def _instance(self, found: Branch, turn: Turn) -> ModuleScope:
         path = (*self._caller.path, (self._call.name, turn.key))
         scope = self._builder.new_scope(found, path, f"{with_key(self._address, turn.key)}.")
+        scope.unlisted = self._unlisted
         given = {
             name: Given(partial(self._argument, each, turn.bound), each.place, self._caller)
             for name, each in self._call.arguments.items()
@@ -200,12 +240,18 @@ class _Called:
         """The keys are known all the same."""
         cause = Cause("module", self._shown_source(request), f"which {missing.why}")
         self._caller.leave_open(self._address, self._call.place, "it calls", cause, missing.fix)
+        return self._unseen_outputs(turns, f"whose module {missing.why}")
+
+    def _unseen_outputs(self, turns: Sequence[Turn], why: str) -> Value:
         self._without_scope = turns
-        why = f"whose module {missing.why}"
-        outputs: dict[Key, Value] = {
-            key: Partial(ANY, Cause("module", with_key(self._address, key), why), True, members={})
-            for key, _ in turns
+        causes = {
+            key: self._caller.cause("module", with_key(self._address, key), why) for key, _ in turns
         }
+        outputs: dict[Key, Value] = {
+            key: Partial(ANY, cause, True, members={}) for key, cause in causes.items()
+        }
+        if self._unknown_keys:
+            return unknown_from("instances", self._unknown_keys, *outputs.values())
         return gathered(self._call, outputs)
 
     def _shown_source(self, request: Request) -> str:
@@ -216,8 +262,24 @@ class _Called:
     def _unused_arguments(self) -> Value:
         """No variable asks for them, but they may have errors, and hold secrets."""
         self._caller.run.scheduler.value(self._expansion)
-        named = self._caller.run.results.named
-        for turn in self._without_scope:
-            for name, argument in self._call.arguments.items():
-                named.append((name, self._caller.evaluate(argument, turn.bound)))
+        self._caller.run.scheduler.current.is_muted = bool(self._unlisted)
+        given = self._call.arguments.items()
+        evaluated = [
+            Object({name: self._caller.evaluate(each, turn.bound) for name, each in given})
+            for turn in self._without_scope
+        ]
+        for turn, arguments in zip(self._without_scope, evaluated, strict=True):
+            self._caller.run.results.named += arguments.items()
+            self._watch(
+                "call", turn, Object(arguments | self._source | keys_argument(self._unlisted))
+            )
         return True
+
+    def _watch(
+        self, kind: Literal["call", "setting"], turn: Turn, arguments: Object, why: str = ""
+    ) -> None:
+        caller, place = self._caller, self._expansion.place
+        if caller.run.options.comparing:
+            address, name = with_key(self._address, turn.key), self._call.address
+            unseen = Unseen(kind, address, caller.path, name, turn.key, place, arguments, why)
+            caller.run.results.unseen.append(unseen)

@@ -26,10 +26,10 @@ _FIXES = {
 
 
 class Publisher:
-    def __init__(self, results: Results, prefix: str = "") -> None:
+    def __init__(self, results: Results, prefix: str = "", secrets: Secrets | None = None) -> None:
         """`prefix` goes before every path."""
         self._results, self._prefix = results, prefix
-        self._secrets = Secrets()
+        self._secrets = secrets or Secrets()
         learnt: set[tuple[str, int]] = set()
         for name, value in results.named:
             if not isinstance(value, bool | Null | Unknown) and (name, id(value)) not in learnt:
@@ -38,6 +38,8 @@ class Publisher:
         self._data = [as_data(each.arguments) for each in results.instances]
         for each, data in zip(results.instances, self._data, strict=True):
             self._learn("", each.arguments, data)
+        for unseen in results.unseen:
+            self._learn("", unseen.arguments, as_data(unseen.arguments))
 
     def _learn(self, name: str, value: Value, data: Any) -> None:
         self._secrets.learn(name, data)
@@ -46,8 +48,8 @@ class Publisher:
 
     def root(self, module: str, environment: str | None, environments: list[str]) -> ExpandedRoot:
         instances = [instance for _, instance in self.instances()]
-        undecided = map(self._undecided, self._results.undecided.values())
-        problems = map(self._problem, self._results.problems.values())
+        undecided = map(self.undecided, self._results.undecided.values())
+        problems = map(self.problem, self._results.problems.values())
         return ExpandedRoot(
             self._shown(module),
             environment,
@@ -106,14 +108,14 @@ class Publisher:
                 return address[: key.start()]
         return address
 
-    def _undecided(self, open: Open) -> Undecided:
+    def undecided(self, open: Open) -> Undecided:
         subject = self._without_secrets(open.cause.subject)
         cause = f"{subject}, {open.cause.why}"
         fix = open.fix or _FIXES.get(open.cause.kind, "").format(name=subject.removeprefix("var."))
         address = self._without_secrets(open.address)
         return Undecided(address, *self._place(open.place), f"{open.need} {cause}", cause, fix)
 
-    def _problem(self, fault: Fault) -> Problem:
+    def problem(self, fault: Fault) -> Problem:
         message = fault.clause
         if fault.address:
             message = f"{self._without_secrets(fault.address)}: {message}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scanner.configuration.module import Repeated, Repetition
 from scanner.expansion.module_scope import UNBOUND, Bound, ModuleScope
-from scanner.expansion.results import FAILED, Key
+from scanner.expansion.results import FAILED, UNLISTED, Key
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Invalid
 from scanner.lang.marks import unmarked
@@ -38,6 +38,19 @@ class Turn(NamedTuple):
     bound: Bound
 
 
+def stand_in(block: Repeated, keys: Unknown) -> Turn:
+    """Give one instance that stands for all those of a block whose keys are unknown."""
+    kind = block.repetition.kind if block.repetition else None
+    key = next((key for key, unlisted in UNLISTED.items() if unlisted == kind), None)
+    each = Object({name: unknown_from(name, keys) for name in ("index", "key", "value")})
+    return Turn(key, Bound({"count": each, "each": each}))
+
+
+def keys_argument(unlisted: tuple[Value, ...]) -> Object:
+    """For a comparison, what the keys of a stand-in depend on is one more of its arguments."""
+    return Object({"(keys)": Tuple(unlisted)} if unlisted else {})
+
+
 def turns_of(block: Repeated, module: ModuleScope) -> Sequence[Turn] | Unknown:
     """Give a block's instances. If they can't be listed, say why, and give the block's value."""
     repetition = block.repetition
@@ -60,7 +73,7 @@ def turns_of(block: Repeated, module: ModuleScope) -> Sequence[Turn] | Unknown:
         value = Unknown(ANY, _ONLY_OPENTOFU)
     address = module.prefix + block.address
     module.leave_open(address, block.place, f"{repetition.kind} needs", main_cause(value))
-    return unknown_from(repetition.kind, value, address)
+    return unknown_from(repetition.kind, value)
 
 
 def main_cause(value: Value) -> Cause:

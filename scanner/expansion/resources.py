@@ -4,10 +4,13 @@ from scanner.configuration.module import Resource
 from scanner.expansion.arguments import evaluate_body
 from scanner.expansion.attributes import attributes_of
 from scanner.expansion.conditions import check_conditions
+from scanner.expansion.lifecycle import as_kept, ignored_paths, triggers_of
 from scanner.expansion.module_scope import Bound, ModuleScope
-from scanner.expansion.repetition import gathered, turns_of
-from scanner.expansion.results import Key, Planned, with_key
-from scanner.lang.values import Object, Unknown, Value, summary_of
+from scanner.expansion.repetition import Turn, gathered, keys_argument, stand_in, turns_of
+from scanner.expansion.results import Planned, with_key
+from scanner.lang.types import ANY
+from scanner.lang.unknowns import unknown_from
+from scanner.lang.values import Cause, Object, Unknown, Value, summary_of
 
 # The argument that names the file which a resource of this type writes.
 _WRITES = {
@@ -20,31 +23,60 @@ _WRITES = {
 def expand_resource(resource: Resource, module: ModuleScope) -> Value:
     """Record the instances, and give what a reference to the block is."""
     turns = turns_of(resource, module)
-    if isinstance(turns, Unknown):
-        return turns
-    planned: list[Planned] = []
-    values: dict[Key, Value] = {}
-    place = module.site or resource.place
-    for key, bound in turns:
-        address = with_key(module.prefix + resource.address, key)
-        check_conditions(resource.preconditions, module, bound)
-        arguments = evaluate_body(resource.body, module, bound)
-        module.budget.spend(summary_of(arguments).size)  # Each instance is written out in full.
-        values[key] = attributes_of(resource, address, arguments)
-        if resource.postconditions:
-            with_self = Bound({**bound.names, "self": values[key]}, bound.is_guess)
-            check_conditions(resource.postconditions, module, with_self)
-        _note_written_file(resource, arguments, module)
-        planned.append(
-            Planned(address, module.path, key, resource, module.module, place, arguments)
-        )
+    unlisted = module.unlisted
+    if isinstance(keys := turns, Unknown):
+        if not module.run.options.comparing:
+            return keys
+        module.run.scheduler.current.is_muted = True
+        turns, unlisted = [stand_in(resource, keys)], (*unlisted, keys)
+    assert not isinstance(turns, Unknown)
+    planned, values = [], {}
+    for turn in turns:
+        instance, values[turn.key] = _instance(resource, turn, module, unlisted)
+        planned.append(instance)
     value = gathered(resource, values)
+    if isinstance(keys, Unknown):
+        value = unknown_from("instances", keys, Unknown(ANY, _cause(planned[0].address, module)))
     summary_of(value)
     module.run.count(len(planned))
-    if resource.mode != "ephemeral":
+    if resource.mode != "ephemeral" or module.run.options.comparing:
         module.run.results.instances += planned
     module.run.scheduler.current.is_guess = False  # Whoever reads a collection from it will know.
     return value
+
+
+def _instance(
+    resource: Resource, turn: Turn, module: ModuleScope, unlisted: tuple[Value, ...]
+) -> tuple[Planned, Value]:
+    key, bound = turn
+    address, place = with_key(module.prefix + resource.address, key), module.site or resource.place
+    check_conditions(resource.preconditions, module, bound)
+    seen = arguments = evaluate_body(resource.body, module, bound)
+    module.budget.spend(summary_of(arguments).size)  # Each instance is written out in full.
+    planned = Planned(address, module.path, key, resource, module.module, place, arguments)
+    if comparing := module.run.options.comparing:
+        triggers = list(triggers_of(resource, module, bound))
+        planned = planned._replace(meta=_meta(resource, unlisted), triggers=triggers)
+        if address in comparing.before:
+            seen = as_kept(arguments, comparing.before[address], ignored_paths(resource))
+    value = attributes_of(resource, _cause(address, module), seen)
+    if resource.postconditions:
+        with_self = Bound({**bound.names, "self": value}, bound.is_guess)
+        check_conditions(resource.postconditions, module, with_self)
+    _note_written_file(resource, arguments, module)
+    return planned, value
+
+
+def _cause(address: str, module: ModuleScope) -> Cause:
+    return module.cause("provider", address, "which only the provider knows")
+
+
+def _meta(resource: Resource, unlisted: tuple[Value, ...]) -> Object:
+    meta = keys_argument(unlisted)
+    provider = resource.block.reference("provider")
+    if provider and provider != resource.type.partition("_")[0]:
+        meta["(provider)"] = provider
+    return meta
 
 
 def _note_written_file(resource: Resource, arguments: Object, module: ModuleScope) -> None:

@@ -1,9 +1,11 @@
 """What an expansion finds, with its values as they were evaluated: secrets and all."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from scanner.configuration.bodies import Place
 from scanner.configuration.module import Module, Resource
+from scanner.facts.evaluated import Trigger
 from scanner.lang import scope
 from scanner.lang.types import ANY
 from scanner.lang.values import Cause, Object, Unknown, Value
@@ -11,6 +13,9 @@ from scanner.lang.values import Cause, Object, Unknown, Value
 Key = int | str | None
 Path = tuple[tuple[str, Key], ...]
 """The calls that lead to a module instance: each one's name, and its key."""
+
+UNLISTED: dict[Key, Literal["count", "for_each"]] = {-1: "count", -2: "for_each"}
+"""The keys of instances that stand in for an undecided block. No real index is negative."""
 
 FAILED = Unknown(ANY, scope.FAILED)
 """It stands for a value whose error has been reported."""
@@ -28,6 +33,22 @@ class Planned(NamedTuple):
     module: Module
     place: Place
     arguments: Object
+    meta: Object = Object()
+    """What else can change it, such as `(provider)`. Only a comparison fills this in."""
+    triggers: Sequence[Trigger] = ()
+
+
+class Unseen(NamedTuple):
+    """What a comparison watches though it can't see the effect: see `facts.evaluated`."""
+
+    kind: Literal["call", "setting"]
+    address: str
+    path: Path
+    name: str
+    key: Key
+    place: Place
+    arguments: Object
+    why: str = ""
 
 
 class Open(NamedTuple):
@@ -38,6 +59,7 @@ class Open(NamedTuple):
     need: str
     cause: Cause
     fix: str = ""
+    has_stand_in: bool = False
 
 
 class Fault(NamedTuple):
@@ -71,6 +93,11 @@ class Results:
         """None for a Terragrunt unit whose module is not at hand."""
         self.paths_read: set[str] = set()
         """The repo's files and directories that were looked at, whether or not they exist."""
+        self.modules: dict[tuple[str, ...], tuple[Module, Place | None]] = {}
+        """By the names of their calls. One that is not in the repo has the place of its call."""
+        self.unseen: list[Unseen] = []
+        self.unset: list[str] = []
+        """The root's variables that have no value."""
         self.calls: dict[str, RemoteCall] = {}
         self.instances: list[Planned] = []
         self.undecided: dict[str, Open] = {}
@@ -91,7 +118,7 @@ class Results:
 def with_key(address: str, key: Key) -> str:
     if isinstance(key, str):
         return f'{address}["{_escaped(key)}"]'
-    return address if key is None else f"{address}[{key}]"
+    return address if key is None else f"{address}[{'*' if key in UNLISTED else key}]"
 
 
 def _escaped(key: str) -> str:

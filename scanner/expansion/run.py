@@ -15,10 +15,19 @@ from scanner.lang.functions import BUILT_IN
 from scanner.lang.functions.opentofu import OPENTOFU
 from scanner.lang.scope import Environment, Scope
 from scanner.lang.types import ANY
-from scanner.lang.values import Cause, Unknown, Value
+from scanner.lang.values import Cause, Object, Unknown, Value
 
 MAX_INSTANCES = 200_000
 _MOST_NAMED_IN_CYCLE = 6
+
+
+class Comparing(NamedTuple):
+    """Expand for a comparison, which needs to know all that an unknown depends on."""
+
+    before: Mapping[str, Object] = {}
+    """Each instance's arguments in the old code, for `ignore_changes`."""
+    doubts_defaults: bool = False
+    """Whether the root's variables are unknown where they would take their defaults."""
 
 
 class Options(NamedTuple):
@@ -27,6 +36,9 @@ class Options(NamedTuple):
     opentofu: bool = False
     """Whether OpenTofu's additions to the language hold."""
     find_remote: FindRemote = no_remote_modules
+    name: str = ""
+    """The root's directory, or the unit's."""
+    comparing: Comparing | None = None
 
 
 class Run:
@@ -35,7 +47,9 @@ class Run:
         self.budget = Budget()
         self.results = Results(root.module)
         self.scheduler = Scheduler(self.budget, self._on_cycle, self._on_limit)
-        self.files = RootFiles(root.package, root.module.directory, self.budget)
+        self.files = RootFiles(
+            root.package, root.module.directory, self.budget, self.results.paths_read
+        )
         self.functions: Mapping[str, Function] = (
             BUILT_IN | OPENTOFU if options.opentofu else BUILT_IN
         )

@@ -3,6 +3,7 @@
 Terraform loads every module before it evaluates any, so a call with no instances counts too.
 """
 
+import posixpath
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -79,6 +80,9 @@ class CallTree:
         if isinstance(found, Located) and found.module in callers:
             found = Missing("calls itself", is_error=True)
         if isinstance(found, Missing):
+            if caller.site is None and request.source.startswith(LOCAL_PREFIXES):
+                wanted = posixpath.normpath(f"{caller.located.module.directory}/{request.source}")
+                self._run.results.paths_read.add(wanted)
             if found.is_error:
                 self._report(caller, Fault(call.place, call.address, f"the module {found.why}"))
             return found
@@ -91,6 +95,9 @@ class CallTree:
 
     def _check_module(self, branch: Branch) -> None:
         module = branch.located.module
+        if branch.site is None:
+            self._run.results.paths_read.add(module.directory)
+            self._run.results.paths_read.update(module.paths, (file for file, _ in module.unloaded))
         if module not in _FAULTS:
             _FAULTS[module] = list(module_faults(module))
         for fault in _FAULTS[module]:

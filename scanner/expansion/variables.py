@@ -33,7 +33,12 @@ class Given(NamedTuple):
 def variable_value(variable: Variable, given: Given | None, module: ModuleScope) -> Value:
     constraint = _constraint(variable, module)
     value = _fitted(variable, given, constraint, module) if given else None
-    if value is None and variable.default:
+    comparing = module.run.options.comparing
+    if (
+        value is None
+        and variable.default
+        and not (comparing and comparing.doubts_defaults and not module.path)
+    ):
         value = _default(variable, variable.default, constraint, module)
     if value is None:
         value = _unset(variable, constraint, module)
@@ -98,6 +103,7 @@ def _default(
 def _unset(variable: Variable, constraint: Constraint, module: ModuleScope) -> Value:
     if module.path:
         return FAILED  # `checks` reports that the call leaves it out.
+    module.run.results.unset.append(variable.name)
     type = without_optional(constraint.type)
     cause = Cause("variable", f"var.{variable.name}", "which has no value", not has_any(type))
     return Unknown(type, cause, not variable.is_nullable)

@@ -34,7 +34,6 @@ from scanner.lang.values import (
     Unknown,
     Value,
     is_wholly_known,
-    summary_of,
     type_of,
 )
 
@@ -145,31 +144,6 @@ def _template_loop(node: n.TemplateLoop, scope: Scope) -> Value:
     return scope.environment.trace(node, scope, evaluate_template_loop(node, scope, _value))
 
 
-def _conditional(node: n.Conditional, scope: Scope) -> Value:
-    before = len(scope.errors)
-    given_true = _value(node.if_true, scope)
-    true_errors = scope.take_errors(before)
-    given_false = _value(node.if_false, scope)
-    false_errors = scope.take_errors(before)
-    (if_true, true_marks), (if_false, false_marks) = unmarked(given_true), unmarked(given_false)
-    try:
-        type = choice.result_type(given_true, given_false)
-        condition, marks = unmarked(_value(node.condition, scope))
-        if not isinstance(condition, bool | Unknown):
-            condition = required(node.condition, condition, BOOL, "a condition", scope)
-        if isinstance(condition, Unknown):
-            result = choice.either(condition, if_true, if_false, type)
-        else:
-            scope.errors += true_errors if condition else false_errors
-            arm = if_true if condition else if_false
-            if type_of(if_true) != type_of(if_false):
-                scope.budget.spend(summary_of(if_true).size + summary_of(if_false).size)
-            result = choice.chosen(arm, type)
-    except Invalid as error:
-        return scope.fail(node, error.message)
-    return marked(result, marks | true_marks | false_marks)
-
-
 def _call(node: n.Call, scope: Scope) -> Value:
     if node.name in ("try", "can", "core::try", "core::can"):
         return _attempt(node, scope)
@@ -252,7 +226,7 @@ _RULES: dict[type, Callable[[Any, Scope], Value]] = {
     n.Call: lambda node, scope: scope.environment.trace(node, scope, _call(node, scope)),
     n.Unary: lambda node, scope: evaluate_unary(node, scope, _value),
     n.Binary: lambda node, scope: evaluate_binary(node, scope, _value),
-    n.Conditional: _conditional,
+    n.Conditional: lambda node, scope: choice.evaluate_conditional(node, scope, _value),
     n.For: _for,
     n.Template: lambda node, scope: evaluate_template(node, scope, _value),
     n.TemplateLoop: _template_loop,

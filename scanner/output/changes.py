@@ -1,10 +1,11 @@
 """Changes for people: the worst first, each cause once, with its roots and its fix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scanner.analysis.changes.model import Change
 from scanner.analysis.review.rows import Group, Row, grouped
+from scanner.output.arguments import argument_line, argument_lines
 from scanner.output.document import Block, Bullets, Code, Item, Paragraph, Span, Text, code, dim
 from scanner.output.phrases import Parts, names, place, prose
 from scanner.output.text import plural
@@ -13,6 +14,8 @@ _MOST_PROBLEMS = 25
 _MOST_NOTES = 8
 _MOST_ROWS_FOR_A_FIX = 4
 _MOST_NAMES = 3
+_MOST_FOLDED = 5
+_FOLDED = ("update", "create")
 
 
 class _Style(NamedTuple):
@@ -21,12 +24,15 @@ class _Style(NamedTuple):
     with_roots: bool
     """False where all is about the root at the top of the repo, whose name `.` says nothing."""
 
+    def limit(self, most: int) -> int | None:
+        return None if self.show_all else most
+
 
 def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool) -> list[Block]:
-    """Unless `show_all`, creates are one row and long lists are cut short."""
+    """Unless `show_all`, updates and creates are one row each, and long lists are cut short."""
     style = _Style(show_all, with_repo, any(each.module != "." for each in changes))
-    creates = [] if show_all else [each for each in changes if each.action == "create"]
-    groups = grouped(each for each in changes if show_all or each.action != "create")
+    folded = () if show_all else _FOLDED
+    groups = grouped(each for each in changes if each.action not in folded)
     problems = [group for group in groups if group.rows[0][0].severity != "note"]
     notes = groups[len(problems) :]
     left = [] if show_all else problems[_MOST_PROBLEMS:] + notes[_MOST_NOTES:]
@@ -36,8 +42,9 @@ def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool)
     for group in problems:
         blocks += _group(group, style)
     items = [_item(row, style) for group in notes for row in group.rows]
-    if creates:
-        items.append(_creates(creates))
+    for action, fold in zip(folded, (_updates, _creates), strict=False):
+        if alike := [each for each in changes if each.action == action]:
+            items.append(fold(alike, style))
     if items:
         blocks.append(Bullets(items))
     if left:
@@ -47,7 +54,7 @@ def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool)
 
 
 def _group(group: Group, style: _Style) -> list[Block]:
-    shown = group.rows if style.show_all else group.rows[:_MOST_ROWS_FOR_A_FIX]
+    shown = group.rows[: style.limit(_MOST_ROWS_FOR_A_FIX)]
     items = [_item(row, style) for row in shown]
     if hidden := len(group.rows) - len(shown):
         items.append(Item(dim(f"And {hidden:,} more with the same fix, which --all lists.")))
@@ -67,16 +74,30 @@ def _paste(group: Group) -> Text:
 
 def _item(row: Row, style: _Style) -> Item:
     first = row[0]
-    addresses = list(dict.fromkeys(each.address or each.module for each in row))
-    headline = [*_label(first), *names(addresses, 1)]
-    if first.action == "move" and first.to:
-        headline += [" to ", code(first.to)]
-    notes = [prose(first.message), _where(row, style)]
-    if style.show_all and first.address and len(addresses) > 1:
+    is_move = first.action == "move" and first.to
+    addresses = list(dict.fromkeys(each.address for each in row)) if is_move else _addresses(row)
+    headline = [*_label(first), *names(addresses, style.limit(_MOST_NAMES))]
+    if is_move:
+        headline += [" to ", code(first.to or "")]
+    arguments = [each for each in first.arguments if each.forces] or first.arguments
+    notes = [
+        *argument_lines(first.arguments if style.show_all else arguments, style.limit(_MOST_NAMES)),
+        prose(first.message),
+    ]
+    if first.file:
+        notes.append((code(place(first)),))
+    if style.show_all and first.address and len({each.address for each in row}) > 1:
         notes += [(code(each.module), ": ", code(each.address)) for each in row]
     if first.fix and not first.paste_in:
         notes.append((dim("Fix:"), " ", *prose(first.fix)))
-    return Item(tuple(headline), [note for note in notes if note])
+    where = _where(row, style) if first.address else _environments(row)
+    return Item((*headline, *where), notes)
+
+
+def _addresses(changes: Iterable[Change]) -> list[str]:
+    """Name instances where they are known, and else their blocks."""
+    each_own = (each.instances or [each.address or each.module] for each in changes)
+    return list(dict.fromkeys(address for own in each_own for address in own))
 
 
 def _label(change: Change) -> list[str | Span]:
@@ -84,20 +105,35 @@ def _label(change: Change) -> list[str | Span]:
 
 
 def _where(row: Row, style: _Style) -> Parts:
-    first = row[0]
-    parts: list[str | Span] = [code(first.repo), " "] if style.with_repo else []
-    if first.file:
-        parts.append(code(place(first)))
+    """Give ` in live/db (staging, production)`."""
     roots = list(dict.fromkeys(each.module for each in row))
-    if not style.with_roots or roots == [(first.file or "").rpartition("/")[0] or "."]:
-        return tuple(parts)  # The root goes without saying.
-    count = f"{len(roots):,} roots:" if len(roots) > 1 else "the root"
-    parts.append(f", in {count} " if first.file else f"In {count} ")
-    return *parts, *names(roots, None if style.show_all else _MOST_NAMES)
+    parts: list[str | Span] = [code(row[0].repo), " "] if style.with_repo else []
+    if len(roots) > 1:
+        parts.append(f"{len(roots):,} roots: ")
+    if style.with_roots:
+        parts += names(roots, style.limit(_MOST_NAMES))
+    return *([" in "] if parts else []), *parts, *_environments(row)
 
 
-def _creates(creates: list[Change]) -> Item:
-    addresses = list(dict.fromkeys(each.address for each in creates))
-    roots = len({(each.repo, each.module) for each in creates})
-    where = f", in {roots:,} roots" if roots > 1 else ""
-    return Item((*_label(creates[0]), *names(addresses, _MOST_NAMES), where))
+def _environments(row: Row) -> Parts:
+    found = list(dict.fromkeys(each.environment for each in row if each.environment))
+    return (f" ({', '.join(found)})",) if found else ()
+
+
+def _updates(updates: list[Change], style: _Style) -> Item:
+    rows = [row for group in grouped(updates) for row in group.rows]
+    notes: list[Text] = []
+    for row in rows[:_MOST_FOLDED]:
+        arguments = row[0].arguments
+        what = (": ", *argument_line(arguments[0])) if arguments else ()
+        more = f", and {len(arguments) - 1:,} more" if len(arguments) > 1 else ""
+        notes.append((*names(_addresses(row), 1), *_where(row, style), *what, more))
+    if hidden := len(rows) - len(notes):
+        notes.append(dim(f"And {hidden:,} more, which --all lists."))
+    count = sum(len(each.instances or [each]) for each in updates)
+    return Item((*_label(updates[0]), f"{count:,} in place"), notes)
+
+
+def _creates(creates: list[Change], style: _Style) -> Item:
+    listed = names(_addresses(creates), _MOST_NAMES)
+    return Item((*_label(creates[0]), *listed, *_where(creates, style)))

@@ -1,7 +1,7 @@
 """The report of `diff`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from scanner.analysis.changes.model import Action
 from scanner.analysis.changes.report import Diff
@@ -10,14 +10,17 @@ from scanner.analysis.findings.model import Finding
 from scanner.output.changes import change_blocks
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
 from scanner.output.findings import finding_items
-from scanner.output.phrases import place, severity_counts
+from scanner.output.phrases import names, place, severity_counts
 from scanner.output.text import plural
 
 _LIMITS = "This sees addresses, not argument values or the inside of remote modules."
+_LIMITS_OF_VALUES = "This compares code with code. It does not see drift, or what a cloud answers."
 _MOST_LISTED = 10
+_MOST_FILES = 5
 _OUTCOMES: dict[Action, str] = {
     "invalid": "Terraform would reject {}.",
     "state": "This change points {} at another state.",
+    "undecided": "The effect on {} can't be told.",
     "not_analysed": "{} could not be analysed.",
 }
 
@@ -36,11 +39,15 @@ def diff_document(diff: Diff, show_all: bool) -> Iterator[Block]:
     for side, repos in (("old", diff.repos.only_old), ("new", diff.repos.only_new)):
         if repos:
             more = f" and {len(repos) - limit:,} more" if limit and len(repos) > limit else ""
-            names = ", ".join(repos[:limit]) + more
-            yield Paragraph(f"Only on the {side} side, and so not compared: {names}.")
+            listed = ", ".join(repos[:limit]) + more
+            yield Paragraph(f"Only on the {side} side, and so not compared: {listed}.")
     if diff.revisions and diff.revisions.path != ".":
         yield Paragraph(("Only ", code(diff.revisions.path), " is reported on."))
-    yield Paragraph(dim(_LIMITS))
+    if diff.unread:
+        count = plural(len(diff.unread), "changed file")
+        files = names(diff.unread, None if show_all else _MOST_FILES)
+        yield Paragraph((f"Not judged: {count} that no root was seen to read: ", *files, "."))
+    yield Paragraph(dim(_LIMITS if diff.affected is None else _LIMITS_OF_VALUES))
 
 
 def _verdict(diff: Diff) -> Text:
@@ -48,23 +55,49 @@ def _verdict(diff: Diff) -> Text:
     if not diff.repos.compared:
         return Span("Nothing was compared: the two sides share no repo.", "warning")
     if not severities:
-        return Span("No address, version or state changes, and no new findings.", "good")
-    outcome = Span(_outcome(diff), "good" if set(severities) == {"note"} else "strong")
+        if diff.affected is None:
+            return Span("No address, version or state changes, and no new findings.", "good")
+        if diff.unread:
+            return Span("No change was found in what could be judged.", "strong")
+        return Span("Nothing changes, and there are no new findings.", "good")
+    is_safe = set(severities) == {"note"} and not diff.count_roots("may_replace")
+    outcome = Span(_outcome(diff), "good" if is_safe and not diff.unread else "strong")
     return outcome, f" {severity_counts(severities)}."
 
 
 def _outcome(diff: Diff) -> str:
     """Promise that nothing is destroyed only if every root could be followed."""
-    if destroys := [each for each in diff.changes if each.action == "destroy"]:
-        roots = diff.count_roots("destroy")
-        where = f" in {roots:,} roots" if roots > 1 else ""
-        kinds = Counter("module call" if each.is_of_call else "resource" for each in destroys)
-        blocks = " and ".join(plural(count, kind) for kind, count in sorted(kinds.items()))
-        return f"This change would destroy {blocks}{where}."
+    losses = {action: _counted(diff, action) for action in ("destroy", "replace")}
+    if said := " and ".join(f"{action} {what}" for action, what in losses.items() if what):
+        return f"This change would {said}{_where(diff, losses.keys())}."
     for action, outcome in _OUTCOMES.items():
         if roots := diff.count_roots(action):
             return outcome.format(plural(roots, "root"))
-    return "No destroy was found."
+    if unsure := _counted(diff, "may_replace"):
+        return f"This change may replace {unsure}{_where(diff, ['may_replace'])}."
+    return (
+        "No destroy was found." if diff.affected is None else "No destroy or replacement was found."
+    )
+
+
+def _counted(diff: Diff, action: str) -> str:
+    kinds: Counter[str] = Counter()
+    for each in diff.changes:
+        if each.action == action:
+            kinds["module call" if each.is_of_call else "resource"] += len(each.instances or [each])
+    return " and ".join(plural(count, kind) for kind, count in sorted(kinds.items()))
+
+
+def _where(diff: Diff, actions: Container[str]) -> str:
+    """Name the one root, and its environments, or else count the roots."""
+    rows = [each for each in diff.changes if each.action in actions]
+    roots = {(each.repo, each.module) for each in rows}
+    if len(roots) > 1:
+        return f" in {len(roots):,} roots"
+    environments = ", ".join(sorted({each.environment for each in rows if each.environment}))
+    if (module := rows[0].module) == ".":
+        return f" in {environments}" if environments else ""
+    return f" in {module}" + (f" ({environments})" if environments else "")
 
 
 def _fixed(findings: list[Finding], limit: int | None, with_repo: bool) -> Bullets:

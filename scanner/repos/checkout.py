@@ -18,7 +18,7 @@ from scanner.repos.worktree import WorkTree, is_checkout
 
 __all__ = ["Checkout", "find_checkouts", "open_checkout", "repo_name"]
 
-_NO_HEAD = Head(commit="", contents=Contents({}, {}, []), tracked=[], submodules=frozenset())
+_NO_HEAD = Head(commit="", contents=Contents({}, {}, {}), tracked=[], submodules=frozenset())
 
 
 class Checkout:

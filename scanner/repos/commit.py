@@ -23,6 +23,7 @@ class Commit:
         self.tree: Tree = files
         self.prefetch = files.prefetch
         self.blob_at = files.blob_at
+        self.resolve = files.resolve
         self.commit = commit
         self.contents = contents
         self.is_subdirectory = is_subdirectory
@@ -42,7 +43,7 @@ class Commit:
 
 def empty_commit() -> Commit:
     """Stand in for a repo that has no commits. With no blobs to read, it never runs git."""
-    return Commit("", Contents({}, {}, []), Blobs(LocalRepo(Path(), timeout=0)))
+    return Commit("", Contents({}, {}, {}), Blobs(LocalRepo(Path(), timeout=0)))
 
 
 def is_bare(directory: Path) -> bool:

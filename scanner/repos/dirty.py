@@ -31,7 +31,7 @@ class Comparison:
             return
         if isinstance(content, bytes):
             blob = self._head.contents.files.get(place.path, "")
-            is_same = _is_blob(content, blob) or _is_blob_but_for_line_ends(content, blob)
+            is_same = is_blob(content, blob) or is_blob_but_for_line_ends(content, blob)
             self._seen.add(place.path)
         else:
             is_same = self._is_unread_there_too(place, content, limit)
@@ -55,7 +55,7 @@ class Comparison:
 
     def _same_links(self, place: Resolved) -> bool:
         return all(
-            _is_blob(os.fsencode(link.target), self._head.contents.links.get(link.path, ""))
+            is_blob(os.fsencode(link.target), self._head.contents.links.get(link.path, ""))
             for link in place.links
         )
 
@@ -83,10 +83,10 @@ def blob_id(data: bytes, like: str) -> str:
     return digest.hexdigest()
 
 
-def _is_blob(data: bytes, blob: str) -> bool:
+def is_blob(data: bytes, blob: str) -> bool:
     return blob_id(data, like=blob) == blob
 
 
-def _is_blob_but_for_line_ends(data: bytes, blob: str) -> bool:
+def is_blob_but_for_line_ends(data: bytes, blob: str) -> bool:
     plain = data.replace(b"\r\n", b"\n")
-    return _is_blob(plain, blob) or _is_blob(plain.replace(b"\n", b"\r\n"), blob)
+    return is_blob(plain, blob) or is_blob(plain.replace(b"\n", b"\r\n"), blob)

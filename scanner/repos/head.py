@@ -21,7 +21,8 @@ class Contents(NamedTuple):
     """The blob id of each file."""
     links: dict[str, str]
     """The blob id of each symbolic link."""
-    submodules: list[str]
+    submodules: dict[str, str]
+    """The commit of each."""
 
 
 class Head(NamedTuple):
@@ -35,7 +36,7 @@ class Head(NamedTuple):
 def list_commit(repo: LocalRepo, commit: str, inside: str = ".") -> Contents:
     """An empty `commit` holds nothing, and nor does a directory that the commit lacks."""
     if not commit:
-        return Contents({}, {}, [])
+        return Contents({}, {}, {})
     prefix = "" if inside == "." else f"{inside}/"
     command = ("ls-tree", "-z", "-r", "--full-tree", commit, "--", *filter(None, [prefix]))
     return _contents(_TREE_ENTRY, repo.ask(*command), len(prefix))
@@ -43,23 +44,23 @@ def list_commit(repo: LocalRepo, commit: str, inside: str = ".") -> Contents:
 
 def read_head(repo: LocalRepo, inside: str) -> Head:
     """Raises `GitError`."""
-    commit, index = head_commit(repo), _list_index(repo, inside)
+    commit, index = head_commit(repo), list_index(repo, inside)
     contents = index if _index_holds(repo, commit) else list_commit(repo, commit, inside)
     return _head(commit, contents, index)
 
 
 def read_index(repo: LocalRepo) -> Head:
     """Give what is tracked, with no commit to compare it with."""
-    return _head("", Contents({}, {}, []), _list_index(repo, "."))
+    return _head("", Contents({}, {}, {}), list_index(repo, "."))
 
 
 def _head(commit: str, contents: Contents, index: Contents) -> Head:
     # In a merge conflict, one path may be of two kinds.
-    tracked = list(index.files | index.links | dict.fromkeys(index.submodules))
+    tracked = list(index.files | index.links | index.submodules)
     return Head(commit, contents, tracked, frozenset(index.submodules))
 
 
-def _list_index(repo: LocalRepo, inside: str) -> Contents:
+def list_index(repo: LocalRepo, inside: str) -> Contents:
     return _contents(_INDEX_ENTRY, repo.ask("ls-files", "-z", "--stage", inside=inside), 0)
 
 
@@ -75,10 +76,10 @@ def _index_holds(repo: LocalRepo, commit: str) -> bool:
 
 
 def _contents(entry: re.Pattern[str], listing: bytes, skipped: int) -> Contents:
-    files, links, submodules = contents = Contents({}, {}, [])
+    files, links, submodules = contents = Contents({}, {}, {})
     for mode, blob, path in entry.findall(os.fsdecode(listing)):
         if mode == _SUBMODULE_MODE:
-            submodules.append(path[skipped:])
+            submodules[path[skipped:]] = blob
         else:
             (links if mode == _LINK_MODE else files)[path[skipped:]] = blob
     return contents

@@ -86,6 +86,11 @@ def spell(address: Iterable[Step]) -> str:
     return ".".join(step.name + _spell_key(step.key) for step in address)
 
 
+def spell_in_hcl(address: Iterable[Step]) -> str:
+    """Write an address as Terraform does, in which a key's `${` must not start a template."""
+    return spell(address).replace("${", "$${").replace("%{", "%%{")
+
+
 def _spell_key(key: Key) -> str:
     return f"[{json.dumps(key, ensure_ascii=False)}]" if isinstance(key, int | str) else ""
 

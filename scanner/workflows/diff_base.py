@@ -1,7 +1,9 @@
 """Compare a checkout, or one of its commits, with the commit that it branched from."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -24,6 +26,9 @@ from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.settings import Settings
 from scanner.scan.sides import scan_sides
 from scanner.workflows.config_file import LOCAL_CONFIG, load_config, named_config, read_config
+from scanner.workflows.diff_trees import open_trees
+from scanner.workflows.diff_values import OnProgress, review_values
+from scanner.workflows.remote_modules import RemoteModules
 from scanner.workflows.snapshots import load_snapshots
 
 _FETCH_OBJECTS = (
@@ -32,10 +37,20 @@ _FETCH_OBJECTS = (
 )
 
 
-def diff_base(
-    path: Path, base: str, head: str | None, config_file: Path | None, snapshots: Path | None
-) -> Diff:
+class Request(NamedTuple):
+    path: Path
+    base: str
+    head: str | None
+    config_file: Path | None = None
+    snapshots: Path | None = None
+    with_values: bool = True
+    fetch: bool = False
+    replace: Sequence[str] = ()
+
+
+def diff_base(request: Request, on_fetch: OnProgress = lambda done, total: None) -> Diff:
     """The whole repo is scanned, as a root under `path` may call a module outside it."""
+    path, base, head, config_file, snapshots, *_ = request
     chosen = load_config(config_file) if named_config(config_file) else None
     # There is no default place, since the change under review could fill it.
     known = load_snapshots([], snapshots) if snapshots else NO_SNAPSHOTS
@@ -44,13 +59,21 @@ def diff_base(
     config = chosen or _local_config(repo, old)
     settings = Settings(config)
     new = _work_tree(repo, settings) if head is None else _open(repo, commit_of(repo, head))
+    committed = new if isinstance(new, Commit) else None
+    trees = open_trees(repo, old, committed, config) if request.with_values else None
     with ModuleReader(settings, usable_cores()) as reader:
         sides = scan_sides(repo_name(repo.top, repo.timeout), old, new, reader)
-    review = Review(config)
-    review.add(*(RepoView(side, config.hygiene.weights, known) for side in sides))
+    before, after = (RepoView(side, config.hygiene.weights, known) for side in sides)
+    if trees:
+        remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)
+        diff = review_values(before, after, trees, config, remote, on_fetch)
+    else:
+        review = Review(config)
+        review.add(before, after)
+        diff = review.result()
     scope = path.resolve().relative_to(repo.top).as_posix()
     revisions = Revisions(old.commit, new.commit or None, scope)
-    return replace(within(review.result(), scope), revisions=revisions)
+    return replace(within(diff, scope), revisions=revisions)
 
 
 def _old_side(repo: LocalRepo, base: str, head: str | None) -> Commit:
@@ -90,7 +113,9 @@ def _local_config(repo: LocalRepo, base: Commit) -> Config:
     for place, content in zip(places, base.tree.read(places, MAX_FILE_BYTES), strict=True):
         name = f"{base.commit[:12]}:{place}"
         if isinstance(content, bytes):
-            return read_config(content, name, trusted=False)
+            config = read_config(content, name, trusted=False)
+            # Each side has the environments of its own top file, so that a change to them shows.
+            return replace(config, environments=()) if place == LOCAL_CONFIG.name else config
         if content is not Unread.MISSING:
             raise InputError(f"{name} can't be read as a file. Pass --config.")
     return Config()

@@ -9,7 +9,7 @@ from scanner.configuration.packages import Missing, Package
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results
 from scanner.expansion.root import expand_root
-from scanner.expansion.run import Options
+from scanner.expansion.run import Comparing, Options
 from scanner.expansion.terragrunt.units import Units
 from scanner.scan.module import root_reason
 from scanner.scan.settings import Settings
@@ -32,6 +32,8 @@ class Expander:
         self.repo, self.settings = repo, Settings(config)
         self.environments = Environments(repo, name, config)
         self.units = Units(repo, self._options)
+        self.comparing: Callable[[str], Comparing | None] = lambda _: None
+        """Given a root's directory, says how to expand it for a comparison."""
         self._remote, self._uses_installed = remote, uses_installed
         self._opentofu = config.scan.opentofu or config.diff.engine == "opentofu"
 
@@ -63,4 +65,4 @@ class Expander:
 
     def _options(self, directory: str) -> Options:
         finder = self._remote.finder(self.repo, directory, uses_installed=self._uses_installed)
-        return Options(None, self._opentofu, finder)
+        return Options(None, self._opentofu, finder, directory, self.comparing(directory))

@@ -8,8 +8,7 @@ from scanner.analysis.changes.against_state import (
     StateSummary,
     compare_state,
 )
-from scanner.analysis.changes.root import Root
-from scanner.analysis.changes.stateful import stateful_test
+from scanner.analysis.changes.root import judged_by
 from scanner.analysis.explain.selection import Selection
 from scanner.analysis.view import RepoView
 from scanner.config import Config
@@ -24,9 +23,7 @@ def check_state(file: Path, facts: Path, repo: str, module: str, config: Config)
     if not selection.admits(view):
         raise selection.miss()
     path = selection.modules(view)[0].path
-    root = Root(
-        view.facts.repo, path, config.diff.engine, stateful_test(config.diff.stateful_types)
-    )
+    root = judged_by(config.diff, view.facts.repo, path)
     file = locate_state(file)
     state = read_state(file)
     comparison = compare_state(root, view, state.objects)

@@ -9,7 +9,6 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scanner.analysis.changes.compare import not_analysed
 from scanner.analysis.changes.effects import Effects
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.objects import Object
@@ -75,18 +74,17 @@ class Comparison(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class _Instance(Object):
-    """It carries the state's own address and marks through the moves."""
+    """It carries the state's own marks through the moves."""
 
-    origin: Address = ()
     is_tainted: bool = False
     deposed: int = 0
 
 
 def compare_state(root: Root, repo: RepoView, objects: Iterable[StateObject]) -> Comparison:
     try:
-        tree = Tree(_code_of(repo, root.path), repo.by_path)
+        tree = Tree(_code_of(repo, root.path), repo.by_path, root.engine)
     except NotAnalysable as error:
-        return Comparison([not_analysed(root, error)])
+        return Comparison([root.not_analysed(error)])
     instances = _instances(objects)
     effects = Effects(root, instances, None, tree)
     changes, plan = effects.changes(), effects.plan
@@ -123,7 +121,7 @@ def _instances(objects: Iterable[StateObject]) -> list[_Instance]:
     found: dict[Address, _Instance] = {}
     for each in objects:
         address = each.address
-        instance = found.setdefault(address, _Instance(names_of(address), address, origin=address))
+        instance = found.setdefault(address, _Instance(names_of(address), address))
         instance.deposed += each.is_deposed
         instance.is_tainted |= each.is_tainted and not each.is_deposed
     return list(found.values())

@@ -1,26 +1,35 @@
 """Compare two versions of one repo, root by root."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from scanner.analysis.changes.effects import Effects
+from scanner.analysis.changes.environments import new_faults, value_changes
 from scanner.analysis.changes.interfaces import interface_changes
-from scanner.analysis.changes.model import Change, Engine
+from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.objects import objects_of
 from scanner.analysis.changes.root import Root
-from scanner.analysis.changes.roots import Pair, other_state, pair_roots, pair_up
+from scanner.analysis.changes.roots import Pair, other_state, other_states, pair_roots, pair_up
 from scanner.analysis.changes.tree import Block, NotAnalysable, Tree
 from scanner.analysis.changes.upgrades import call_upgrade, lock_upgrades, requirement_upgrades
 from scanner.analysis.places import Place, lineage, place_of
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
+from scanner.facts.evaluated import Sides
 from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import Names
 
+Evaluate = Callable[[Pair, bool], Sequence[Sides]]
+"""Expands a pair of roots, or of units if told so. It gives nothing if no change reaches them."""
+
 
 def compare_repo(
-    old: RepoView, new: RepoView, engine: Engine, is_stateful: Callable[[str], bool]
+    old: RepoView, new: RepoView, rules: Root, evaluate: Evaluate | None = None
 ) -> list[Change]:
-    """Both must have one name. A root whose modules' facts are all the same is passed over."""
+    """Both must have one name. `rules` is any root, for how changes are judged.
+
+    Without `evaluate`, a root whose modules' facts are all the same is passed over.
+    """
     obstacle = _obstacle(old, new)
     differing = [
         path for path in old.by_path | new.by_path if old.by_path.get(path) != new.by_path.get(path)
@@ -29,25 +38,24 @@ def compare_repo(
     changes: list[Change] = []
     for pair in pair_roots(old, new):
         paths = [module.path for module in pair if module]
-        root = Root(new.facts.repo, paths[-1], engine, is_stateful)
-        if _are_unlike(old, new) or not touched.isdisjoint(paths):
+        root = replace(rules, repo=new.facts.repo, path=paths[-1])
+        is_run_by_units = paths[-1] in new.run_by_terragrunt
+        sides = evaluate(pair, False) if evaluate and not is_run_by_units else ()
+        if sides or _are_unlike(old, new) or not touched.isdisjoint(paths):
             try:
                 if obstacle:
                     raise NotAnalysable(obstacle, Place())
-                changes += list(_of_root(root, old, new, pair))
+                changes += list(_of_root(root, old, new, pair, sides if evaluate else None))
             except NotAnalysable as error:
-                changes.append(not_analysed(root, error))
+                changes.append(root.not_analysed(error))
+                for each in sides:
+                    changes += new_faults(replace(root, environment=each.environment), each)
     for pair in pair_up(old, old.units, new, new.units):
-        if pair.old != pair.new and not obstacle:
-            root = Root(new.facts.repo, [m.path for m in pair if m][-1], engine, is_stateful)
-            changes += _of_unit(root, old, new, pair)
+        sides = evaluate(pair, True) if evaluate else ()
+        if (sides or pair.old != pair.new) and not obstacle:
+            root = replace(rules, repo=new.facts.repo, path=[m.path for m in pair if m][-1])
+            changes += _of_unit(root, old, new, pair, sides)
     return changes
-
-
-def not_analysed(root: Root, error: NotAnalysable) -> Change:
-    reason = str(error)
-    message = f"{reason[0].upper()}{reason[1:]}."
-    return root.change("not_analysed", "warning", "", error.place, message, "Read its plan.")
 
 
 def _are_unlike(old: RepoView, new: RepoView) -> bool:
@@ -61,24 +69,40 @@ def _obstacle(old: RepoView, new: RepoView) -> str:
     return "the two sides were scanned with unlike settings" if _are_unlike(old, new) else ""
 
 
-def _of_root(root: Root, old: RepoView, new: RepoView, pair: Pair) -> Iterator[Change]:
+def _of_root(
+    root: Root, old: RepoView, new: RepoView, pair: Pair, sides: Sequence[Sides] | None
+) -> Iterator[Change]:
+    """With `sides`, values tell what happens to objects. Without, addresses alone do."""
     before, after = pair
-    was = Tree(before, old.by_path) if before else None
-    now = Tree(after, new.by_path) if after else None
+    was = Tree(before, old.by_path, root.engine) if before else None
+    now = Tree(after, new.by_path, root.engine) if after else None
     if before and after and (states := other_state(old, before, new, after)):
         yield _repointed(root, after, *states)  # What the other state holds is unknown.
-    elif was and now:
-        effects = Effects(root, objects_of(was), was, now)
-        yield from effects.changes()
-        yield from _of_blocks(root, was, now, effects)
-        yield from _of_directories(root, was, now)
     elif now:
-        yield from Effects(root, [], None, now).changes()
+        effects = Effects(root, objects_of(was) if was else [], was, now)
+        yield from _of_environments(root, old, new, pair, sides or ())
+        if sides is None:
+            yield from effects.changes()
+        if was:
+            yield from _of_blocks(root, was, now, effects)
+            yield from _of_directories(root, was, now)
     elif before:
         skipped = new.facts.details.skipped_dirs if new.facts.details else []
         if not set(lineage(before.path)).isdisjoint(skipped):
             raise NotAnalysable("its directory was skipped", Place())
         yield _dropped(root, before)
+
+
+def _of_environments(
+    root: Root, old: RepoView, new: RepoView, pair: Pair, sides: Sequence[Sides]
+) -> Iterator[Change]:
+    """Compare values in each environment that still has its state."""
+    before, after = pair
+    states = other_states(old, before, new, after) if before and after else {}
+    for name, change in states.items():
+        if change and after:
+            yield _repointed(replace(root, environment=name), after, *change)
+    yield from value_changes(root, [each for each in sides if not states.get(each.environment)])
 
 
 def _repointed(root: Root, after: Module, was: str, now: str) -> Change:
@@ -131,14 +155,20 @@ def _of_directories(root: Root, was: Tree, now: Tree) -> Iterator[Change]:
                 yield from interface_changes(root, at, old, new)
 
 
-def _of_unit(root: Root, old: RepoView, new: RepoView, pair: Pair) -> Iterator[Change]:
+def _of_unit(
+    root: Root, old: RepoView, new: RepoView, pair: Pair, sides: Sequence[Sides]
+) -> Iterator[Change]:
     before, after = pair
     if any(may_lack_blocks(unit) for unit in pair if unit):
-        yield not_analysed(root, NotAnalysable("its Terragrunt files could not be read", Place()))
+        yield root.not_analysed(NotAnalysable("its Terragrunt files could not be read", Place()))
     elif before and after:
         if states := other_state(old, before, new, after):
             yield _repointed(root, after, *states)
+        else:
+            yield from _of_environments(root, old, new, pair, sides)
         for calls in zip(before.module_calls, after.module_calls, strict=False):
             yield from call_upgrade(root, "terraform.source", *calls)
     elif before:
         yield _dropped(root, before)
+    else:
+        yield from value_changes(root, sides)

@@ -44,8 +44,7 @@ class Effects:
         remedies = find_remedies(
             self._objects, self.plan, self._new, self._old, self.statements.moves, self._replan
         )
-        by_block = groupby(self.plan.outcomes, lambda outcome: outcome.object.block)
-        changes = [row for _, group in by_block for row in self._of_block(list(group), remedies)]
+        changes = self._of_blocks(self.plan, remedies)
         return [*changes, *self._removed_inside_calls(self.plan), *self._arrivals(self.plan)]
 
     def successors(self) -> Iterator[tuple[Block, Block]]:
@@ -77,6 +76,10 @@ class Effects:
     def _replan(self, objects: Sequence[Object], added: Sequence[Moved]) -> Plan | None:
         statements = self.statements._replace(moves=[*self.statements.moves, *added])
         return None if self._rejections(statements) else self._plan(objects, statements)
+
+    def _of_blocks(self, plan: Plan, remedies: Remedies) -> Iterator[Change]:
+        for _, group in groupby(plan.outcomes, lambda outcome: outcome.object.block):
+            yield from self._of_block(list(group), remedies)
 
     def _of_block(self, outcomes: list[Outcome], remedies: Remedies) -> Iterator[Change]:
         block = outcomes[0].object.block
@@ -130,7 +133,7 @@ class Effects:
         first = addresses[0]
         was = self._old and self._old.blocks.get(block)
         path = self._new.path_to(names_of(first)) or []
-        message = "It is moved, and not replaced."
+        message = "It is moved."
         if was and was.repetition is None and first[-1].key == 0:
             risk = risk or "It is destroyed wherever its count is 0."
         to = spell(first) if len(addresses) == 1 else ".".join(names_of(first))

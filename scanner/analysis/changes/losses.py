@@ -6,9 +6,9 @@ from typing import NamedTuple
 from scanner.analysis.changes.plan import Fate, Outcome, fits
 from scanner.analysis.changes.remedies import BLANK_KEY, Remedies
 from scanner.analysis.changes.statements import Moved
-from scanner.analysis.changes.tree import Tree
+from scanner.analysis.changes.tree import Block, Tree
 from scanner.analysis.places import Place
-from scanner.terraform.addresses import Names, Step, names_of, repetition_of, spell
+from scanner.terraform.addresses import Names, Step, names_of, repetition_of, spell_in_hcl
 
 _MOST_CANDIDATES = 4
 _KEEP = "To keep it but stop managing it, add a `removed` block with `destroy = false`."
@@ -38,8 +38,14 @@ def describe_loss(
     path = tree.path_to(names_of(found.address)) or []
     if fate is Fate.DISABLED:
         block = next(block for block in path if not block.is_live)
-        fix = "If it should stay, restore the count."
-        return Loss(f"{block.names[-1]} has count = 0.", fix, block.place)
+        setting = block.repetition or "enabled"
+        state = {"count": "count = 0", "for_each": "an empty for_each"}.get(
+            setting, "enabled = false"
+        )
+        fix = f"If it should stay, restore the {setting}."
+        return Loss(f"{block.names[-1]} has {state}.", fix, block.place)
+    if fate is Fate.DROPPED:
+        return _dropped(outcome, tree, path)
     if found.was_blocked:
         fix = "Give it a target of its own, or forget one of the two with a `removed` block."
         return Loss("Its move is skipped where the target exists already.", fix, is_accident=True)
@@ -47,13 +53,13 @@ def describe_loss(
     if remedy := remedies.likely.get(found.block):
         moves, target, is_for_one = remedy
         if fate is Fate.UNDECLARED:
-            cause += f" It is likely {_shown(target, found.block)} now."
+            cause += f" It is likely {shown_beside(target, found.block)} now."
         place = there[-1].place if (there := tree.path_to(target)) else Place()
         if not moves:
             fix = "Correct the moved blocks that name it: one more would not keep it."
             return Loss(cause, fix, place, target, is_accident=True)
         is_template = is_for_one or _has_blank_key(moves)
-        return Loss(cause, _pasted(moves, is_for_one), place, target, True, moves, is_template)
+        return Loss(cause, pasted(moves, is_for_one), place, target, True, moves, is_template)
     if found.block in remedies.unsure:
         return _unsure(cause, found.block, *remedies.unsure[found.block])
     if fate is Fate.REKEYED:
@@ -63,12 +69,21 @@ def describe_loss(
     return Loss(cause, _KEEP)
 
 
+def _dropped(outcome: Outcome, tree: Tree, path: Sequence[Block]) -> Loss:
+    """Blame the outermost block that no longer gives the instance's key."""
+    address = outcome.object.address
+    gone = (block for at, block in enumerate(path) if tree.lacks(address[: at + 1]))
+    block = next((block for block in gone if block.repetition), path[-1])
+    name, setting = block.names[-1], block.repetition or "enabled"
+    cause = f"The {setting} of {name} {'is lower' if setting == 'count' else 'lacks its key'} now."
+    return Loss(cause, f"If it should stay, restore the {setting}.", block.place)
+
+
 def _absence(outcome: Outcome, sources: Container[Names]) -> str:
     found = outcome.object
     if found.has_moved:
-        return (
-            f"It is moved to {_shown(names_of(found.address), found.block)}, which is not declared."
-        )
+        target = shown_beside(names_of(found.address), found.block)
+        return f"It is moved to {target}, which is not declared."
     if found.block in sources:
         return "It is no longer declared, and the keys in its moved block don't match it."
     return "It is no longer declared."
@@ -83,7 +98,7 @@ def _rekeying(outcome: Outcome, tree: Tree) -> str:
     return f"{step.name} {change if after else f'loses {before}'}, which changes its address."
 
 
-def _shown(names: Names, beside: Names) -> str:
+def shown_beside(names: Names, beside: Names) -> str:
     """Leave out the calls that both lie in, so that it reads the same in every root."""
     shared = 0
     while shared < min(len(names), len(beside)) - 1 and names[shared] == beside[shared]:
@@ -95,7 +110,7 @@ def _has_blank_key(moves: Sequence[Moved]) -> bool:
     return any(step.key == BLANK_KEY for move in moves for step in (*move.old, *move.new))
 
 
-def _pasted(moves: Sequence[Moved], is_for_one: bool = False) -> str:
+def pasted(moves: Sequence[Moved], is_for_one: bool = False) -> str:
     in_several = len({move.place.file for move in moves}) > 1
     blocks = [(f"# In {m.place.file}\n" if in_several else "") + _written(m) for m in moves]
     note = _FOR_EACH_KEY if _has_blank_key(moves) else _FOR_ONE if is_for_one else ""
@@ -105,7 +120,7 @@ def _pasted(moves: Sequence[Moved], is_for_one: bool = False) -> str:
 def _unsure(
     cause: str, block: Names, move: Moved, candidates: Sequence[Names], rivals: int
 ) -> Loss:
-    shown = ", ".join(_shown(names, block) for names in candidates[:_MOST_CANDIDATES])
+    shown = ", ".join(shown_beside(names, block) for names in candidates[:_MOST_CANDIDATES])
     more = ", ..." if len(candidates) > _MOST_CANDIDATES else ""
     message = f"{cause} It may have become {'one of ' * (len(candidates) > 1)}{shown}{more}."
     advice = "use this"
@@ -116,7 +131,7 @@ def _unsure(
     doubt = f"# The code doesn't show whether it was renamed. If so, {advice}."
     return Loss(
         message,
-        f"{doubt}\n{_pasted([move])}",
+        f"{doubt}\n{pasted([move])}",
         is_accident=rivals == len(candidates) > 1,
         moves=[move],
         is_template=True,
@@ -124,7 +139,5 @@ def _unsure(
 
 
 def _written(move: Moved) -> str:
-    old, new = (
-        spell(end).replace("${", "$${").replace("%{", "%%{") for end in (move.old, move.new)
-    )
+    old, new = spell_in_hcl(move.old), spell_in_hcl(move.new)
     return f"moved {{\n  from = {old}\n  to   = {new}\n}}"

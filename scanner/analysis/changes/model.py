@@ -1,6 +1,6 @@
 """One change to one root."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -21,7 +21,25 @@ Action = Literal[
     "import",
     "not_analysed",
     "unneeded",
+    "update",
+    "replace",
+    "may_replace",
+    "undecided",
 ]
+
+UNKNOWN, SENSITIVE = "(unknown)", "(sensitive)"
+
+
+class ArgumentChange(Struct, frozen=True):
+    """A value that is not shown is the string `(unknown)` or `(sensitive)`.
+
+    `forces` says whether the change replaces the object, and is null if that can't be told.
+    """
+
+    path: str
+    before: Any
+    after: Any
+    forces: bool | None
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -29,6 +47,7 @@ class Change(Struct, frozen=True, kw_only=True):
 
     `message` and `fix` name no root, so that a change in a shared child reads the same in each.
     Where `paste_in` names a file, `fix` is HCL to paste there; `is_template` if it has blanks.
+    `instances` has the full addresses that the row covers, and is null if they are unknown.
     """
 
     repo: str
@@ -43,6 +62,9 @@ class Change(Struct, frozen=True, kw_only=True):
     fix: str
     paste_in: str | None = None
     is_template: bool = False
+    environment: str | None = None
+    instances: list[str] | None = None
+    arguments: list[ArgumentChange] = []
 
     @property
     def is_of_call(self) -> bool:

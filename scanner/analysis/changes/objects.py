@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from scanner.analysis.changes.index import Index
 from scanner.analysis.changes.tree import Tree
+from scanner.facts.evaluated import Evaluated
 from scanner.terraform.addresses import Address, Key, Keys, Names, Step
 
 
@@ -20,6 +21,13 @@ class Object:
     """A move was skipped, because its target was taken."""
     is_picked_over: bool = False
     """Some of a call's unknown inside was moved out, so there may be nothing left."""
+    source: Evaluated | None = None
+    """The old code's instance, if that was evaluated."""
+    origin: Address = ()
+    """Its address before any move."""
+
+    def __post_init__(self) -> None:
+        self.origin = self.origin or self.address
 
     @property
     def is_certain(self) -> bool:

@@ -23,6 +23,8 @@ class Fate(Enum):
     UNDECLARED = auto()
     DISABLED = auto()
     """Destroyed by `count = 0`."""
+    DROPPED = auto()
+    """Destroyed because its block no longer gives its key."""
     REKEYED = auto()
     """Destroyed because its key is of the wrong kind for its block."""
 
@@ -94,4 +96,6 @@ def _outcome(
         )
     if not path[-1].is_live:
         return Outcome(found, Fate.DISABLED)
-    return Outcome(found, Fate.KEPT if all(map(fits, found.address, path)) else Fate.REKEYED)
+    if not all(map(fits, found.address, path)):
+        return Outcome(found, Fate.REKEYED)
+    return Outcome(found, Fate.DROPPED if tree.lacks(found.address) else Fate.KEPT)

@@ -31,14 +31,28 @@ class Revisions(Struct, frozen=True):
     path: str
 
 
+class Affected(Struct, frozen=True):
+    """A root, in one environment, that reads a changed file. `because` lists those files."""
+
+    module: str
+    environment: str | None
+    because: list[str]
+
+
 class Diff(Struct, frozen=True):
-    """What a change to the code will do. `revisions` is null unless git gave the two sides."""
+    """What a change to the code will do. `revisions` is null unless git gave the two sides.
+
+    `affected` and `unread` are null unless values were compared. `unread` lists the changed files
+    that no root was seen to read.
+    """
 
     schema_version: int
     changes: list[Change]
     findings: FindingChanges
     repos: Repos
     revisions: Revisions | None = None
+    affected: list[Affected] | None = None
+    unread: list[str] | None = None
 
     @property
     def severities(self) -> list[Severity]:
@@ -52,5 +66,12 @@ class Diff(Struct, frozen=True):
 def sort_changes(changes: Iterable[Change]) -> list[Change]:
     """Sort by severity, then repo, module and address."""
     return sorted(
-        changes, key=lambda c: (SEVERITIES.index(c.severity), c.repo.lower(), c.module, c.address)
+        changes,
+        key=lambda c: (
+            SEVERITIES.index(c.severity),
+            c.repo.lower(),
+            c.module,
+            c.address,
+            c.environment or "",
+        ),
     )

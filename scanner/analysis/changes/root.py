@@ -1,11 +1,15 @@
 """The root that changes are reported for, and how they are judged."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from scanner.analysis.changes.model import Action, Change, Engine
+from scanner.analysis.changes.stateful import stateful_test
+from scanner.analysis.changes.tree import NotAnalysable
 from scanner.analysis.findings.model import Severity
 from scanner.analysis.places import Place
+from scanner.config import DiffConfig
+from scanner.terraform.addresses import Address, Keys, spell_in_hcl
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,26 @@ class Root:
     path: str
     engine: Engine
     is_stateful: Callable[[str], bool]
+    replaces: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """What the config adds to the replacement table."""
+    environment: str | None = None
+    is_secret: Callable[[str], bool] = lambda _: False
+    """Whether an instance's key must not be shown."""
+
+    def spell_all(self, addresses: Iterable[Address]) -> list[str] | None:
+        """Give None if a key is unknown, or is a secret."""
+        listed = list(dict.fromkeys(addresses))
+        keys = {step.key for address in listed for step in address}
+        if any(
+            isinstance(key, Keys) or (isinstance(key, str) and self.is_secret(key)) for key in keys
+        ):
+            return None
+        return [spell_in_hcl(address) for address in listed]
+
+    def not_analysed(self, error: NotAnalysable) -> Change:
+        reason = str(error).removesuffix(".")
+        message = f"{reason[0].upper()}{reason[1:]}."
+        return self.change("not_analysed", "warning", "", error.place, message, "Read its plan.")
 
     def change(
         self,
@@ -36,4 +60,9 @@ class Root:
             line=place.line,
             message=message,
             fix=fix,
+            environment=self.environment,
         )
+
+
+def judged_by(config: DiffConfig, repo: str = "", path: str = "") -> Root:
+    return Root(repo, path, config.engine, stateful_test(config.stateful_types), config.replaces)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from scanner.analysis.changes.model import Engine
 from scanner.analysis.places import Place, place_at, place_of
-from scanner.analysis.unread import may_lack_blocks
-from scanner.facts.model import Module, ModuleCall, ModuleDetails, Resource
-from scanner.terraform.addresses import Names, Repetition
+from scanner.analysis.unread import damage_to
+from scanner.facts.model import Diagnostic, Module, ModuleCall, ModuleDetails, Resource
+from scanner.terraform.addresses import Address, Names, Repetition
+from scanner.terraform.file_names import OPENTOFU_SUFFIXES
 
 MAX_ADDRESSES = 200_000
 MAX_DEPTH = 200
@@ -33,6 +35,8 @@ class Block(NamedTuple):
     """What a call leads to, if that was scanned."""
     is_live: bool
     """Whether it has instances: neither it nor a call above it has `count = 0`."""
+    site: Place | None = None
+    """If its module is not in the repo, the call in the repo that leads to it."""
 
     @property
     def repetition(self) -> Repetition:
@@ -49,6 +53,8 @@ class Block(NamedTuple):
 
     @property
     def place(self) -> Place:
+        if self.site:
+            return self.site
         if isinstance(self.item, ModuleCall):
             return place_at(self.item)
         return place_of(self.module, self.names[-1])
@@ -57,8 +63,8 @@ class Block(NamedTuple):
 class Tree:
     """Raises `NotAnalysable`."""
 
-    def __init__(self, root: Module, by_path: Mapping[str, Module]) -> None:
-        _measure(root, by_path, {}, {})
+    def __init__(self, root: Module, by_path: Mapping[str, Module], engine: Engine) -> None:
+        _measure(root, by_path, engine, {}, {})
         self.blocks: dict[Names, Block] = {}
         self.modules: dict[Names, Module] = {}
         """The root at `()`, and each local module at the names of its call."""
@@ -92,6 +98,14 @@ class Tree:
                 break
         return path
 
+    def lacks(self, address: Address) -> bool:
+        """Whether the code is known not to give an instance of a block that it declares."""
+        return False
+
+    def surely_has(self, address: Address) -> bool | None:
+        """Whether any instance is at an address or inside it. None if the keys are unknown."""
+        return None
+
     def holders(self) -> Iterator[Block]:
         """Give the blocks that hold objects: resources, and calls whose inside is unknown."""
         return (block for block in self.blocks.values() if block.is_live and not block.child)
@@ -105,19 +119,31 @@ def child_of(call: ModuleCall, by_path: Mapping[str, Module]) -> Module | None:
     return by_path.get(call.address) if call.source_kind == "local" else None
 
 
+def check_whole(module: Module, site: Place | None = None, engine: Engine = "opentofu") -> None:
+    """Terraform ignores `.tofu` files, so it is no loss that they were not read."""
+    damage = damage_to(module)
+    if engine == "terraform":
+        damage = [each for each in damage if not _is_unread_twin(each)]
+    if damage:
+        first = min(damage, key=lambda each: (each.severity != "error", each.line))
+        raise NotAnalysable("a file could not be read whole", site or place_at(first))
+
+
+def _is_unread_twin(damage: Diagnostic) -> bool:
+    return damage.severity == "warning" and damage.file.endswith(OPENTOFU_SUFFIXES)
+
+
 def _measure(
     module: Module,
     by_path: Mapping[str, Module],
+    engine: Engine,
     known: dict[str, tuple[int, int]],
     callers: dict[str, None],
 ) -> tuple[int, int]:
     """Give a tree's size and depth from those of its directories, before any is expanded."""
     if module.path in known:
         return known[module.path]
-    if may_lack_blocks(module):
-        damaged = min(module.diagnostics, key=lambda each: (each.severity != "error", each.line))
-        place = place_at(damaged)
-        raise NotAnalysable("a file could not be read whole", place)
+    check_whole(module, engine=engine)
     details = details_of(module)
     size = len(module.resources) + len(details.moves) + len(details.removed) + len(details.imports)
     depth = 0
@@ -130,7 +156,9 @@ def _measure(
         too_deep = NotAnalysable(f"its calls nest more than {MAX_DEPTH} deep", place)
         if len(callers) > MAX_DEPTH:
             raise too_deep
-        inner_size, inner_depth = _measure(child, by_path, known, callers) if child else (0, 0)
+        inner_size, inner_depth = (
+            _measure(child, by_path, engine, known, callers) if child else (0, 0)
+        )
         size, depth = size + 1 + inner_size, max(depth, 1 + inner_depth)
         if depth > MAX_DEPTH:
             raise too_deep

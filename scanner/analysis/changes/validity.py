@@ -56,7 +56,7 @@ def _bad_move(tree: Tree, move: Moved) -> Iterator[Rejection]:
         yield Rejection(move, f"{old} is moved to itself.", "Remove the moved block.")
     elif _must_exist(tree, move):
         fix = f"Rename the block to {spell(move.new)}, or remove the moved block."
-        is_sure = all(step.key is None for step in move.old)
+        is_sure = all(step.key is None for step in move.old) or bool(tree.surely_has(move.source))
         yield Rejection(move, f"{old} is moved, but is still declared.", fix, is_sure)
 
 
@@ -66,6 +66,8 @@ def _must_exist(tree: Tree, move: Moved) -> bool:
     path = tree.path_to(names)
     if path is None or len(path) < len(names):
         return False
+    if move.is_of_instances and (is_there := tree.surely_has(move.source)) is not None:
+        return is_there
     pairs = list(zip(path[len(move.prefix) :], move.old, strict=True))
     return all(_has_instance(*pair) for pair in (pairs if move.is_of_instances else pairs[:-1]))
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from scanner.analysis.changes.compare import compare_repo
+from scanner.analysis.changes.compare import Evaluate, compare_repo
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.report import DIFF_VERSION, Diff, FindingChanges, Repos, sort_changes
-from scanner.analysis.changes.stateful import stateful_test
+from scanner.analysis.changes.root import judged_by
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.findings.sight import Sight, presumed, sight_of
@@ -21,7 +21,7 @@ from scanner.config import Config
 class Review:
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._is_stateful = stateful_test(config.diff.stateful_types)
+        self._rules = judged_by(config.diff)
         self._repos = Repos([], [], [])
         self._changes: list[Change] = []
         self._findings = FindingChanges([], [])
@@ -29,10 +29,12 @@ class Review:
         self._new_claims: list[StateClaim] = []
         self._moves: Moves = {}
 
-    def add(self, old: RepoView | None, new: RepoView | None) -> None:
+    def add(
+        self, old: RepoView | None, new: RepoView | None, evaluate: Evaluate | None = None
+    ) -> None:
         """Take a repo's two sides, which must have one name."""
         if old and new:
-            self._compare(old, new)
+            self._compare(old, new, evaluate)
         elif lone := old or new:
             (self._repos.only_old if old else self._repos.only_new).append(lone.facts.repo)
             claims = state_claims(lone)  # On both sides, so that they change no other finding.
@@ -53,9 +55,9 @@ class Review:
         )
         return Diff(DIFF_VERSION, sort_changes(self._changes), findings, self._repos)
 
-    def _compare(self, old: RepoView, new: RepoView) -> None:
+    def _compare(self, old: RepoView, new: RepoView, evaluate: Evaluate | None) -> None:
         self._repos.compared.append(new.facts.repo)
-        self._changes += compare_repo(old, new, self._config.diff.engine, self._is_stateful)
+        self._changes += compare_repo(old, new, self._rules, evaluate)
         moves = moved_directories(old, new)
         self._moves |= moves
         forward = {before: after for (_, before), after in moves.items()}
@@ -83,4 +85,17 @@ def within(diff: Diff, path: str) -> Diff:
 
     new, fixed = diff.findings.new, diff.findings.fixed
     findings = FindingChanges(list(filter(is_inside, new)), list(filter(is_inside, fixed)))
-    return replace(diff, changes=list(filter(is_inside, diff.changes)), findings=findings)
+
+    def is_under(other: str) -> bool:
+        return path in (".", *lineage(other))
+
+    affected = diff.affected and [
+        each for each in diff.affected if any(map(is_under, (each.module, *each.because)))
+    ]
+    return replace(
+        diff,
+        changes=list(filter(is_inside, diff.changes)),
+        findings=findings,
+        affected=affected,
+        unread=diff.unread and list(filter(is_under, diff.unread)),
+    )

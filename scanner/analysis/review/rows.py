@@ -8,9 +8,20 @@ from scanner.analysis.changes.report import sort_changes
 from scanner.analysis.findings.model import SEVERITIES
 
 Row = list[Change]
-"""One change, as each root that it reaches sees it."""
+"""One change, as each root and environment that it reaches sees it."""
 
-_URGENCY = ("destroy", "invalid", "state", "not_analysed", "drop_root", "unprotect", "interface")
+_URGENCY = (
+    "destroy",
+    "replace",
+    "invalid",
+    "state",
+    "may_replace",
+    "undecided",
+    "not_analysed",
+    "drop_root",
+    "unprotect",
+    "interface",
+)
 
 
 class Group(NamedTuple):
@@ -26,7 +37,9 @@ def grouped(changes: Iterable[Change]) -> list[Group]:
     for each in sorted(sort_changes(changes), key=_rank):
         name = each.address.rpartition(".")[2]
         cause = each.action, each.severity, each.file, each.line, each.message, each.fix
-        rows.setdefault((each.repo, name, *cause), []).append(each)
+        keys = [address.removeprefix(each.address) for address in each.instances or ()]
+        values = repr((keys, each.arguments))  # Roots and environments fold only if they agree.
+        rows.setdefault((each.repo, name, values, *cause), []).append(each)
     groups: dict[Hashable, list[Row]] = {}
     for key, row in rows.items():
         first = row[0]

@@ -78,7 +78,7 @@ def lookup(scope: Scope, given: Value, given_key: Value, *defaults: Value) -> Va
     if default is not None and not isinstance(mapping, Object):
         default = _as_element(scope, default, type_of(mapping))
     if isinstance(mapping, Unknown) and mapping.type == ANY and not isinstance(mapping, Partial):
-        return unknown_from("lookup", mapping, key)
+        return unknown_from("lookup", mapping, key, *defaults)
     if isinstance(key, Null):
         raise Invalid("the key must not be null")
     found: Value | None
@@ -89,7 +89,7 @@ def lookup(scope: Scope, given: Value, given_key: Value, *defaults: Value) -> Va
         scope.is_guessing |= isinstance(unmarked(found)[0], Items | Members)
     else:
         type = _type_at(mapping, key, default)
-        found = None if type is None else unknown_from("lookup", mapping, key, type=type)
+        found = None if type is None else unknown_from("lookup", mapping, key, *defaults, type=type)
     if found is None:
         raise Invalid("there is no such key, and no default")
     return marked(found, marks | key_marks)

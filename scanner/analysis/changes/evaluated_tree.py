@@ -1,0 +1,58 @@
+"""A root's tree of blocks, when its instances are known too."""
+
+from collections.abc import Iterator
+
+from scanner.analysis.changes.index import Index
+from scanner.analysis.changes.objects import Object
+from scanner.analysis.changes.tree import Block, NotAnalysable, Tree, check_whole
+from scanner.analysis.places import Place
+from scanner.facts.evaluated import Evaluated, EvaluatedRoot
+from scanner.terraform.addresses import Address, Keys, Names, names_of
+
+
+class EvaluatedTree(Tree):
+    """Raises `NotAnalysable`."""
+
+    def __init__(self, root: EvaluatedRoot) -> None:
+        if root.gap:
+            reason = f"`{root.gap.address}` is undecided: {root.gap.message}"
+            raise NotAnalysable(reason, Place(*root.gap.spot))
+        self.root = root
+        self.modules = root.modules
+        self.instances = [each for each in root.instances if each.kind in ("managed", "call")]
+        self._index = Index((each.address, each) for each in self.instances)
+        self._live = {names_of(each.address) for each in self.instances} | root.modules.keys()
+        self.blocks = {block.names: block for at in root.modules for block in self._blocks_at(at)}
+
+    def _blocks_at(self, at: Names) -> Iterator[Block]:
+        module, spot = self.modules[at], self.root.sites.get(at)
+        site = Place(*spot) if spot else None
+        check_whole(module, site)
+        for resource in module.resources:
+            names = (*at, f"{resource.type}.{resource.name}")
+            yield Block(names, resource, module, None, names in self._live, site)
+        for call in module.module_calls:
+            names = (*at, f"module.{call.name}")
+            yield Block(names, call, module, self.modules.get(names), names in self._live, site)
+
+    def matching(self, address: Address) -> list[Evaluated]:
+        """Give the instances that are, or may be, at an address or inside it."""
+        return [*self._index.within(address), *self._index.above(address)]
+
+    def lacks(self, address: Address) -> bool:
+        return not (any(self._index.within(address)) or any(self._index.above(address)))
+
+    def surely_has(self, address: Address) -> bool | None:
+        found = self.matching(address)
+        return bool(found) if not any(each.why_undecided for each in found) else None
+
+    def objects(self) -> list[Object]:
+        """Give what applying this code leaves in a state."""
+        return [
+            Object(names_of(each.address), each.address, source=each) for each in self.instances
+        ]
+
+
+def is_listed(address: Address) -> bool:
+    """Whether every key in an address is known."""
+    return not any(isinstance(step.key, Keys) for step in address)

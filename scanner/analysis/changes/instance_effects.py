@@ -1,0 +1,152 @@
+"""The changes to one root in one environment, when its instances and their values are known."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from scanner.analysis.changes.effects import Effects
+from scanner.analysis.changes.evaluated_tree import EvaluatedTree, is_listed
+from scanner.analysis.changes.exact_fixes import Fix, Prover, exact_fixes
+from scanner.analysis.changes.index import every_instance
+from scanner.analysis.changes.losses import pasted, shown_beside
+from scanner.analysis.changes.lots import Judged, Lots
+from scanner.analysis.changes.model import Change
+from scanner.analysis.changes.objects import Object
+from scanner.analysis.changes.plan import Fate, Outcome, Plan
+from scanner.analysis.changes.remedies import Remedies
+from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.sameness import Lot
+from scanner.analysis.changes.statements import Moved
+from scanner.analysis.changes.value_rows import ValueRows, forcing_names
+from scanner.terraform.addresses import Names, names_of, parse_address
+
+_ROWS_BY_FATE = {"move": (Fate.KEPT,), "forget": (Fate.FORGOTTEN,)}
+_LOST = tuple(fate for fate in Fate if fate not in (Fate.KEPT, Fate.FORGOTTEN))
+
+
+class InstanceEffects(Effects):
+    """With no `old` tree, the objects are those of a real state, or of none for a new root."""
+
+    def __init__(
+        self, root: Root, objects: Sequence[Object], old: EvaluatedTree | None, new: EvaluatedTree
+    ) -> None:
+        super().__init__(root, objects, old, new)
+        self._was, self._now = old, new
+        self._rows = ValueRows(root, old, new)
+        self.suggested: list[Moved] = []
+        """The moves in the fixes that were proved. `changes` fills it."""
+
+    def keeps_all_with(self, moves: Sequence[Moved]) -> bool:
+        """Whether these moves, perhaps meant for another environment, do no harm in this one."""
+        plan = self._replan(self._objects, moves)
+        if self.plan is None or plan is None:
+            return self.plan is None
+        return _count_lost(plan) <= _count_lost(self.plan)
+
+    def changes(self) -> list[Change]:
+        changes = super().changes()
+        if self.plan is None:
+            return changes
+        return [*changes, *self._rows.of_values(self._lots)]
+
+    @cached_property
+    def _lots(self) -> Lots:
+        assert self.plan is not None
+        return self._judge(self.plan)
+
+    def _judge(self, plan: Plan) -> Lots:
+        return Lots(self._was, self._now, plan, self.statements.imports, self._root.replaces)
+
+    def _of_blocks(self, plan: Plan, remedies: Remedies) -> Iterator[Change]:
+        prover = Prover(
+            self._now, partial(self._replan, self._objects), self._judge, self._root.replaces
+        )
+        fixes = exact_fixes(plan, remedies, prover)
+        for block, group in groupby(plan.outcomes, lambda outcome: outcome.object.block):
+            outcomes = list(group)
+            for change in self._of_block(outcomes, remedies):
+                covered = [o for o in outcomes if o.fate in _ROWS_BY_FATE.get(change.action, _LOST)]
+                if change.action == "move":
+                    covered = [each for each in covered if each.object.has_moved]
+                    change = self._with_lot(change, covered)
+                elif change.action == "destroy" and self._was and self._is_exact(covered, remedies):
+                    change = self._with_fix(covered[0], fixes.get(block), len(covered))
+                origins = [each.object.origin for each in covered]
+                yield replace(change, instances=self._root.spell_all(origins))
+
+    def _is_exact(self, lost: Sequence[Outcome], remedies: Remedies) -> bool:
+        """Whether the keys are known on both sides. If not, the fix for a stand-in serves."""
+        remedy = remedies.likely.get(lost[0].object.block)
+        target = remedy.target if remedy else ()
+        there = self._now.matching(every_instance(target)) if target else []
+        addresses = [*(each.object.origin for each in lost), *(each.address for each in there)]
+        is_inside_call = any(len(each.address) < len(target) for each in there)
+        return all(map(is_listed, addresses)) and not is_inside_call
+
+    def _with_fix(self, outcome: Outcome, fix: Fix | None, lost: int) -> Change:
+        change = self._destroy(outcome, Remedies({}, {}))
+        if fix is None:
+            return change
+        saved = [each for each in fix.kept if each.lot is not Lot.REPLACED]
+        target = names_of(fix.kept[0].new.address)
+        name, gravity = ".".join(target), self._gravity(outcome)
+        cause = change.message.removesuffix(gravity).rstrip()
+        if not saved:
+            why = f"It may be {name} now, but a move would not save it, "
+            why += f"since a change of {forcing_names(fix.kept)} replaces it."
+            return replace(change, to=name, message=f"{cause} {why} {gravity}".rstrip())
+        if target != outcome.object.block:
+            cause += f" It is likely {shown_beside(target, outcome.object.block)} now."
+        if len(saved) < lost:
+            cause += f" The fix keeps {len(saved):,} of its {lost:,} instances."
+        self.suggested += fix.moves
+        place = self._now.blocks[target].place
+        return replace(
+            change,
+            severity="error",
+            to=name,
+            file=place.file,
+            line=place.line,
+            message=f"{cause} {gravity}".rstrip(),
+            fix=pasted(fix.moves),
+            paste_in=fix.moves[0].place.file,
+        )
+
+    def _with_lot(self, change: Change, moved: Sequence[Outcome]) -> Change:
+        """Say that a moved object is not replaced only where its values show it."""
+        arrivals = [now for each in moved for now in self._now.matching(each.object.address)]
+        judged = [self._lots.judged[each.text] for each in arrivals]
+        if not (self._was and judged) or any(each.why_undecided for each in judged):
+            return change
+        lots = {each.lot for each in judged}
+        if Lot.REPLACED in lots:
+            return replace(change, message="It is moved, and then replaced.")
+        message = "It is moved." if Lot.MAY_REPLACE in lots else "It is moved, and not replaced."
+        return replace(change, message=message)
+
+    def _arrivals(self, planned: Plan) -> Iterator[Change]:
+        groups: defaultdict[tuple[Names, bool], list[Judged]] = defaultdict(list)
+        for judged in self._lots.judged.values():
+            if judged.lot is Lot.CREATED:
+                groups[names_of(judged.new.address), judged.is_imported].append(judged)
+        told = set()
+        for change in super()._arrivals(planned):
+            if change.action == "import" and (block := self._undecided_target(change.address)):
+                told.add(block)
+                yield change
+        for (names, is_imported), group in groups.items():
+            if names not in told:
+                yield self._rows.arrival(names, group, is_imported)
+
+    def _undecided_target(self, text: str) -> Names | None:
+        """Where an import's target is undecided, its block's word is taken for it."""
+        address = parse_address(text) or ()
+        found = self._now.matching(every_instance(names_of(address)))
+        return names_of(address) if any(each.why_undecided for each in found) else None
+
+
+def _count_lost(plan: Plan) -> int:
+    return sum(outcome.fate in _LOST for outcome in plan.outcomes)

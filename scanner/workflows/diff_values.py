@@ -1,0 +1,147 @@
+"""The part of `diff --base` that compares values: which roots to expand, and what none read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from scanner.analysis.changes.report import Affected, Diff, sort_changes
+from scanner.analysis.changes.root import judged_by
+from scanner.analysis.changes.roots import Pair
+from scanner.analysis.changes.unread_files import submodule_changes, unread_changes
+from scanner.analysis.review.review import Review
+from scanner.analysis.view import RepoView
+from scanner.config import Config
+from scanner.configuration.packages import Package
+from scanner.expansion.run import Comparing
+from scanner.facts.evaluated import Sides
+from scanner.repos.tree import as_text
+from scanner.secrets.values import Secrets
+from scanner.workflows.changed_files import ChangedFiles
+from scanner.workflows.diff_trees import Trees
+from scanner.workflows.evaluating import Side, as_data, with_doubts
+from scanner.workflows.expander import NO_ENVIRONMENT, Expander
+from scanner.workflows.reach import reachable
+from scanner.workflows.remote_modules import RemoteModules
+
+OnProgress = Callable[[int, int], None]
+_Version = tuple[RepoView, Expander]
+
+
+def review_values(
+    old: RepoView,
+    new: RepoView,
+    trees: Trees,
+    config: Config,
+    remote: RemoteModules,
+    on_fetch: OnProgress,
+) -> Diff:
+    def expander(repo: Package) -> Expander:
+        return Expander(repo, lambda: new.facts.repo, config, remote, uses_installed=False)
+
+    values = _Values((old, expander(trees.old)), (new, expander(trees.new)), trees.changed)
+    roots = [(repo, path) for repo in (trees.old, trees.new) for path in sorted(values.reached)]
+    remote.prefetch(roots, on_fetch)
+    review = Review(config)
+    review.add(old, new, values.evaluate)
+    diff, rules = review.result(), judged_by(config.diff, new.facts.repo)
+    compared = old.by_directory.keys() | new.by_directory.keys()
+    changes = [
+        *diff.changes,
+        *unread_changes(rules, values.unread, compared),
+        *submodule_changes(rules, values.affected, trees.submodules),
+    ]
+    affected = sorted(values.affected, key=lambda each: (each.module, each.environment or ""))
+    unread = list(map(as_text, values.unread))
+    return replace(diff, changes=sort_changes(changes), affected=affected, unread=unread)
+
+
+class _Values:
+    def __init__(self, old: _Version, new: _Version, changed: ChangedFiles) -> None:
+        self._old, self._new, self._changed = old, new, changed
+        self.affected: list[Affected] = []
+        self._read: set[str] = set()
+
+    @cached_property
+    def reached(self) -> set[str]:
+        """The directories of the modules that the change may reach."""
+        if not self._changed.paths:
+            return set()
+        return {path for side in (self._old, self._new) for path in reachable(*side, self._changed)}
+
+    @property
+    def unread(self) -> list[str]:
+        """Ask once every root has been evaluated."""
+        return sorted(self._changed.paths - self._read)
+
+    def evaluate(self, pair: Pair, is_unit: bool) -> Sequence[Sides]:
+        """What a unit reads can't be told without evaluating it, so every one is."""
+        before, after = (module.path if module else None for module in pair)
+        if not (self._changed.paths if is_unit else self.reached & {before, after}):
+            return ()
+        olds, news = self._sides(self._old[1], before), self._sides(self._new[1], after)
+        expanded = [_Expanded(*each) for each in _paired(olds, news)]
+        all_sides = []
+        if any(self._may_differ(each) for each in expanded):
+            all_sides = [self._compared(each) for each in expanded]
+        for (_, expander), directory in ((self._old, before), (self._new, after)):
+            expander.repo.forget(directory or "")
+        for sides in all_sides:
+            self._read.update(sides.because)
+            if sides.because and after and sides.new:
+                self.affected.append(Affected(after, sides.environment, sides.because))
+        return all_sides if any(sides.because for sides in all_sides) else ()
+
+    def _may_differ(self, expanded: "_Expanded") -> bool:
+        """If the old side met no change, and no new file, the new side would give the same."""
+        if not (expanded.old and expanded.new and expanded.was):
+            return True
+        looked_at = expanded.was.paths_read.union(expanded.new.environment.paths)
+        return bool(self._changed.among(looked_at)) or not looked_at.isdisjoint(
+            self._changed.directories
+        )
+
+    def _sides(self, expander: Expander, directory: str | None) -> dict[str | None, Side]:
+        if directory is None:
+            return {}
+        environments = expander.environments.of(directory) or [NO_ENVIRONMENT]
+        return {each.name: Side(expander, directory, each) for each in environments}
+
+    def _compared(self, expanded: "_Expanded") -> Sides:
+        name, old, new, was = expanded.name, expanded.old, expanded.new, expanded.was
+        before = {each.address: each.arguments for each in was.instances} if was else {}
+        now = new and new.expand(Comparing(before))
+        because = self._changed.among(
+            path for each in (was, now) if each for path in each.paths_read
+        )
+        secrets = Secrets()
+        old_root, new_root = as_data(
+            [(old, was) if old and was else None, (new, now) if new and now else None], secrets
+        )
+        if new and now and new_root:
+            new_root = with_doubts(new, now, new_root)
+        return Sides(name, old_root, new_root, sorted(because), secrets.is_secret)
+
+
+class _Expanded:
+    def __init__(self, name: str | None, old: Side | None, new: Side | None) -> None:
+        self.name, self.old, self.new = name, old, new
+        self.was = old.expand(Comparing()) if old else None
+
+
+def _paired(
+    olds: dict[str | None, Side], news: dict[str | None, Side]
+) -> Iterator[tuple[str | None, Side | None, Side | None]]:
+    """A root that gains its first environment, or loses its last, is still the same root."""
+    if (
+        olds
+        and news
+        and olds.keys() != news.keys()
+        and len(olds) == len(news) == 1
+        and None in {*olds, *news}
+    ):
+        yield next(iter(news)), next(iter(olds.values())), next(iter(news.values()))
+        return
+    for name in olds | news:
+        if name is not None or None in news or not news:
+            yield name, olds.get(name), news.get(name)

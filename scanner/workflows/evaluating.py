@@ -1,0 +1,77 @@
+"""Expand a root on both sides of a change, and hand the results to the analysis as data."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from scanner.configuration.bodies import Place
+from scanner.configuration.environments import Environment
+from scanner.configuration.module import Module
+from scanner.configuration.packages import Missing
+from scanner.expansion.comparable import Comparable
+from scanner.expansion.inputs import Input
+from scanner.expansion.results import Open, Results
+from scanner.expansion.run import Comparing
+from scanner.facts import model
+from scanner.facts.evaluated import EvaluatedRoot
+from scanner.lang.values import Cause
+from scanner.scan.module import ModuleFiles, read_module
+from scanner.scan.settings import Settings
+from scanner.secrets.values import Secrets
+from scanner.workflows.expander import Expander
+
+_FACTS: WeakKeyDictionary[Module, model.Module] = WeakKeyDictionary()
+
+
+class Side(NamedTuple):
+    """One root in one environment, in one version of its repo."""
+
+    expander: Expander
+    directory: str
+    environment: Environment
+    inputs: Sequence[Input] = ()
+    workspace: str | None = None
+
+    def expand(self, comparing: Comparing) -> Results:
+        self.expander.comparing = lambda at: comparing if at == self.directory else Comparing()
+        results = self.expander.expand(
+            self.directory, self.environment, self.inputs, self.workspace
+        )
+        if isinstance(results, Missing):
+            cause = Cause("outside", self.directory, f"which {results.why}")
+            results, gap = Results(None), Open("the root", Place("", 0), "its code is in", cause)
+            results.leave_open(gap)
+        results.paths_read.update(self.environment.paths)
+        return results
+
+
+def as_data(
+    sides: Sequence[tuple[Side, Results] | None], secrets: Secrets
+) -> list[EvaluatedRoot | None]:
+    names = {side.directory for side, _ in filter(None, sides)}
+    taught = [each and (each[0], Comparable(each[1], secrets, names)) for each in sides]
+    return [
+        each and each[1].root(partial(_facts_of, settings=each[0].expander.settings))
+        for each in taught
+    ]
+
+
+def with_doubts(side: Side, results: Results, root: EvaluatedRoot) -> EvaluatedRoot:
+    """Where a required variable has no value, whatever gives it one may override defaults too.
+
+    A problem is then sure only if it is still there when the defaults are unknown.
+    """
+    if not (results.unset and root.faults):
+        return root
+    sure = side.expand(Comparing(doubts_defaults=True)).problems
+    faults = zip(root.faults, results.problems, strict=True)
+    return root._replace(faults=[fault._replace(is_sure=key in sure) for fault, key in faults])
+
+
+def _facts_of(module: Module, settings: Settings) -> model.Module:
+    if module not in _FACTS:
+        _FACTS[module] = read_module(
+            ModuleFiles(module.directory, dict(module.contents), []), settings
+        )
+    return _FACTS[module]

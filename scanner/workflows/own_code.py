@@ -1,0 +1,43 @@
+"""A work tree that tells the repo's own code from what only lies beside it on this machine."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from posixpath import dirname
+
+from scanner.repos.git import LocalRepo
+from scanner.repos.ignored import Ignored
+from scanner.repos.links import Kind
+from scanner.repos.tree import Unread
+from scanner.repos.worktree import WorkTree
+
+
+class OwnCode(WorkTree):
+    """A pull request can add a link, so no link leads from the code to a file that git ignores."""
+
+    def __init__(self, top: Path, repo: LocalRepo | None) -> None:
+        super().__init__(top)
+        self._ignored = Ignored(repo, self) if repo else None
+
+    def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
+        for path in paths:
+            if self._leads_out(path):
+                yield Unread.LINK_LEAVES_REPO
+            else:
+                yield from super().read([path], limit)
+
+    def is_withheld(self, path: str) -> bool:
+        """What a submodule or a nested checkout holds looks missing, but may well be there."""
+        end = self.resolve(self.resolve(path).path)
+        return end.found is Kind.OTHER_REPO or self._is_ignored(path)
+
+    def _leads_out(self, path: str) -> bool:
+        place = self.resolve(path)
+        if not (place.links and self._is_private(place.path)):
+            return False
+        return not self._is_private(dirname(place.links[0].path) or ".")
+
+    def _is_private(self, path: str) -> bool:
+        return ".terraform" in path.split("/") or self._is_ignored(path)
+
+    def _is_ignored(self, path: str) -> bool:
+        return self._ignored is not None and self._ignored.holds(path)

@@ -1,0 +1,63 @@
+"""Find the roots that a change may reach, without expanding any."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from scanner.analysis.places import lineage
+from scanner.analysis.view import RepoView
+from scanner.facts.model import Module
+from scanner.files import MAX_FILE_BYTES
+from scanner.repos.tree import Tree, Unread, join
+from scanner.terraform.file_names import CONFIG_SUFFIXES, LOCK_FILE
+from scanner.workflows.changed_files import ChangedFiles
+from scanner.workflows.expander import Expander
+
+_FOR_ENVIRONMENTS = (".tfvars", ".tfbackend", LOCK_FILE)
+# Such as `file(`, `templatefile (` or `filebase64sha256(`.
+_FILE_FUNCTION = re.compile(rb"file\w*+\s*+\(").search
+
+
+def reachable(view: RepoView, expander: Expander, changed: ChangedFiles) -> set[str]:
+    """Give every directory that may read a changed file, or calls one that may."""
+    directories = {path: path.rpartition("/")[0] or "." for path in changed.spellings}
+    found = {module.path for module in view.modules if _calls_unscanned(module, view)}
+    others = []
+    for path, directory in directories.items():
+        if path.endswith(CONFIG_SUFFIXES) and directory in view.by_path:
+            found.add(directory)
+        else:
+            others.append(path)
+    if others:
+        # A remote module may read a file whose path its caller gives it.
+        found.update(each for path in others for each in (".", *lineage(path)))
+        if not all(path.endswith(_FOR_ENVIRONMENTS) for path in others):
+            found.update(_reading_files(view.modules, expander.repo.tree))
+        found.update(
+            module.path
+            for module in view.modules
+            if any(changed.among(each.paths) for each in expander.environments.of(module.path))
+        )
+    return set(view.spread(found))
+
+
+def _calls_unscanned(module: Module, view: RepoView) -> bool:
+    """A scan doesn't enter a hidden, ignored or linked directory, or evaluate every source."""
+    return any(
+        call.source_kind == "unknown"
+        or (call.source_kind == "local" and call.address not in view.by_path)
+        for call in module.module_calls
+    )
+
+
+def _reading_files(modules: Iterable[Module], tree: Tree) -> Iterator[str]:
+    files = [
+        (module.path, join(module.path, name))
+        for module in modules
+        if not isinstance(listing := tree.listing(module.path), Unread)
+        for name in listing.files
+        if name.endswith(CONFIG_SUFFIXES)
+    ]
+    contents = tree.read([path for _, path in files], MAX_FILE_BYTES)
+    for (directory, _), content in zip(files, contents, strict=True):
+        if isinstance(content, bytes) and _FILE_FUNCTION(content):
+            yield directory
