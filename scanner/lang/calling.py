@@ -11,11 +11,13 @@ from scanner.lang.conversion import convert
 from scanner.lang.errors import Invalid, Unsure
 from scanner.lang.marks import marked, unmarked, unmarked_deep
 from scanner.lang.types import ANY, Type
-from scanner.lang.unknowns import unknown_from
+from scanner.lang.unknowns import is_infinite, unknown_from
 from scanner.lang.values import Cause, Items, Members, Null, Step, Unknown, Value, summary_of
 
 _Body = TypeVar("_Body", bound=Callable[..., Any])
 _STEPS_PER_CALL = 4
+# Terraform may refuse the argument, so neither the result's type nor that it is not null is sure.
+_OF_INFINITY = Cause("limit", "a function of an infinite number", "which tffacts does not compute")
 
 
 class Parameter(NamedTuple):
@@ -114,6 +116,8 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
     budget.spend(steps)
     if is_untyped:
         result: Value = unknown_from(function.name, *given)
+    elif is_unknown and any(is_infinite(unmarked(each)[0]) for each in arguments):
+        result = Unknown(_unknown_result(function, arguments, _OF_INFINITY).type, _OF_INFINITY)
     elif is_unknown:
         result = _unknown_result(function, arguments, Step(function.name, tuple(given)))
     else:

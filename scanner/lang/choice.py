@@ -1,14 +1,58 @@
 """The result of a conditional: one arm, in a type that both arms can take."""
 
-from scanner.lang.collections import has_known_length
+from scanner.hcl.parser.nodes import Conditional
+from scanner.lang.collections import has_known_length, shared_type
 from scanner.lang.conversion import convert
 from scanner.lang.equality import equal
 from scanner.lang.errors import Invalid
+from scanner.lang.loops import Evaluate, required
+from scanner.lang.marks import marked, unmarked
 from scanner.lang.numbers import Number, exact
-from scanner.lang.types import ANY, COLLECTIONS, NUMBER, Type, described
+from scanner.lang.scope import Scope
+from scanner.lang.types import ANY, BOOL, COLLECTIONS, NUMBER, Type, described
 from scanner.lang.unification import unify
 from scanner.lang.unknowns import bounded, has_unsure_type, is_not_null, unknown_from
-from scanner.lang.values import NULL, Items, Members, Null, Unknown, Value, is_number, type_of
+from scanner.lang.values import (
+    NULL,
+    Items,
+    Members,
+    Null,
+    Object,
+    Tuple,
+    Unknown,
+    Value,
+    is_number,
+    summary_of,
+    type_of,
+)
+
+
+def evaluate_conditional(node: Conditional, scope: Scope, evaluate: Evaluate) -> Value:
+    before = len(scope.errors)
+    given_true = evaluate(node.if_true, scope)
+    true_errors = scope.take_errors(before)
+    given_false = evaluate(node.if_false, scope)
+    false_errors = scope.take_errors(before)
+    (if_true, true_marks), (if_false, false_marks) = unmarked(given_true), unmarked(given_false)
+    try:
+        type = result_type(given_true, given_false)
+    except Invalid as error:
+        return scope.fail(node, error.message)
+    condition, marks = unmarked(evaluate(node.condition, scope))
+    marks |= true_marks | false_marks
+    if not isinstance(condition, bool | Unknown):
+        condition = required(node.condition, condition, BOOL, "a condition", scope)
+    if isinstance(condition, Unknown):
+        return marked(either(condition, if_true, if_false, type), marks)
+    scope.errors += true_errors if condition else false_errors
+    arm, other = (if_true, if_false) if condition else (if_false, if_true)
+    if type_of(arm) != type_of(other):
+        scope.budget.spend(summary_of(arm).size + summary_of(other).size)
+    try:
+        return marked(chosen(arm, type_of(other), type), marks)
+    except Invalid as error:
+        message = f"in the result of a conditional, {error.message}"
+        return marked(scope.fail(node, message, type=type), marks)
 
 
 def result_type(if_true: Value, if_false: Value) -> Type:
@@ -28,13 +72,14 @@ def result_type(if_true: Value, if_false: Value) -> Type:
     raise Invalid(f"the two results of a conditional must have one type, but are {which}")
 
 
-def chosen(arm: Value, type: Type) -> Value:
+def chosen(arm: Value, other: Type, type: Type) -> Value:
     if type_of(arm) == type:
         return arm
-    try:
-        return convert(arm, type)
-    except Invalid as error:
-        raise Invalid(f"in the result of a conditional, {error.message}") from None
+    # Beside a list or a map of no element type, Terraform makes no effort to unify the items.
+    is_beside_untyped = other == type and type.kind in ("list", "map") and type.element == ANY
+    if is_beside_untyped and isinstance(arm, Tuple | Object) and not has_unsure_type(arm):
+        shared_type(arm.values() if isinstance(arm, Object) else arm)
+    return convert(arm, type)
 
 
 def either(condition: Unknown, if_true: Value, if_false: Value, type: Type) -> Value:

@@ -154,9 +154,12 @@ def _to_elements(
         keeps_own = want.element == ANY and have.kind in COLLECTIONS
         return [], have.element if keeps_own else without_optional(want.element)
     converted = [convert(item, want.element) for item in items]
-    # A set of unknown length keeps its own element type when it becomes a list.
-    if not has_any(want.element) and Unknown not in map(type, converted):
-        return converted, without_optional(want.element)
+    if not has_any(want.element):
+        plain = without_optional(want.element)
+        # A null or an unknown may have come out in another type than the one that was asked for.
+        odd = (item for item in converted if isinstance(item, Null | Unknown | Marked))
+        if all(type_of(item) == plain for item in odd):
+            return converted, plain
     try:
         if want.element == ANY:
             converted = _all_converted(converted, element_for(type_of(value), want))

@@ -63,8 +63,9 @@ def evaluate_for(node: n.For, scope: Scope, evaluate: Evaluate) -> Value:
         if type.kind in PRIMITIVES:
             message = f"a for can't go through {described(type)}"
             return scope.fail(node.collection, message, collection)
-        keeps_marks = type != ANY and _has_valid_condition(node, scope, evaluate)
-        return marked(unknown_from("for", collection), marks if keeps_marks else 0)
+        tried = None if type == ANY else _try_condition(node, scope, evaluate)
+        marks = 0 if tried is None else marks | unmarked(tried)[1]
+        return marked(unknown_from("for", collection), marks)
     body_length = node.end - node.start - (node.collection.end - node.collection.start)
     scope.budget.spend(len(collection) * (1 + body_length // CHARACTERS_PER_NODE))
     loop, outside, failures = _Loop(node, scope, evaluate), scope.bound, scope.failures
@@ -76,22 +77,26 @@ def evaluate_for(node: n.For, scope: Scope, evaluate: Evaluate) -> Value:
         scope.bound = outside
     # If no item made anything fail, an unknown one would not either.
     is_tried = bool(collection) and scope.failures == failures
-    if not is_tried and not _has_valid_condition(node, scope, evaluate):
+    if not is_tried and _try_condition(node, scope, evaluate) is None:
         return unknown_from("for", collection)
     return marked(loop.result(), marks | loop.marks)
 
 
-def _has_valid_condition(node: n.For, scope: Scope, evaluate: Evaluate) -> bool:
-    """Terraform tries the `if` on an unknown item, so it can fail though no real item does."""
+def _try_condition(node: n.For, scope: Scope, evaluate: Evaluate) -> "Value | None":
+    """Terraform tries the `if` on an unknown item, so it can fail though no real item does.
+
+    Give the result, or None if it fails.
+    """
     if node.condition is None:
         return True
     before, outside = len(scope.errors), scope.bound
     scope.bound = outside | {node.key_name: _SOME_ITEM, node.value_name: _SOME_ITEM}
     try:
-        required(node.condition, evaluate(node.condition, scope), BOOL, "a condition", scope)
+        given = evaluate(node.condition, scope)
+        result = required(node.condition, given, BOOL, "a condition", scope)
     finally:
         scope.bound = outside
-    return len(scope.errors) == before
+    return result if len(scope.errors) == before else None
 
 
 class _Loop:

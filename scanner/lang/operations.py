@@ -102,10 +102,10 @@ def _logical(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
 
 
 def _may_yet_decide(sides: list[tuple[Value, list[Invalid]]]) -> bool:
-    """Terraform may know what we don't, but not the trial item of a `for`, which has no cause."""
+    """Terraform may know what we don't, but not what an apply gives, or a `for`'s trial item."""
     (left, left_errors), (right, right_errors) = sides
     if isinstance(left, Unknown) and not left_errors:
         return True
     if isinstance(right, Unknown) and not right_errors:
-        return next(causes_of(right), None) is not None
+        return any(cause.kind != "apply" for cause in causes_of(right))
     return False
