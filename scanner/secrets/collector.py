@@ -22,8 +22,15 @@ _LONG_PART = re.compile(r"\S{16,}")
 
 
 class Collector:
-    def __init__(self) -> None:
+    def __init__(self, *, is_in_order: bool = False) -> None:
+        """`is_in_order` says that a value comes before any value that was made from it.
+
+        A string that first shows as a key of `secrets = { db = … }` then names a secret, and a
+        later `secret = "db"` doesn't make it one.
+        """
         self.secrets: set[str] = set()
+        self._is_in_order = is_in_order
+        self._labels: set[str] = set()
         self._searched: set[str] = set()
 
     def search(self, value: Any, mask: Any = None) -> None:
@@ -64,11 +71,13 @@ class Collector:
                     self.secrets.add(key)
                 if marked or is_credential(key) or not is_description(key):
                     self._take(member, marked=marked)
+            if self._is_in_order:
+                self._labels.update(value)
         elif isinstance(value, list):
             for item in value:
                 self._take(item, marked=marked)
         elif isinstance(value, str):
-            if marked or not is_placeholder(value):
+            if marked or not (value in self._labels or is_placeholder(value)):
                 self.secrets.update(filter(None, (value, plain_of_base64(value))))
                 self.secrets.update(_long_parts(value))
         elif value is not None and not isinstance(value, bool):

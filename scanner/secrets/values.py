@@ -14,7 +14,7 @@ class Secrets:
     """The secrets of one root. Values are plain JSON data."""
 
     def __init__(self) -> None:
-        self._collector = Collector()
+        self._collector = Collector(is_in_order=True)
         self._known = KnownSecrets(())
         self._known_count = 0
         self._verdicts: dict[str, bool] = {}

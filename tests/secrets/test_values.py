@@ -61,3 +61,14 @@ def test_ordinary_values_and_descriptions_hide_nothing_else():
     secrets.learn("encryption_key", KMS_KEY)
     shown = ["a", "plum", "plum tree", "postgres", 5432, "ledger-db", "orders-db", KMS_KEY]
     assert secrets.mask({"input": shown}) == {}
+
+
+def test_a_key_in_a_map_of_secrets_is_a_name_unless_it_was_a_secret_first():
+    secrets = Secrets()
+    secrets.learn("secrets", {"ledger-db": {"value": SECRET}})
+    secrets.learn("bindings", [{"secret": "ledger-db"}])
+    secrets.learn("passwords_by_value", {SECRET: True})
+    assert not secrets.is_secret("ledger-db/v1")
+    assert secrets.is_secret(SECRET)
+    secrets.learn("marked", "ledger-db", is_sensitive=True)
+    assert secrets.is_secret("ledger-db")
