@@ -96,7 +96,7 @@ def test_a_shared_change_is_one_row_and_a_shared_fix_is_shown_once():
     assert text.startswith("This change would destroy 42 resources in 41 roots. 42 errors")
     assert text.count("moved {") == 2 and text.count("error destroy:") == 3
     assert "Fix for all 2: Add this to app/main.tf:" in text
-    assert "in 40 roots: live/0, live/1, live/10 and 37 more" in text
+    assert "in 40 roots: live/0, live/1, live/10 and 37 more" in " ".join(text.split())
     assert max(map(len, text.splitlines())) <= 80
     everything = tffacts("diff", "old", "new", "--all", "--format", "markdown").stdout
     assert "`live/39`" in everything and everything.count("```hcl") == 2
