@@ -10,14 +10,16 @@ from scanner.lang.budget import Budget
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Invalid, Unsure
 from scanner.lang.marks import marked, unmarked, unmarked_deep
-from scanner.lang.types import ANY, Type
+from scanner.lang.types import ANY, NUMBER, Type
 from scanner.lang.unknowns import is_infinite, unknown_from
 from scanner.lang.values import Cause, Items, Members, Null, Step, Unknown, Value, summary_of
 
 _Body = TypeVar("_Body", bound=Callable[..., Any])
 _STEPS_PER_CALL = 4
-# Terraform may refuse the argument, so neither the result's type nor that it is not null is sure.
-_OF_INFINITY = Cause("limit", "a function of an infinite number", "which tffacts does not compute")
+# Functions that give a number take it, as `ceil(1 / 0)` does. Most others refuse it.
+_OF_INFINITY = Cause(
+    "limit", "a function of an infinite number", "which tffacts does not compute", may_fail=True
+)
 
 
 class Parameter(NamedTuple):
@@ -116,13 +118,17 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
     budget.spend(steps)
     if is_untyped:
         result: Value = unknown_from(function.name, *given)
-    elif is_unknown and any(is_infinite(unmarked(each)[0]) for each in arguments):
-        result = Unknown(_unknown_result(function, arguments, _OF_INFINITY).type, _OF_INFINITY)
+    elif is_unknown and function.returns != NUMBER and _has_infinity(arguments):
+        result = _unknown_result(function, arguments, _OF_INFINITY)
     elif is_unknown:
         result = _unknown_result(function, arguments, Step(function.name, tuple(given)))
     else:
         result = _run(function, arguments, budget, scope)
     return marked(result, marks)
+
+
+def _has_infinity(arguments: list[Value]) -> bool:
+    return any(is_infinite(unmarked(argument)[0]) for argument in arguments)
 
 
 def _parameters_for(function: Function, count: int) -> Sequence[Parameter]:

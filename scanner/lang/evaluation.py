@@ -33,7 +33,6 @@ from scanner.lang.values import (
     Tuple,
     Unknown,
     Value,
-    is_wholly_known,
     type_of,
 )
 
@@ -51,7 +50,7 @@ def evaluate_leniently(node: Node, scope: Scope) -> Value:
     scope.budget.spend(1 + (node.end - node.start) // CHARACTERS_PER_NODE)
     before = len(scope.doubts)
     value = _value(node, scope)
-    if len(scope.doubts) > before and is_wholly_known(value):
+    if len(scope.doubts) > before and unmarked(value)[0] is not scope.doubts[before]:
         return unknown_from("doubt", scope.doubts[before], value)
     return value
 

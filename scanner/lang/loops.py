@@ -163,6 +163,8 @@ def evaluate_splat(node: n.Splat, scope: Scope, evaluate: Evaluate) -> Value:
 
     if isinstance(source, Items):
         result = _splat_items(node, source, scope, each)
+        if len(scope.errors) > before:
+            result = unknown_from("splat", result, type=type_of(result))
     elif isinstance(source, Unknown) and type.kind in SEQUENCES:
         result = _splat_unknown(source, each)
     elif isinstance(source, Partial) or (type != ANY and is_not_null(source)):

@@ -28,7 +28,10 @@ _STEPS_PER_FRACTION = 50
 def evaluate_unary(node: n.Unary, scope: Scope, evaluate: Evaluate) -> Value:
     want = BOOL if node.operator == "!" else NUMBER
     what = f"the operand of {node.operator}"
+    before = len(scope.errors)
     operand, marks = unmarked(required(node, evaluate(node.operand, scope), want, what, scope))
+    if len(scope.errors) > before:
+        return unknown_from(node.operator, operand, type=want)
     if isinstance(operand, bool):
         return marked(not operand, marks)
     if want is NUMBER:
@@ -40,7 +43,11 @@ def evaluate_binary(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
     sign = node.operator
     if sign in ("&&", "||"):
         return _logical(node, scope, evaluate)
+    before = len(scope.errors)
     left, right = evaluate(node.left, scope), evaluate(node.right, scope)
+    if len(scope.errors) > before:  # What is known in spite of an error must decide no && or ||.
+        failed = unknown_from(sign, left, right, type=NUMBER if sign in "+-*/%" else BOOL)
+        return marked(failed, unmarked(left)[1] | unmarked(right)[1])
     if sign in ("==", "!="):
         return _equality(sign, left, right, scope)
     what = f"an operand of {sign}"

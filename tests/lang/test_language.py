@@ -36,6 +36,7 @@ def test_agrees_with_terraform(expression, expected):
         'true ? 1 : textencodebase64("a", "nope")',
         'true ? {} : fileset("files", "{")',
         'true || "a${null}"',
+        "false ? range(1 / 0) : true",
         "variable(set(object({ c = optional(object({ a = optional(bool) })) }))) = [var.map, {}]",
         # Terraform loses even the default.
         "variable(object({ b = optional(any, []) })) = tomap({ a = local.unknown })",
