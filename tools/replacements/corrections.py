@@ -18,13 +18,15 @@ def corrected(resource_type: str, entries: dict[str, Argument]) -> dict[str, Arg
     entries = dict(entries)
     for effect, names in _read("corrections.toml").get(resource_type, {}).items():
         for name in names:
-            if name not in entries:
+            if name in entries:
+                entries[name] = entries[name]._replace(effect=effect)
+            elif name.partition(".")[0] not in entries:  # A nested one may not have been probed.
                 raise SystemExit(f"error: {resource_type} has no {name}. Edit corrections.toml.")
-            entries[name] = entries[name]._replace(effect=effect)
-            # A block that comes or goes takes the argument with it.
-            for block in (each for each in entries if name.startswith(f"{each}.")):
-                if effect != "update" and entries[block].effect == "update":
-                    entries[block] = entries[block]._replace(effect="unknown")
+    # A block that comes or goes takes its arguments with it.
+    for name in sorted(entries, key=len, reverse=True):
+        block = name.rpartition(".")[0]
+        if block and entries[name].effect != "update" and entries[block].effect == "update":
+            entries[block] = entries[block]._replace(effect="unknown")
     return entries
 
 

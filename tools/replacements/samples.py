@@ -29,7 +29,12 @@ class Samples:
         self, arguments: Sequence[Field], validate: Callable[[Object], list[Complaint]]
     ) -> None:
         """Set everything at once, and mend the values that the provider objects to."""
-        leaves = [each for each in arguments if not each.is_block]
+        present = set(arguments)
+        for block in (self._schema, *arguments):
+            present.update(_required_in(block))
+        leaves = [
+            each for each in self._schema.arguments() if each in present and not each.is_block
+        ]
         tried: dict[Names, list[list[Any]]] = {}
         for _ in range(_MOST_ROUNDS):
             mended = {}
@@ -95,6 +100,13 @@ class Samples:
         if leaf.nesting == "map":
             return [{f"key{n}": each for n, each in enumerate(group)} for group in groups]
         return list(groups)
+
+
+def _required_in(block: Field) -> Iterator[Field]:
+    for part in block.parts.values():
+        if part.is_required:
+            yield part
+            yield from _required_in(part)
 
 
 def _blamed(complaint: Complaint, leaves: Sequence[Field]) -> Field | None:
