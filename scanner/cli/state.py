@@ -1,5 +1,7 @@
 """`tffacts state`."""
 
+from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -11,12 +13,19 @@ from scanner.cli.options import (
     ConfigOption,
     FactsOption,
     FailOnOption,
+    FetchOption,
     Format,
     FormatOption,
+    ReplaceOption,
+    VarFileOption,
+    WorkspaceOption,
 )
+from scanner.cli.usage import options_in_order
+from scanner.errors import InputError
 
 
 def state(
+    context: typer.Context,
     file: Annotated[
         Path,
         typer.Argument(
@@ -25,13 +34,36 @@ def state(
             "or - for standard input.",
         ),
     ],
-    repo: Annotated[
-        str, typer.Option("--repo", metavar="REPO", help="The scanned repo that holds the root.")
-    ],
+    path: Annotated[
+        Path | None,
+        typer.Option(
+            "--path", metavar="DIR", help="The checkout, or the root in it. No facts are needed."
+        ),
+    ] = None,
     module: Annotated[
-        str,
-        typer.Option("--module", metavar="PATH", help="The root's directory in that repo, or '.'."),
-    ],
+        str | None,
+        typer.Option(
+            "--module", metavar="PATH", help="The root's directory under --path, or in --repo."
+        ),
+    ] = None,
+    env: Annotated[
+        str | None,
+        typer.Option("--env", metavar="NAME", help="The environment that the state belongs to."),
+    ] = None,
+    var_file: VarFileOption = None,
+    var: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--var", metavar="NAME=VALUE", help="Set a variable. The last to set one wins."
+        ),
+    ] = None,
+    workspace: WorkspaceOption = None,
+    fetch: FetchOption = False,
+    replace: ReplaceOption = None,
+    repo: Annotated[
+        str | None,
+        typer.Option("--repo", metavar="REPO", help="The scanned repo, if there is no --path."),
+    ] = None,
     facts: FactsOption = DEFAULT_FACTS,
     everything: AllOption = False,
     fail_on: FailOnOption = None,
@@ -40,17 +72,41 @@ def state(
 ) -> None:
     """Show what the next apply would destroy, create or move.
 
-    It reads addresses only, and never prints an attribute or output value.
+    It reads only a state's addresses, and never prints an attribute or output value.
 
     Examples:
-      terraform state pull | tffacts state - --repo infra --module live/prod
+      terraform state pull | tffacts state - --path .
+      tffacts state prod.tfstate --path ~/src/infra --module live/db --env production
       tffacts state plan.tfplan --repo infra --module . --fail-on error
     """
     from scanner.cli.reports import apply_gate, print_report
     from scanner.output.state import state_document
     from scanner.workflows.config_file import load_config
-    from scanner.workflows.state import check_state
 
-    report = check_state(file, facts, repo, module, load_config(config))
+    if path is not None:
+        from scanner.cli.progress import ProgressBar
+        from scanner.workflows.state_checkout import Request, check_in_checkout
+
+        given: dict[str, Iterator[Path | str]] = {
+            "var_file": iter(var_file or ()),
+            "var": iter(var or ()),
+        }
+        variables = [next(given[name]) for name in options_in_order(context) if name in given]
+        request = Request(
+            file, path, module or ".", repo, env, variables, workspace, fetch, replace or ()
+        )
+        with ProgressBar("Fetching", 0) if fetch else nullcontext() as bar:
+            report = check_in_checkout(request, load_config(config), bar.show if bar else None)
+    elif any((env, var_file, var, workspace, fetch, replace)):
+        raise InputError(
+            "--env, --var-file, --var, --workspace, --fetch and --replace go with --path, "
+            "as facts hold no values. Add --path DIR."
+        )
+    elif repo is None or module is None:
+        raise InputError("Name the code with --path DIR, or its facts with --repo and --module.")
+    else:
+        from scanner.workflows.state import check_state
+
+        report = check_state(file, facts, repo, module, load_config(config))
     print_report(report, state_document(report, show_all=everything), format)
     apply_gate((change.severity for change in report.changes), fail_on)

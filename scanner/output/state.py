@@ -9,23 +9,29 @@ from scanner.output.text import plural
 
 _WRONG_PAIR = (
     "The state and the root share no address, so they are probably the wrong pair. "
-    "Check --repo, --module and the workspace."
+    "Check {}, --module and the workspace."
 )
 _SCOPE = "This compares addresses, not values, instance keys or the inside of remote modules."
+_SCOPE_OF_KEYS = (
+    "This compares addresses and instance keys, not values. "
+    "A variable that was given no value has its default."
+)
 
 
 def state_document(report: StateReport, *, show_all: bool) -> Iterator[Block]:
-    yield Heading(f"State of {report.module} in {report.repo}", 1)
+    environment = f" ({report.environment})" if report.environment else ""
+    yield Heading(f"State of {report.module} in {report.repo}{environment}", 1)
     yield Paragraph(_contents(report.state))
     if identity := _identity(report.state):
         yield Paragraph(dim(identity))
     if report.shares_nothing:
-        yield Paragraph(Span(_WRONG_PAIR, "warning"))
+        option = "--path" if report.compares_keys else "--repo"
+        yield Paragraph(Span(_WRONG_PAIR.format(option), "warning"))
     if report.changes:
         yield from change_blocks(report.changes, show_all=show_all, with_repo=False)
     else:
         yield Paragraph(Span("The state and the code agree on every address.", "good"))
-    yield Paragraph(dim(_SCOPE))
+    yield Paragraph(dim(_SCOPE_OF_KEYS if report.compares_keys else _SCOPE))
 
 
 def _contents(state: StateSummary) -> Text:

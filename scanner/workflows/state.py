@@ -4,11 +4,12 @@ from pathlib import Path
 
 from scanner.analysis.changes.against_state import (
     STATE_REPORT_VERSION,
+    Comparison,
     StateReport,
     StateSummary,
     compare_state,
 )
-from scanner.analysis.changes.root import judged_by
+from scanner.analysis.changes.root import Root, judged_by
 from scanner.analysis.explain.selection import Selection
 from scanner.analysis.view import RepoView
 from scanner.config import Config
@@ -26,7 +27,10 @@ def check_state(file: Path, facts: Path, repo: str, module: str, config: Config)
     root = judged_by(config.diff, view.facts.repo, path)
     file = locate_state(file)
     state = read_state(file)
-    comparison = compare_state(root, view, state.objects)
+    return state_report(root, file, state, compare_state(root, view, state.objects))
+
+
+def state_report(root: Root, file: Path, state: State, comparison: Comparison) -> StateReport:
     return StateReport(
         schema_version=STATE_REPORT_VERSION,
         repo=root.repo,
@@ -34,6 +38,7 @@ def check_state(file: Path, facts: Path, repo: str, module: str, config: Config)
         state=_summary(file, state),
         shares_nothing=comparison.shares_nothing,
         changes=comparison.changes,
+        environment=root.environment,
     )
 
 

@@ -1,4 +1,4 @@
-"""Compare a real state with the code of its root."""
+"""Compare a real state with the code of its root, and add what only a real state tells."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.analysis.changes.effects import Effects
+from scanner.analysis.changes.evaluated_tree import EvaluatedTree
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.objects import Object
 from scanner.analysis.changes.plan import Fate, Plan
@@ -19,7 +20,7 @@ from scanner.analysis.changes.unneeded import unneeded_moves
 from scanner.analysis.places import Place
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
-from scanner.facts.model import Module
+from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import (
     Address,
     Names,
@@ -48,7 +49,10 @@ class StateSummary(Struct, frozen=True, kw_only=True):
 
 
 class StateReport(Struct, frozen=True, kw_only=True):
-    """One state against one root. `shares_nothing` if they are probably the wrong pair."""
+    """One state against one root. `shares_nothing` if they are probably the wrong pair.
+
+    `compares_keys` if the root was evaluated in a checkout. Facts don't hold instance keys.
+    """
 
     schema_version: int
     repo: str
@@ -56,6 +60,8 @@ class StateReport(Struct, frozen=True, kw_only=True):
     state: StateSummary
     shares_nothing: bool
     changes: list[Change]
+    environment: str | None = None
+    compares_keys: bool = False
 
 
 class StateObject(Protocol):
@@ -85,19 +91,43 @@ def compare_state(root: Root, repo: RepoView, objects: Iterable[StateObject]) ->
         tree = Tree(_code_of(repo, root.path), repo.by_path, root.engine)
     except NotAnalysable as error:
         return Comparison([root.not_analysed(error)])
-    instances = _instances(objects)
-    effects = Effects(root, instances, None, tree)
+    instances = instances_of(objects)
+    changes, shares_nothing = compare(root, tree, instances, Effects(root, instances, None, tree))
+    return Comparison([*changes, *_unscanned_calls(root, tree)], shares_nothing)
+
+
+def compare(root: Root, tree: Tree, instances: Sequence[Object], effects: Effects) -> Comparison:
     changes, plan = effects.changes(), effects.plan
     if plan is None:
         return Comparison(changes)
-    lost = _by_block(plan, set(Fate) - {Fate.KEPT, Fate.FORGOTTEN})
+    lists_instances = isinstance(tree, EvaluatedTree)
+    lost = {} if lists_instances else _by_block(plan, set(Fate) - {Fate.KEPT, Fate.FORGOTTEN})
     changes = [_in_detail(change, lost) for change in changes]
     if _shares_nothing(plan, changes):
         return Comparison(changes, shares_nothing=True)
     for kept in _by_block(plan, {Fate.KEPT}).values():
-        changes += _marked(root, tree, kept)
+        for change, marked in _marked(root, tree, kept):
+            if lists_instances:
+                change = replace(change, instances=root.spell_all(each.origin for each in marked))
+            else:
+                change = replace(change, message=f"{change.message}{_keys(marked)}")
+            changes.append(change)
     changes += unneeded_moves(root, tree, instances, effects.statements.moves, plan)
     return Comparison(changes)
+
+
+def _unscanned_calls(root: Root, tree: Tree) -> Iterator[Change]:
+    """A scan enters no directory that is hidden, ignored or behind a symlink."""
+    for block in tree.holders():
+        if isinstance(call := block.item, ModuleCall) and call.source_kind == "local":
+            yield root.change(
+                "not_analysed",
+                "warning",
+                ".".join(block.names),
+                block.place,
+                f"The facts lack its module, `{call.address}`, so what it holds was not compared.",
+                "Name the checkout with --path, which follows every call.",
+            )
 
 
 def _code_of(repo: RepoView, path: str) -> Module:
@@ -117,7 +147,7 @@ def _code_of(repo: RepoView, path: str) -> Module:
     return source
 
 
-def _instances(objects: Iterable[StateObject]) -> list[_Instance]:
+def instances_of(objects: Iterable[StateObject]) -> list[_Instance]:
     found: dict[Address, _Instance] = {}
     for each in objects:
         address = each.address
@@ -167,7 +197,9 @@ def _shares_nothing(plan: Plan, changes: Iterable[Change]) -> bool:
     return is_strange and any(each.action == "destroy" and not each.to for each in changes)
 
 
-def _marked(root: Root, tree: Tree, kept: Sequence[_Instance]) -> Iterator[Change]:
+def _marked(
+    root: Root, tree: Tree, kept: Sequence[_Instance]
+) -> Iterator[tuple[Change, list[_Instance]]]:
     """Give the tainted and deposed objects of a block, which go although the block stays."""
     names = kept[0].block
     block = (tree.path_to(names_of(kept[0].address)) or [])[-1]
@@ -189,15 +221,11 @@ def _marked(root: Root, tree: Tree, kept: Sequence[_Instance]) -> Iterator[Chang
         )
 
     if tainted := [each for each in kept if each.is_tainted]:
-        yield destroy(
-            f"It is tainted, so it is destroyed and created again.{_keys(tainted)}",
-            "If it is sound, run `terraform untaint`.",
-            block.is_protected,
-        )
+        message = "It is tainted, so it is destroyed and created again."
+        fix = "If it is sound, run `terraform untaint`."
+        yield destroy(message, fix, block.is_protected), tainted
     if deposed := [each for each in kept if each.deposed]:
         count = sum(each.deposed for each in deposed)
         subject = "A deposed object is" if count == 1 else f"{count:,} deposed objects are"
-        yield destroy(
-            f"{subject} left from an unfinished replacement, and destroyed.{_keys(deposed)}",
-            "Check that nothing still uses what was replaced.",
-        )
+        message = f"{subject} left from an unfinished replacement, and destroyed."
+        yield destroy(message, "Check that nothing still uses what was replaced."), deposed

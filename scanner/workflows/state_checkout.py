@@ -1,0 +1,142 @@
+"""`state --path`: expand a root in its checkout, and compare a state with its instances."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from dataclasses import replace as with_fields
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from scanner.analysis.changes.against_instances import compare_instances
+from scanner.analysis.changes.against_state import StateReport
+from scanner.analysis.changes.root import judged_by
+from scanner.config import Config
+from scanner.config_reader import nearest
+from scanner.configuration.environments import Environment
+from scanner.configuration.packages import Missing
+from scanner.errors import InputError
+from scanner.expansion.inputs import Assignment, Input
+from scanner.expansion.results import Results
+from scanner.expansion.run import Comparing
+from scanner.repos.checkout import repo_name
+from scanner.repos.tree import as_text
+from scanner.secrets.values import Secrets
+from scanner.state.states import locate_state, read_state
+from scanner.workflows.evaluating import Side, as_data, with_doubts
+from scanner.workflows.expander import NO_ENVIRONMENT, Expander
+from scanner.workflows.given_inputs import read_inputs
+from scanner.workflows.remote_modules import RemoteModules
+from scanner.workflows.roots import open_directory
+from scanner.workflows.state import state_report
+
+_MOST_NAMED = 10
+_STATE = "terraform.tfstate"
+
+
+class Request(NamedTuple):
+    file: Path
+    path: Path
+    module: str = "."
+    """The root's directory under `path`."""
+    repo: str | None = None
+    """What the report calls the repo."""
+    environment: str | None = None
+    variables: Sequence[Path | str] = ()
+    """Each `--var-file` and each `--var`, in the order given."""
+    workspace: str | None = None
+    fetch: bool = False
+    replace: Sequence[str] = ()
+
+
+def check_in_checkout(
+    request: Request, config: Config, on_fetch: Callable[[int, int], None] | None = None
+) -> StateReport:
+    inputs = read_inputs(request.variables)
+    remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)
+    expander, directory = _open_root(request, config, remote)
+    file = locate_state(request.file)
+    state = read_state(file)
+    selected = _selected_workspace(request.file, file)
+    environment = _environment(expander.environments.of(directory), request, directory)
+    workspace = request.workspace or environment.workspace or selected
+    if selected not in (None, workspace):
+        raise InputError(
+            f"{request.file} has the workspace {selected} selected, but the code would be read "
+            f"for {workspace}. Set TF_WORKSPACE={workspace}, or name that workspace's state file."
+        )
+    if on_fetch:
+        remote.prefetch([(expander.repo, directory)], on_fetch)
+    side, secrets = Side(expander, directory, environment, inputs, workspace), Secrets()
+    results = side.expand(Comparing())
+    _check_assignments(inputs, results)
+    [code] = as_data([(side, results)], secrets)
+    assert code is not None
+    name = request.repo or repo_name(Path(expander.repo.top), config.scan.timeout_seconds)
+    root = with_fields(
+        judged_by(config.diff, name, as_text(directory)),
+        environment=environment.name,
+        is_secret=secrets.is_secret,
+    )
+    comparison = compare_instances(root, with_doubts(side, results, code), state.objects)
+    return replace(state_report(root, file, state, comparison), compares_keys=True)
+
+
+def _open_root(request: Request, config: Config, remote: RemoteModules) -> tuple[Expander, str]:
+    if not request.path.is_dir():
+        raise InputError(f"{request.path} is not a directory. Give --path a checkout, or a root.")
+    expander, inside = open_directory(request.path, config, remote)
+    directory = posixpath.normpath(posixpath.join(inside, request.module.replace("\\", "/")))
+    if directory.partition("/")[0] in ("", ".."):
+        raise InputError(f"--module {request.module} leaves the repo. Give a path under --path.")
+    if not expander.units.is_unit(directory):
+        module = expander.repo.module(directory)
+        if isinstance(module, Missing):
+            cure = module.fix or "Name the root's directory under --path with --module."
+            raise InputError(f"{request.path / request.module} {module.why}. {cure}")
+    return expander, directory
+
+
+def _selected_workspace(given: Path, located: Path) -> str | None:
+    """A working directory's state shows its workspace, if it lies where it does by default."""
+    if located == given / _STATE:
+        return "default"
+    return located.parent.name if located.parent.parent == given / f"{_STATE}.d" else None
+
+
+def _environment(found: list[Environment], request: Request, directory: str) -> Environment:
+    """A state belongs to one environment, and any other would show false destroys."""
+    names = [each.name for each in found if each.name]
+    choices = ", ".join(names[:_MOST_NAMED]) + ", ..." * (len(names) > _MOST_NAMED)
+    root = "The root" if directory == "." else as_text(directory)
+    if (pattern := request.environment) is not None:
+        fitting = [e for e in found or [NO_ENVIRONMENT] if fnmatchcase(e.name or "", pattern)]
+        if not names and not fitting:
+            cure = "Leave --env out, or add [[environments]] to the config."
+            raise InputError(f"{root} has no environments. {cure}")
+        if not fitting:
+            raise InputError(f"{root} has no environment {pattern}. It has {choices}.")
+    elif request.workspace and any(each.workspace == request.workspace for each in found):
+        fitting = [each for each in found if each.workspace == request.workspace]
+    elif names and any(isinstance(each, Path) for each in request.variables):
+        return NO_ENVIRONMENT  # The user names the files, as to Terraform.
+    else:
+        fitting = found or [NO_ENVIRONMENT]
+    if len(fitting) > 1:
+        raise InputError(
+            f"{root} has several environments: {choices}. "
+            "Name the one that this state belongs to with --env."
+        )
+    return fitting[0]
+
+
+def _check_assignments(inputs: Sequence[Input], results: Results) -> None:
+    """A mistyped name would leave the variable at its default."""
+    if results.root is None or not results.root.is_whole:
+        return
+    declared = set(results.root.variables)
+    for each in inputs:
+        if isinstance(each, Assignment) and each.name not in declared:
+            cure = f"Did you mean {nearest(each.name, declared)}?" if declared else "Remove it."
+            raise InputError(f"--var {each.name}: the root declares no such variable. {cure}")
