@@ -1,6 +1,7 @@
 """`tffacts diff`."""
 
 from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from scanner.cli.options import (
     FormatOption,
     ReplaceOption,
 )
+from scanner.cli.streams import print_warning
 from scanner.errors import InputError
 
 
@@ -42,6 +44,9 @@ def diff(
     no_values: Annotated[
         bool, typer.Option("--no-values", help="Compare only addresses and versions.")
     ] = False,
+    write: Annotated[
+        bool, typer.Option("--write", help="Add the proved moved blocks to the work tree.")
+    ] = False,
     fetch: FetchOption = False,
     replace: ReplaceOption = None,
     fail_on: FailOnOption = None,
@@ -61,12 +66,16 @@ def diff(
     Examples:
       tffacts diff --base origin/main
       tffacts diff --base origin/main --format markdown --fail-on error
+      tffacts diff --base origin/main --write
       tffacts diff old/acme__infra.json new/acme__infra.json
     """
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
     from scanner.output.diff import diff_document
+    from scanner.output.written import written_blocks
     from scanner.workflows.config_file import load_config
 
+    if write:
+        _check_writable(base, head, no_values)
     if base is not None:
         if sides:
             raise InputError("--base takes no OLD or NEW. To name the checkout, use --path.")
@@ -76,8 +85,17 @@ def diff(
         request = Request(
             path or Path(), base, head, config, snapshots, not no_values, fetch, replace or ()
         )
+        warnings: list[str] = []
         with ProgressBar("Fetching", 0) if fetch else nullcontext() as bar:
-            result = diff_base(request, bar.show) if bar else diff_base(request)
+            on_fetch = bar.show if bar else lambda done, total: None
+            if write:
+                from scanner.workflows.diff_write import diff_and_write
+
+                result, warnings = diff_and_write(request, on_fetch)
+            else:
+                result = diff_base(request, on_fetch)
+        for warning in warnings:
+            print_warning(warning)
     elif fetch or replace:
         raise InputError("--fetch and --replace go with --base, as facts hold no values.")
     elif head is not None or path is not None:
@@ -89,5 +107,15 @@ def diff(
         result = diff_facts(sides[0], sides[1], settings, snapshots, warn_of_duplicate)
     else:
         raise InputError("Give two facts files or directories, OLD and NEW, or --base REF.")
-    print_report(result, diff_document(result, everything), format)
+    written = () if result.written is None else written_blocks(result.written, everything)
+    print_report(result, chain(written, diff_document(result, everything)), format)
     apply_gate(result.severities, fail_on)
+
+
+def _check_writable(base: str | None, head: str | None, no_values: bool) -> None:
+    if base is None:
+        raise InputError("--write edits a checkout, and facts are not code. Use --base REF.")
+    if head is not None:
+        raise InputError("--write edits the work tree. Check out the branch, and leave --head out.")
+    if no_values:
+        raise InputError("--write proves its blocks by their values. Leave --no-values out.")

@@ -1,7 +1,7 @@
 """Compare a checkout, or one of its commits, with the commit that it branched from."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +17,12 @@ from scanner.files import MAX_FILE_BYTES
 from scanner.repos.blobs import Blobs
 from scanner.repos.checkout import Checkout, repo_name
 from scanner.repos.commit import Commit, empty_commit
+from scanner.repos.edited import Edited
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import head_commit, list_commit, read_index
 from scanner.repos.history import commit_of, find_repo, left_out, merge_base
 from scanner.repos.tree import Unread
+from scanner.repos.worktree import WorkTree
 from scanner.scan.layout import is_read
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.settings import Settings
@@ -50,6 +52,19 @@ class Request(NamedTuple):
 
 def diff_base(request: Request, on_fetch: OnProgress = lambda done, total: None) -> Diff:
     """The whole repo is scanned, as a root under `path` may call a module outside it."""
+    return scoped(*diff_repo(request, on_fetch), request.path)
+
+
+def scoped(diff: Diff, repo: LocalRepo, path: Path) -> Diff:
+    assert diff.revisions
+    scope = path.resolve().relative_to(repo.top).as_posix()
+    return replace(within(diff, scope), revisions=replace(diff.revisions, path=scope))
+
+
+def diff_repo(
+    request: Request, on_fetch: OnProgress, edits: Mapping[str, bytes] = {}
+) -> tuple[Diff, LocalRepo]:
+    """Report on the whole repo. `edits` are contents to lay over the work tree's files."""
     path, base, head, config_file, snapshots, *_ = request
     chosen = load_config(config_file) if named_config(config_file) else None
     # There is no default place, since the change under review could fill it.
@@ -60,7 +75,9 @@ def diff_base(request: Request, on_fetch: OnProgress = lambda done, total: None)
     settings = Settings(config)
     new = _work_tree(repo, settings) if head is None else _open(repo, commit_of(repo, head))
     committed = new if isinstance(new, Commit) else None
-    trees = open_trees(repo, old, committed, config) if request.with_values else None
+    if edits:
+        new.tree = Edited(new.tree, WorkTree(repo.top).resolve, edits)
+    trees = open_trees(repo, old, committed, config, edits) if request.with_values else None
     with ModuleReader(settings, usable_cores()) as reader:
         sides = scan_sides(repo_name(repo.top, repo.timeout), old, new, reader)
     before, after = (RepoView(side, config.hygiene.weights, known) for side in sides)
@@ -71,9 +88,7 @@ def diff_base(request: Request, on_fetch: OnProgress = lambda done, total: None)
         review = Review(config)
         review.add(before, after)
         diff = review.result()
-    scope = path.resolve().relative_to(repo.top).as_posix()
-    revisions = Revisions(old.commit, new.commit or None, scope)
-    return replace(within(diff, scope), revisions=revisions)
+    return replace(diff, revisions=Revisions(old.commit, new.commit or None, ".")), repo
 
 
 def _old_side(repo: LocalRepo, base: str, head: str | None) -> Commit:

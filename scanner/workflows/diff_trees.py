@@ -1,12 +1,13 @@
 """Open the two sides of a change for expansion."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from scanner.config import Config
 from scanner.configuration.packages import Package
 from scanner.repos import changes
 from scanner.repos.commit import Commit
+from scanner.repos.edited import Edited
 from scanner.repos.git import LocalRepo
 from scanner.repos.head import list_index
 from scanner.repos.ignored import Ignored
@@ -24,7 +25,9 @@ class Trees(NamedTuple):
     submodules: set[str]
 
 
-def open_trees(repo: LocalRepo, base: Commit, head: Commit | None, config: Config) -> Trees:
+def open_trees(
+    repo: LocalRepo, base: Commit, head: Commit | None, config: Config, edits: Mapping[str, bytes]
+) -> Trees:
     """With no `head`, the new side is the work tree. Neither side has what git ignores."""
     contents = head.contents if head else list_index(repo, ".")
     on_disk = WorkTree(repo.top, contents.submodules)
@@ -34,10 +37,10 @@ def open_trees(repo: LocalRepo, base: Commit, head: Commit | None, config: Confi
         links = [(link, head.resolve(link).path) for link in contents.links]
         new: Tree = Remembering(head.tree, paths)
     else:
-        paths = changes.in_work_tree(repo, base.contents)
+        paths = changes.in_work_tree(repo, base.contents).union(edits)
         places = ((path, on_disk.resolve(path)) for path in (*contents.links, *paths))
         links = [(path, place.path) for path, place in places if place.links]
-        new = Visible(on_disk, is_ignored)
+        new = Visible(Edited(on_disk, on_disk.resolve, edits) if edits else on_disk, is_ignored)
     links += ((link, base.resolve(link).path) for link in base.contents.links)
     changed = ChangedFiles(paths, set(links))
     old = Before(Remembering(base.tree, paths), new, lambda path: changed.behind(path) is not None)

@@ -39,11 +39,19 @@ class Affected(Struct, frozen=True):
     because: list[str]
 
 
+class Written(Struct, frozen=True):
+    """The `moved` blocks that `--write` added to one file."""
+
+    file: str
+    blocks: list[str]
+
+
 class Diff(Struct, frozen=True):
     """What a change to the code will do. `revisions` is null unless git gave the two sides.
 
     `affected` and `unread` are null unless values were compared. `unread` lists the changed files
-    that no root was seen to read.
+    that no root was seen to read. `written` is null without `--write`, and with it all else
+    describes the code as it is afterwards.
     """
 
     schema_version: int
@@ -53,6 +61,7 @@ class Diff(Struct, frozen=True):
     revisions: Revisions | None = None
     affected: list[Affected] | None = None
     unread: list[str] | None = None
+    written: list[Written] | None = None
 
     @property
     def severities(self) -> list[Severity]:
