@@ -10,6 +10,8 @@ _LEVELS = ("||", "&&", "== !=", "< <= > >=", "+ -", "* / %")
 _PRECEDENCE = {mark: level for level, marks in enumerate(_LEVELS, 1) for mark in marks.split()}
 _KEYWORDS = {"true": True, "false": False, "null": None}
 _SMALL_NUMBER_DIGITS = 18
+# Each step of a reference copies those before it. Past this many, each gets a node of its own.
+_MOST_STEPS = 100
 
 
 class Parser(Cursor):
@@ -134,12 +136,13 @@ class Parser(Cursor):
                 raise BadSyntax(self.start, "Invalid index", "Write [0][1] in place of .0.1 here.")
             return self._indexed(source, self._number())
         name = normalized(self.name())
-        if type(source) is n.Reference:
+        if type(source) is n.Reference and len(source.steps) < _MOST_STEPS:
             return n.Reference(source.start, self.previous_end, source.name, (*source.steps, name))
         return n.Attribute(source.start, self.previous_end, source, name)
 
     def _indexed(self, source: Node, key: Node) -> Node:
-        value = key.value if type(key) is n.Literal else None
+        is_short = type(source) is n.Reference and len(source.steps) < _MOST_STEPS
+        value = key.value if type(key) is n.Literal and is_short else None
         if type(source) is n.Reference and value is not None and not isinstance(value, bool):
             steps = (*source.steps, n.Key(value))
             return n.Reference(source.start, self.previous_end, source.name, steps)
