@@ -8,8 +8,9 @@ STEPS_FOR_ONE = 3_000_000
 STEPS_FOR_ALL = 6_000_000
 
 # Once all is spent, small things still get their turn, so that one runaway block hides no other.
-_STEPS_FOR_SMALL_ONE = 5_000
+# Each may take a share of what is left of the reserve, so it lasts through a thousand runaways.
 _RESERVE = 1_000_000
+_SHARES_OF_RESERVE = 200
 
 
 class Budget:
@@ -34,7 +35,7 @@ class Budget:
     def start_one(self) -> int:
         """Give the next thing its own allowance. Pass the result to `finish_one`."""
         interrupted = self._left
-        small = min(_STEPS_FOR_SMALL_ONE, self._left_for_all + _RESERVE)
+        small = (min(self._left_for_all, 0) + _RESERVE) // _SHARES_OF_RESERVE
         self._left = max(min(self._for_one, self._left_for_all), small)
         return interrupted
 
