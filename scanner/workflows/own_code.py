@@ -6,7 +6,6 @@ from posixpath import dirname
 
 from scanner.repos.git import LocalRepo
 from scanner.repos.ignored import Ignored
-from scanner.repos.links import Kind
 from scanner.repos.tree import Unread
 from scanner.repos.worktree import WorkTree
 
@@ -25,10 +24,8 @@ class OwnCode(WorkTree):
             else:
                 yield from super().read([path], limit)
 
-    def is_withheld(self, path: str) -> bool:
-        """What a submodule or a nested checkout holds looks missing, but may well be there."""
-        end = self.resolve(self.resolve(path).path)
-        return end.found is Kind.OTHER_REPO or self._is_ignored(path)
+    def is_ignored(self, path: str) -> bool:
+        return self._ignored is not None and self._ignored.holds(path)
 
     def _leads_out(self, path: str) -> bool:
         place = self.resolve(path)
@@ -37,7 +34,4 @@ class OwnCode(WorkTree):
         return not self._is_private(dirname(place.links[0].path) or ".")
 
     def _is_private(self, path: str) -> bool:
-        return ".terraform" in path.split("/") or self._is_ignored(path)
-
-    def _is_ignored(self, path: str) -> bool:
-        return self._ignored is not None and self._ignored.holds(path)
+        return ".terraform" in path.split("/") or self.is_ignored(path)

@@ -8,13 +8,13 @@ from scanner.config import Config
 from scanner.configuration.packages import Package
 from scanner.repos.checkout import repo_name
 from scanner.repos.git import LocalRepo
-from scanner.repos.ignored import Ignored
 from scanner.repos.targets import entries_of, find_checkouts, is_configuration
 from scanner.repos.tree import Unread, join
-from scanner.repos.worktree import WorkTree, is_checkout
+from scanner.repos.worktree import is_checkout
 from scanner.scan.layout import find_layout
 from scanner.terraform.file_names import CONFIG_SUFFIXES
 from scanner.workflows.expander import Expander
+from scanner.workflows.own_code import OwnCode
 from scanner.workflows.remote_modules import RemoteModules
 
 
@@ -66,10 +66,9 @@ def open_directory(path: Path, config: Config, remote: RemoteModules) -> tuple[E
     path, timeout = path.resolve(), config.scan.timeout_seconds
     checkout = _top_of(path)
     top = checkout or path
-    tree = WorkTree(top)
+    tree = OwnCode(top, LocalRepo(top, timeout) if checkout else None)
     repo = Package(tree, opentofu=config.scan.opentofu, top=top.as_posix(), resolve=tree.resolve)
-    if checkout:
-        repo.is_withheld = Ignored(LocalRepo(top, timeout), tree).holds
+    repo.is_withheld = tree.is_ignored
     name = functools.partial(repo_name, top, timeout)
     expander = Expander(repo, name, config, remote, uses_installed=True)
     return expander, path.relative_to(top).as_posix()
