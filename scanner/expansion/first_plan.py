@@ -59,7 +59,7 @@ def _creation(after: Any, unknown: Any, sensitive: Any) -> JsonObject:
     return {
         "actions": ["create"],
         "before": None,
-        "after": after,
+        **({} if unknown is True else {"after": after}),
         "after_unknown": unknown,
         "before_sensitive": False,
         "after_sensitive": sensitive,
