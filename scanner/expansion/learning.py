@@ -45,7 +45,7 @@ class Learner:
         if isinstance(value, str):
             return self._affordable(value)
         if isinstance(value, Items):
-            return [self._new_data(item, standing) for item in value]
+            return [each if type(each) is int else self._new_data(each, standing) for each in value]
         return {
             key: self._new_data(member, standing or (_NAMED if is_credential(key) else _PLAIN))
             for key, member in value.items()

@@ -28,7 +28,8 @@ def named_by(reference: Reference, module: Module) -> Named:
     if first == "self":
         raise Invalid("self exists only in a postcondition, a provisioner or a connection")
     if not steps or not isinstance(name := steps[0], str):
-        raise Invalid(f"{first} names nothing by itself. If this is text, put it in quotes")
+        # It is not quoted, as it may be a password.
+        raise Invalid("a bare word names nothing. If this is text, put it in quotes")
     if first == "var":
         return _declared(Named("var", name, 1), name in module.variables, f"var.{name}")
     if first == "local":

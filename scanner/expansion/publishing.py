@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from scanner.configuration.bodies import Place
+from scanner.expansion.learning import Learner
 from scanner.expansion.masking import Masked, as_data, marked_parts, masked
 from scanner.expansion.results import Fault, Key, Open, Planned, Results
 from scanner.facts.instances import ExpandedRoot, FoundCall, Instance, Problem, Undecided
 from scanner.hcl.reader.literals import unescape
-from scanner.lang.values import Cause, Null, Unknown, Value
+from scanner.lang.values import Cause, Value
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
 
@@ -30,11 +31,9 @@ class Publisher:
         """`prefix` goes before every path."""
         self._results, self._prefix = results, prefix
         self._secrets = secrets or Secrets()
-        learnt: set[tuple[str, int]] = set()
+        learner = Learner(self._secrets)
         for name, value in results.named:
-            if not isinstance(value, bool | Null | Unknown) and (name, id(value)) not in learnt:
-                learnt.add((name, id(value)))
-                self._learn(name, value, as_data(value))
+            learner.learn(name, value)
         self._data = [as_data(each.arguments) for each in results.instances]
         for each, data in zip(results.instances, self._data, strict=True):
             self._learn("", each.arguments, data)
@@ -110,13 +109,15 @@ class Publisher:
 
     def undecided(self, open: Open) -> Undecided:
         subject = self._without_secrets(open.cause.subject)
+        if open.cause.kind == "provider" and self._secrets.is_secret(subject):
+            subject = "an attribute of a resource"  # Its name was computed.
         cause = f"{subject}, {open.cause.why}"
         fix = open.fix or _FIXES.get(open.cause.kind, "").format(name=subject.removeprefix("var."))
         address = self._without_secrets(open.address)
         return Undecided(address, *self._place(open.place), f"{open.need} {cause}", cause, fix)
 
     def problem(self, fault: Fault) -> Problem:
-        message = fault.clause
+        message = _QUOTED_KEY.sub(lambda key: self._without_secrets(key[0]), fault.clause)
         if fault.address:
             message = f"{self._without_secrets(fault.address)}: {message}"
         if fault.quoted and not self._secrets.is_secret(fault.quoted):
