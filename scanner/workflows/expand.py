@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from scanner.config import Config
 from scanner.config_reader import nearest
 from scanner.configuration.environments import Environment
 from scanner.configuration.packages import Missing
+from scanner.configuration.recipes import OWN_CONFIG
 from scanner.errors import InputError
 from scanner.expansion.first_plan import first_plan
 from scanner.expansion.inputs import Assignment
@@ -45,16 +47,31 @@ class _Expanded(NamedTuple):
         return publisher.root(self.candidate.directory, self.environment, self.others)
 
 
+def _log_warning(message: str) -> None:
+    import logging
+
+    logging.getLogger(__name__).warning("warning: %s", message)
+
+
 class Job:
-    def __init__(self, request: Request, config: Config) -> None:
-        self._request = request
+    def __init__(
+        self, request: Request, config: Config, warn: Callable[[str], None] = _log_warning
+    ) -> None:
+        self._request, self._warn = request, warn
         self._inputs = read_inputs(request.variables)
         self._remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)
-        self.candidates = find_candidates(request.path, config, self._remote)
+        self._find_candidates = partial(find_candidates, request.path, config, self._remote)
+        self._faults: set[str] = set()
         self._has_root = False
         self._environment_names: set[str] = set()
 
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        return self._find_candidates()
+
     def fetch(self, on_progress: Callable[[int, int], None]) -> None:
+        # A stack's remote sources are needed even to find its units.
+        self.candidates = self._remote.rehearse(self._find_candidates, on_progress)
         roots = [(each.expander.repo, each.directory) for each in self.candidates if each.is_root]
         self._remote.prefetch(roots, on_progress)
 
@@ -97,6 +114,7 @@ class Job:
             return
         self._has_root = True
         environments = expander.environments.of(directory)
+        self._warn_of_fault(candidate)
         names = [each.name for each in environments if each.name]
         self._environment_names.update(names)
         for environment in self._chosen(environments):
@@ -104,6 +122,12 @@ class Job:
             if isinstance(results, Missing):
                 raise InputError(f"{self._request.path} {results.why}. {results.fix}".rstrip())
             yield _Expanded(candidate, environment.name, names, results)
+
+    def _warn_of_fault(self, candidate: Candidate) -> None:
+        fault = candidate.expander.environments.fault
+        if fault and (message := f"{candidate.prefix}{fault}") not in self._faults:
+            self._faults.add(message)
+            self._warn(f"{message}\nThe [[environments]] of that file are not used.")
 
     def _chosen(self, environments: list[Environment]) -> list[Environment]:
         """`*` also takes a root that has no named environment."""
@@ -118,7 +142,9 @@ class Job:
     def _no_environment(self) -> InputError:
         names = sorted(self._environment_names)
         cure = "None was found. Leave --env out, or add [[environments]] to the config."
-        if names:
+        if self._faults:
+            cure = f"Correct {OWN_CONFIG} first."
+        elif names:
             cure = (
                 f"There are {', '.join(names[:_MOST_NAMED])}{', ...' * (len(names) > _MOST_NAMED)}."
             )

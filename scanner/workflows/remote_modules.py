@@ -1,24 +1,26 @@
 """Find remote modules for a run: replaced, installed, cached or fetched."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
 
 from scanner.config import Config
-from scanner.configuration.calls import Fetched, FindRemote, Located, Request, find_module, locate
-from scanner.configuration.module import Module
+from scanner.configuration.calls import Fetched, FindRemote, Request
 from scanner.configuration.packages import Missing, Package
-from scanner.expansion.tree import MAX_CALL_DEPTH, Branch, literal_request
 from scanner.lookups.modules.installed import Installed
 from scanner.lookups.modules.replacements import Replacements
 from scanner.scan.run import run_all
 from scanner.terraform.package_source import Download, NoPackage, PackageSource, package_source
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES
-from scanner.terraform.sources import LOCAL_PREFIXES
+from scanner.workflows.wanted_modules import ask_for_modules
 
 if TYPE_CHECKING:
     from scanner.lookups.modules.downloads import Downloads
+
+T = TypeVar("T")
+OnProgress = Callable[[int, int], None]
+"""It takes how many packages are done, of those known so far."""
 
 _THREADS = 8
 
@@ -31,28 +33,38 @@ class RemoteModules:
         is_opentofu = config.scan.opentofu or config.diff.engine == "opentofu"
         self._registry = PUBLIC_REGISTRIES[is_opentofu]
         self._sources: dict[tuple[str, str], Fetched | Missing | PackageSource] = {}
+        self._wanted: dict[Download, None] | None = None
+        """During a rehearsal, the packages that it lacks."""
+        self._fetched = 0
 
-    def prefetch(
-        self, roots: Sequence[tuple[Package, str]], on_progress: Callable[[int, int], None]
-    ) -> None:
-        """Fetch side by side what these roots will ask for. Progress is done, of known so far."""
-        if not self._fetch:
-            return
-        waiting = [call for repo, directory in roots for call in self._calls_of(repo, directory)]
-        done = 0
-        # Each round fetches what the packages of the last one call.
-        while waiting:
-            packages = list(dict.fromkeys(call.package for call in waiting))
-            due = [each for each in packages if not self.downloads.is_resolved(each)]
-            on_progress(done, total := done + len(due))
-            with contextlib.closing(run_all(self.downloads.resolve, due, _THREADS)) as finished:
-                for _ in finished:
-                    on_progress(done := done + 1, total)
-            waiting = [inner for call in waiting for inner in call.walk.resume(call.request)]
+    def prefetch(self, roots: Sequence[tuple[Package, str]], on_progress: OnProgress) -> None:
+        """Fetch side by side what these roots and units will ask for."""
+        if self._fetch:
+            self.rehearse(partial(ask_for_modules, roots, self._finder_of_root), on_progress)
+
+    def rehearse(self, work: Callable[[], T], on_progress: OnProgress) -> T:
+        """Repeat the work, fetching side by side what it lacked, until it lacks nothing.
+
+        The work must keep nothing from one time to the next.
+        """
+        while True:
+            self._wanted = wanted = {}
+            try:
+                result = work()
+            finally:
+                self._wanted = None
+            if not wanted:
+                return result
+            on_progress(self._fetched, total := self._fetched + len(wanted))
+            with contextlib.closing(run_all(self.downloads.resolve, [*wanted], _THREADS)) as done:
+                for _ in done:
+                    self._fetched += 1
+                    on_progress(self._fetched, total)
 
     def finder(self, repo: Package, directory: str, *, uses_installed: bool) -> FindRemote:
         """Give the finder of one root. `uses_installed` lets it look in `.terraform/modules`."""
-        return self._finder(repo, directory, uses_installed)
+        installed = Installed(repo, directory, self._config.scan.opentofu)
+        return _Finder(self, installed if uses_installed and repo.top else None)
 
     @cached_property
     def downloads(self) -> "Downloads":
@@ -68,16 +80,14 @@ class RemoteModules:
             self._sources[key] = Missing(*found) if isinstance(found, NoPackage) else found
         return self._sources[key]
 
-    def _finder(self, repo: Package, directory: str, uses_installed: bool) -> "_Finder":
-        installed = Installed(repo, directory, self._config.scan.opentofu)
-        return _Finder(self, installed if uses_installed and repo.top else None)
+    def download(self, source: PackageSource) -> Fetched | Missing:
+        if self._wanted is None or not self._fetch or self.downloads.is_resolved(source.package):
+            return self.downloads.find(source)
+        self._wanted[source.package] = None
+        return Missing("is yet to be fetched")
 
-    def _calls_of(self, repo: Package, directory: str) -> list["_Waiting"]:
-        module = repo.module(directory)
-        if isinstance(module, Missing):
-            return []
-        walk = _Walk(self._finder(repo, directory, uses_installed=True))
-        return list(walk.below(Located(module, repo, ".")))
+    def _finder_of_root(self, repo: Package, directory: str) -> FindRemote:
+        return self.finder(repo, directory, uses_installed=True)
 
 
 class _Finder:
@@ -86,10 +96,10 @@ class _Finder:
         self._not_installed: set[tuple[str, ...]] = set()
 
     def __call__(self, request: Request) -> Fetched | Missing:
-        found = self.at_hand(request)
-        return self._remote.downloads.find(found) if isinstance(found, PackageSource) else found
+        found = self._at_hand(request)
+        return self._remote.download(found) if isinstance(found, PackageSource) else found
 
-    def at_hand(self, request: Request) -> Fetched | Missing | PackageSource:
+    def _at_hand(self, request: Request) -> Fetched | Missing | PackageSource:
         found, key = self._remote.source_of(request), request.key
         if self._installed is None:
             return found
@@ -100,35 +110,3 @@ class _Finder:
             return installed
         self._not_installed.add(key)
         return found
-
-
-class _Waiting(NamedTuple):
-    walk: "_Walk"
-    request: Request
-    package: Download
-
-
-class _Walk:
-    """Goes through one root's literal calls, as far as their modules are at hand."""
-
-    def __init__(self, finder: _Finder) -> None:
-        self._finder = finder
-        self._seen: set[Module] = set()
-
-    def resume(self, request: Request) -> Iterator[_Waiting]:
-        if isinstance(fetched := self._finder(request), Fetched):
-            yield from self.below(locate(fetched, request.key))
-
-    def below(self, caller: Located | Missing) -> Iterator[_Waiting]:
-        if isinstance(caller, Missing) or caller.module in self._seen:
-            return
-        self._seen.add(caller.module)
-        for call in caller.module.calls.values():
-            request = literal_request(call, Branch(caller))
-            if request is None or len(request.key) > MAX_CALL_DEPTH:
-                continue
-            is_local = request.source.startswith(LOCAL_PREFIXES)
-            if not is_local and isinstance(found := self._finder.at_hand(request), PackageSource):
-                yield _Waiting(self, request, found.package)
-            else:
-                yield from self.below(find_module(caller, request, self._finder))

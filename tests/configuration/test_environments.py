@@ -165,3 +165,13 @@ def test_vars_of_any_type_override_the_files():
     [root] = json.loads(tffacts("expand", "repo", "--env", "*", "--format", "json").stdout)["roots"]
     x = {"text": 'a"b {kept} ${a}', "list": [1, 2.5, True], "day": "2026-01-02"}
     assert root["instances"][0]["values"] == {"x": x, "y": 2}
+
+
+def test_expand_warns_once_of_entries_that_it_cannot_use(tmp_path):
+    root = 'terraform {\n  backend "s3" {}\n}\n'
+    mistaken = '[[environments]]\nroots = "*"\nname = ["prod"]\n'
+    repo = write_tree(tmp_path / "r", {"a/x.tf": root, "b/x.tf": root, "tffacts.toml": mistaken})
+    warned = tffacts("expand", repo).stderr
+    assert warned.count("warning: tffacts.toml: unknown key environments[0].name.") == 1
+    refused = tffacts("expand", repo, "--env", "prod", code=2).stderr
+    assert "Did you mean" in refused and "Correct tffacts.toml first." in refused

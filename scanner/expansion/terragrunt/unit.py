@@ -46,6 +46,12 @@ def expand_unit(
     return results
 
 
+def module_source(config: Config, options: Options) -> Fetched | Missing | str:
+    """Give the package or the directory that holds the unit's module."""
+    source = unit_source(config)
+    return _find(source, config, options) if source else config.directory
+
+
 def _expand(
     config: Config, given: Sequence[Input], options: Options, site: Place | None
 ) -> Results:
@@ -55,7 +61,7 @@ def _expand(
         cause = Cause("outside", merged_in, "which tffacts does not read")
         return undecided(own, "it needs", cause)
     source, inputs = unit_source(config), settings.inputs(config)
-    found = _find(source, config, options) if source else config.directory
+    found = module_source(config, options)
     if isinstance(found, Missing):
         assert source is not None
         results = without_source(source, found)

@@ -1,9 +1,10 @@
 """Expand a repo's Terragrunt units, each after those that it depends on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from scanner.configuration.calls import Fetched
 from scanner.configuration.packages import Missing, Package
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results
@@ -15,7 +16,7 @@ from scanner.expansion.terragrunt.run import Repo, Run
 from scanner.expansion.terragrunt.settings import dependency_blocks, dependency_target
 from scanner.expansion.terragrunt.stacks import Component, Stacks
 from scanner.expansion.terragrunt.undecided import members_of, with_secrets_marked, without_source
-from scanner.expansion.terragrunt.unit import expand_unit
+from scanner.expansion.terragrunt.unit import expand_unit, module_source
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.lang.values import Value
 from scanner.repos.tree import join
@@ -44,6 +45,8 @@ class Units:
         self._under_way: set[str] = set()
         self._needs: dict[str, list[str]] = {}
         self._heights: dict[str, int] = {}
+        self._sourced: set[str] = set()
+        """Those that `sources` has given, and won't give again."""
 
     def among(self, hcl_files: Sequence[str]) -> list[str]:
         """Give the directories of the units that these files define, or generate from a stack."""
@@ -52,6 +55,19 @@ class Units:
 
     def is_unit(self, directory: str) -> bool:
         return self._finder.is_unit(directory)
+
+    def sources(self, directory: str) -> Iterator[tuple[str, Fetched | str]]:
+        """Give a unit and all that it depends on, each with its module, if that is at hand."""
+        pending = [directory]
+        while pending:
+            if (unit := pending.pop()) in self._sourced:
+                continue
+            self._sourced.add(unit)
+            pending += self._needed_by(unit)
+            if config := self._finder.config(unit):
+                found = resolved(partial(module_source, config, self._options_for(unit)))
+                if isinstance(found, Fetched | str):
+                    yield unit, found
 
     def expand(
         self, directory: str, inputs: Sequence[Input], workspace: str | None

@@ -3,12 +3,16 @@
 import os
 import subprocess
 import threading
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from scanner.workflows.config_file import load_config
+from scanner.workflows.expand import Job, Request
 from tests.git_server import serving
-from tests.harness import COMMAND, commit, git
+from tests.harness import COMMAND, checkout, commit, git
 from tests.lookups.modules.running import (
     arguments,
     calls,
@@ -119,6 +123,44 @@ def test_packages_come_side_by_side_and_a_computed_source_when_it_is_known(index
     root = use(a=f"{web}/a.zip", d=f"{web}/${{local.name}}.zip")
     (root / "locals.tf").write_text('locals {\n  name = "d"\n}\n')
     assert expand_here(fetch=True).marks == {"a.b": "b", "a.local.c": "c", "d": "d"}
+
+
+def test_the_sources_of_stacks_and_of_units_come_side_by_side(index):
+    def meeting(**packages):
+        together = threading.Barrier(len(packages), timeout=20)
+
+        def answer(files, stream):
+            together.wait()
+            write_answer(stream, ok(zipped(files)))
+
+        return {f"/{name}.zip": partial(answer, files) for name, files in packages.items()}
+
+    def url(name):
+        return f"https://github.com/{name}.zip"
+
+    def unit(source, more=""):
+        return f'terraform {{\n  source = "{source}"\n}}\n{more}'
+
+    needs = 'dependency "it" {\n  config_path = "../../../other"\n}\n'
+    index.answers = {
+        **meeting(u1={"terragrunt.hcl": unit(url("a"), needs)}, u2={"terragrunt.hcl": ""}),
+        **meeting(a={"main.tf": calls(d=url("d"), e=url("e"))}, b=module("b"), c=module("c")),
+        **meeting(d=module("d"), e=module("e")),
+    }
+    blocks = (f'unit "{n}" {{\n  source = "{url(n)}"\n  path = "{n}"\n}}\n' for n in ("u1", "u2"))
+    files = {
+        "live/terragrunt.stack.hcl": "".join(blocks),
+        "live/local/terragrunt.hcl": unit("../../wrapper"),
+        "wrapper/main.tf": calls(b=url("b")),
+        "other/terragrunt.hcl": unit(url("c")),
+    }
+    live, shown = checkout(Path("repo"), files) / "live", []
+    with mock.patch.dict(os.environ, TFFACTS_CACHE="cache"):
+        job = Job(Request(live, fetch=True), load_config(Path("config.toml")))
+        job.fetch(lambda *progress: shown.append(progress))
+        roots = job.expansion(lambda _: None).roots
+    marks = [each.values["input"]["mark"] for root in roots for each in root.instances]
+    assert (marks, shown[-1]) == (["d", "e", "b"], (7, 7))
 
 
 def test_a_run_is_killed_while_two_others_wait_for_the_same_package(index):

@@ -1,0 +1,49 @@
+"""Ask for the modules that roots and units will need, without expanding them."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+
+from scanner.configuration.calls import FindRemote, Located, find_module, locate
+from scanner.configuration.module import Module
+from scanner.configuration.packages import Missing, Package
+from scanner.expansion.run import Options
+from scanner.expansion.terragrunt.units import Units
+from scanner.expansion.tree import MAX_CALL_DEPTH, Branch, literal_request
+
+FinderOf = Callable[[Package, str], FindRemote]
+
+
+def ask_for_modules(roots: Sequence[tuple[Package, str]], finder_of: FinderOf) -> None:
+    """Follow units' sources and literal calls, as far as the finders give modules."""
+
+    @functools.cache
+    def units_of(repo: Package) -> Units:
+        return Units(repo, lambda unit: Options(None, False, finder_of(repo, unit), unit))
+
+    for repo, directory in roots:
+        for run_in, top in _tops(repo, directory, units_of(repo)):
+            _ask_below(top, finder_of(repo, run_in), set())
+
+
+def _tops(repo: Package, directory: str, units: Units) -> Iterator[tuple[str, Located | Missing]]:
+    """Give the root's module, or those of a unit and of the units that it depends on."""
+    if not units.is_unit(directory):
+        yield directory, _local(repo, directory)
+        return
+    for unit, source in units.sources(directory):
+        yield unit, _local(repo, source) if isinstance(source, str) else locate(source, ())
+
+
+def _local(repo: Package, directory: str) -> Located | Missing:
+    module = repo.module(directory)
+    return module if isinstance(module, Missing) else Located(module, repo, ".")
+
+
+def _ask_below(caller: Located | Missing, find_remote: FindRemote, seen: set[Module]) -> None:
+    if isinstance(caller, Missing) or caller.module in seen:
+        return
+    seen.add(caller.module)
+    for call in caller.module.calls.values():
+        request = literal_request(call, Branch(caller))
+        if request is not None and len(request.key) <= MAX_CALL_DEPTH:
+            _ask_below(find_module(caller, request, find_remote), find_remote, seen)
