@@ -53,7 +53,7 @@ def terraform(config: "Config", argument: str) -> Setting | None:
     """Find the `terraform` block whose argument counts."""
     for layer, _ in layers(config):
         for block in layer.file.body.blocks("terraform"):
-            if argument in block.arguments and block.value(argument) is not None:
+            if argument in block.arguments and layer.value(block, argument) is not NULL:
                 return layer, block
     return None
 

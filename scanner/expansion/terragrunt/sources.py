@@ -39,6 +39,12 @@ class Written(NamedTuple):
 
     def _parsed(self) -> Source:
         text = needed(spelled(self.value))
+        # Terragrunt ignores a local path's query, such as the ref left from a git URL.
+        if "?" in text and (path := self._parse(text.partition("?")[0])).kind == "local":
+            return path
+        return self._parse(text)
+
+    def _parse(self, text: str) -> Source:
         if ROOT in text:
             return parse_unit_source(as_text(f"./{from_root(text, self.directory)}"), ".")
         return parse_unit_source(as_text(text), as_text(self.directory), self.version_text or "")
@@ -64,6 +70,8 @@ def unit_source(config: Config) -> Written | None:
         return None
     layer, block = setting
     written = Written(block, layer.value(block, "source"), config.directory)
+    if spelled(written.value) == "":  # Unlike a null, it also takes back an include's source.
+        return None
     if pin := resolved(lambda: settings.terraform(config, "version")):
         return written._replace(version=pin[0].value(pin[1], "version"), version_block=pin[1])
     return written

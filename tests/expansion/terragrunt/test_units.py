@@ -13,7 +13,7 @@ from scanner.expansion.terragrunt.units import MAX_CHAIN, Units
 from scanner.lang.values import Marked
 from scanner.repos.checkout import open_checkout
 from tests.expansion.terragrunt.running import expand, read_cases, summary
-from tests.harness import checkout, tffacts, write_tree
+from tests.harness import checkout, scan, tffacts, write_tree
 
 CASES = read_cases("units")
 MODULE = {
@@ -106,3 +106,22 @@ def test_a_commit_gives_the_paths_read_and_the_inputs_of_a_module_not_at_hand():
     assert {n: as_data(v) for n, v in named.items()} == {"org": "acme", "net": "net", "more": False}
     absent = {"live/root.hcl", "live/app/absent.txt"}
     assert {*files, *absent, "mod"} - results.paths_read == {"live/other/terragrunt.hcl"}
+
+
+@pytest.mark.parametrize(
+    ("written", "file"),
+    [('""', "u/own.tf"), ("local.none", "mod/main.tf"), ('"../other//.?ref=v1"', "other/main.tf")],
+)
+def test_a_source_that_is_empty_null_or_local_with_a_query(written, file):
+    own = f"""include {{ path = "../root.hcl" }}
+        locals {{ none = null }}
+        terraform {{ source = {written} }}"""
+    files = {"root.hcl": source("../mod"), "u/terragrunt.hcl": own}
+    files |= {"other/main.tf": MODULE["mod/main.tf"], file: MODULE["mod/main.tf"]}
+    repo = checkout("repo", MODULE | files)
+    root = expand(repo / "u")["u"]
+    assert [each["file"] for each in root["instances"]] == [file]
+    assert root["undecided"] == root["problems"] == []
+    [facts] = scan(repo)["details"]["terragrunt_units"]
+    called = facts["module_call"]["address"] if "module_call" in facts else "u"
+    assert called == Path(file).parent.name
