@@ -58,7 +58,15 @@ def config_diagnostics(recipes: Recipes) -> list[Diagnostic]:
 
 
 def environments(inputs: RootInputs, backend: Backend | None) -> list[Environment]:
+    if all(_lacks_its_backend_files(recipe, inputs.contents) for recipe in inputs.recipes):
+        backend = None  # CI may write those files, so the block alone proves no shared state.
     return [_environment(recipe, inputs.contents, backend) for recipe in inputs.recipes]
+
+
+def _lacks_its_backend_files(recipe: Recipe, contents: Contents) -> bool:
+    """Whether only backend files say where its state is, and none of them is there."""
+    has_only_files = bool(recipe.backend_files) and recipe.backend == "{}" and not recipe.workspace
+    return has_only_files and not any(path in contents for path in recipe.backend_files)
 
 
 def _environment(recipe: Recipe, contents: Contents, backend: Backend | None) -> Environment:

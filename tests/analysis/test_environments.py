@@ -38,6 +38,7 @@ WHOLE = {"a/main.tf": backend("s3", 'bucket = "acme"', 'key = "k"')}
 COPY = {"b/main.tf": WHOLE["a/main.tf"]}
 TAGGED = {"a/main.tf": backend("cloud", 'organization = "o"', 'workspaces { tags = ["t"] }')}
 BY_KEY = "backend.key = '{env}'"
+BY_FILE = "backend_files = ['{env}.hcl']"
 BY_WORKSPACE = "workspace = '{env}'"
 LOCKED = 'use_lockfile = true\nkey = "k"'
 
@@ -48,6 +49,11 @@ SHARING = {
     "one workspace": (WHOLE | entry("workspace = 'w'"), {"a": "s3://acme/k in the workspace w"}),
     "nothing that differs": (WHOLE | entry(), {"a": "s3://acme/k"}),
     "still partial": (PARTIAL | entry(), {}),
+    "backend files that CI writes": (WHOLE | entry(BY_FILE), {}),
+    "a backend file that changes nothing": (
+        WHOLE | entry(BY_FILE) | {"dev.hcl": ""},
+        {"a": "s3://acme/k"},
+    ),
     "a workspace apart from a plain root": (WHOLE | COPY | entry(BY_WORKSPACE, roots="a"), {}),
     "completed to a plain root's": (
         PARTIAL | COPY | entry(BY_KEY, roots="a", names='["k"]'),
@@ -136,6 +142,12 @@ def test_locking_follows_the_completed_backend(view, files, expected, unlocked):
     repo = view(files)
     assert locking(repo.roots[0]) == expected
     assert [each.subject for each in findings(repo, "state-unlocked")] == unlocked
+
+
+@pytest.mark.parametrize(("dev", "ending"), [(LOCKED, "state in prod."), ('key = "d"', "state.")])
+def test_an_unlocked_environment_is_named_unless_all_are_unlocked(view, dev, ending):
+    found = findings(view(PARTIAL | conventional("a", dev=dev, prod='key = "p"')), "state-unlocked")
+    assert {each.message for each in found} == {f"The s3 backend does not lock its {ending}"}
 
 
 @pytest.mark.parametrize(("before", "after", "expected"), CHANGES.values(), ids=CHANGES)

@@ -72,15 +72,16 @@ def state_unlocked(scope: Scope) -> Iterator[Problem]:
     locked = {module.path for module in scope.repo.facts.modules if locking(module) == "on"}
     for root in scope.roots + scope.repo.units:
         is_locked_by_module = is_unit(root) and not locked.isdisjoint(directories_run([root]))
-        for environment in state_deciders(root):
-            if locking_in(environment) != "off" or is_locked_by_module:
-                continue
+        deciders = state_deciders(root)
+        unlocked = [each for each in deciders if locking_in(each) == "off"]
+        for environment in () if is_locked_by_module else unlocked:
             state = state_in(scope.repo, root, environment)
+            where = f" in {environment.name}" if len(unlocked) < len(deciders) else ""
             yield Problem(
                 root.path,
                 place_of(root, "backend"),
                 subject=state.label if state else root.backend,
-                cause=f"{root.backend} backend",
-                message=f"The {root.backend} backend does not lock its state.",
+                cause=f"{root.backend} backend{where}",
+                message=f"The {root.backend} backend does not lock its state{where}.",
                 fix=_LOCK_FIXES.get(root.backend, ""),
             )
