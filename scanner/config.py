@@ -12,7 +12,14 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field, structs
 
 from scanner.config_environments import EnvironmentEntry, check_entries
-from scanner.config_reader import NAMES_AS_KEYS, TRUSTED_ONLY, decode_config, nearest, unknown_key
+from scanner.config_reader import (
+    NAMES_AS_KEYS,
+    TRUSTED_ONLY,
+    Trusted,
+    decode_config,
+    nearest,
+    unknown_key,
+)
 
 DEFAULT_WEIGHTS: dict[str, float] = {
     "pinned": 30,
@@ -36,6 +43,9 @@ _Variable = Annotated[
     TRUSTED_ONLY,
 ]
 _Words = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
+_Directory = Annotated[
+    str, Meta(pattern=r"\S", description='a directory, as in "acme/vpc/aws" = "../vpc"')
+]
 
 
 class ScanConfig(Struct, frozen=True):
@@ -55,7 +65,7 @@ class ScanConfig(Struct, frozen=True):
 
 class ModulesConfig(Struct, frozen=True):
     aliases: dict[str, str] = {}
-    replace: Annotated[dict[str, _Words], TRUSTED_ONLY] = {}
+    replace: Annotated[dict[str, _Directory], Trusted("directories on this machine")] = {}
 
 
 class OwnersConfig(Struct, frozen=True):

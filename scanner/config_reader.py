@@ -7,6 +7,7 @@ from typing import (
     Annotated,
     Any,
     Literal,
+    NamedTuple,
     TypeVar,
     Union,
     get_args,
@@ -21,8 +22,14 @@ from scanner.files import to_utf8
 
 T = TypeVar("T")
 
-# Marks a key that names a host or a credential, which a repo's own file must not choose.
-TRUSTED_ONLY = object()
+
+class Trusted(NamedTuple):
+    """Marks a key that a repo's own file must not choose."""
+
+    names: str
+
+
+TRUSTED_ONLY = Trusted("a host or a credential")
 # Marks a mapping whose keys an error may show. Other keys, such as sources, may hold a secret.
 NAMES_AS_KEYS = object()
 
@@ -103,9 +110,10 @@ def _problems(value: object, hint: Any, key: str, trusted: bool) -> Iterator[str
     """Hold a value to its type, and name each key that is wrong."""
     bare, marks = _unwrap(hint)
     origin, args = get_origin(bare), get_args(bare)
-    if TRUSTED_ONLY in marks and not trusted:
+    guard = next((mark for mark in marks if isinstance(mark, Trusted)), None)
+    if guard and not trusted:
         yield (
-            f"{key} names a host or a credential, and this file may belong to the repo under "
+            f"{key} names {guard.names}, and this file may belong to the repo under "
             "review. If you trust the file, pass it with --config."
         )
     elif _is_table(bare) and isinstance(value, dict):

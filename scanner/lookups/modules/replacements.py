@@ -19,6 +19,7 @@ from scanner.terraform.registry_source import in_default_registry
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table, apply_alias, normalize_address
 from scanner.terraform.terragrunt_source import REGISTRY_SCHEME, parse_unit_source
 
+_FLAG = "--replace"
 _EXAMPLE = "github.com/acme/vpc=../vpc"
 
 
@@ -34,7 +35,9 @@ class Replacements:
                 raise InputError(f"{origin} takes the source of a remote module, not a local path.")
             if not os.path.isdir(path := os.path.expanduser(directory)):
                 # With no `=DIR`, what was taken for one is the value of a query parameter.
-                shown = "what follows the last =" if "?" in source else directory
+                shown = (
+                    "what follows the last =" if "?" in source and origin == _FLAG else directory
+                )
                 raise InputError(f"{origin}: {shown} is not a directory. Check the path.")
             self._directories[self._address(source)] = Path(path).resolve()
 
@@ -95,4 +98,4 @@ def _pairs(config: Config, flags: Sequence[str]) -> Iterator[tuple[str, str, str
         if not splits:
             raise InputError(f"--replace takes SOURCE=DIR, such as {_EXAMPLE}.")
         fitting = (each for each in splits if os.path.isdir(os.path.expanduser(each[1])))
-        yield "--replace", *next(fitting, splits[-1])
+        yield _FLAG, *next(fitting, splits[-1])

@@ -76,7 +76,22 @@ def test_a_bad_replacement(given, message):
 
 def test_a_repo_may_not_choose_a_replacement():
     Path("tffacts.toml").write_text('[modules.replace]\n"acme/net/aws" = "."\n')
-    assert "pass it with --config" in tffacts("expand", use(), code=2).stderr
+    error = tffacts("expand", use(), code=2).stderr
+    assert "names directories on this machine" in error and "pass it with --config" in error
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('"acme/net/aws" = 3', 'must be a directory, as in "acme/vpc/aws" = "../vpc"'),
+        (f'"{NET}?ref=v1" = "absent"', "modules.replace: absent is not a directory"),
+    ],
+)
+def test_a_bad_replacement_in_the_config(line, message):
+    use()
+    Path("config.toml").write_text(f"[modules.replace]\n{line}\n")
+    with pytest.raises(InputError, match=message):
+        expand_here()
 
 
 def test_a_record_serves_only_while_it_fits_its_call():
