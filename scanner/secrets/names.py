@@ -45,6 +45,7 @@ _HARMLESS = re.compile(
 )
 _PAIR_NAMES = re.compile(r"(?:name|key)$|^(?:k|n|env|var|variable|header|field|setting|path)$")
 _PAIR_VALUES = re.compile(r"values?$|^(?:v|val|data|content|text|default)$|^value(?!from|type)")
+_CONTENTS = re.compile(rf"{_PAIR_VALUES.pattern}|^(?:binarydata|datajson)")
 # The types of a CodeBuild variable whose value only says where the credential is kept.
 _STORES = ("PARAMETER_STORE", "SECRETS_MANAGER")
 _FLAG = re.compile(r"--?[\w-]+")
@@ -95,6 +96,14 @@ def credential_keys(members: dict[str, Any]) -> set[str]:
         name = members[key]
         if isinstance(name, str) and is_credential(name) and members.get("type") not in _STORES:
             return keys | {key for key in members if _PAIR_VALUES.search(_letters(key))}
+    return keys
+
+
+def content_keys(resource_type: str, arguments: dict[str, Any]) -> set[str]:
+    """Give the arguments that hold what a type such as `azurerm_key_vault_secret` keeps."""
+    keys = {key for key in arguments if "sensitive" in key.split("_")}
+    if is_credential(resource_type):
+        keys.update(key for key in arguments if _CONTENTS.search(_letters(key)))
     return keys
 
 

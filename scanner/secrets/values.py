@@ -1,11 +1,17 @@
 """Say which parts of a root's evaluated values are taken for secrets."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from scanner.secrets.collector import Collector, number_text
 from scanner.secrets.copies import KnownSecrets, is_ordinary
 from scanner.secrets.encodings import json_document
-from scanner.secrets.names import credential_keys, credential_positions, is_description
+from scanner.secrets.names import (
+    content_keys,
+    credential_keys,
+    credential_positions,
+    is_description,
+)
 from scanner.secrets.texts import is_reference
 from scanner.secrets.verdicts import judge
 
@@ -23,10 +29,10 @@ class Secrets:
         """Remember the secrets in a variable, local or argument, so that copies are found."""
         self._collector.search({name: value}, {name: True} if is_sensitive else None)
 
-    def mask(self, values: dict[str, object]) -> dict[str, object]:
+    def mask(self, values: dict[str, object], resource_type: str = "") -> dict[str, object]:
         """Mark the secrets in a block's arguments, as a plan's `after_unknown` marks unknowns."""
         self._catch_up()
-        return self._members(values, is_named=False)
+        return self._members(values, False, content_keys(resource_type, values))
 
     def is_secret(self, text: str) -> bool:
         self._catch_up()
@@ -57,8 +63,10 @@ class Secrets:
             return False
         return is_named or self._known.is_one(number_text(value))
 
-    def _members(self, members: dict[str, Any], is_named: bool) -> dict[str, object]:
-        named = credential_keys(members)
+    def _members(
+        self, members: dict[str, Any], is_named: bool, also: Iterable[str] = ()
+    ) -> dict[str, object]:
+        named = credential_keys(members).union(also)
         return {
             key: mask
             for key, member in members.items()

@@ -72,3 +72,22 @@ def test_a_key_in_a_map_of_secrets_is_a_name_unless_it_was_a_secret_first():
     assert secrets.is_secret(SECRET)
     secrets.learn("marked", "ledger-db", is_sensitive=True)
     assert secrets.is_secret("ledger-db")
+
+
+@pytest.mark.parametrize(
+    ("resource_type", "values", "mask"),
+    [
+        ("azurerm_key_vault_secret", {"name": "a", "value": "x"}, {"value": True}),
+        ("github_actions_secret", {"plaintext_value": "x"}, {"plaintext_value": True}),
+        ("kubernetes_secret_v1", {"data": {"a": "x"}, "type": "tls"}, {"data": {"a": True}}),
+        ("vault_generic_secret", {"data_json": "{}", "path": "a"}, {"data_json": True}),
+        (
+            "helm_release",
+            {"set_sensitive": [{"name": "a", "value": "x"}]},
+            {"set_sensitive": [{"value": True}]},
+        ),
+        ("kubernetes_config_map", {"data": {"a": "x"}}, {}),
+    ],
+)
+def test_what_a_type_keeps_as_a_secret(resource_type, values, mask):
+    assert Secrets().mask(values, resource_type) == mask
