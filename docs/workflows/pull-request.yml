@@ -29,7 +29,8 @@ jobs:
           fetch-depth: 2
           persist-credentials: false
 
+      # --fetch downloads public modules, to show what a new version does inside.
       - name: Review
         run: >-
-          tffacts diff --base 'HEAD^1' --head HEAD --format markdown --fail-on error
+          tffacts diff --base 'HEAD^1' --head HEAD --fetch --format markdown --fail-on error
           >>"$GITHUB_STEP_SUMMARY"
