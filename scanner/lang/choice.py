@@ -1,7 +1,7 @@
 """The result of a conditional: one arm, in a type that both arms can take."""
 
 from scanner.hcl.parser.nodes import Conditional
-from scanner.lang.collections import has_known_length, shared_type
+from scanner.lang.collections import has_known_length, list_of, shared_type
 from scanner.lang.conversion import convert
 from scanner.lang.equality import equal
 from scanner.lang.errors import Invalid
@@ -43,7 +43,9 @@ def evaluate_conditional(node: Conditional, scope: Scope, evaluate: Evaluate) ->
     if not isinstance(condition, bool | Unknown):
         condition = required(node.condition, condition, BOOL, "a condition", scope)
     if isinstance(condition, Unknown):
-        return marked(either(condition, if_true, if_false, type), marks)
+        result = either(condition, if_true, if_false, type)
+        scope.budget.spend(len(result) if isinstance(result, Items) else 0)
+        return marked(result, marks)
     scope.errors += true_errors if condition else false_errors
     arm, other = (if_true, if_false) if condition else (if_false, if_true)
     if type_of(arm) != type_of(other):
@@ -96,7 +98,20 @@ def either(condition: Unknown, if_true: Value, if_false: Value, type: Type) -> V
     (low, high), (other_low, other_high) = _range(if_true), _range(if_false)
     low = None if low is None or other_low is None else min(low, other_low, key=exact)
     high = None if high is None or other_high is None else max(high, other_high, key=exact)
+    if not_null and low == high and (high == 0 or type.kind == "list") and type != NUMBER:
+        return _of_length(result, high)
     return bounded(result, low, high)
+
+
+def _of_length(collection: Unknown, length: Number | None) -> Value:
+    """A list of known length is a known list of unknowns, and an empty collection is known."""
+    if not isinstance(length, int):
+        return collection
+    if not length:
+        return convert(Object() if collection.type.kind == "map" else Tuple(), collection.type)
+    element = collection.type.element
+    items = (unknown_from("index", collection, place, type=element) for place in range(length))
+    return list_of(items, element)
 
 
 def _range(value: Value) -> tuple[Number | None, Number | None]:

@@ -10,7 +10,7 @@ from scanner.lang.evaluation import evaluate
 from scanner.lang.marks import marked
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, BOOL, NUMBER, STRING, Kind, Type, object_type, tuple_type
-from scanner.lang.unification import unify
+from scanner.lang.unification import can_convert, unify
 from scanner.lang.values import (
     Cause,
     Items,
@@ -70,12 +70,17 @@ def _collected(filled: Tuple | Object, original: Items | Members) -> Value:
     if not filled:
         return original
     element = unify(type_of(filled).parts)
-    if element == ANY and set(type_of(filled).parts) != {ANY}:
+    # Terraform makes odd things of items that share a type only by way of `any`.
+    if element and not all(_fits(part, element) for part in type_of(filled).parts):
         return Unknown(ANY, _UNTYPED)
     try:
         return convert(filled, Type(type_of(original).kind, (element,))) if element else filled
     except Invalid:
         return filled
+
+
+def _fits(item: Type, element: Type) -> bool:
+    return item == ANY if element == ANY else can_convert(item, element)
 
 
 UNCONSTRAINED = Constraint(ANY, {}, {})

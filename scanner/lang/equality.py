@@ -3,7 +3,7 @@
 from scanner.lang.collections import identity
 from scanner.lang.numbers import Real, exact, same_number
 from scanner.lang.types import ANY, COLLECTIONS, Type, has_any
-from scanner.lang.unknowns import has_unsure_type
+from scanner.lang.unknowns import has_unsure_type, is_infinite
 from scanner.lang.values import (
     Items,
     Members,
@@ -21,6 +21,8 @@ def equal(left: Value, right: Value) -> bool | None:
     """Give None where it depends on an unknown. Neither value may hold a mark."""
     if isinstance(left, str | int) and isinstance(right, str | int):
         return left == right and (type(left) is bool) == (type(right) is bool)
+    if is_infinite(left) and (is_infinite(right) or not isinstance(right, Unknown)):
+        return left is right
     if isinstance(left, Unknown):
         return False if _excludes(left, right) else None
     if isinstance(right, Unknown):

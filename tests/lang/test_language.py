@@ -38,6 +38,8 @@ def test_agrees_with_terraform(expression, expected):
         'true || "a${null}"',
         "false ? range(1 / 0) : true",
         "variable(set(object({ c = optional(object({ a = optional(bool) })) }))) = [var.map, {}]",
+        "variable(object({ c = optional(object({ a = any, b = map(list(any)) }), null) })) = "
+        "tomap({ a = var.map })",
         # Terraform loses even the default.
         "variable(object({ b = optional(any, []) })) = tomap({ a = local.unknown })",
     ],
