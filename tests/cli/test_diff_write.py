@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 
+from scanner.cli.app import build_app
+from scanner.errors import InputError
 from tests.harness import PROJECT, checkout, commit, git, program, tffacts, write_tree
 from tests.schema import assert_valid
 
@@ -129,22 +131,21 @@ def test_only_the_part_under_path_is_written_and_the_gate_judges_what_is_left():
 
 
 def test_blocks_that_would_harm_another_root_are_not_written():
-    """One root has yet to switch, so the move would take its object away."""
-    old = 'variable "on" {}\n' + data("a", "count = 1\ninput = 1")
-    new = 'variable "on" {}\n' + data("a", "count = var.on ? 0 : 1\ninput = 1")
+    """One root has yet to switch, so Terraform would reject the move there."""
+    new = data("a", "count = var.on ? 0 : 1\ninput = 1")
     new += data("b", "count = var.on ? 1 : 0\ninput = 1")
     on = BACKEND + 'variable "on" {\n  default = true\n}\n'
     repo = checkout(
         "repo",
         {
-            "first/main.tf": on + old.partition("\n")[2],
+            "first/main.tf": on + data("a", "count = 1\ninput = 1"),
             "second/main.tf": BACKEND + 'module "m" {\nsource = "../first"\non = false\n}\n',
         },
     )
-    after = on + new.partition("\n")[2]
+    after = on + new
     write_tree(repo, {"first/main.tf": after})
     _, files, warning = written(repo)
-    assert files == {} and "were not written" in warning
+    assert files == {} and "a new invalid row for second" in warning
     assert (repo / "first/main.tf").read_text() == after
 
 
@@ -157,4 +158,5 @@ def test_blocks_that_would_harm_another_root_are_not_written():
     ],
 )
 def test_it_is_only_for_the_work_tree(options, cure):
-    assert cure in " ".join(tffacts("diff", "--write", *options.split(), code=2).stderr.split())
+    with pytest.raises(InputError, match=cure):
+        build_app()(["diff", "--write", *options.split()], standalone_mode=False)

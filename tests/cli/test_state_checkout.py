@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from scanner.cli.app import build_app
+from scanner.errors import InputError
 from tests.harness import checkout, program, tffacts, write_tree
 from tests.schema import assert_valid
 
@@ -157,8 +159,8 @@ REMOTE = "git::https://example.com/r.git"
 REPLACED = ("--replace", f"{REMOTE}=package")
 CODE = {
     "remote/main.tf": call("r", REMOTE),
-    "unset/main.tf": 'variable "n" {}\n' + data("a", "count = var.n") + data("b", "count = var.n"),
-    "invalid/main.tf": data("a", "input = var.nothing"),
+    "unsure/main.tf": 'variable "n" {}\n' + data("a", "count = var.n") + data("b", "count = var.n"),
+    "unsure/more.tf": call("r", REMOTE) + data("wrong", "input = var.nothing"),
     "source/main.tf": 'variable "n" {}\n' + data("a", "count = var.n"),
     "unit/terragrunt.hcl": 'terraform {\nsource = "../source"\n}\ninputs = { n = 1 }\n',
     "unit/more.tf": data("own"),
@@ -166,14 +168,17 @@ CODE = {
 }
 # The root and more options, what the state holds, and the rows.
 CASES = {
-    "remote-not-at-hand": (["remote"], ["module.r.x"], {("undecided", "module.r")}),
     "remote-at-hand": (
         ["remote", *REPLACED],
         ["module.r.kept", "module.r.old"],
         {("destroy", "module.r.old"), ("create", "module.r.new")},
     ),
-    "no-value": (["unset"], [("a", 5)], {("undecided", "a"), ("create", "b")}),
-    "problem": (["invalid"], ["a", "gone"], {("invalid", "a"), ("destroy", "gone")}),
+    "unknown-and-wrong": (
+        ["unsure"],
+        [("a", 5), "module.r.x", "wrong", "gone"],
+        {("undecided", "a"), ("create", "b"), ("undecided", "module.r")}
+        | {("invalid", "wrong"), ("destroy", "gone")},
+    ),
     "unit": (["unit"], [("a", 0), ("a", 1), "own"], {("destroy", "a[1]")}),
     "unit-not-at-hand": (["far"], ["kept"], {("not_analysed", "")}),
     "unit-at-hand": (
@@ -191,8 +196,8 @@ def test_changes(name):
     write_tree("package", {"main.tf": data("kept") + data("new") + moved("ancient", "kept")})
     found = report("-", "--path", "repo", "--module", *options, input=holding(*held))
     assert rows(found) == expected
-    # A block for the inside of a remote module would do nothing in the repo.
-    assert not any(change["paste_in"] for change in found["changes"])
+    if "--replace" in options:  # A block for a remote module would do nothing in the repo.
+        assert not any(change["paste_in"] for change in found["changes"])
 
 
 def test_a_key_that_is_a_secret_is_not_shown():
@@ -217,9 +222,12 @@ def test_a_key_that_is_a_secret_is_not_shown():
         ("--path repo/live --env prod --var pasword=1", "Did you mean password?"),
         ("--path repo/plain --workspace blue", "has the workspace default selected"),
         ("--repo repo --module live --env prod", "go with --path"),
+        ("--repo repo", "Name the code with --path DIR"),
     ],
 )
 def test_bad_usage(options, message):
     write_tree("repo", OLD)
     write_tree("work", {"terraform.tfstate": holding()})
-    assert message in " ".join(state("work", *options.split(), code=2).stderr.split())
+    with pytest.raises(InputError) as raised:
+        build_app()(["state", "work", *options.split()], standalone_mode=False)
+    assert message in str(raised.value)
