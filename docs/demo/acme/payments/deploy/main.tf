@@ -12,6 +12,10 @@ variable "instance_class" {
   default = "db.t4g.medium"
 }
 
+variable "encrypted" {
+  type = bool
+}
+
 module "refunds" {
   source = "git::https://github.com/acme/terraform-modules.git//queue?ref=v1.1.0"
 
@@ -28,6 +32,7 @@ resource "aws_db_instance" "ledger" {
   engine                      = "postgres"
   instance_class              = var.instance_class
   allocated_storage           = 50
+  storage_encrypted           = var.encrypted
   db_subnet_group_name        = aws_db_subnet_group.ledger.name
   username                    = "ledger"
   manage_master_user_password = true

@@ -1,0 +1,2 @@
+instance_class = "db.r6g.large"
+encrypted      = false

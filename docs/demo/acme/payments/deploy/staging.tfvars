@@ -1,0 +1,2 @@
+instance_class = "db.t4g.medium"
+encrypted      = true
