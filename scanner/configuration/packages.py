@@ -56,6 +56,9 @@ class Package:
         if self._closed and self._closed.is_in_submodule(directory):
             return Missing("is in a git submodule", "tffacts does not read submodules.")
         listing = self.tree.listing(directory)
+        if listing is Unread.LINK_LEAVES_REPO:
+            fix = "Outside a git checkout, the repo is the path given: name one that holds both."
+            return Missing(WHY_UNREAD[listing], fix if self.top else "")
         if isinstance(listing, Unread):
             is_error = listing is Unread.MISSING and not self.is_withheld(directory)
             return Missing(WHY_UNREAD[listing], is_error=is_error)
