@@ -6,16 +6,18 @@ from random import Random
 from typing import Any
 
 from scanner.expansion.terragrunt.functions import FUNCTIONS
+from scanner.lang.functions import BUILT_IN
 
 _WORDS = r"""
 ${ %{ $${ ~} <<E <<-E /* */ // # => ... :: [*] .* ? : && == for in if else endif
 \u0000 \ud800 \U00110000 \U0001F600 %ff %00 &# 1e999 -0 0.1 1e-999 [0] ["k"] **
 git:: s3:: gcs:: https:// ssh:// git@ [::1] :99999 ?ref= .zip ../ module. data. token=
+null var.secret var.unset t.r.id t.r.tags each.key count.index self. local. path.module
 """
 TOKENS = [
     *_WORDS.split(),
     *("\n", "\r", "\nE\n", "\ufeff", "\u2028", "\u0130", "\u00b2", "\u0663", "9" * 30, "9" * 4400),
-    *(f"{name}(" for name in FUNCTIONS),
+    *(f"{name}(" for name in sorted({*FUNCTIONS, *BUILT_IN})),
 ]
 _VALUES = [None, True, 0, -1, 1e308, 10**30, "", "\ud800", [], {}, [[]], [None], {"": {}}]
 

@@ -1,9 +1,11 @@
 """Valid inputs for each target to start from."""
 
 import json
+import re
 from pathlib import Path
 
 from fuzz.targets import saved_plan
+from tests.lang.oracle.generator import generate
 
 _DATA = Path(__file__).parent.parent / "tests" / "data"
 
@@ -46,6 +48,54 @@ _EXPRESSIONS = [
     'coalesce("", trimprefix(basename(dirname("a/b/c")), lower("A")), [1]...)',
     'contains([for k, v in {} : v if k], x[*].y) == startswith(format("%d%%", 1), "1")',
 ]
+_TEMPLATES = [
+    "<<-E\n  a ${~ b ~}\n  %{ for k, v in c ~}\n  $${k}\n  %{ endfor }\n  E",
+    '"%{ if a.*.b.0 }\\u00e9${"${provider::p::f(c[*].d[0]...)}"}%{ else }%%{%{ endif }"',
+    "{\n  a : 1, # b\n  (c) = [for d in e : d if !f] /* g */\n  h = { for i in j : i => i... }\n}",
+]
+_ROOT = """
+variable "secret" { sensitive = true }
+variable "v" {
+  type = map(object({ n = optional(number, 2), s = set(string) }))
+  validation {
+    condition     = length(var.v) > 1
+    error_message = "Few: ${nonsensitive(var.secret)}."
+  }
+}
+locals { a = { for k, v in var.v : k => v.n } }
+module "m" {
+  source   = "./m"
+  for_each = local.a
+  n        = each.value
+  p        = var.secret
+}
+output "o" { value = module.m["k"].o }
+\0
+variable "n" { nullable = false }
+variable "p" { default = null }
+resource "t" "r" {
+  count = var.n
+  text  = templatefile("${path.module}/t.tftpl", { i = count.index, p = var.p })
+  dynamic "b" {
+    for_each = fileset(path.module, "*")
+    iterator = i
+    content { name = i.key }
+  }
+  lifecycle {
+    postcondition {
+      condition     = self.b[0].name != ""
+      error_message = "No."
+    }
+  }
+}
+output "o" { value = t.r[*].id }
+\0
+v = { k = { s = ["a"] } }
+\0
+{"locals": {"a": {"k": "${length(var.v)}"}}, "module": {"m": {"n": 2}}}
+\0
+%{ for n in range(i) }${p}%{ endfor }
+"""
 _UNIT = """
 include "root" {
   path           = find_in_parent_folders("root.hcl")
@@ -127,6 +177,9 @@ def seeds(target: str) -> list[bytes]:
     by_target = {
         "hcl": [_CODE, *(f"locals {{\n a = {e}\n}}" for e in _EXPRESSIONS), *_case_files(".tf")],
         "json": [_JSON_CODE, *_case_files(".tf.json")],
+        "parser": [*_EXPRESSIONS, *_TEMPLATES, *_generated(50)],
+        "evaluator": [*_EXPRESSIONS, *_TEMPLATES, *_generated(400)],
+        "expansion": [_ROOT, _CODE],
         "terragrunt": [_UNIT],
         "sources": [
             "tfr:///a/b/c//d?version=1.0.0",
@@ -152,6 +205,15 @@ def seeds(target: str) -> list[bytes]:
         "providers": [_SCHEMAS, _provider_reply()],
     }
     return list(map(_as_bytes, by_target[target]))
+
+
+def _generated(count: int) -> list[str]:
+    """Calls of every function, with the names that the target declares in place of their own."""
+    names = {r"var\.(sensitive|ephemeral)_\w+": "var.secret", r"local\.unknown\w*": "t.r.id"}
+    texts = [generate(seed) for seed in range(count)]
+    for pattern, name in {**names, r"var\.(?!secret)\w+": "var.unset"}.items():
+        texts = [re.sub(pattern, name, text) for text in texts]
+    return texts
 
 
 def _cases(name: str) -> list[dict]:

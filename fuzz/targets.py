@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.json import encode
 
+from fuzz import agreement, evaluation
 from scanner.bundle.sanitize import Sanitizer
 from scanner.bundle.wiring import written
 from scanner.bundle.wiring.budget import Budget
@@ -47,14 +48,33 @@ from scanner.workflows.bundle import write_bundle
 
 _SETTINGS = Settings(Config())
 _UNIT_FILES = ("env/app/terragrunt.hcl", "root.hcl", "env/env.hcl")
+_ROOT_FILES = ("main.tf", "m/main.tf", "terraform.tfvars", "override.tf.json", "m/t.tftpl")
 
 
 def hcl(data: bytes) -> None:
     _module({"main.tf": data, LOCK_FILE: data}, "main.tf")
+    agreement.check_file(data.decode(errors="replace"))
 
 
 def json(data: bytes) -> None:
     _module({"main.tf.json": data}, "main.tf.json")
+
+
+def parser(data: bytes) -> None:
+    text = data.decode(errors="replace")
+    agreement.check_expression(text)
+    agreement.check_file(f"a = {text}\n")
+
+
+def evaluator(data: bytes) -> None:
+    """One expression, beside a secret, an unknown and a resource that it may refer to."""
+    code = b"locals {\n  it = (\n%b\n)\n}\n" % data
+    evaluation.expand({"main.tf": evaluation.AROUND_AN_EXPRESSION, "it.tf": code})
+
+
+def expansion(data: bytes) -> None:
+    """The parts are a root, the module that it may call, and the files beside them."""
+    evaluation.expand(dict(zip(_ROOT_FILES, data.split(b"\0", 4), strict=False)))
 
 
 def terragrunt(data: bytes) -> None:
@@ -139,8 +159,8 @@ def providers(data: bytes) -> None:
 TARGETS: dict[str, Callable[[bytes], None]] = {
     target.__name__: target
     for target in (
-        *(hcl, json, terragrunt, sources, masking, constraints, addresses, codeowners),
-        *(state, plan, sanitizer, providers),
+        *(hcl, json, parser, evaluator, expansion, terragrunt, sources, masking, constraints),
+        *(addresses, codeowners, state, plan, sanitizer, providers),
     )
 }
 
