@@ -81,7 +81,7 @@ def expand(
     }
     variables = [next(given[name]) for name in options_in_order(context) if name in given]
     request = Request(path, variables, workspace, env or (), fetch, replace or ())
-    job = Job(request, load_config(config))
+    job = Job(request, load_config(config), print_warning)
     if fetch:
         with ProgressBar("Fetching", 0) as bar:
             job.fetch(bar.show)

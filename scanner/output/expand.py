@@ -121,9 +121,9 @@ def _calls(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
     if ranked := sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:limit]:
         yield Heading("Remote modules", 3)
         rows: list[list[Text]] = [
-            [f"{n:,}", code(source), code(version)] for (source, version), n in ranked
+            [f"{n:,}", code(version), code(source)] for (source, version), n in ranked
         ]
-        yield Table(["Calls", "Source", "Version"], rows, numeric=[0])
+        yield Table(["Calls", "Version", "Source"], rows, numeric=[0])
         yield from more(len(counts) - len(ranked), "module")
 
 
@@ -154,7 +154,7 @@ def _undecided(roots: list[ExpandedRoot], show_all: bool) -> Iterator[Block]:
 def _placed(each: Undecided, root: ExpandedRoot, has_many: bool) -> Text:
     return (
         code(each.address),
-        " ",
+        dim(" at "),
         dim(f"{each.file}:{each.line}"),
         *_within(root, each.file, has_many),
     )

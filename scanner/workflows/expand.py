@@ -47,15 +47,9 @@ class _Expanded(NamedTuple):
         return publisher.root(self.candidate.directory, self.environment, self.others)
 
 
-def _log_warning(message: str) -> None:
-    import logging
-
-    logging.getLogger(__name__).warning("warning: %s", message)
-
-
 class Job:
     def __init__(
-        self, request: Request, config: Config, warn: Callable[[str], None] = _log_warning
+        self, request: Request, config: Config, warn: Callable[[str], None] = lambda _: None
     ) -> None:
         self._request, self._warn = request, warn
         self._inputs = read_inputs(request.variables)
