@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from scanner.configuration.bodies import Body
 from scanner.configuration.module import Resource
+from scanner.facts.evaluated import BUILT_IN_TYPE
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.types import ANY, STRING, has_any
 from scanner.lang.unknowns import has_unsure_type
@@ -22,7 +23,6 @@ from scanner.lang.values import (
     type_of,
 )
 
-BUILT_IN_TYPE = "terraform_data"
 BUILT_IN_ARGUMENTS = ("input", "triggers_replace")
 
 

@@ -1,40 +1,23 @@
 """Turn an expansion's results into the records that `diff` and `state` compare."""
 
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Callable, Collection, Container
 
 from scanner.configuration.module import Module
-from scanner.expansion.attributes import BUILT_IN_TYPE
-from scanner.expansion.lifecycle import ignored_paths
+from scanner.expansion.attributes import is_built_in
+from scanner.expansion.ignoring import ignored_paths
 from scanner.expansion.masking import as_data
+from scanner.expansion.origins import Origins
 from scanner.expansion.publishing import Publisher
 from scanner.expansion.results import UNLISTED, Key, Path, Planned, Results, Unseen
 from scanner.facts import model
-from scanner.facts.evaluated import (
-    Attribute,
-    Datum,
-    Derived,
-    Evaluated,
-    EvaluatedRoot,
-    Fault,
-    Hidden,
-    Spot,
-)
-from scanner.lang.values import (
-    Cause,
-    Items,
-    Marked,
-    Members,
-    Null,
-    Object,
-    Partial,
-    Unknown,
-    Value,
-    is_wholly_known,
-    type_of,
-)
+from scanner.facts.evaluated import Datum, Evaluated, EvaluatedRoot, Fault, Spot
+from scanner.lang.marks import unmarked
+from scanner.lang.unknowns import has_unsure_type
+from scanner.lang.values import Null, Object, type_of
 from scanner.secrets.values import Secrets
 from scanner.terraform.addresses import Address, Keys, Step
+
+_TOO_DEEP = Fault("the root", "a value goes through too many steps to trace", Spot("", 0))
 
 
 class Comparable:
@@ -42,26 +25,33 @@ class Comparable:
 
     def __init__(self, results: Results, secrets: Secrets, names: Collection[str]) -> None:
         """Make both sides before asking either: each teaches `secrets` about the other."""
-        self._results, self._secrets, self._names = results, secrets, names
+        self._results, self._secrets = results, secrets
         self._publisher = Publisher(results, secrets=secrets)
-        self._converted: dict[int, Datum] = {}
+        self._origins = Origins(names)
 
-    def root(self, facts_of: Callable[[Module], model.Module]) -> EvaluatedRoot:
+    def root(
+        self, facts_of: Callable[[Module], model.Module], kept: Container[str] = ()
+    ) -> EvaluatedRoot:
+        """`kept` are the instances whose ignored arguments have their old values already."""
         results = self._results
+        if results.root is None:
+            return self._without_code()
         modules, sites = {}, {}
         for key, (module, site) in results.modules.items():
-            names = tuple(f"module.{name}" for name in key)
+            names = tuple([f"module.{name}" for name in key])
             modules[names] = facts_of(module)
             if site:
                 sites[names] = Spot(*site)
-        instances = [*map(self._planned, results.instances), *map(self._unseen, results.unseen)]
-        if results.root is None:
-            return self._without_code()
         faults = [
             Fault(fault.address, problem.message, Spot(problem.file, problem.line))
             for fault in results.problems.values()
             if (problem := self._publisher.problem(fault))
         ]
+        try:
+            instances = [self._planned(each, each.address in kept) for each in results.instances]
+            instances += map(self._unseen, results.unseen)
+        except RecursionError:
+            return EvaluatedRoot(modules, sites, [], faults, _TOO_DEEP)
         return EvaluatedRoot(modules, sites, instances, faults, self._gap())
 
     def _without_code(self) -> EvaluatedRoot:
@@ -83,23 +73,21 @@ class Comparable:
                 return Fault(shown.address, shown.reason, Spot(shown.file, shown.line))
         return None
 
-    def _planned(self, each: Planned) -> Evaluated:
-        resource = each.resource
-        address = self._address(each.path, resource.address, each.key)
-        arguments = self._arguments(each.arguments) | self._arguments(each.meta)
-        is_typed = resource.type == BUILT_IN_TYPE
-        known = {name: v for name, v in each.arguments.items() if is_typed and is_wholly_known(v)}
+    def _planned(self, each: Planned, is_kept: bool) -> Evaluated:
+        resource, is_typed = each.resource, is_built_in(each.resource)
         return Evaluated(
             each.address,
-            address,
+            self._address(each.path, resource.address, each.key),
             "managed" if resource.mode == "managed" else "data",
             resource.type,
             Spot(*each.place),
-            arguments,
+            self._arguments(Object(each.arguments | each.meta)),
             self._why_undecided(each.address),
-            {name: type_of(value) for name, value in known.items() if not isinstance(value, Null)},
-            ignored_paths(resource),
+            _sure_types(each.arguments) if is_typed else {},
+            # A provider's types are not known, so there the kept values may not be exact.
+            [] if is_typed and is_kept else ignored_paths(resource),
             list(each.triggers),
+            list(each.waits_for),
         )
 
     def _unseen(self, each: Unseen) -> Evaluated:
@@ -126,44 +114,10 @@ class Comparable:
 
     def _arguments(self, arguments: Object) -> dict[str, Datum]:
         secrets = self._secrets.mask(as_data(arguments))
-        return {name: self._datum(value, secrets.get(name)) for name, value in arguments.items()}
+        datum = self._origins.datum
+        return {name: datum(value, secrets.get(name)) for name, value in arguments.items()}
 
-    def _datum(self, value: Value, secrets: Any = None) -> Datum:
-        if isinstance(value, Marked):
-            return Hidden(self._datum(value.value), is_marked=True)
-        if isinstance(value, Unknown):
-            if id(value) not in self._converted:
-                self._converted[id(value)] = self._unknown(value)
-            return self._converted[id(value)]
-        if secrets is True:
-            return Hidden(self._datum(value), is_marked=False)
-        if isinstance(value, Members):
-            return {key: self._datum(value[key], secrets and secrets.get(key)) for key in value}
-        if isinstance(value, Items):
-            return list(map(self._datum, value, secrets or [None] * len(value)))
-        plain: Datum = as_data(value)
-        return plain
 
-    def _unknown(self, value: Unknown) -> Datum:
-        origin = value.origin
-        source: Datum
-        if isinstance(origin, Cause):
-            root, owner = origin.owner or ("", "")
-            if owner and root in self._names:
-                source = Attribute(owner, origin.subject.removeprefix(owner))
-            else:
-                source = Derived(f"{root} {origin.subject}", ())
-        else:
-            name, inputs = origin or ("", ())
-            source = Derived(name, tuple(map(self._input, inputs)))
-        if isinstance(value, Partial) and value.members:
-            return Derived("with", (source, self._datum(Object(value.members))))
-        return source
-
-    def _input(self, value: Value) -> Datum:
-        """Many unknowns may come from one large collection."""
-        if not isinstance(value, Items | Members):
-            return self._datum(value)
-        if id(value) not in self._converted:
-            self._converted[id(value)] = self._datum(value)
-        return self._converted[id(value)]
+def _sure_types(arguments: Object) -> dict[str, object]:
+    given = (each for each in arguments.items() if not isinstance(unmarked(each[1])[0], Null))
+    return {name: type_of(value) for name, value in given if not has_unsure_type(value)}

@@ -1,8 +1,9 @@
-"""Read `ignore_changes` and `replace_triggered_by`, which matter only once there is a state."""
+"""Read what ties an instance to the changes of others, which matters only once there is a state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from scanner.configuration.bodies import arguments_of
+from scanner.configuration.bodies import arguments_of, expressions_in
 from scanner.configuration.module import Resource
 from scanner.expansion.module_scope import Bound, ModuleScope
 from scanner.expansion.results import with_key
@@ -11,25 +12,13 @@ from scanner.hcl.parser import nodes as n
 from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.nodes import Node
 from scanner.hcl.problems import BadSyntax
-from scanner.lang.collections import map_of
 from scanner.lang.evaluation import evaluate_leniently
-from scanner.lang.values import NULL, Map, Members, Object, Value, is_wholly_known
-
-_EVERYTHING = ("all", "*")
-
-
-def ignored_paths(resource: Resource) -> list[ArgumentPath]:
-    paths = []
-    for entry in _entries(resource, "ignore_changes"):
-        if isinstance(entry, n.Reference):
-            steps = (step if isinstance(step, str) else step.value for step in entry.steps)
-            paths.append(() if entry.name in _EVERYTHING else (entry.name, *steps))
-    return paths
+from scanner.lang.references import leading_names
 
 
 def triggers_of(resource: Resource, module: ModuleScope, bound: Bound) -> Iterator[Trigger]:
     """A trigger that names no instance stands for every instance of its block."""
-    for entry in _entries(resource, "replace_triggered_by"):
+    for entry in lifecycle_entries(resource, "replace_triggered_by"):
         names = _spelled_out(entry, module, bound)
         target = module.module.resources.get(".".join(map(str, names[:2])))
         if target is None:
@@ -39,6 +28,19 @@ def triggers_of(resource: Resource, module: ModuleScope, bound: Bound) -> Iterat
         if path and target.repetition and target.repetition.kind != "enabled":
             address, path = with_key(address, path[0]), path[1:]
         yield Trigger(address, path)
+
+
+def awaited_by(data: Resource, module: ModuleScope) -> list[str]:
+    """A data source waits for the resources that it names, and for any `depends_on` above it."""
+    named: list[n.Reference] = []
+    with suppress(BadSyntax):
+        named += (each for part in expressions_in(data.body) for each in part.references())
+    resources = [each for each in named if each.name != "module"]
+    return [*module.waits_for, *addresses_of([*data.dependencies, *resources], module)]
+
+
+def addresses_of(references: Iterable[n.Reference], module: ModuleScope) -> list[str]:
+    return [module.prefix + ".".join(leading_names(each)[:2]) for each in references]
 
 
 def _spelled_out(node: Node, module: ModuleScope, bound: Bound) -> ArgumentPath:
@@ -54,7 +56,7 @@ def _spelled_out(node: Node, module: ModuleScope, bound: Bound) -> ArgumentPath:
     return (*start, key) if isinstance(key, str | int) else start
 
 
-def _entries(resource: Resource, name: str) -> list[Node]:
+def lifecycle_entries(resource: Resource, name: str) -> list[Node]:
     """An entry may be in quotes, as JSON and old code have it."""
     given = arguments_of(resource.lifecycle).get(name) if resource.lifecycle else None
     if not given:
@@ -69,29 +71,4 @@ def _entries(resource: Resource, name: str) -> list[Node]:
 def _unquoted(node: Node) -> Node:
     if not (isinstance(node, n.Literal) and isinstance(node.value, str)):
         return node
-    return parse_expression("all" if node.value in _EVERYTHING else node.value)
-
-
-def as_kept(arguments: Object, before: Object, ignored: list[ArgumentPath]) -> Object:
-    """Give the arguments as others will see them: what is ignored keeps its old value."""
-    for path in ignored:
-        names = [str(path[0])] if path else [*arguments, *before]
-        kept = {
-            name: _kept(arguments.get(name, NULL), before.get(name, NULL), path[1:])
-            for name in names
-        }
-        arguments = Object(arguments | kept)
-    return arguments
-
-
-def _kept(new: Value, old: Value, path: ArgumentPath) -> Value:
-    if not path:
-        return old if is_wholly_known(old) else new
-    if not (isinstance(new, Members) and isinstance(old, Members)):
-        return new
-    members, key = dict(new), str(path[0])
-    if key in old:
-        members[key] = _kept(new.get(key, NULL), old[key], path[1:])
-    elif len(path) == 1:
-        members.pop(key, None)
-    return map_of(members, new.type.element) if isinstance(new, Map) else Object(members)
+    return parse_expression("all" if node.value == "*" else node.value)

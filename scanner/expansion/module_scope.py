@@ -52,6 +52,10 @@ class ModuleScope(Environment):
         self.calls: dict[str, CallReader] = {}
         self.unlisted: tuple[Value, ...] = ()
         """If it stands in for undecided calls: the unknown `count` or `for_each` of each."""
+        self.waits_for: tuple[str, ...] = ()
+        """What the `depends_on` of the calls above it name."""
+        self.providers: Mapping[str, str] = {}
+        """The caller's provider behind each name, where a call above passes another."""
 
     def declare(self, kind: str, name: str, place: Place, work: Callable[[], Value]) -> Lazy:
         address = self.prefix + _SPELLINGS.get(kind, f"{kind}.") + name
@@ -66,7 +70,9 @@ class ModuleScope(Environment):
     def resolve(self, reference: Reference, scope: Scope) -> tuple[Value, int]:
         try:
             named = named_by(reference, self.module)
-        except Invalid:  # `checks` reports it, as not even `try` would catch it.
+        except Invalid:
+            if self.module.is_whole:
+                raise
             return self._undeclared(reference), len(reference.steps)
         if named.kind == "module":
             return self.calls[named.name](reference, scope)
@@ -74,14 +80,18 @@ class ModuleScope(Environment):
             return self._built_in(named), named.steps
         return self.value(self.declared[named.kind, named.name], scope), named.steps
 
+    def wait_for(self, dependencies: list[Reference]) -> None:
+        """Work out the resources that `depends_on` names, so that a cycle through it shows."""
+        for reference in dependencies:
+            if lazy := self.declared.get(("resource", ".".join(leading_names(reference)))):
+                self.run.scheduler.value(lazy)
+
     def value(self, lazy: Lazy, reader: Scope) -> Value:
         value = self.run.scheduler.value(lazy)
         reader.is_guessing |= lazy.is_guess
         return value
 
     def _undeclared(self, reference: Reference) -> Value:
-        if self.module.is_whole:
-            return FAILED
         why = "which may be in a file that was not read"
         return Unknown(ANY, Cause("outside", ".".join(leading_names(reference)[:2]), why))
 

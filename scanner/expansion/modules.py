@@ -11,8 +11,9 @@ from scanner.configuration.module import Call, Output
 from scanner.configuration.packages import Missing
 from scanner.expansion.conditions import check_conditions
 from scanner.expansion.lazy import Lazy
+from scanner.expansion.lifecycle import addresses_of
 from scanner.expansion.module_scope import UNBOUND, Bound, ModuleScope
-from scanner.expansion.providers import declare_providers
+from scanner.expansion.providers import declare_providers, providers_passed
 from scanner.expansion.repetition import (
     Turn,
     gathered,
@@ -22,7 +23,15 @@ from scanner.expansion.repetition import (
     turns_of,
 )
 from scanner.expansion.resources import expand_resource
-from scanner.expansion.results import FAILED, Key, Path, RemoteCall, Unseen, with_key
+from scanner.expansion.results import (
+    FAILED,
+    Key,
+    Path,
+    RemoteCall,
+    Unseen,
+    steps_to_write,
+    with_key,
+)
 from scanner.expansion.run import Run
 from scanner.expansion.tree import Branch, CallTree, literal_request
 from scanner.expansion.variables import Given, validate, variable_value
@@ -49,6 +58,7 @@ from scanner.secrets.urls import mask_secrets
 from scanner.terraform.sources import LOCAL_PREFIXES
 
 _STEPS_PER_DECLARATION = 12
+_STEPS_PER_CALL = 100
 _REPLACED = "one directory replaces both versions of its module. Run without that replacement."
 
 
@@ -77,7 +87,7 @@ class Builder:
             work = partial(expand_resource, resource, scope)
             scope.declare("resource", address, resource.place, work)
         for name, output in module.outputs.items():
-            scope.declare("output", name, output.place, partial(_output_value, output, scope))
+            scope.declare("output", name, output.place, partial(_output_value, name, output, scope))
         for name, call in module.calls.items():
             scope.calls[name] = _Called(call, scope, branch, self).read
         if self.run.options.comparing:
@@ -88,14 +98,18 @@ class Builder:
 
 def _local_value(local: Expression, scope: ModuleScope) -> Value:
     value = scope.evaluate(local)
-    scope.run.results.named.append((local.name, value))
+    scope.run.results.note(local.name, value)
     return value
 
 
-def _output_value(output: Output, scope: ModuleScope) -> Value:
+def _output_value(name: str, output: Output, scope: ModuleScope) -> Value:
     if not (check_conditions(output.preconditions, scope) and output.value):
         return FAILED
     value = scope.evaluate(output.value)
+    if isinstance(value, str):  # An output such as `secrets` mostly holds their names and ids.
+        scope.run.results.note(name, value)
+    if not scope.path:
+        scope.budget.spend(steps_to_write(value))  # A plan shows it.
     if not scope.path and summary_of(value).marks & SENSITIVE and not output.is_sensitive:
         scope.fail(output.place, "the value is sensitive, so the output needs sensitive = true")
     return marked(value, SENSITIVE * output.is_sensitive | EPHEMERAL * output.is_ephemeral)
@@ -184,7 +198,7 @@ class _Called:
         if isinstance(found, Missing):
             return self._without_module(turns, request, found)
         self._builder.tree.check(found)
-        self._charge(found, len(turns))
+        self._charge(found, turns)
         if not request.source.startswith(LOCAL_PREFIXES):
             address, place = found.prefix[:-1], self._expansion.place
             call = RemoteCall(address, place, self._shown_source(request), found.located.version)
@@ -208,7 +222,7 @@ class _Called:
             texts.append(value if isinstance(value, str) else "")
         return Request((*self._branch.located.key, self._call.name), *texts)
 
-    def _charge(self, found: Branch, instances: int) -> None:
+    def _charge(self, found: Branch, turns: Sequence[Turn]) -> None:
         module, run = found.located.module, self._caller.run
         kinds: list[Sized] = [
             module.variables,
@@ -219,13 +233,21 @@ class _Called:
         ]
         if run.budget.is_spent:
             raise Exhausted("the limit on work and on the size of values")
-        run.budget.spend(instances * _STEPS_PER_DECLARATION * (1 + sum(map(len, kinds))))
-        run.count(instances)
+        # Each declaration has an address, which holds the keys of all the calls above it.
+        characters = sum(len(self._address) + len(str(turn.key)) for turn in turns)
+        declarations = 1 + sum(map(len, kinds))
+        steps = declarations * _STEPS_PER_DECLARATION + len(module.calls) * _STEPS_PER_CALL
+        run.budget.spend(len(turns) * steps)
+        run.budget.spend_on_text(characters * declarations)
+        run.count(len(turns))
 
     def _instance(self, found: Branch, turn: Turn) -> ModuleScope:
         path = (*self._caller.path, (self._call.name, turn.key))
         scope = self._builder.new_scope(found, path, f"{with_key(self._address, turn.key)}.")
         scope.unlisted = self._unlisted
+        scope.providers = providers_passed(self._call, self._caller)
+        awaited = addresses_of(self._call.dependencies, self._caller)
+        scope.waits_for = (*self._caller.waits_for, *awaited)
         given = {
             name: Given(partial(self._argument, each, turn.bound), each.place, self._caller)
             for name, each in self._call.arguments.items()
@@ -269,10 +291,11 @@ class _Called:
             for turn in self._without_scope
         ]
         for turn, arguments in zip(self._without_scope, evaluated, strict=True):
-            self._caller.run.results.named += arguments.items()
-            self._watch(
-                "call", turn, Object(arguments | self._source | keys_argument(self._unlisted))
-            )
+            self._caller.run.results.note("", arguments)
+            meta = Object(self._source | keys_argument(self._unlisted))
+            if providers := providers_passed(self._call, self._caller):
+                meta["(providers)"] = Object(providers)
+            self._watch("call", turn, Object(arguments | meta))
         return True
 
     def _watch(

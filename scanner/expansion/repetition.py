@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scanner.configuration.module import Repeated, Repetition
 from scanner.expansion.module_scope import UNBOUND, Bound, ModuleScope
 from scanner.expansion.results import FAILED, UNLISTED, Key
+from scanner.facts.evaluated import KEYS
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Invalid
 from scanner.lang.marks import unmarked
@@ -48,11 +49,12 @@ def stand_in(block: Repeated, keys: Unknown) -> Turn:
 
 def keys_argument(unlisted: tuple[Value, ...]) -> Object:
     """For a comparison, what the keys of a stand-in depend on is one more of its arguments."""
-    return Object({"(keys)": Tuple(unlisted)} if unlisted else {})
+    return Object({KEYS: unknown_from("keys", *unlisted)} if unlisted else {})
 
 
 def turns_of(block: Repeated, module: ModuleScope) -> Sequence[Turn] | Unknown:
     """Give a block's instances. If they can't be listed, say why, and give the block's value."""
+    module.wait_for(block.dependencies)
     repetition = block.repetition
     if repetition is None:
         return [Turn(None, UNBOUND)]

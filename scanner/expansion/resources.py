@@ -4,11 +4,11 @@ from scanner.configuration.module import Resource
 from scanner.expansion.arguments import evaluate_body
 from scanner.expansion.attributes import attributes_of
 from scanner.expansion.conditions import check_conditions
-from scanner.expansion.lifecycle import as_kept, ignored_paths, triggers_of
+from scanner.expansion.ignoring import as_kept
+from scanner.expansion.lifecycle import awaited_by, triggers_of
 from scanner.expansion.module_scope import Bound, ModuleScope
 from scanner.expansion.repetition import Turn, gathered, keys_argument, stand_in, turns_of
-from scanner.expansion.results import Planned, with_key
-from scanner.lang.types import ANY
+from scanner.expansion.results import Planned, steps_to_write, with_key
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import Cause, Object, Unknown, Value, summary_of
 
@@ -36,7 +36,7 @@ def expand_resource(resource: Resource, module: ModuleScope) -> Value:
         planned.append(instance)
     value = gathered(resource, values)
     if isinstance(keys, Unknown):
-        value = unknown_from("instances", keys, Unknown(ANY, _cause(planned[0].address, module)))
+        value = unknown_from("instances", keys, *values.values())
     summary_of(value)
     module.run.count(len(planned))
     if resource.mode != "ephemeral" or module.run.options.comparing:
@@ -51,15 +51,19 @@ def _instance(
     key, bound = turn
     address, place = with_key(module.prefix + resource.address, key), module.site or resource.place
     check_conditions(resource.preconditions, module, bound)
-    seen = arguments = evaluate_body(resource.body, module, bound)
-    module.budget.spend(summary_of(arguments).size)  # Each instance is written out in full.
+    arguments = evaluate_body(resource.body, module, bound)
+    module.budget.spend(steps_to_write(arguments))
+    module.budget.spend_on_text(len(address))
     planned = Planned(address, module.path, key, resource, module.module, place, arguments)
     if comparing := module.run.options.comparing:
-        triggers = list(triggers_of(resource, module, bound))
-        planned = planned._replace(meta=_meta(resource, unlisted), triggers=triggers)
-        if address in comparing.before:
-            seen = as_kept(arguments, comparing.before[address], ignored_paths(resource))
-    value = attributes_of(resource, _cause(address, module), seen)
+        before = comparing.before.get(address)
+        planned = planned._replace(
+            arguments=arguments if before is None else as_kept(resource, arguments, before),
+            meta=_meta(resource, module, unlisted),
+            triggers=list(triggers_of(resource, module, bound)),
+            waits_for=awaited_by(resource, module) if resource.mode == "data" else (),
+        )
+    value = attributes_of(resource, _cause(address, module), planned.arguments)
     if resource.postconditions:
         with_self = Bound({**bound.names, "self": value}, bound.is_guess)
         check_conditions(resource.postconditions, module, with_self)
@@ -71,10 +75,11 @@ def _cause(address: str, module: ModuleScope) -> Cause:
     return module.cause("provider", address, "which only the provider knows")
 
 
-def _meta(resource: Resource, unlisted: tuple[Value, ...]) -> Object:
+def _meta(resource: Resource, module: ModuleScope, unlisted: tuple[Value, ...]) -> Object:
     meta = keys_argument(unlisted)
-    provider = resource.block.reference("provider")
-    if provider and provider != resource.type.partition("_")[0]:
+    default = resource.type.partition("_")[0]
+    named = resource.block.reference("provider") or default
+    if (provider := module.providers.get(named, named)) != default:
         meta["(provider)"] = provider
     return meta
 

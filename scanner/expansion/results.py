@@ -8,7 +8,7 @@ from scanner.configuration.module import Module, Resource
 from scanner.facts.evaluated import Trigger
 from scanner.lang import scope
 from scanner.lang.types import ANY
-from scanner.lang.values import Cause, Object, Unknown, Value
+from scanner.lang.values import Cause, Object, Unknown, Value, summary_of
 
 Key = int | str | None
 Path = tuple[tuple[str, Key], ...]
@@ -36,6 +36,7 @@ class Planned(NamedTuple):
     meta: Object = Object()
     """What else can change it, such as `(provider)`. Only a comparison fills this in."""
     triggers: Sequence[Trigger] = ()
+    waits_for: Sequence[str] = ()
 
 
 class Unseen(NamedTuple):
@@ -107,12 +108,22 @@ class Results:
         self.named: list[tuple[str, Value]] = []
         """Variables, locals and arguments of calls, whose names can tell that they are secrets."""
 
+    def note(self, name: str, value: Value) -> None:
+        summary_of(value)  # It refuses a value that is too large or too deep to go through.
+        self.named.append((name, value))
+
     def leave_open(self, undecided: Open) -> None:
         self.undecided.setdefault(undecided.address, undecided)
 
     def report(self, problem: Fault) -> None:
         """Each instance of a block would repeat its problem. The first stands for them all."""
         self.problems.setdefault((problem.place, problem.clause), problem)
+
+
+def steps_to_write(value: Value) -> int:
+    """Shared parts are written out in full, and each line is indented by its depth."""
+    summary = summary_of(value)
+    return summary.size * (1 + summary.depth // 4)
 
 
 def with_key(address: str, key: Key) -> str:

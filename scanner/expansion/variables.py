@@ -13,12 +13,11 @@ from scanner.expansion.results import FAILED
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.constraints import UNCONSTRAINED, Constraint
 from scanner.lang.errors import Invalid
-from scanner.lang.evaluation import evaluate
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.scope import NEEDS_SCHEMA
 from scanner.lang.types import ANY, has_any, without_optional
 from scanner.lang.unknowns import unknown_from
-from scanner.lang.values import Cause, Null, Unknown, Value
+from scanner.lang.values import Cause, Null, Object, Step, Tuple, Unknown, Value
 
 
 class Given(NamedTuple):
@@ -33,20 +32,31 @@ class Given(NamedTuple):
 def variable_value(variable: Variable, given: Given | None, module: ModuleScope) -> Value:
     constraint = _constraint(variable, module)
     value = _fitted(variable, given, constraint, module) if given else None
+    # Terraform refuses a wrong default even where it is not used.
+    default = _default(variable, variable.default, constraint, module) if variable.default else None
     comparing = module.run.options.comparing
-    if (
-        value is None
-        and variable.default
-        and not (comparing and comparing.doubts_defaults and not module.path)
-    ):
-        value = _default(variable, variable.default, constraint, module)
+    if value is None and not (comparing and comparing.doubts_defaults and not module.path):
+        value = default
     if value is None:
         value = _unset(variable, constraint, module)
     elif isinstance(value, Unknown) and not variable.is_nullable and value.type != ANY:
         value = structs.replace(value, not_null=True)
+    if comparing and type(value) is Unknown and (defaults := _defaults_in(constraint)):
+        value = structs.replace(value, origin=Step("defaults", (value, defaults)))
     value = marked(value, variable.marks)
-    module.run.results.named.append((variable.name, value))
+    module.run.results.note(variable.name, value)
     return value
+
+
+def _defaults_in(constraint: Constraint) -> Object:
+    """Give those of optional attributes, by name. An unknown value may take any of them."""
+    found = Object(constraint.defaults)
+    for place, part in constraint.inner.items():
+        inner = _defaults_in(part)
+        if isinstance(place, str):
+            inner = Object({place: Tuple([found.get(place, False), inner])})
+        found |= inner
+    return found
 
 
 def validate(variable: Variable, given: Given | None, module: ModuleScope) -> Value:
@@ -92,7 +102,7 @@ def _default(
     variable: Variable, default: Expression, constraint: Constraint, module: ModuleScope
 ) -> Value:
     try:
-        value = constraint.fit(evaluate(default.constant_node(), module.run.constants()))
+        value = variable.default_value(constraint, module.run.constants())
     except Invalid as error:
         return module.fail(default.place(error.at), f"in the default, {error.message}")
     if isinstance(value, Null) and not variable.is_nullable:

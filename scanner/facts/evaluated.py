@@ -3,7 +3,7 @@
 These records hold secrets, inside `Hidden`. They are never stored or printed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -18,12 +18,20 @@ Datum: TypeAlias = (
 )
 ArgumentPath = tuple[str | int, ...]
 
+BUILT_IN_TYPE = "terraform_data"
+KEYS = "(keys)"
+"""The argument of a stand-in that holds what its unknown keys depend on."""
+ONE_TO_ONE = ("template", "jsonencode", "yamlencode", "base64encode", "with")
+"""The steps that give another result whenever an input is another."""
+
 
 class Attribute(Struct, frozen=True, eq=False):
     """What only the provider knows of an instance in the same root, such as its `.id`."""
 
     owner: str
     path: str
+    is_old: bool = False
+    """In the new code: whether `ignore_changes` kept it, so that `owner` is an old address."""
 
 
 class Derived(Struct, frozen=True, eq=False):
@@ -66,10 +74,15 @@ class Evaluated(Struct, frozen=True, eq=False):
     arguments: dict[str, Datum]
     why_undecided: str = ""
     types: dict[str, object] = {}
-    """Those of the known arguments of a `terraform_data`, where a change of type is a change."""
+    """Those of a `terraform_data`'s arguments that are sure. Another type is another value."""
     ignored: list[ArgumentPath] = []
     """From `ignore_changes`, in which the empty path stands for `all`."""
     triggers: list[Trigger] = []
+    waits_for: list[str] = []
+    """Of a data source: the blocks and calls whose changes put off reading it until apply."""
+
+    def has_other_type(self, other: "Evaluated", name: str) -> bool:
+        return name in self.types and other.types.get(name, self.types[name]) != self.types[name]
 
 
 class Fault(NamedTuple):
@@ -90,6 +103,10 @@ class EvaluatedRoot(NamedTuple):
     faults: list[Fault]
     gap: Fault | None
     """Why blocks may be missing altogether, as when a file could not be read."""
+    kept_from: Mapping[str, str] = {}
+    """The old address from which each instance with `ignore_changes` took its ignored values."""
+    again: "Callable[[Mapping[str, str]], EvaluatedRoot] | None" = None
+    """Evaluates the root with another `kept_from`. Only a comparison can tell the right one."""
 
 
 class Sides(NamedTuple):
@@ -101,3 +118,23 @@ class Sides(NamedTuple):
     because: list[str]
     """The changed files that either side read."""
     is_secret: Callable[[str], bool]
+
+
+def plain(value: Datum) -> Datum:
+    return value.value if isinstance(value, Hidden) else value
+
+
+def parts_of(value: Datum) -> Iterable[Datum]:
+    if isinstance(value, dict):
+        return value.values()
+    if isinstance(value, Derived):
+        return value.inputs
+    return [value.value] if isinstance(value, Hidden) else value if isinstance(value, list) else ()
+
+
+def copied_input(value: Datum, instances: Mapping[str, Evaluated]) -> Datum:
+    """Once it is applied, the `output` of a `terraform_data` is its `input`."""
+    if not isinstance(value, Attribute) or value.path != ".output" or value.is_old:
+        return None
+    owner = instances.get(value.owner)
+    return owner.arguments.get("input") if owner and owner.type == BUILT_IN_TYPE else None

@@ -1,6 +1,6 @@
 """Expand a root on both sides of a change, and hand the results to the analysis as data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -10,6 +10,7 @@ from scanner.configuration.environments import Environment
 from scanner.configuration.module import Module
 from scanner.configuration.packages import Missing
 from scanner.expansion.comparable import Comparable
+from scanner.expansion.ignoring import ignored_paths
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Open, Results
 from scanner.expansion.run import Comparing
@@ -49,12 +50,30 @@ class Side(NamedTuple):
 def as_data(
     sides: Sequence[tuple[Side, Results] | None], secrets: Secrets
 ) -> list[EvaluatedRoot | None]:
+    """Take one side, or the old and the new. The new one has kept ignored values by address."""
     names = {side.directory for side, _ in filter(None, sides)}
-    taught = [each and (each[0], Comparable(each[1], secrets, names)) for each in sides]
-    return [
-        each and each[1].root(partial(_facts_of, settings=each[0].expander.settings))
-        for each in taught
-    ]
+    taught = [each and Comparable(each[1], secrets, names) for each in sides]
+    old, new = sides[0], sides[-1]
+    if len(sides) == 1 or not (old and new and taught[0] and taught[1]):
+        return [
+            _root(side[0], each, {}) if side and each else None
+            for side, each in zip(sides, taught, strict=True)
+        ]
+    before = {each.address: each.arguments for each in old[1].instances}
+
+    def again(kept_from: Mapping[str, str]) -> EvaluatedRoot:
+        results = new[0].expand(Comparing({now: before[was] for now, was in kept_from.items()}))
+        root = _root(new[0], Comparable(results, secrets, names), kept_from)
+        return with_doubts(new[0], results, root)._replace(again=again)
+
+    ignoring = (each.address for each in new[1].instances if ignored_paths(each.resource))
+    in_place = {address: address for address in ignoring if address in before}
+    return [_root(old[0], taught[0], {}), _root(new[0], taught[1], in_place)._replace(again=again)]
+
+
+def _root(side: Side, comparable: Comparable, kept_from: Mapping[str, str]) -> EvaluatedRoot:
+    root = comparable.root(partial(_facts_of, settings=side.expander.settings), kept_from)
+    return root._replace(kept_from=kept_from)
 
 
 def with_doubts(side: Side, results: Results, root: EvaluatedRoot) -> EvaluatedRoot:

@@ -10,10 +10,12 @@ from scanner.analysis.changes.evaluated_tree import EvaluatedTree
 from scanner.analysis.changes.instance_effects import InstanceEffects
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.secret_keys import SecretKeys
 from scanner.analysis.changes.tree import NotAnalysable
 from scanner.analysis.places import Place
-from scanner.facts.evaluated import Fault, Sides
+from scanner.facts.evaluated import EvaluatedRoot, Fault, Sides
 
+_MOST_EVALUATIONS = 4
 _CLASH = "# These blocks fit this environment, but not another one of the same root.\n"
 
 
@@ -21,32 +23,57 @@ def value_changes(root: Root, all_sides: Sequence[Sides]) -> list[Change]:
     changes: list[Change] = []
     compared: list[InstanceEffects] = []
     for sides in all_sides:
-        here = with_fields(root, environment=sides.environment, is_secret=sides.is_secret)
-        faults = list(new_faults(here, sides))
-        changes += faults
-        if sides.new is None:
-            message = "The environment is gone, so its objects stay and nothing manages them."
-            fix = "Destroy them first, or import them elsewhere."
-            changes.append(here.change("drop_root", "warning", "", Place(), message, fix))
-        elif not any(each.action == "invalid" for each in faults):  # Else there will be no plan.
-            try:
-                if sides.old and bool(sides.old.modules) != bool(sides.new.modules):
-                    raise NotAnalysable("its module is at hand on only one side", Place())
-                old = EvaluatedTree(sides.old) if sides.old else None
-                effects = InstanceEffects(
-                    here, old.objects() if old else [], old, EvaluatedTree(sides.new)
-                )
-                changes += effects.changes()
-                compared.append(effects)
-            except NotAnalysable as error:
-                changes.append(here.not_analysed(error))
-            except RecursionError:
-                reason = "its values depend on too long a chain of others"
-                changes.append(here.not_analysed(NotAnalysable(reason, Place())))
+        instances = (each for side in (sides.old, sides.new) if side for each in side.instances)
+        secret_keys = SecretKeys((each.address for each in instances), sides.is_secret)
+        here = with_fields(root, environment=sides.environment, is_secret=secret_keys.holds)
+        found, effects = _of_environment(here, sides)
+        changes += map(secret_keys.hidden_in, found)
+        compared += [effects] if effects else []
     moves = list(dict.fromkeys(move for each in compared for move in each.suggested))
     if moves and len(compared) > 1 and not all(each.keeps_all_with(moves) for each in compared):
         return [_as_template(each) if each.paste_in else each for each in changes]
     return changes
+
+
+def _of_environment(root: Root, sides: Sides) -> tuple[list[Change], InstanceEffects | None]:
+    if sides.new is None:
+        message = "The environment is gone, so its objects stay and nothing manages them."
+        fix = "Destroy them first, or import them elsewhere."
+        return [root.change("drop_root", "warning", "", Place(), message, fix)], None
+    effects = None
+    try:
+        effects, new = _settled(root, sides.old, sides.new)
+        sides, changes = sides._replace(new=new), effects.changes()
+    except NotAnalysable as error:
+        changes = [root.not_analysed(error)]
+    except RecursionError:
+        reason = "its values depend on too long a chain of others"
+        changes = [root.not_analysed(NotAnalysable(reason, Place()))]
+    faults = list(new_faults(root, sides))
+    if any(each.action == "invalid" for each in faults):
+        return faults, None  # There will be no plan.
+    return faults + changes, effects
+
+
+def _settled(
+    root: Root, old: EvaluatedRoot | None, new: EvaluatedRoot
+) -> tuple[InstanceEffects, EvaluatedRoot]:
+    """Evaluate the new code again until `ignore_changes` keeps the right values.
+
+    That depends on which objects are moved or replaced, and the values decide that in turn.
+    """
+    if old and bool(old.modules) != bool(new.modules):
+        raise NotAnalysable("its module is at hand on only one side", Place())
+    was = EvaluatedTree(old) if old else None
+    objects = was.objects() if was else []
+    effects = InstanceEffects(root, objects, was, EvaluatedTree(new))
+    for _ in range(_MOST_EVALUATIONS):
+        kept_from = effects.kept_from()
+        if new.again is None or kept_from is None or kept_from == new.kept_from:
+            break
+        new = new.again(kept_from)
+        effects = InstanceEffects(root, objects, was, EvaluatedTree(new))
+    return effects, new
 
 
 def _as_template(change: Change) -> Change:
@@ -55,26 +82,21 @@ def _as_template(change: Change) -> Change:
 
 def new_faults(root: Root, sides: Sides) -> Iterator[Change]:
     """Give the problems that the old code did not have, even under another address."""
-    known = Counter(map(_wording, sides.old.faults if sides.old else ()))
-    exact = {fault.message for fault in sides.old.faults} if sides.old else set()
-    for fault in sorted(
-        sides.new.faults if sides.new else (), key=lambda each: each.message not in exact
-    ):
+    before, after = (side.faults if side else [] for side in (sides.old, sides.new))
+    known, unmoved = Counter(map(_wording, before)), {fault.message for fault in before}
+    for fault in sorted(after, key=lambda each: each.message not in unmoved):
         known[_wording(fault)] -= 1
-        if known[_wording(fault)] >= 0:
-            continue
-        wording = _wording(fault)
-        place = Place(*fault.spot)
-        if fault.is_sure:
-            yield root.change(
-                "invalid", "error", fault.address, place, f"Terraform rejects this: {wording}"
-            )
-        else:
-            message = (
-                f"With the defaults of the root's variables, Terraform rejects this: {wording}"
-            )
-            fix = "Give the root's variables their values, with [[environments]] in the config."
-            yield root.change("not_analysed", "warning", fault.address, place, message, fix)
+        if known[_wording(fault)] < 0:
+            yield _rejection(root, fault)
+
+
+def _rejection(root: Root, fault: Fault) -> Change:
+    message, place = f"Terraform rejects this: {_wording(fault)}", Place(*fault.spot)
+    if fault.is_sure:
+        return root.change("invalid", "error", fault.address, place, message)
+    message = f"With the defaults of the root's variables, {message}"
+    fix = "Give the root's variables their values, with [[environments]] in the config."
+    return root.change("not_analysed", "warning", fault.address, place, message, fix)
 
 
 def _wording(fault: Fault) -> str:

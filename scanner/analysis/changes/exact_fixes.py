@@ -1,23 +1,27 @@
 """Write the `moved` blocks that keep lost instances, and prove them by comparing again."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from scanner.analysis.changes.evaluated_tree import EvaluatedTree, is_listed
-from scanner.analysis.changes.lots import Judged, Lots, Replaces
+from scanner.analysis.changes.lots import Judged, Lots
 from scanner.analysis.changes.plan import Fate, Plan
 from scanner.analysis.changes.remedies import Remedies
-from scanner.analysis.changes.sameness import Lot
+from scanner.analysis.changes.schemas import Replaces
 from scanner.analysis.changes.statements import Moved
-from scanner.analysis.changes.twins import Lost, find_twins
+from scanner.analysis.changes.strangers import Strangers
+from scanner.analysis.changes.twins import find_twins
+from scanner.analysis.changes.verdicts import Lot
 from scanner.facts.evaluated import Evaluated
-from scanner.terraform.addresses import Address, Names
+from scanner.terraform.addresses import Address, Names, names_of
 
 _MOVABLE = (Fate.UNDECLARED, Fate.REKEYED, Fate.DROPPED, Fate.DISABLED)
 
 Moves = dict[Names, list[Moved]]
 """By the block whose instances they keep."""
+_Lost = dict[Evaluated, Address]
+"""Each lost instance whose keys are known, with where the code's own moves leave it."""
 
 
 class Fix(NamedTuple):
@@ -31,42 +35,53 @@ class Prover(NamedTuple):
     replan: Callable[[Sequence[Moved]], Plan | None]
     """Gives None if Terraform would reject the added moves."""
     judge: Callable[[Plan], Lots]
+    strangers: Strangers
     replaces: Replaces
 
 
 def exact_fixes(plan: Plan, remedies: Remedies, prover: Prover) -> dict[Names, Fix]:
-    """Take what keeps most of each block: one move for it, for each call, or each instance."""
+    """Take, for each block, the shortest fix among those that keep most."""
     lost = _lost(plan)
-    if not lost:
-        return {}
-    twins = _twins(lost, prover.judge(plan), prover.replaces)
-    whole = {
+    tried: list[Moves] = []
+    proved: list[dict[Names, Fix]] = []
+    best: dict[Names, Fix] = {}
+    for moves in _proposals(plan, lost, remedies, prover) if lost else ():
+        if moves in tried:
+            continue
+        fixes = _proved(moves, lost, prover)
+        if _total_merit(fixes)[:2] == (len(lost), len(lost)) and not best:
+            return fixes
+        tried.append(moves)
+        proved.append(fixes)
+        for block, fix in fixes.items():
+            if block not in best or _merit(fix) > _merit(best[block]):
+                best[block] = fix
+    if (mixed := {block: fix.moves for block, fix in best.items()}) not in tried:
+        proved.insert(0, _proved(mixed, lost, prover))
+    return max(proved, key=_total_merit, default={})
+
+
+def _proposals(plan: Plan, lost: _Lost, remedies: Remedies, prover: Prover) -> Iterator[Moves]:
+    """One move for each block, then for each instance of a call, then for each instance."""
+    yield {
         block: remedy.moves
         for block, remedy in remedies.likely.items()
         if not any(move.prefix in prover.tree.root.sites for move in remedy.moves)
     }
-    proposals = [whole]
-    for is_by_call in (True, False):
-        for starts in ({old: old.address for old in twins}, {old: lost[old][0] for old in twins}):
-            proposals.append(_moves(twins, starts, is_by_call, prover.tree))
-    proved = [
-        _proved(each, lost, prover)
-        for at, each in enumerate(proposals)
-        if each not in proposals[:at]
+    lots = prover.judge(plan)
+    arrivals = (each for each in lots.judged.values() if each.lot is Lot.CREATED)
+    created = [
+        each.new for each in arrivals if is_listed(each.new.address) and not each.is_imported
     ]
-    best: dict[Names, Fix] = {}
-    for fixes in proved:
-        for block, fix in fixes.items():
-            if block not in best or _merit(fix) > _merit(best[block]):
-                best[block] = fix
-    mixed = _proved({block: fix.moves for block, fix in best.items()}, lost, prover)
-    return max([*proved, mixed], key=_total_merit)
+    twins = find_twins(list(lost), created, lots, prover.strangers, prover.replaces)
+    for is_by_call in (True, False):
+        yield _moves(twins, {old: old.address for old in twins}, is_by_call, prover.tree)
+        yield _moves(twins, lost, is_by_call, prover.tree)
 
 
-def _lost(plan: Plan) -> dict[Evaluated, tuple[Address, Fate]]:
-    """Give each lost instance whose keys are known, with where the code's own moves leave it."""
+def _lost(plan: Plan) -> _Lost:
     return {
-        found.source: (found.address, fate)
+        found.source: found.address
         for found, fate, _ in plan.outcomes
         if fate in _MOVABLE and found.source and is_listed(found.source.address)
     }
@@ -80,16 +95,6 @@ def _merit(fix: Fix) -> tuple[int, int]:
     """First the instances that are saved, then those that don't even change."""
     lots = [each.lot for each in fix.kept]
     return len(lots) - lots.count(Lot.REPLACED), lots.count(Lot.UNCHANGED)
-
-
-def _twins(
-    lost: Mapping[Evaluated, tuple[Address, Fate]], lots: Lots, replaces: Replaces
-) -> dict[Evaluated, Evaluated]:
-    judged = [each for each in lots.judged.values() if is_listed(each.new.address)]
-    created = [each.new for each in judged if each.lot is Lot.CREATED and not each.is_imported]
-    kept = [old for each in judged for old in each.olds]
-    gone = [Lost(old, fate is Fate.DROPPED) for old, (_, fate) in lost.items()]
-    return find_twins(gone, created, kept, lots.sameness, replaces)
 
 
 def _moves(
@@ -107,25 +112,21 @@ def _moves(
         while is_by_call and min(len(start), len(end)) > 1 and start[-1] == end[-1]:
             start, end = start[:-1], end[:-1]
         place = tree.blocks[end[0].name,].place
-        moves[_block(old)].append(Moved((), start, end, tree.modules[()].path, place))
+        moves[names_of(old.address)].append(Moved((), start, end, tree.modules[()].path, place))
     return {block: list(dict.fromkeys(each)) for block, each in moves.items()}
 
 
-def _block(instance: Evaluated) -> Names:
-    return tuple(step.name for step in instance.address)
-
-
-def _proved(moves: Moves, lost: Iterable[Evaluated], prover: Prover) -> dict[Names, Fix]:
+def _proved(moves: Moves, lost: _Lost, prover: Prover) -> dict[Names, Fix]:
     added = list(dict.fromkeys(move for each in moves.values() for move in each))
     plan = prover.replan(added) if added else None
-    if plan is None:
-        return {}
-    wanted = set(lost)
-    if not _lost(plan).keys() <= wanted:
-        return {}  # They would take away an instance that is safe now.
+    if plan is None or not _lost(plan).keys() <= lost.keys():
+        return {}  # They are rejected, or would take away an instance that is safe now.
     kept: defaultdict[Names, list[Judged]] = defaultdict(list)
+    misplaced = set()
     for judged in prover.judge(plan).judged.values():
-        for old in judged.olds:
-            if old in wanted:
-                kept[_block(old)].append(judged)
-    return {block: Fix(moves[block], each) for block, each in kept.items() if moves.get(block)}
+        for old in filter(lost.__contains__, judged.olds):
+            kept[names_of(old.address)].append(judged)
+            if judged.lot is not Lot.REPLACED and prover.strangers.are(old, judged.new):
+                misplaced.add(names_of(old.address))
+    sound = (block for block in kept if moves.get(block) and block not in misplaced)
+    return {block: Fix(moves[block], kept[block]) for block in sound}

@@ -18,9 +18,11 @@ from scanner.analysis.changes.objects import Object
 from scanner.analysis.changes.plan import Fate, Outcome, Plan
 from scanner.analysis.changes.remedies import Remedies
 from scanner.analysis.changes.root import Root
-from scanner.analysis.changes.sameness import Lot
+from scanner.analysis.changes.settings import setting_changes
 from scanner.analysis.changes.statements import Moved
+from scanner.analysis.changes.strangers import Strangers, names_of_thing
 from scanner.analysis.changes.value_rows import ValueRows, forcing_names
+from scanner.analysis.changes.verdicts import Lot
 from scanner.terraform.addresses import Names, names_of, parse_address
 
 _ROWS_BY_FATE = {"move": (Fate.KEPT,), "forget": (Fate.FORGOTTEN,)}
@@ -35,7 +37,7 @@ class InstanceEffects(Effects):
     ) -> None:
         super().__init__(root, objects, old, new)
         self._was, self._now = old, new
-        self._rows = ValueRows(root, old, new)
+        self._rows = ValueRows(root, new)
         self.suggested: list[Moved] = []
         """The moves in the fixes that were proved. `changes` fills it."""
 
@@ -46,11 +48,25 @@ class InstanceEffects(Effects):
             return self.plan is None
         return _count_lost(plan) <= _count_lost(self.plan)
 
+    def kept_from(self) -> dict[str, str] | None:
+        """Give what `EvaluatedRoot.kept_from` should be: a new object takes no old values."""
+        if self.plan is None or self._was is None:
+            return None
+        return {
+            text: judged.olds[0].text
+            for text, judged in self._lots.judged.items()
+            if judged.new.ignored or text in self._now.root.kept_from
+            if judged.olds and judged.olds[0].kind == "managed" and judged.lot is not Lot.REPLACED
+        }
+
     def changes(self) -> list[Change]:
         changes = super().changes()
         if self.plan is None:
             return changes
-        return [*changes, *self._rows.of_values(self._lots)]
+        changes += self._rows.of_values(self._lots)
+        if self._was:
+            changes += setting_changes(self._root, self._was.root, self._now.root, self._lots)
+        return changes
 
     @cached_property
     def _lots(self) -> Lots:
@@ -61,10 +77,7 @@ class InstanceEffects(Effects):
         return Lots(self._was, self._now, plan, self.statements.imports, self._root.replaces)
 
     def _of_blocks(self, plan: Plan, remedies: Remedies) -> Iterator[Change]:
-        prover = Prover(
-            self._now, partial(self._replan, self._objects), self._judge, self._root.replaces
-        )
-        fixes = exact_fixes(plan, remedies, prover)
+        fixes = self._fixes(plan, remedies)
         for block, group in groupby(plan.outcomes, lambda outcome: outcome.object.block):
             outcomes = list(group)
             for change in self._of_block(outcomes, remedies):
@@ -73,9 +86,17 @@ class InstanceEffects(Effects):
                     covered = [each for each in covered if each.object.has_moved]
                     change = self._with_lot(change, covered)
                 elif change.action == "destroy" and self._was and self._is_exact(covered, remedies):
-                    change = self._with_fix(covered[0], fixes.get(block), len(covered))
+                    change = self._with_fix(covered[0], fixes.get(block), len(covered), remedies)
                 origins = [each.object.origin for each in covered]
                 yield replace(change, instances=self._root.spell_all(origins))
+
+    def _fixes(self, plan: Plan, remedies: Remedies) -> dict[Names, Fix]:
+        if self._was is None or not _count_lost(plan):
+            return {}
+        strangers = Strangers(self._was.instances, self._now.instances)
+        replan = partial(self._replan, self._objects)
+        prover = Prover(self._now, replan, self._judge, strangers, self._root.replaces)
+        return exact_fixes(plan, remedies, prover)
 
     def _is_exact(self, lost: Sequence[Outcome], remedies: Remedies) -> bool:
         """Whether the keys are known on both sides. If not, the fix for a stand-in serves."""
@@ -86,10 +107,11 @@ class InstanceEffects(Effects):
         is_inside_call = any(len(each.address) < len(target) for each in there)
         return all(map(is_listed, addresses)) and not is_inside_call
 
-    def _with_fix(self, outcome: Outcome, fix: Fix | None, lost: int) -> Change:
+    def _with_fix(self, outcome: Outcome, fix: Fix | None, lost: int, remedies: Remedies) -> Change:
+        if fix is None:  # Where no name tells what it is, the candidates are worth showing.
+            is_named = outcome.object.source and names_of_thing(outcome.object.source)
+            return self._destroy(outcome, Remedies({}, {} if is_named else remedies.unsure))
         change = self._destroy(outcome, Remedies({}, {}))
-        if fix is None:
-            return change
         saved = [each for each in fix.kept if each.lot is not Lot.REPLACED]
         target = names_of(fix.kept[0].new.address)
         name, gravity = ".".join(target), self._gravity(outcome)
@@ -123,7 +145,8 @@ class InstanceEffects(Effects):
             return change
         lots = {each.lot for each in judged}
         if Lot.REPLACED in lots:
-            return replace(change, message="It is moved, and then replaced.")
+            share = "then" if len(lots) == 1 else "some of its instances are then"
+            return replace(change, message=f"It is moved, and {share} replaced.")
         message = "It is moved." if Lot.MAY_REPLACE in lots else "It is moved, and not replaced."
         return replace(change, message=message)
 

@@ -1,25 +1,28 @@
 """What a plan does to each instance of the new code: create, replace, update or nothing."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from scanner.analysis.changes.arguments import Difference, differences
+from scanner.analysis.changes.arguments import Difference, differences, of_values
 from scanner.analysis.changes.evaluated_tree import EvaluatedTree
 from scanner.analysis.changes.index import Index
 from scanner.analysis.changes.plan import Fate, Plan
-from scanner.analysis.changes.sameness import Lot, Sameness, Verdict, plain
+from scanner.analysis.changes.sameness import Sameness
+from scanner.analysis.changes.schemas import Replaces
 from scanner.analysis.changes.statements import Mention
-from scanner.facts.evaluated import Attribute, Datum, Evaluated, Trigger
+from scanner.analysis.changes.verdicts import Lot, Verdict
+from scanner.facts.evaluated import BUILT_IN_TYPE, Attribute, Datum, Evaluated, Trigger, plain
 
-Replaces = Mapping[str, Sequence[str]]
-
-_VERDICTS = {
+# Only an update or a replacement fires a trigger. A creation does not.
+_FIRING = {
     Lot.MAY_UPDATE: Verdict.MAYBE,
     Lot.MAY_REPLACE: Verdict.MAYBE,
     Lot.UPDATED: Verdict.CHANGED,
     Lot.REPLACED: Verdict.CHANGED,
 }
+_END_OF_NAME = re.compile(r"[.\[]|$")
 
 
 class Judged(NamedTuple):
@@ -28,13 +31,20 @@ class Judged(NamedTuple):
     olds: Sequence[Evaluated] = ()
     """The old instances that it continues. There are several only where keys are unknown."""
     differences: Sequence[Difference] = ()
-    trigger: str = ""
-    """The entry of `replace_triggered_by` that fires, or may."""
     is_imported: bool = False
 
     @property
     def why_undecided(self) -> str:
         return next(filter(None, (each.why_undecided for each in (self.new, *self.olds))), "")
+
+    @property
+    def firing(self) -> Verdict:
+        """Whether it fires a trigger that names it."""
+        if self.lot is Lot.MAY_REPLACE and any(
+            each.verdict is Verdict.CHANGED for each in self.differences
+        ):
+            return Verdict.CHANGED  # It is updated at least.
+        return _FIRING.get(self.lot, Verdict.SAME)
 
 
 class Lots:
@@ -49,84 +59,104 @@ class Lots:
         replaces: Replaces,
     ) -> None:
         self.sameness = Sameness(old.root.instances if old else (), new.root.instances)
+        self.judged: dict[str, Judged] = {}
         self._replaces = replaces
         self._imports = Index((each.address, each) for each in imports if not each.prefix)
-        self._olds: dict[Evaluated, list[Evaluated]] = {}
-        for found, fate, _ in plan.outcomes:
-            for now in new.matching(found.address) if fate is Fate.KEPT else ():
-                olds = self._olds.setdefault(now, [])
-                if found.source and found.source not in olds:
-                    olds.append(found.source)
-                    self.sameness.predecessors[now.text] = found.source.text
+        self._olds = _continued(plan, new)
+        for now, olds in self._olds.items():
+            if olds:
+                self.sameness.predecessors[now.text] = olds[0].text
+        self._judge_all(new.instances)
+        waiting = [each for each in new.root.instances if each.waits_for]
+        while waiting and (deferred := self._deferred(waiting)) != self.sameness.deferred:
+            self.sameness.deferred |= deferred
+            self.sameness.forget()
+            self._judge_all(new.instances)
+
+    def _judge_all(self, instances: Sequence[Evaluated]) -> None:
+        """Each instance comes after those that it refers to."""
         self._blocks: defaultdict[str, list[Judged]] = defaultdict(list)
-        self.judged: dict[str, Judged] = {}
-        for now in new.instances:  # Each comes after those that it refers to.
-            if now not in self._olds:
-                self._note(self._arrival(now))
-        for now in new.instances:
-            if now in self._olds:
-                self._note(self._judge(now, self._olds[now]))
+        self._fired: dict[Trigger, Verdict] = {}
+        for now in sorted(instances, key=self._olds.__contains__):
+            judged = self.judged[now.text] = self._judge(now)
+            if not judged.is_imported:
+                self.sameness.lots[now.text] = judged.lot
+            self._blocks[_without_last_key(now)].append(judged)
 
-    def _note(self, judged: Judged) -> None:
-        now = judged.new
-        self.judged[now.text] = judged
-        if not judged.is_imported:
-            self.sameness.lots[now.text] = judged.lot
-        if now.address[-1].key is not None:
-            self._blocks[
-                now.text[: now.text.rindex(f"{now.address[-1].name}[")] + now.address[-1].name
-            ].append(judged)
+    def _deferred(self, waiting: Sequence[Evaluated]) -> set[str]:
+        """Terraform puts off reading a data source while anything that it waits for changes."""
+        changing = {
+            address[: end.start()]
+            for address, lot in self.sameness.lots.items()
+            if lot is not Lot.UNCHANGED
+            for end in _END_OF_NAME.finditer(address)
+        }
+        found = {each.text for each in waiting if not changing.isdisjoint(each.waits_for)}
+        return found | self.sameness.deferred
 
-    def _arrival(self, now: Evaluated) -> Judged:
-        return Judged(now, Lot.CREATED, is_imported=any(self._imports.at(now.address)))
-
-    def _judge(self, now: Evaluated, olds: list[Evaluated]) -> Judged:
-        if not olds:
+    def _judge(self, now: Evaluated) -> Judged:
+        if now not in self._olds:
+            return Judged(now, Lot.CREATED, is_imported=any(self._imports.at(now.address)))
+        if not (olds := self._olds[now]):
             return Judged(now, Lot.UNCHANGED)
         was = olds[0]
-        is_seen_alike = was.kind == now.kind and bool(was.why_undecided) == bool(now.why_undecided)
-        if not is_seen_alike:
+        if (was.kind, bool(was.why_undecided)) != (now.kind, bool(now.why_undecided)):
             return Judged(now, Lot.MAY_UPDATE, olds)
         found = differences(was, now, self.sameness, self._replaces)
-        fired = ((self._fires(each), each.owner) for each in now.triggers)
-        verdict, trigger = max(fired, default=(Verdict.SAME, ""))
-        forces = {each.forces for each in found} if now.kind == "managed" else set()
-        if True in forces or verdict is Verdict.CHANGED:
-            lot = Lot.REPLACED
-        elif verdict or any(each.forces is None for each in _of_values(found) if forces):
-            lot = Lot.MAY_REPLACE
-        elif any(each.verdict is Verdict.CHANGED for each in found):
-            lot = Lot.UPDATED
-        else:
-            lot = Lot.MAY_UPDATE if found else Lot.UNCHANGED
-        return Judged(now, lot, olds, found, trigger if verdict else "")
+        fires = max(map(self._fires, now.triggers), default=Verdict.SAME)
+        return Judged(now, _lot(now, found, fires), olds, found)
 
     def _fires(self, trigger: Trigger) -> Verdict:
-        one = self.judged.get(trigger.owner)
-        targets = [one] if one else self._blocks.get(trigger.owner, [])
-        return max((self._has_changed(each, trigger) for each in targets), default=Verdict.SAME)
+        if trigger not in self._fired:
+            one = self.judged.get(trigger.owner)
+            targets = [one] if one else self._blocks.get(trigger.owner, [])
+            verdicts = (self._has_changed(each, trigger) for each in targets)
+            self._fired[trigger] = max(verdicts, default=Verdict.SAME)
+        return self._fired[trigger]
 
     def _has_changed(self, target: Judged, trigger: Trigger) -> Verdict:
-        """Only an update or a replacement fires a trigger. A creation does not."""
-        verdict = _VERDICTS.get(target.lot, Verdict.SAME)
-        if not (verdict and trigger.path and target.olds):
-            return verdict
-        before, after = (_at(each, trigger) for each in (target.olds[0], target.new))
-        return self.sameness.of(before, after)
+        verdict = target.firing
+        if verdict and trigger.path:
+            was, now = target.olds[0], target.new
+            argument = "input" if trigger.path[0] == "output" else str(trigger.path[0])
+            if not (len(trigger.path) == 1 and was.has_other_type(now, argument)):
+                verdict = min(verdict, self.sameness.of(_at(was, trigger), _at(now, trigger)))
+        return min(verdict, Verdict.MAYBE) if target.why_undecided else verdict
 
 
-def _of_values(found: Sequence[Difference]) -> Iterator[Difference]:
-    """Other keys mean other instances, and say nothing of those that stay."""
-    return (each for each in found if each.path[0] != "(keys)")
+def _continued(plan: Plan, new: EvaluatedTree) -> dict[Evaluated, list[Evaluated]]:
+    """Give each new instance that has an object already, with the old instances behind that."""
+    olds: defaultdict[Evaluated, dict[Evaluated | None, None]] = defaultdict(dict)
+    for found, fate, _ in plan.outcomes:
+        for now in new.matching(found.address) if fate is Fate.KEPT else ():
+            olds[now][found.source] = None
+    return {now: list(filter(None, each)) for now, each in olds.items()}
+
+
+def _lot(now: Evaluated, found: Sequence[Difference], fires: Verdict) -> Lot:
+    forces = {each.forces for each in of_values(found) if now.kind == "managed"}
+    if True in forces or fires is Verdict.CHANGED:
+        return Lot.REPLACED
+    if None in forces or fires is Verdict.MAYBE:
+        return Lot.MAY_REPLACE
+    if any(each.verdict is Verdict.CHANGED for each in found):
+        return Lot.UPDATED
+    return Lot.MAY_UPDATE if found else Lot.UNCHANGED
+
+
+def _without_last_key(instance: Evaluated) -> str:
+    name, key = instance.address[-1]
+    return instance.text if key is None else instance.text.rpartition(f"{name}[")[0] + name
 
 
 def _at(instance: Evaluated, trigger: Trigger) -> Datum:
     name, *rest = trigger.path
-    if name not in instance.arguments:
-        return (
-            None if name in ("input", "triggers_replace") else Attribute(instance.text, f".{name}")
-        )
-    value = plain(instance.arguments[str(name)])
+    value = plain(instance.arguments.get(str(name)))
+    if value is None:
+        has_input = plain(instance.arguments.get("input")) is not None
+        computed = ("id", "output") if has_input else ("id",)
+        is_null = instance.type == BUILT_IN_TYPE and name not in computed
+        return None if is_null else Attribute(instance.text, f".{name}")
     for step in rest:
         if isinstance(value, dict):
             value = plain(value.get(str(step)))

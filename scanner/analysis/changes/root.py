@@ -11,6 +11,8 @@ from scanner.analysis.places import Place
 from scanner.config import DiffConfig
 from scanner.terraform.addresses import Address, Keys, spell_in_hcl
 
+READ_PLAN = "Read its plan."
+
 
 @dataclass(frozen=True)
 class Root:
@@ -37,7 +39,7 @@ class Root:
     def not_analysed(self, error: NotAnalysable) -> Change:
         reason = str(error).removesuffix(".")
         message = f"{reason[0].upper()}{reason[1:]}."
-        return self.change("not_analysed", "warning", "", error.place, message, "Read its plan.")
+        return self.change("not_analysed", "warning", "", error.place, message, READ_PLAN)
 
     def change(
         self,

@@ -1,141 +1,185 @@
-"""Tell which new instance each lost one became, by their values."""
+"""Tell which new instance each lost one became, by their values. A tie pairs nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from scanner.analysis.changes.arguments import differences
-from scanner.analysis.changes.lots import Replaces
-from scanner.analysis.changes.sameness import Lot, Sameness, plain
-from scanner.facts.evaluated import Attribute, Datum, Derived, Evaluated
-from scanner.terraform.addresses import Address, Names, names_of
+from scanner.analysis.changes.lots import Lots
+from scanner.analysis.changes.schemas import Replaces
+from scanner.analysis.changes.strangers import Strangers, explains_keys, keys_of, names_of_thing
+from scanner.analysis.changes.verdicts import Lot
+from scanner.facts.evaluated import Attribute, Datum, Derived, Evaluated, parts_of, plain
+from scanner.terraform.addresses import names_of
 
-# Beyond this, only instances with the very same values are paired.
-_MOST_PAIRS = 10_000
+# An instance with more candidates than this needs another clue. That keeps the work linear.
+_MOST_CANDIDATES = 16
 
-
-class Lost(NamedTuple):
-    instance: Evaluated
-    is_dropped: bool
-    """Its block is still there with keys of the same kind, but its own key is gone."""
+_Keys = tuple[str | int, ...]
 
 
-class _Candidate(NamedTuple):
-    differing: int
-    distance: int
-    old: Evaluated
-    new: Evaluated
+class _Clue(NamedTuple):
+    """Only instances for which it gives the same are compared."""
+
+    of_old: Callable[[Evaluated], Hashable]
+    of_new: Callable[[Evaluated], Hashable]
+    is_exact: bool = True
+    """Whether all their values must be the same."""
 
 
 def find_twins(
-    lost: Sequence[Lost],
+    lost: Sequence[Evaluated],
     created: Sequence[Evaluated],
-    kept: Sequence[Evaluated],
-    sameness: Sameness,
+    lots: Lots,
+    strangers: Strangers,
     replaces: Replaces,
 ) -> dict[Evaluated, Evaluated]:
-    """`created` is in the order of references. `sameness` learns each pair that is found."""
-    finder = _Finder(sameness, replaces, {each.instance for each in lost if each.is_dropped})
-    # Where a block's instances all look alike, a key that went and one that came are strangers.
-    anonymous = {(names_of(each.address), _known_part(each.arguments)) for each in kept}
-    left: defaultdict[str, list[Evaluated]] = defaultdict(list)
-    for old, is_dropped in lost:
-        if not (is_dropped and (names_of(old.address), _known_part(old.arguments)) in anonymous):
-            left[_kind(old)].append(old)
-    by_block: defaultdict[Names, list[Evaluated]] = defaultdict(list)
-    for new in created:
-        by_block[names_of(new.address)].append(new)
-    for is_exact in (True, False):
-        for news in by_block.values():
-            finder.pair(left[_kind(news[0])], news, is_exact)
-    return finder.twins
+    """`created` is in the order of references. `lots.sameness` learns each pair that is found."""
+    return _Finder(lost, created, lots, strangers, replaces).run()
+
+
+class _Finder:
+    def __init__(
+        self,
+        lost: Sequence[Evaluated],
+        created: Sequence[Evaluated],
+        lots: Lots,
+        strangers: Strangers,
+        replaces: Replaces,
+    ) -> None:
+        self._lost, self._created = lost, created
+        self._sameness, self._strangers, self._replaces = lots.sameness, strangers, replaces
+        self._looks = {each: (_kind(each), _known(each.arguments)) for each in (*lost, *created)}
+        self._staying = [old for each in lots.judged.values() for old in each.olds]
+        self._twins: dict[Evaluated, Evaluated] = {}
+        self._taken: set[Evaluated] = set()
+        self._new_keys = self._learn_keys()
+
+    def run(self) -> dict[Evaluated, Evaluated]:
+        searches = [
+            (clue, _grouped(self._lost, clue.of_old), _grouped(self._created, clue.of_new))
+            for clue in self._clues()
+        ]
+        for block in _grouped(self._created, lambda each: names_of(each.address)).values():
+            before = len(self._twins)
+            for clue, olds, news in searches:
+                for group in {clue.of_new(each): None for each in block if each not in self._taken}:
+                    if group in olds:
+                        self._pair(olds[group], news[group], block[0], clue.is_exact)
+            if len(self._twins) > before:
+                self._sameness.forget()
+        return self._twins
+
+    def _learn_keys(self) -> dict[_Keys, set[_Keys]]:
+        """Find what each key has become, from the instances whose known values single them out.
+
+        That pairs those which have no such values, as a user's name pairs that user's password.
+        """
+        olds, news = (_grouped(each, self._looks.get) for each in (self._lost, self._created))
+        pairs = [
+            (group[0], news[looks][0])
+            for looks, group in olds.items()
+            if len(group) == len(news.get(looks, ())) == 1
+        ]
+        singled_out = Counter(names_of(old.address) for old, _ in pairs)
+        staying = {names_of(each.address) for each in self._staying}
+        names = Counter(map(_name_in_block, (*self._lost, *self._staying)))
+        found: defaultdict[_Keys, set[_Keys]] = defaultdict(set)
+        for old, new in pairs:
+            block = names_of(old.address)
+            is_whole_rekey = singled_out[block] > 1 and block not in staying
+            is_named = names_of_thing(old) and names[_name_in_block(old)] == 1
+            if is_whole_rekey or is_named or explains_keys(old, new):
+                found[keys_of(old.address)].add(keys_of(new.address))
+        return found
+
+    def _clues(self) -> list[_Clue]:
+        """Go from the strongest to the weakest."""
+        looks = self._looks.__getitem__
+
+        def keys(instance: Evaluated) -> _Keys:
+            return keys_of(instance.address)
+
+        def learnt(old: Evaluated) -> _Keys:
+            found = self._new_keys.get(keys(old), ())
+            return next(iter(found)) if len(found) == 1 else keys(old)
+
+        def named(instance: Evaluated) -> Hashable:
+            return _kind(instance), frozenset(names_of_thing(instance).items()) or instance
+
+        return [
+            _Clue(lambda old: (looks(old), learnt(old)), lambda new: (looks(new), keys(new))),
+            _Clue(looks, looks),
+            _Clue(named, named, is_exact=False),
+            _Clue(
+                lambda old: (_kind(old), learnt(old)), lambda new: (_kind(new), keys(new)), False
+            ),
+        ]
+
+    def _pair(
+        self, olds: Sequence[Evaluated], news: Sequence[Evaluated], peer: Evaluated, is_exact: bool
+    ) -> None:
+        """Pair those that are each other's one best choice, and are in the block of `peer`."""
+        if max(len(olds), len(news)) > _MOST_CANDIDATES:
+            return
+        ranks = {
+            (old, new): rank
+            for old, new in product(olds, news)
+            if old not in self._twins and new not in self._taken
+            if (rank := self._rank(old, new, is_exact))
+        }
+        for (old, new), rank in ranks.items():
+            rivals = (each for pair, each in ranks.items() if (old in pair) != (new in pair))
+            if names_of(new.address) == names_of(peer.address) and all(r > rank for r in rivals):
+                self._take(old, new)
+
+    def _rank(self, old: Evaluated, new: Evaluated, is_exact: bool) -> tuple[int, int] | None:
+        """Lower is better: by the values that differ, then by the names. None if it can't be."""
+        if self._strangers.are(old, new):
+            return None
+        found = differences(old, new, self._sameness, self._replaces)
+        if any(is_exact or each.forces for each in found) or len(found) * 2 > _size(new.arguments):
+            return None
+        is_learnt = keys_of(new.address) in self._new_keys.get(keys_of(old.address), ())
+        if not (is_learnt or explains_keys(old, new)):
+            return None
+        return len(found), len({*names_of(old.address)} ^ {*names_of(new.address)})
+
+    def _take(self, old: Evaluated, new: Evaluated) -> None:
+        self._twins[old] = new
+        self._taken.add(new)
+        self._sameness.predecessors[new.text] = old.text
+        self._sameness.lots[new.text] = Lot.UNCHANGED
+
+
+def _grouped(
+    instances: Iterable[Evaluated], by: Callable[[Evaluated], Hashable]
+) -> dict[Hashable, list[Evaluated]]:
+    groups: dict[Hashable, list[Evaluated]] = {}
+    for each in instances:
+        groups.setdefault(by(each), []).append(each)
+    return groups
+
+
+def _name_in_block(instance: Evaluated) -> Hashable:
+    return names_of(instance.address), frozenset(names_of_thing(instance).items())
 
 
 def _kind(instance: Evaluated) -> str:
     return instance.type or str(plain(instance.arguments.get("(source)")))
 
 
-class _Finder:
-    def __init__(self, sameness: Sameness, replaces: Replaces, dropped: Container[Evaluated]):
-        self._sameness, self._replaces, self._dropped = sameness, replaces, dropped
-        self.twins: dict[Evaluated, Evaluated] = {}
-        self._taken: set[Evaluated] = set()
-        self._calls: dict[Address, Address] = {}
-        """Where the instances of each old module instance have gone so far."""
-
-    def pair(self, lost: list[Evaluated], created: list[Evaluated], is_exact: bool) -> None:
-        groups: defaultdict[Hashable, tuple[list[Evaluated], list[Evaluated]]]
-        groups = defaultdict(lambda: ([], []))
-        sides = (
-            (each for each in lost if each not in self.twins),
-            (each for each in created if each not in self._taken),
-        )
-        for side, instances in enumerate(sides):
-            for each in instances:
-                groups[is_exact and _known_part(each.arguments)][side].append(each)
-        before = len(self.twins)
-        for olds, news in groups.values():
-            if len(olds) * len(news) <= _MOST_PAIRS:
-                weighed = (self._weigh(old, new, is_exact) for old in olds for new in news)
-                self._choose(list(filter(None, weighed)))
-        if len(self.twins) > before:
-            self._sameness.forget()
-
-    def _weigh(self, old: Evaluated, new: Evaluated, is_exact: bool) -> _Candidate | None:
-        found = differences(old, new, self._sameness, self._replaces)
-        if found and (is_exact or old in self._dropped or any(each.forces for each in found)):
-            return None
-        if len(found) * 2 > _size(new.arguments):
-            return None
-        return _Candidate(len(found), self._distance(old.address, new.address), old, new)
-
-    def _distance(self, old: Address, new: Address) -> int:
-        """Among equals, prefer the module instance that its neighbours went to, then the key."""
-        keys, new_keys = (
-            [str(step.key) for step in each if step.key is not None] for each in (old, new)
-        )
-        return (
-            4 * (self._calls.get(old[:-1]) != new[:-1])
-            + 2 * (keys != new_keys)
-            + (old[-1].name != new[-1].name)
-        )
-
-    def _choose(self, candidates: list[_Candidate]) -> None:
-        """A tie is broken by order only if the values are the same, so that any choice will do."""
-        candidates.sort(key=lambda each: each[:2])
-        for (differing, _), tied in groupby(candidates, lambda each: each[:2]):
-            open = [each for each in tied if self._is_open(each)]
-            rivals = Counter(instance for each in open for instance in (each.old, each.new))
-            for each in open:
-                is_only = rivals[each.old] == rivals[each.new] == 1
-                if self._is_open(each) and (is_only or not differing):
-                    self._take(each.old, each.new)
-
-    def _is_open(self, candidate: _Candidate) -> bool:
-        return candidate.old not in self.twins and candidate.new not in self._taken
-
-    def _take(self, old: Evaluated, new: Evaluated) -> None:
-        self.twins[old] = new
-        self._taken.add(new)
-        self._calls.setdefault(old.address[:-1], new.address[:-1])
-        self._sameness.predecessors[new.text] = old.text
-        self._sameness.lots[new.text] = Lot.UNCHANGED
-
-
-def _known_part(value: Datum) -> Hashable:
+def _known(value: Datum) -> Hashable:
     value = plain(value)
     if isinstance(value, dict):
-        return frozenset(
-            (key, _known_part(item)) for key, item in value.items() if item is not None
-        )
+        known = ((key, _known(item)) for key, item in value.items())
+        return frozenset(pair for pair in known if pair[1] is not None)
     if isinstance(value, list):
-        return tuple(map(_known_part, value))
+        return tuple(map(_known, value))
     return Attribute if isinstance(value, Attribute | Derived) else value
 
 
 def _size(value: Datum) -> int:
     value = plain(value)
-    if isinstance(value, dict | list):
-        return sum(map(_size, value.values() if isinstance(value, dict) else value))
-    return value is not None
+    return sum(map(_size, parts_of(value))) if isinstance(value, dict | list) else value is not None
