@@ -30,13 +30,13 @@ def moved(old, new):
     return f"moved {{\nfrom = terraform_data.{old}\nto = terraform_data.{new}\n}}\n"
 
 
-def run(directory, tool, *args):
-    command = [program(tool), *args]
+def terraform(directory, *args):
+    command = [program("terraform"), *args]
     return subprocess.run(command, cwd=directory, capture_output=True, check=True).stdout
 
 
 def holding(*addresses):
-    """Give a state, from addresses such as `module.m.x` or `("x", "key")`."""
+    """Write a state, from addresses such as `module.m.x` or `("x", "key")`."""
     resources = []
     for address, *key in ((a,) if isinstance(a, str) else a for a in addresses):
         module, _, name = address.rpartition(".")
@@ -45,19 +45,26 @@ def holding(*addresses):
             {"mode": "managed", "module": module, "type": "terraform_data", "name": name}
             | {"instances": [instance]}
         )
-    return json.dumps({"version": 4, "resources": resources})
+    text = json.dumps({"version": 4, "resources": resources})
+    return write_tree("work", {"terraform.tfstate": text}) / "terraform.tfstate"
 
 
-def state(*args, **options):
-    done = tffacts("state", *args, **options)
-    assert "hunter2" not in done.stdout + done.stderr
-    return done
+def state(*args):
+    """Run the command line in this process, which is several times faster."""
+    build_app(["state"])(["state", *map(str, args)], standalone_mode=False)
 
 
-def report(*args, **options):
-    document = json.loads(state(*args, "--format", "json", **options).stdout)
-    assert_valid(document, "state")
-    return document
+@pytest.fixture
+def report(capsys):
+    def run_state(*args):
+        state(*args, "--format", "json")
+        shown = capsys.readouterr()
+        assert "hunter2" not in shown.out + shown.err
+        document = json.loads(shown.out)
+        assert_valid(document, "state")
+        return document
+
+    return run_state
 
 
 def rows(document):
@@ -122,17 +129,17 @@ NEW = {
 }
 
 
-def test_every_instance_agrees_with_the_real_plan():
-    tool, repo = "terraform", checkout("repo", OLD)
+def test_every_instance_agrees_with_the_real_plan(report):
+    repo = checkout("repo", OLD)
     live = repo / "live"
     os.symlink("../real", live / "link")
-    run(live, tool, "init")
-    run(live, tool, "workspace", "new", "blue")
-    run(live, tool, "apply", "-auto-approve", "-var-file=prod.tfvars")
-    run(live, tool, "taint", "terraform_data.tainted[1]")
+    terraform(live, "init")
+    terraform(live, "workspace", "new", "blue")
+    terraform(live, "apply", "-auto-approve", "-var-file=prod.tfvars")
+    terraform(live, "taint", "terraform_data.tainted[1]")
     write_tree(repo, NEW)
-    run(live, tool, "plan", "-out=plan", "-var-file=prod.tfvars")
-    expected = planned(json.loads(run(live, tool, "show", "-json", "plan")))
+    terraform(live, "plan", "-out=plan", "-var-file=prod.tfvars")
+    expected = planned(json.loads(terraform(live, "show", "-json", "plan")))
     assert len(expected) == 17
 
     found = report(live, "--path", repo, "--module", "live", "--env", "prod")
@@ -142,12 +149,12 @@ def test_every_instance_agrees_with_the_real_plan():
     assert rows(report(live / "plan", "--path", live, *given)) == expected
 
 
-def test_without_a_checkout_a_module_that_the_facts_lack_is_not_analysed():
+def test_without_a_checkout_a_module_that_the_facts_lack_is_not_analysed(report):
     repo = write_tree("repo", OLD)
     os.symlink("../real", repo / "live/link")
     tffacts("scan", repo)
     held = holding("module.hidden.old", "module.ignored.old", "module.linked.old")
-    found = rows(report("-", "--repo", "repo", "--module", "live", input=held))
+    found = rows(report(held, "--repo", "repo", "--module", "live"))
     assert {address for action, address in found if action == "not_analysed"} == {
         "module.hidden",
         "module.ignored",
@@ -190,23 +197,23 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_changes(name):
+def test_changes(name, report):
     options, held, expected = CASES[name]
     write_tree("repo", CODE)
     write_tree("package", {"main.tf": data("kept") + data("new") + moved("ancient", "kept")})
-    found = report("-", "--path", "repo", "--module", *options, input=holding(*held))
+    found = report(holding(*held), "--path", "repo", "--module", *options)
     assert rows(found) == expected
     if "--replace" in options:  # A block for a remote module would do nothing in the repo.
         assert not any(change["paste_in"] for change in found["changes"])
 
 
-def test_a_key_that_is_a_secret_is_not_shown():
+def test_a_key_that_is_a_secret_is_not_shown(report):
     keys = "for_each = nonsensitive(toset([var.token]))"
     code = f'variable "token" {{\nsensitive = true\ndefault = "{SECRET}"\n}}\n'
     code += data("rotated", keys) + data("b", keys) + moved("a", "b") + data("single")
     write_tree("repo", {"main.tf": code})
     held = holding(("rotated", "hunter2-before"), ("a", SECRET), ("single", SECRET))
-    found = report("-", "--path", "repo", input=held)
+    found = report(held, "--path", "repo")
     assert rows(found) == {("move", "a")} | {
         (action, name) for action in ("create", "destroy") for name in ("rotated", "single")
     }
@@ -227,7 +234,6 @@ def test_a_key_that_is_a_secret_is_not_shown():
 )
 def test_bad_usage(options, message):
     write_tree("repo", OLD)
-    write_tree("work", {"terraform.tfstate": holding()})
     with pytest.raises(InputError) as raised:
-        build_app()(["state", "work", *options.split()], standalone_mode=False)
+        state(holding().parent, *options.split())
     assert message in str(raised.value)
