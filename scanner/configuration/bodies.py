@@ -11,6 +11,7 @@ from scanner.configuration.overrides import Overridden
 from scanner.hcl.blocks import Block, Value
 from scanner.hcl.parser import Node, parse_expression, parse_json
 from scanner.hcl.parser.nodes import Reference
+from scanner.hcl.problems import BadSyntax, too_deep
 from scanner.hcl.reader.json_syntax import JsonBlock
 from scanner.hcl.reader.native import NativeBlock
 from scanner.lang.references import references
@@ -52,10 +53,15 @@ class Expression:
 
     def _parse(self, has_templates: bool) -> Node:
         block = self.block
-        if isinstance(block, JsonBlock):
-            start = block.offset_of(self.name)
-            return parse_json(block.source.text, start, has_templates=has_templates)
-        return parse_expression(block.text_of(self.name))
+        try:
+            if isinstance(block, JsonBlock):
+                start = block.offset_of(self.name)
+                return parse_json(block.source.text, start, has_templates=has_templates)
+            return parse_expression(block.text_of(self.name))
+        except BadSyntax as error:
+            if error.summary == too_deep(0).summary:
+                raise RecursionError from error  # It is a limit of ours, and no fault of the code.
+            raise
 
     def references(self) -> Sequence[Reference]:
         if not self.is_json and len(text := self.block.text_of(self.name)) <= _LONGEST_REMEMBERED:
@@ -138,19 +144,22 @@ def _children(block: Block) -> Sequence[Block]:
 
 def _holds_dynamic(value: Value) -> bool:
     if isinstance(value, dict):
-        return isinstance(value.get(_DYNAMIC), dict | list) or _holds_dynamic(list(value.values()))
+        bodies = (
+            body for each in _objects(value.get(_DYNAMIC)) for body in _objects(*each.values())
+        )
+        return any("for_each" in body for body in bodies) or _holds_dynamic(list(value.values()))
     return isinstance(value, list) and any(map(_holds_dynamic, value))
 
 
-def expressions_in(
-    body: Body, iterators: frozenset[str] = frozenset()
-) -> Iterator[tuple[Expression, frozenset[str]]]:
-    """Give every expression at any depth, with the iterators of the `dynamic` blocks around it."""
-    for expression in body.arguments.values():
-        yield expression, iterators
+def _objects(*values: Value) -> list[dict[str, Value]]:
+    """JSON spells blocks as an object, or as a list of objects."""
+    listed = (each for value in values for each in (value if isinstance(value, list) else [value]))
+    return [each for each in listed if isinstance(each, dict)]
+
+
+def expressions_in(body: Body) -> Iterator[Expression]:
+    """Give the expressions at any depth, but not those in the `content` of a `dynamic` block."""
+    yield from body.arguments.values()
     for blocks in body.blocks.values():
         for nested in blocks:
-            if nested.for_each:
-                yield nested.for_each, iterators
-            inside = iterators | {nested.iterator} if nested.for_each else iterators
-            yield from expressions_in(nested.body, inside)
+            yield from [nested.for_each] if nested.for_each else expressions_in(nested.body)

@@ -1,6 +1,7 @@
 """A module as the evaluator needs it: what each name in it stands for."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,8 @@ from scanner.configuration.loading import read_files
 from scanner.configuration.variables import Condition, Variable, conditions_in, is_switched_on
 from scanner.facts.model import Diagnostic
 from scanner.hcl.blocks import Block
+from scanner.hcl.parser import nodes, parse_expression
+from scanner.hcl.problems import BadSyntax
 
 Mode = Literal["managed", "data", "ephemeral"]
 
@@ -45,6 +48,19 @@ class Repeated:
             self.repetitions.append(Repetition("for_each", for_each))
         if self.lifecycle and (enabled := arguments_of(self.lifecycle).get("enabled")):
             self.repetitions.append(Repetition("enabled", enabled))
+
+    @cached_property
+    def dependencies(self) -> list[nodes.Reference]:
+        """What `depends_on` names. In JSON, and in old code, each is in quotes."""
+        found = []
+        with suppress(BadSyntax, RecursionError):
+            listed = self.meta.get("depends_on")
+            for item in listed.constant_node().children() if listed else ():
+                if isinstance(item, nodes.Literal) and isinstance(item.value, str):
+                    item = parse_expression(item.value)
+                if isinstance(item, nodes.Reference):
+                    found.append(item)
+        return found
 
     @property
     def repetition(self) -> Repetition | None:

@@ -8,8 +8,9 @@ from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.nodes import Literal
 from scanner.lang.constraints import UNCONSTRAINED, Constraint, read_constraint
 from scanner.lang.errors import Invalid
+from scanner.lang.evaluation import evaluate
 from scanner.lang.scope import Scope
-from scanner.lang.values import EPHEMERAL, SENSITIVE
+from scanner.lang.values import EPHEMERAL, SENSITIVE, Value
 
 
 class Condition(NamedTuple):
@@ -46,6 +47,14 @@ class Variable:
         )
         self.validations = conditions_in(block, "validation")
         self._constraint: Constraint | None = None if self.type else UNCONSTRAINED
+        self._default: Value | None = None
+
+    def default_value(self, constraint: Constraint, constants: Scope) -> Value:
+        """Raise `Invalid` if the default is no constant of the variable's type."""
+        if self._default is None:
+            assert self.default is not None
+            self._default = constraint.fit(evaluate(self.default.constant_node(), constants))
+        return self._default
 
     def constraint(self, constants: Scope) -> Constraint:
         """Raise `Invalid` if the type is none."""

@@ -1,6 +1,7 @@
 """The problems that Terraform finds by reading a module, before it evaluates anything.
 
-They count in a block that has no instances too, and in an arm that is never chosen.
+They count in a block that has no instances too, and in an arm that is never chosen. The
+content of a `dynamic` block counts only if it is evaluated.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -37,6 +38,11 @@ def module_faults(module: Module) -> Iterator[Fault]:
         if len(block.repetitions) > 1:
             kinds = " and ".join(each.kind for each in block.repetitions)
             yield Fault(block.place, block.address, f"{kinds} can't be used together")
+        for reference in block.dependencies if module.is_whole else ():
+            try:
+                named_by(reference, module)
+            except Invalid as error:
+                yield Fault(block.meta["depends_on"].place(), block.address, error.message)
     for resource in filter(is_built_in, module.resources.values()):
         for name in (*resource.body.arguments, *resource.body.blocks):
             if name not in BUILT_IN_ARGUMENTS:
@@ -78,15 +84,14 @@ def _expressions(module: Module) -> _Found:
         yield from _meta_arguments(resource)
         yield from _resource_expressions(resource)
     for provider in module.declared.named("provider"):
-        body, each = body_of(provider, without=("alias", "version")), frozenset({"each"})
-        for expression, iterators in expressions_in(body, each):
-            yield f"provider.{provider.labels[0]}", expression, iterators
+        for expression in expressions_in(body_of(provider, without=("alias", "version"))):
+            yield f"provider.{provider.labels[0]}", expression, ("each",)
 
 
 def _resource_expressions(resource: Resource) -> _Found:
     bound = _iterator_of(resource)
-    for expression, iterators in expressions_in(resource.body, bound):
-        yield resource.address, expression, iterators
+    for expression in expressions_in(resource.body):
+        yield resource.address, expression, bound
     yield from _conditions(resource.address, resource.preconditions, bound)
     yield from _conditions(resource.address, resource.postconditions, bound | {"self"})
 
@@ -98,8 +103,6 @@ def _iterator_of(block: Repeated) -> frozenset[str]:
 def _meta_arguments(block: Repeated) -> _Found:
     for repetition in block.repetitions:
         yield block.address, repetition.expression, ()
-    if depends_on := block.meta.get("depends_on"):
-        yield block.address, depends_on, ()
 
 
 def _conditions(address: str, conditions: Iterable[Condition], bound: Collection[str]) -> _Found:
