@@ -20,8 +20,15 @@ def test_demo():
     assert "v1.4.0 in 1 call; latest v1.5.0, 1 behind" in shown
     assert "live/staging/alerts.tf:3" in shown
     assert re.search(r"live/staging +s3 +off +any +acme/developers", shown)
-    assert "error destroy: aws_db_instance.ledger" in shown
-    assert "from = aws_db_instance.ledger\n      to   = aws_db_instance.main\n" in shown
+    _, encrypted, renamed, written = shown.split("$ tffacts diff --base main")
+    assert "This change would replace 1 resource in deploy (production)." in encrypted
+    assert "error replace: aws_db_instance.ledger" in encrypted
+    assert "storage_encrypted: false -> true" in encrypted
+    assert 'module.logs["audit"]' in shown and "needs var.replicas, which has no value" in shown
+    assert "error destroy: aws_db_instance.ledger" in renamed
+    assert "from = aws_db_instance.ledger\n      to   = aws_db_instance.main\n" in renamed
+    assert "Wrote 1 moved block to deploy/main.tf" in written
+    assert "No destroy or replacement was found." in written
 
     page = Path(shown.rpartition("Open the dashboard: ")[2].strip()).read_text(encoding="utf-8")
     baseline = json.loads(re.search(r'"application/json">([^<]*)', page)[1])["baseline"]

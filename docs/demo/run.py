@@ -1,11 +1,13 @@
-"""Scan the invented org in `acme/`, report on it and review a change, under `build/demo`."""
+"""Scan the invented org in `acme/`, report on it and review two changes, under `build/demo`."""
 
 import contextlib
+import os
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import made_up_releases
@@ -14,6 +16,8 @@ ORG = Path(__file__).resolve().parent / "acme"
 OUT = Path("build", "demo")
 DASHBOARD = OUT / "metrics" / "report.html"
 
+Edits = list[tuple[str, str, str]]
+
 # How the org differed at the baseline: a file, its text now, and its text then.
 EARLIER = [
     ("payments/deploy/versions.tf", "infra/prod.tfstate", "payments.tfstate"),
@@ -21,6 +25,7 @@ EARLIER = [
     ("network/prod/main.tf", '  version = "5.16.0"\n', ""),
     ("analytics/versions.tf", '    dynamodb_table = "terraform-locks"\n', ""),
 ]
+ENCRYPT = [("payments/deploy/production.tfvars", "= false", "= true")]
 RENAME = [("payments/deploy/main.tf", '"aws_db_instance" "ledger"', '"aws_db_instance" "main"')]
 
 
@@ -33,17 +38,49 @@ def tffacts(*args: str, shown: bool = True) -> None:
         sys.exit(done.stderr or done.returncode)
 
 
-def scan(out: str, edits: list[tuple[str, str, str]], repos: str = "*") -> None:
+def git(*args: str) -> None:
+    """The user's own settings, such as hooks and signing, stay out of it."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    identity = ["-c", "user.name=Demo", "-c", "user.email=demo@example.com"]
+    subprocess.run(["git", *identity, *args], check=True, env=env)
+
+
+def edit(org: Path, edits: Edits) -> None:
+    for name, old, new in edits:
+        text = (org / name).read_text(encoding="utf-8")
+        (org / name).write_text(text.replace(old, new), encoding="utf-8")
+
+
+@contextlib.contextmanager
+def pull_request(edits: Edits) -> Iterator[None]:
+    """Work in a checkout of acme/payments that has these edits."""
+    with tempfile.TemporaryDirectory() as scratch:
+        checkout = shutil.copytree(ORG / "payments", Path(scratch, "payments"))
+        with contextlib.chdir(checkout):
+            git("init", "--quiet", "--initial-branch", "main")
+            git("add", "--all")
+            git("commit", "--quiet", "--message", "Start")
+            edit(Path(scratch), edits)
+            yield
+
+
+def scan(out: str, edits: Edits) -> None:
     # Outside any checkout, the facts owe nothing to the git state of the one that holds the demo.
     with tempfile.TemporaryDirectory() as scratch:
         org = shutil.copytree(ORG, Path(scratch, "acme"))
-        for name, now, then in edits:
-            text = (org / name).read_text(encoding="utf-8")
-            (org / name).write_text(text.replace(now, then), encoding="utf-8")
+        edit(org, edits)
         with contextlib.chdir(scratch):
-            for name in sorted(repo.name for repo in ORG.glob(repos) if repo.is_dir()):
+            for name in sorted(repo.name for repo in ORG.iterdir() if repo.is_dir()):
                 tffacts("scan", f"acme/{name}", "--repo", f"acme/{name}", shown=not edits)
         shutil.copytree(Path(scratch, "facts"), OUT / out)
+
+
+def expand() -> None:
+    print("\nWhat would a plan of acme/infra's live/prod create?")
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        git("init", "--quiet", shutil.copytree(ORG / "infra", "infra"))
+        tffacts("expand", "infra/live/prod")
 
 
 def main() -> None:
@@ -51,14 +88,19 @@ def main() -> None:
     OUT.mkdir(parents=True)
     scan("earlier", EARLIER)
     scan("facts", [])
-    scan("renamed", RENAME, "payments")
     made_up_releases.write(OUT / "facts")
     print("\nThe demo stays offline: its latest versions are made up.")
     with contextlib.chdir(OUT):
         tffacts("aggregate", "--baseline", "earlier")
         tffacts("explain", "acme/infra")
-        print("\nA pull request to acme/payments renames the block of its database.")
-        tffacts("diff", "facts/acme__payments.json", "renamed/acme__payments.json")
+    expand()
+    print("\nA pull request to acme/payments sets encrypted = true in deploy/production.tfvars.")
+    with pull_request(ENCRYPT):
+        tffacts("diff", "--base", "main")
+    print("\nAnother renames the block of the database.")
+    with pull_request(RENAME):
+        tffacts("diff", "--base", "main")
+        tffacts("diff", "--base", "main", "--write")
     print(f"\nThe facts are in {OUT / 'facts'}, and the metrics in {OUT / 'metrics'}.")
     print(f"Open the dashboard: {DASHBOARD.resolve()}")
 

@@ -17,9 +17,10 @@ module "eks" {
 }
 
 module "logs" {
-  source = "../../modules/bucket"
+  source   = "../../modules/bucket"
+  for_each = toset(["access", "audit"])
 
-  name = "acme-prod-logs"
+  name = "acme-prod-${each.key}-logs"
 }
 
 module "jobs" {
@@ -39,6 +40,19 @@ resource "aws_db_instance" "main" {
   lifecycle {
     prevent_destroy = true
   }
+}
+
+variable "replicas" {
+  description = "How many read replicas the main database has."
+  type        = number
+}
+
+resource "aws_db_instance" "replica" {
+  count = var.replicas
+
+  identifier          = "prod-replica-${count.index}"
+  instance_class      = aws_db_instance.main.instance_class
+  replicate_source_db = aws_db_instance.main.identifier
 }
 
 output "database_address" {
