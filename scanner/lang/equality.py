@@ -35,7 +35,7 @@ def equal(left: Value, right: Value) -> bool | None:
     if is_wholly_known(left) and is_wholly_known(right):
         return left_type == right_type and identity(left) == identity(right)
     if has_any(left_type) or has_any(right_type):
-        return None if _may_match(left_type, right_type) else False
+        return None if may_match(left_type, right_type) else False
     if left_type != right_type:
         return False
     return _equal_in_part(left, right)
@@ -45,7 +45,7 @@ def _excludes(unknown: Unknown, other: Value) -> bool:
     """Whether what is known about an unknown rules out that it is `other`."""
     if isinstance(other, Unknown | Null):
         return unknown.not_null and isinstance(other, Null)
-    if not _may_match(unknown.type, type_of(other)):
+    if not may_match(unknown.type, type_of(other)):
         return not has_any(unknown.type) and not has_unsure_type(unknown)
     if isinstance(other, str):
         return not other.startswith(unknown.prefix)
@@ -61,11 +61,11 @@ def _excludes(unknown: Unknown, other: Value) -> bool:
     )
 
 
-def _may_match(a: Type, b: Type) -> bool:
+def may_match(a: Type, b: Type) -> bool:
     if ANY in (a, b):
         return True
     is_alike = (a.kind, a.names, len(a.parts)) == (b.kind, b.names, len(b.parts))
-    return is_alike and all(map(_may_match, a.parts, b.parts))
+    return is_alike and all(map(may_match, a.parts, b.parts))
 
 
 def _equal_in_part(left: Value, right: Value) -> bool | None:

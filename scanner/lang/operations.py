@@ -45,14 +45,16 @@ def evaluate_binary(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
         return _logical(node, scope, evaluate)
     before = len(scope.errors)
     left, right = evaluate(node.left, scope), evaluate(node.right, scope)
+    is_equality = sign in ("==", "!=")
+    if not is_equality:
+        left = required(node.left, left, NUMBER, f"an operand of {sign}", scope)
+        right = required(node.right, right, NUMBER, f"an operand of {sign}", scope)
     if len(scope.errors) > before:  # What is known in spite of an error must decide no && or ||.
         failed = unknown_from(sign, left, right, type=NUMBER if sign in "+-*/%" else BOOL)
         return marked(failed, unmarked(left)[1] | unmarked(right)[1])
-    if sign in ("==", "!="):
+    if is_equality:
         return _equality(sign, left, right, scope)
-    what = f"an operand of {sign}"
-    left, left_marks = unmarked(required(node.left, left, NUMBER, what, scope))
-    right, right_marks = unmarked(required(node.right, right, NUMBER, what, scope))
+    (left, left_marks), (right, right_marks) = unmarked(left), unmarked(right)
     operate = operators.compare if sign in operators.COMPARISONS else operators.calculate
     try:
         result = operate(sign, left, right)
@@ -102,7 +104,8 @@ def _logical(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
     if not _may_yet_decide(sides):
         scope.errors += errors[0] + errors[1]
     if any(isinstance(operand, Unknown) for operand in operands):
-        return marked(unknown_from(node.operator, *operands, type=BOOL, not_null=True), marks)
+        is_sound = len(scope.errors) == before
+        return marked(unknown_from(node.operator, *operands, type=BOOL, not_null=is_sound), marks)
     if any(isinstance(operand, Null) for operand in operands):
         return scope.fail(node, "a condition must not be null", type=BOOL)
     return marked(not deciding, marks)

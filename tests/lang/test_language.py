@@ -40,6 +40,7 @@ def test_agrees_with_terraform(expression, expected):
         "variable(set(object({ c = optional(object({ a = optional(bool) })) }))) = [var.map, {}]",
         "variable(object({ c = optional(object({ a = any, b = map(list(any)) }), null) })) = "
         "tomap({ a = var.map })",
+        "convert(var.null_list_map, object({ c = optional(object({ a = bool })) }))",
         # Terraform loses even the default.
         "variable(object({ b = optional(any, []) })) = tomap({ a = local.unknown })",
     ],

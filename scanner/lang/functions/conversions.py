@@ -5,6 +5,7 @@ from scanner.lang.calling import function
 from scanner.lang.collections import with_items
 from scanner.lang.constraints import read_type
 from scanner.lang.conversion import convert
+from scanner.lang.equality import may_match
 from scanner.lang.errors import Invalid
 from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.functions.parameters import ANYTHING
@@ -36,7 +37,7 @@ from scanner.lang.values import (
 )
 
 _CHARACTERS_PER_ATTRIBUTE = 64
-_UNSURE = Cause("limit", "convert()", "whose defaults change the type of a part", may_fail=True)
+_UNSURE = Cause("limit", "convert()", "whose result may not fit its type", may_fail=True)
 _WHOLE = ANYTHING._replace(shallow=True)
 
 
@@ -85,7 +86,8 @@ def convert_(scope: Scope, call: Call) -> Value:
         return scope.fail(call, f"convert fails: {error.message}", value)
     # Unlike a variable, it fills in the defaults last. A list's items may then differ in type.
     filled = constraint.with_defaults(converted)
-    if constraint.inner and type_of(filled) != type_of(converted):
+    is_changed = constraint.inner and type_of(filled) != type_of(converted)
+    if is_changed or not may_match(type_of(filled), constraint.type):
         filled = Unknown(ANY, _UNSURE)
     return marked(filled, marks)
 

@@ -76,12 +76,15 @@ class _Files:
 
     def exists(self, path):
         path = posixpath.normpath(path)
-        if any(self.listing(path)) or any(path.startswith(f"{name}/") for name in prelude.FILES):
+        is_directory = any(name.startswith(f"{path}/") for name in prelude.FILES) or path in "./"
+        if is_directory or any(path.startswith(f"{name}/") for name in prelude.FILES):
             raise Invalid("this is not a file")
         return path in prelude.FILES
 
     def listing(self, directory):
-        prefix = f"{posixpath.normpath(directory)}/".removeprefix("./")
+        prefix = f"{posixpath.normpath(directory)}/"
+        if prefix in ("./", "//"):
+            return v.Cause("outside", "a directory", "which holds the judge's files", is_typed=True)
         below = [name.removeprefix(prefix) for name in prelude.FILES if name.startswith(prefix)]
         directories = {name.split("/")[0] for name in below if "/" in name}
         return [name for name in below if "/" not in name], sorted(directories)
