@@ -1,0 +1,185 @@
+"""Expand a module call into its instances, or into stand-ins if its module is not at hand."""
+
+from collections.abc import Mapping, Sequence, Sized
+from functools import partial
+from typing import Literal, Protocol
+
+from scanner.configuration.bodies import Expression
+from scanner.configuration.module import Call
+from scanner.configuration.packages import Missing
+from scanner.expansion.call_outputs import CallOutputs
+from scanner.expansion.call_sources import request_of, shown_source
+from scanner.expansion.lifecycle import addresses_of
+from scanner.expansion.module_scope import UNBOUND, Bound, ModuleScope
+from scanner.expansion.providers import providers_passed
+from scanner.expansion.repetition import (
+    Turn,
+    gathered,
+    keys_argument,
+    main_cause,
+    stand_in,
+    turns_of,
+)
+from scanner.expansion.results import (
+    Key,
+    Path,
+    RemoteCall,
+    Unseen,
+    with_key,
+)
+from scanner.expansion.tree import Branch, CallTree
+from scanner.expansion.variables import Given
+from scanner.lang.errors import Exhausted
+from scanner.lang.types import ANY
+from scanner.lang.unknowns import unknown_from
+from scanner.lang.values import (
+    Cause,
+    Object,
+    Partial,
+    Unknown,
+    Value,
+)
+from scanner.terraform.sources import LOCAL_PREFIXES
+
+_STEPS_PER_DECLARATION = 12
+_STEPS_PER_CALL = 100
+_REPLACED = "one directory replaces both versions of its module. Run without that replacement."
+
+
+class Builds(Protocol):
+    """Modules hold calls and calls make modules, so the `Builder` is passed in."""
+
+    tree: CallTree
+
+    def new_scope(self, branch: Branch, path: Path, prefix: str) -> ModuleScope: ...
+
+    def fill(self, scope: ModuleScope, branch: Branch, given: Mapping[str, Given]) -> None: ...
+
+
+class Called:
+    """One call in one instance of the calling module."""
+
+    def __init__(self, call: Call, caller: ModuleScope, branch: Branch, builder: Builds) -> None:
+        self._call, self._caller, self._branch, self._builder = call, caller, branch, builder
+        self._address = caller.prefix + call.address
+        self._expansion = caller.declare("module", call.name, call.place, self._expand)
+        self.outputs = CallOutputs(call, caller, self._expansion)
+        self._without_scope: Sequence[Turn] = ()
+        """The instances of a call whose module is not at hand."""
+        self._unlisted = caller.unlisted
+        self._source = Object()
+        caller.declare("arguments", call.name, call.place, self._unused_arguments)
+
+    def _expand(self) -> Value:
+        """Make the instances. Where there are none, give what a reference to the call is."""
+        turns = turns_of(self._call, self._caller)
+        if isinstance(turns, Unknown):
+            if not self._caller.run.options.comparing:
+                return turns
+            self.outputs.unknown_keys, self._unlisted = turns, (*self._caller.unlisted, turns)
+            turns = [stand_in(self._call, turns)]
+        if not turns:
+            return gathered(self._call, {})
+        request = request_of(self._call, self._caller, self._branch)
+        if isinstance(request, Unknown):
+            self._caller.leave_open(
+                self._address, self._call.place, "source needs", main_cause(request)
+            )
+            self._source = Object({"(source)": request})
+            return self._unseen_outputs(turns, "whose source is unknown")
+        source = shown_source(self._call, self._branch, request)
+        self._source = Object({"(source)": source, "(version)": request.version})
+        found = self._builder.tree.follow(self._call, self._branch, request)
+        if isinstance(found, Missing):
+            return self._without_module(turns, source, found)
+        self._builder.tree.check(found)
+        self._charge(found, turns)
+        if not request.source.startswith(LOCAL_PREFIXES):
+            address, place = found.prefix[:-1], self._expansion.place
+            call = RemoteCall(address, place, source, found.located.version)
+            self._caller.run.results.calls[address] = call
+            if found.located.is_replaced:
+                self._watch("setting", Turn(None, UNBOUND), self._source, _REPLACED)
+        for turn in turns:
+            self.outputs.instances[turn.key] = self._instance(found, turn)
+        return True
+
+    def _charge(self, found: Branch, turns: Sequence[Turn]) -> None:
+        module, run = found.located.module, self._caller.run
+        kinds: list[Sized] = [
+            module.variables,
+            module.locals,
+            module.resources,
+            module.outputs,
+            module.calls,
+        ]
+        if run.budget.is_spent:
+            raise Exhausted("the limit on work and on the size of values")
+        # Each declaration has an address, which holds the keys of all the calls above it.
+        characters = sum(len(self._address) + len(str(turn.key)) for turn in turns)
+        declarations = 1 + sum(map(len, kinds))
+        steps = declarations * _STEPS_PER_DECLARATION + len(module.calls) * _STEPS_PER_CALL
+        run.budget.spend(len(turns) * steps)
+        run.budget.spend_on_text(characters * declarations)
+        run.count(len(turns))
+
+    def _instance(self, found: Branch, turn: Turn) -> ModuleScope:
+        path = (*self._caller.path, (self._call.name, turn.key))
+        scope = self._builder.new_scope(found, path, f"{with_key(self._address, turn.key)}.")
+        scope.unlisted = self._unlisted
+        scope.providers = providers_passed(self._call, self._caller)
+        awaited = addresses_of(self._call.dependencies, self._caller)
+        scope.waits_for = (*self._caller.waits_for, *awaited)
+        given = {
+            name: Given(partial(self._argument, each, turn.bound), each.place, self._caller)
+            for name, each in self._call.arguments.items()
+        }
+        self._builder.fill(scope, found, given)
+        return scope
+
+    def _argument(self, argument: Expression, bound: Bound, constraint: object) -> Value:
+        return self._caller.evaluate(argument, bound)
+
+    def _without_module(self, turns: Sequence[Turn], source: str, missing: Missing) -> Value:
+        """The keys are known all the same."""
+        cause = Cause("module", source, f"which {missing.why}")
+        self._caller.leave_open(self._address, self._call.place, "it calls", cause, missing.fix)
+        return self._unseen_outputs(turns, f"whose module {missing.why}")
+
+    def _unseen_outputs(self, turns: Sequence[Turn], why: str) -> Value:
+        self._without_scope = turns
+        causes = {
+            key: self._caller.cause("module", with_key(self._address, key), why) for key, _ in turns
+        }
+        outputs: dict[Key, Value] = {
+            key: Partial(ANY, cause, True, members={}) for key, cause in causes.items()
+        }
+        if self.outputs.unknown_keys:
+            return unknown_from("instances", self.outputs.unknown_keys, *outputs.values())
+        return gathered(self._call, outputs)
+
+    def _unused_arguments(self) -> Value:
+        """No variable asks for them, but they may have errors, and hold secrets."""
+        self._caller.run.scheduler.value(self._expansion)
+        self._caller.run.scheduler.current.is_muted = bool(self._unlisted)
+        given = self._call.arguments.items()
+        evaluated = [
+            Object({name: self._caller.evaluate(each, turn.bound) for name, each in given})
+            for turn in self._without_scope
+        ]
+        for turn, arguments in zip(self._without_scope, evaluated, strict=True):
+            self._caller.run.results.note("", arguments)
+            meta = Object(self._source | keys_argument(self._unlisted))
+            if providers := providers_passed(self._call, self._caller):
+                meta["(providers)"] = Object(providers)
+            self._watch("call", turn, Object(arguments | meta))
+        return True
+
+    def _watch(
+        self, kind: Literal["call", "setting"], turn: Turn, arguments: Object, why: str = ""
+    ) -> None:
+        caller, place = self._caller, self._expansion.place
+        if caller.run.options.comparing:
+            address, name = with_key(self._address, turn.key), self._call.address
+            unseen = Unseen(kind, address, caller.path, name, turn.key, place, arguments, why)
+            caller.run.results.unseen.append(unseen)
