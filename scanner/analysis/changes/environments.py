@@ -68,10 +68,9 @@ def _settled(
     objects = was.objects() if was else []
     effects = InstanceEffects(root, objects, was, EvaluatedTree(new))
     for _ in range(_MOST_EVALUATIONS):
-        kept_from = effects.kept_from()
-        if new.again is None or kept_from is None or kept_from == new.kept_from:
+        if new.again is None or (kept_from := effects.kept_from()) in (None, new.kept_from):
             break
-        new = new.again(kept_from)
+        new = new.again(kept_from or {})
         effects = InstanceEffects(root, objects, was, EvaluatedTree(new))
     return effects, new
 

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from scanner.analysis.changes.index import Index
 from scanner.analysis.changes.model import Engine
 from scanner.analysis.changes.objects import Object
 from scanner.analysis.changes.statements import Moved
@@ -23,8 +25,8 @@ def imply_moves(
         address = original.address
         steps = [
             length - 1
-            for length in range(1, len(address) + 1)
-            if (address[:length] in holders or not address[length - 1].is_call)
+            for length in range(1 if holders else len(address), len(address) + 1)
+            if (not address[length - 1].is_call or address[:length] in holders)
             if _count_came_or_went(tree, address[:length]) and not named.selects(address[:length])
         ]
         result += _rekeyed(original, steps)
@@ -63,16 +65,22 @@ class _Named:
     """What `moved` blocks name. Any mention turns the implied move off, even an old one."""
 
     def __init__(self, moves: Sequence[Moved]) -> None:
-        self._ends: defaultdict[Names, set[Address]] = defaultdict(set)
-        for end in (end for move in moves for end in (move.source, move.target)):
+        self._moves = moves
+
+    @cached_property
+    def _modules(self) -> dict[Names, Index[Address]]:
+        """For each block and call that is named, the module instances in which it is."""
+        modules: defaultdict[Names, Index[Address]] = defaultdict(Index)
+        for end in (end for move in self._moves for end in (move.source, move.target)):
             module = _module_of(end)
-            self._ends[names_of(end)].add(module)
-            self._ends[names_of(module)].add(module)
+            modules[names_of(end)].add(module, module)
+            modules[names_of(module)].add(module, module)
+        return modules
 
     def selects(self, address: Address) -> bool:
-        return any(
-            all(map(_may_be, module, address)) for module in self._ends.get(names_of(address), ())
-        )
+        index = self._modules.get(names_of(address))
+        modules = index.at(_module_of(address)) if index else ()
+        return any(all(map(_may_be, module, address)) for module in modules)
 
 
 def _may_be(pattern: Step, step: Step) -> bool:

@@ -1,5 +1,6 @@
 """Find things by address, without visiting those whose keys rule them out."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
@@ -9,7 +10,12 @@ T = TypeVar("T")
 
 
 def every_instance(names: Iterable[str]) -> Address:
-    return tuple([Step(name, ANY_KEY) for name in names])
+    return tuple(map(_with_any_key, names))
+
+
+@functools.lru_cache(maxsize=4096)
+def _with_any_key(name: str) -> Step:
+    return Step(name, ANY_KEY)
 
 
 class Index(Generic[T]):
@@ -35,8 +41,12 @@ class Index(Generic[T]):
 
     def above(self, pattern: Sequence[Step]) -> Iterator[T]:
         """Give what is at the calls that lead to `pattern`."""
-        for length in range(1, len(pattern)):
-            yield from self.at(pattern[:length])
+        nodes = [self]
+        for step in pattern[:-1]:
+            if not (nodes := _below(nodes, step)):
+                break
+            for node in nodes:
+                yield from node._here
 
     def within(self, pattern: Sequence[Step] = ()) -> Iterator[T]:
         """Give what is at `pattern` or anywhere under it."""
@@ -65,10 +75,20 @@ class Index(Generic[T]):
 
     def _matching(self, pattern: Sequence[Step]) -> list["Index[T]"]:
         nodes = [self]
-        for name, key in pattern:
-            levels = [node._below[name] for node in nodes if name in node._below]
-            if isinstance(key, Keys):
-                nodes = [child for by_key in levels for child in by_key.values()]
-            else:
-                nodes = [by_key[k] for by_key in levels for k in (key, ANY_KEY) if k in by_key]
+        for step in pattern:
+            if not (nodes := _below(nodes, step)):
+                break
         return nodes
+
+
+def _below(nodes: list[Index[T]], step: Step) -> list[Index[T]]:
+    name, key = step
+    found: list[Index[T]] = []
+    for node in nodes:
+        if (by_key := node._below.get(name)) is None:
+            continue
+        if type(key) is Keys:
+            found += by_key.values()
+        else:
+            found += filter(None, (by_key.get(key), by_key.get(ANY_KEY)))
+    return found

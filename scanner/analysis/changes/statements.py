@@ -1,5 +1,6 @@
 """A tree's `moved`, `removed` and `import` blocks, each at every address where it applies."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
@@ -103,6 +104,11 @@ def in_order(moves: Sequence[Moved]) -> list[Moved]:
     A move follows one that delivers its source, or delivers what either of its ends lies in. It
     precedes one that takes away what either of its ends lies in.
     """
+    return _in_order(tuple(moves))
+
+
+@functools.lru_cache(maxsize=1)  # Checking moves and applying them ask one after the other.
+def _in_order(moves: tuple[Moved, ...]) -> list[Moved]:
     sources, targets = [move.source for move in moves], [move.target for move in moves]
     by_source, by_target = _Ends(sources), _Ends(targets)
     order: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(range(len(moves)), ()))

@@ -11,11 +11,11 @@ from scanner.facts.evaluated import Datum, Derived, Evaluated, parts_of, plain
 from scanner.terraform.addresses import Address
 
 # The arguments that say which thing an object is.
-_NAMING = (
+_NAMING = {
     *("name", "display_name", "identifier", "cluster_identifier", "function_name", "bucket"),
     *("user", "username", "user_name", "email", "login", "member", "account_id", "repository"),
     *("cidr_block", "filename"),
-)
+}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -49,7 +49,8 @@ def _named_by_module(instances: Iterable[Evaluated]) -> dict[Address, dict[Addre
 
 
 def names_of_thing(instance: Evaluated) -> dict[str, str]:
-    values = ((name, plain(instance.arguments.get(name))) for name in _NAMING)
+    arguments = instance.arguments
+    values = ((name, plain(arguments[name])) for name in _NAMING & arguments.keys())
     return {name: value for name, value in values if isinstance(value, str) and value}
 
 

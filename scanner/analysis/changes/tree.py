@@ -1,6 +1,7 @@
 """A root, expanded through its local module calls into every block that it declares."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from scanner.analysis.changes.model import Engine
@@ -88,15 +89,19 @@ class Tree:
 
     def path_to(self, names: Names) -> list[Block] | None:
         """Give the block of each step, up to a call whose inside is unknown. None if undeclared."""
-        path = []
-        for length in range(1, len(names) + 1):
-            block = self.blocks.get(names[:length])
-            if block is None:
-                return None
-            path.append(block)
-            if block.is_opaque:
-                break
-        return path
+        if not names:
+            return []
+        if names not in self._paths:
+            above, block = self.path_to(names[:-1]), self.blocks.get(names)
+            if above is None or (above and above[-1].is_opaque):
+                self._paths[names] = above
+            else:
+                self._paths[names] = [*above, block] if block else None
+        return self._paths[names]
+
+    @cached_property
+    def _paths(self) -> dict[Names, list[Block] | None]:
+        return {}
 
     def lacks(self, address: Address) -> bool:
         """Whether the code is known not to give an instance of a block that it declares."""
