@@ -23,6 +23,7 @@ from scanner.lang.values import (
     Value,
     is_wholly_known,
 )
+from scanner.terraform.replacements import argument_of
 
 _Steps = tuple[str | n.Key, ...]
 
@@ -31,7 +32,18 @@ def _ignored(resource: Resource) -> list[_Steps]:
     """No steps at all stand for `all`."""
     entries = lifecycle_entries(resource, "ignore_changes")
     references = (each for each in entries if isinstance(each, n.Reference))
-    return [() if each.name == "all" else (each.name, *each.steps) for each in references]
+    paths = (() if each.name == "all" else (each.name, *each.steps) for each in references)
+    return [
+        steps for steps in paths if is_built_in(resource) or not _is_dotted_key(resource, steps)
+    ]
+
+
+def _is_dotted_key(resource: Resource, steps: _Steps) -> bool:
+    """Terraform accepts `tags.Name` for a map, but ignores nothing. It takes `tags["Name"]`."""
+    if len(steps) < 2 or not all(isinstance(step, str) for step in steps[-2:]):
+        return False
+    names = tuple(step for step in steps if isinstance(step, str))
+    return argument_of(resource.type, names) is None
 
 
 def ignored_paths(resource: Resource) -> list[ArgumentPath]:
