@@ -1,5 +1,6 @@
 """Build lists, sets and maps, whose items all have one type, and go through collections."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Context
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from scanner.lang.errors import Invalid
-from scanner.lang.numbers import Count, Number, Real, exact, number_text
+from scanner.lang.numbers import NEGATIVE_ZERO, Count, Number, Real, exact, number_text
 from scanner.lang.types import ANY, Type, list_type, map_type, set_type
 from scanner.lang.values import (
     Items,
@@ -29,6 +30,7 @@ from scanner.lang.values import (
 )
 
 _GO_ESCAPES = dict(zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True))
+_JUST_BELOW_ZERO = -math.ulp(0)
 _TEN_DIGITS = Context(prec=10)
 
 
@@ -51,7 +53,7 @@ def set_of(items: Iterable[Value], element: Type) -> Set:
     if element.kind == "string" and all(type(item) is str for item in given):
         built = Set(sorted(set(given), key=str))
     else:
-        distinct = {identity(item) if is_wholly_known(item) else object(): item for item in given}
+        distinct = {_set_identity(item): item for item in given}
         built = Set(sorted(distinct.values(), key=_set_order))
     built.type = set_type(element)
     return built
@@ -114,11 +116,18 @@ def identity(value: Value) -> object:
     return None if isinstance(value, Null) else value
 
 
+def _set_identity(item: Value) -> object:
+    """Each unknown is a member of its own. Terraform also keeps -0 beside 0."""
+    if item is NEGATIVE_ZERO:
+        return "-0"
+    return identity(item) if is_wholly_known(item) else object()
+
+
 def _set_order(item: Value) -> tuple[int, Any]:
     if isinstance(item, Null | Unknown):
         return 2 if isinstance(item, Null) else 1, 0
     if isinstance(item, str | int):
-        return 0, item
+        return 0, _JUST_BELOW_ZERO if item is NEGATIVE_ZERO else item
     return 0, item.exact if isinstance(item, Real) else _sorting_text(item)
 
 

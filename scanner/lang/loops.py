@@ -163,8 +163,10 @@ def evaluate_splat(node: n.Splat, scope: Scope, evaluate: Evaluate) -> Value:
 
     if isinstance(source, Items):
         result = _splat_items(node, source, scope, each)
-        if len(scope.errors) > before:
-            result = unknown_from("splat", result, type=type_of(result))
+        if (failed := len(scope.errors)) > before and isinstance(result, Items):
+            # An item has failed, but the items' types still give the result's.
+            result = _splat_unknown(unknown_from("splat", result, type=type), each)
+            scope.take_errors(failed)
     elif isinstance(source, Unknown) and type.kind in SEQUENCES:
         result = _splat_unknown(source, each)
     elif isinstance(source, Partial) or (type != ANY and is_not_null(source)):

@@ -81,12 +81,12 @@ def _equality(sign: str, left: Value, right: Value, scope: Scope) -> Value:
 def _logical(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
     """Either operand may decide the result, and the other's errors then don't count."""
     deciding, before = node.operator == "||", len(scope.errors)
-    operands, errors, marks, is_open = [], [], 0, False
+    operands, errors, marks = [], [], 0
     for side in (node.left, node.right):
         start = len(scope.errors)
         operand, own_marks = unmarked(evaluate(side, scope))
         errors.append(scope.take_errors(start))
-        is_open |= is_broken_text(operand)
+        operand = operand.prefix if is_broken_text(operand) else operand
         is_null = isinstance(operand, Null) and can_convert(operand.type, BOOL)
         if not (is_null or isinstance(operand, bool)):
             operand = required(side, operand, BOOL, "a condition", scope)
@@ -99,8 +99,7 @@ def _logical(node: n.Binary, scope: Scope, evaluate: Evaluate) -> Value:
         # A null decides && as false does.
         if operand is deciding or (isinstance(operand, Null) and not deciding):
             scope.errors += own_errors
-            result = unknown_from(node.operator, *operands, type=BOOL) if is_open else deciding
-            return marked(result, marks)
+            return marked(deciding, marks)
     if not _may_yet_decide(sides):
         scope.errors += errors[0] + errors[1]
     if any(isinstance(operand, Unknown) for operand in operands):

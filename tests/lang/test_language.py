@@ -35,7 +35,7 @@ def test_agrees_with_terraform(expression, expected):
         'length([textencodebase64("a", "nope")])',
         'true ? 1 : textencodebase64("a", "nope")',
         'true ? {} : fileset("files", "{")',
-        'true || "a${null}"',
+        "length([templatestring([]...)])",
         "false ? range(1 / 0) : true",
         "variable(set(object({ c = optional(object({ a = optional(bool) })) }))) = [var.map, {}]",
         "variable(object({ c = optional(object({ a = any, b = map(list(any)) }), null) })) = "

@@ -66,7 +66,9 @@ def templatefile(scope: Scope, path: str, variables: Value) -> "Value | Cause":
 def templatestring(scope: Scope, node: nodes.Call) -> Value:
     """Terraform takes the template only from a reference, so this needs the call as written."""
     if node.expands_last:
-        return Unknown(ANY, Cause("limit", "templatestring()", "whose arguments end in ..."))
+        return Unknown(
+            ANY, Cause("limit", "templatestring()", "whose arguments end in ...", may_fail=True)
+        )
     if len(node.arguments) != 2:
         return scope.fail(node, "templatestring takes a template and its variables")
     first, second = node.arguments
