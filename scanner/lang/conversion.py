@@ -227,6 +227,8 @@ def _filled_in(want: Type, have: Type) -> Type:
     is_alike = (want.kind in MAPPINGS and have.kind in MAPPINGS) or (
         want.kind in SEQUENCES and have.kind in SEQUENCES
     )
+    if want.kind == "tuple" and have.kind != "tuple":  # Terraform fails here, with a panic.
+        return Type("tuple")
     if not is_alike:
         # A map's elements need not fit an optional attribute, and an object is then left empty.
         return Type("object") if want.kind == "object" else without_optional(want)

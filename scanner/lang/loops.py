@@ -161,6 +161,9 @@ def evaluate_splat(node: n.Splat, scope: Scope, evaluate: Evaluate) -> Value:
         scope.bound[SPLAT_ITEM] = item
         return evaluate(node.each, scope)
 
+    if not isinstance(source, Items | Unknown):
+        source = Tuple([source])
+        type = tuple_type([type])
     if isinstance(source, Items):
         result = _splat_items(node, source, scope, each)
         if (failed := len(scope.errors)) > before and isinstance(result, Items):

@@ -41,6 +41,10 @@ def test_agrees_with_terraform(expression, expected):
         "variable(object({ c = optional(object({ a = any, b = map(list(any)) }), null) })) = "
         "tomap({ a = var.map })",
         "convert(var.null_list_map, object({ c = optional(object({ a = bool })) }))",
+        "convert(var.null_map, object({ b = optional(tuple([any])) }))",
+        "false ? flatten([sensitive(local.unknown)]) : var.tuple",
+        # Terraform pairs the b with the x.
+        'formatlist("%s%s", [local.unknown_string, "b"], ["x", "y"])[1]',
         # Terraform loses even the default.
         "variable(object({ b = optional(any, []) })) = tomap({ a = local.unknown })",
     ],

@@ -54,13 +54,19 @@ def formatlist(scope: Scope, layout: str, *values: Value) -> Value:
     if any(map(_may_have_any_length, values)):
         return Unknown(_STRINGS)
     results: list[Value] = []
+    # At an unknown, Terraform skips to the next row, and leaves the lists after it a row behind.
+    last_list = max((at for at, each in enumerate(values) if isinstance(each, Items)), default=0)
+    skipped: tuple[Value, ...] = ()
     for index in range(lengths.pop() if lengths else 1):
         scope.budget.spend(len(values))
         row = tuple([value[index] if isinstance(value, Items) else value for value in values])
-        if all(map(is_wholly_known, row)):
+        if not skipped and all(map(is_wholly_known, row)):
             results.append(normalized(_formatted(layout, row, scope.budget)))
         else:
-            results.append(unknown_from("format", layout, *row, type=STRING, not_null=True))
+            inputs = (layout, *row, *skipped)
+            results.append(unknown_from("format", *inputs, type=STRING, not_null=True))
+            if not skipped and not all(map(is_wholly_known, row[:last_list])):
+                skipped = row
     return list_of(results, STRING)
 
 

@@ -21,7 +21,7 @@ from scanner.lang.numbers import Number
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, NUMBER, SEQUENCES, STRING, Type, list_type, tuple_type
 from scanner.lang.unification import unify
-from scanner.lang.unknowns import unknown_from
+from scanner.lang.unknowns import has_unsure_type, unknown_from
 from scanner.lang.values import (
     Items,
     List,
@@ -92,7 +92,13 @@ def flatten(scope: Scope, given: Value) -> Value:
     leaves = Tuple()
     open_ended: list[Value] = []
     marks = _gather([given], leaves, open_ended, scope.budget)
-    return marked(unknown_from("flatten", *open_ended, leaves) if open_ended else leaves, marks)
+    if not open_ended:
+        return marked(leaves, marks)
+    result = unknown_from("flatten", *open_ended, leaves)
+    # Terraform takes a marked unknown of no type for a leaf, so its result has a type.
+    if marks and any(type_of(each) == ANY and not has_unsure_type(each) for each in open_ended):
+        scope.doubts.append(result)
+    return marked(result, marks)
 
 
 def _gather(items: list[Value], leaves: Tuple, open_ended: list[Value], budget: Budget) -> int:
