@@ -59,8 +59,12 @@ class ValueRows:
     def _row(self, names: Names, action: Action, group: Sequence[Judged]) -> Change:
         block = self._new.blocks.get(names)
         is_stateful = self._root.is_stateful(group[0].new.type)
+        is_protected = bool(block and block.is_protected)
         if action == "replace":
-            wording = _replaced(group, is_stateful, bool(block and block.is_protected))
+            wording = _replaced(group, is_stateful, is_protected)
+        elif action == "may_replace" and is_protected:
+            message = f"{_why_unsure(group)} It has prevent_destroy, so the plan may fail."
+            wording = _Wording("warning", message, READ_PLAN)
         elif action == "may_replace":
             wording = _Wording("warning" if is_stateful else "note", _why_unsure(group), READ_PLAN)
         elif action == "undecided":

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.analysis.changes.planning import diffed
-from tests.analysis.changes.reviewing import block, call, moved, resource
+from tests.analysis.changes.reviewing import PROTECTED, block, call, moved, resource
 from tests.harness import tffacts
 
 CONFIG = '[diff.replaces]\nown_thing = ["name", "spec.zone"]\naws_instance = ["instance_type"]\n'
@@ -110,6 +110,7 @@ CASES = {
     "try-respelled": (*named('try(var.u.a, "x")', 'try(var.u.a, lower("X"))'), NOTHING),
     "other-prefix": (*named('"a-${var.u}"', '"b-${var.u}-c"'), REPLACE),
     "longer-text": (*named('"a-${var.u}"', '"a-${var.u}-c"'), REPLACE),
+    "protected": (*edit(GROUP, "name = var.u", "name = var.v", PROTECTED), UNSURE),
     "other-variable": (*named("var.u", "var.v"), UNSURE),
     "loop-body": (*named("[for a in var.u : a.x][0]", "[for a in var.u : a.y][0]"), UNSURE),
     "loop-names-swapped": (
@@ -260,6 +261,11 @@ def test_row_names_the_argument_inside_its_block(found):
     [row] = found["nested-forces"]
     expected = {"path": "settings[0].collation", "before": "a", "after": "b", "forces": True}
     assert (row["severity"], row["arguments"]) == ("error", [expected])
+
+
+def test_an_unsure_replacement_of_a_protected_object_is_a_warning(found):
+    [row] = found["protected"]
+    assert (row["severity"], "the plan may fail" in row["message"]) == ("warning", True)
 
 
 @pytest.mark.parametrize("name", WITH_SECRETS)

@@ -10,7 +10,14 @@ from collections import Counter
 import pytest
 
 from tests.analysis.changes.edits import changed, refactored
-from tests.analysis.changes.planning import PROGRAMS, RealRoot, diffed, foretold, is_unsure
+from tests.analysis.changes.planning import (
+    PROGRAMS,
+    PROTECTED,
+    RealRoot,
+    diffed,
+    foretold,
+    is_unsure,
+)
 
 QUICK = {"terraform": range(20), "opentofu": range(500, 512)}
 WIDE = range(*map(int, os.environ.get("CHANGE_SEEDS", "0").split("-")))
@@ -26,6 +33,8 @@ def batches(seeds, generate, tmp_path):
 def verdict(rows, planned):
     """Where a row is unsure, the other instances must still agree."""
     unsure = list(filter(is_unsure, rows))
+    if planned == PROTECTED and any("the plan may fail" in row["message"] for row in unsure):
+        return "unsure"
     doubted = {address for row in unsure for address in row["instances"] or ()}
     differing = foretold(list(itertools.filterfalse(is_unsure, rows))) ^ planned
     if wrong := sorted(each for each in differing if each[1] not in doubted):
