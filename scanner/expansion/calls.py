@@ -27,7 +27,7 @@ from scanner.expansion.results import (
     Unseen,
     with_key,
 )
-from scanner.expansion.tree import Branch, CallTree
+from scanner.expansion.tree import Branch, CallTree, literal_request
 from scanner.expansion.variables import Given
 from scanner.lang.errors import Exhausted
 from scanner.lang.types import ANY
@@ -79,6 +79,8 @@ class Called:
             self.outputs.unknown_keys, self._unlisted = turns, (*self._caller.unlisted, turns)
             turns = [stand_in(self._call, turns)]
         if not turns:
+            if self._caller.run.options.comparing:
+                self._note_idle(self._call, self._branch)
             return gathered(self._call, {})
         request = request_of(self._call, self._caller, self._branch)
         if isinstance(request, Unknown):
@@ -103,6 +105,17 @@ class Called:
         for turn in turns:
             self.outputs.instances[turn.key] = self._instance(found, turn)
         return True
+
+    def _note_idle(self, call: Call, caller: Branch) -> None:
+        """A module's `prevent_destroy` and `removed` blocks hold though it has no instances."""
+        request, run = literal_request(call, caller), self._caller.run
+        if request is None or request.key in run.results.idle_modules:
+            return
+        run.budget.spend(_STEPS_PER_CALL)
+        if isinstance(found := self._builder.tree.follow(call, caller, request), Branch):
+            for inner in found.located.module.calls.values():
+                self._note_idle(inner, found)
+            run.results.idle_modules[request.key] = found.located.module, found.site
 
     def _charge(self, found: Branch, turns: Sequence[Turn]) -> None:
         module, run = found.located.module, self._caller.run

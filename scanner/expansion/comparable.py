@@ -17,6 +17,11 @@ from scanner.lang.values import Null, Object, type_of
 from scanner.secrets.values import Secrets
 from scanner.terraform.addresses import Address, Keys, Step
 
+# `diff` has no flag for these.
+_FIXES = {
+    "variable": "Give it a value, with [[environments]] in the config.",
+    "workspace": "Name the workspaces, with [[environments]] in the config.",
+}
 _TOO_DEEP = Fault("the root", "a value goes through too many steps to trace", Spot("", 0))
 
 
@@ -36,9 +41,11 @@ class Comparable:
         results = self._results
         if results.root is None:
             return self._without_code()
-        modules, sites = {}, {}
-        for key, (module, site) in results.modules.items():
+        modules, sites, idle = {}, {}, set()
+        for key, (module, site) in (results.modules | results.idle_modules).items():
             names = tuple([f"module.{name}" for name in key])
+            if key not in results.modules:
+                idle.add(names)
             modules[names] = facts_of(module)
             if site:
                 sites[names] = Spot(*site)
@@ -52,7 +59,7 @@ class Comparable:
             instances += map(self._unseen, results.unseen)
         except RecursionError:
             return EvaluatedRoot(modules, sites, [], faults, _TOO_DEEP)
-        return EvaluatedRoot(modules, sites, instances, faults, self._gap())
+        return EvaluatedRoot(modules, sites, instances, faults, self._gap(), idle)
 
     def _without_code(self) -> EvaluatedRoot:
         """A Terragrunt unit whose module is not at hand can be compared only by its inputs."""
@@ -81,7 +88,7 @@ class Comparable:
             "managed" if resource.mode == "managed" else "data",
             resource.type,
             Spot(*each.place),
-            self._arguments(Object(each.arguments | each.meta)),
+            self._arguments(Object(each.arguments | each.meta), resource.type),
             self._why_undecided(each.address),
             _sure_types(each.arguments) if is_typed else {},
             # A provider's types are not known, so there the kept values may not be exact.
@@ -110,10 +117,10 @@ class Comparable:
         if found is None:
             return ""
         shown = self._publisher.undecided(found)
-        return f"{shown.reason}. {shown.fix}".rstrip()
+        return f"{shown.reason}. {_FIXES.get(found.cause.kind, shown.fix)}".rstrip()
 
-    def _arguments(self, arguments: Object) -> dict[str, Datum]:
-        secrets = self._secrets.mask(as_data(arguments))
+    def _arguments(self, arguments: Object, resource_type: str = "") -> dict[str, Datum]:
+        secrets = self._secrets.mask(as_data(arguments), resource_type)
         datum = self._origins.datum
         return {name: datum(value, secrets.get(name)) for name, value in arguments.items()}
 

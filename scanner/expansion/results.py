@@ -96,6 +96,8 @@ class Results:
         """The repo's files and directories that were looked at, whether or not they exist."""
         self.modules: dict[tuple[str, ...], tuple[Module, Place | None]] = {}
         """By the names of their calls. One that is not in the repo has the place of its call."""
+        self.idle_modules: dict[tuple[str, ...], tuple[Module, Place | None]] = {}
+        """Likewise, for a comparison: those under a call that has no instances somewhere."""
         self.unseen: list[Unseen] = []
         self.unset: list[str] = []
         """The root's variables that have no value."""

@@ -3,7 +3,7 @@
 These records hold secrets, inside `Hidden`. They are never stored or printed.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -103,6 +103,8 @@ class EvaluatedRoot(NamedTuple):
     faults: list[Fault]
     gap: Fault | None
     """Why blocks may be missing altogether, as when a file could not be read."""
+    idle: Container[Names] = ()
+    """The modules that have no instances."""
     kept_from: Mapping[str, str] = {}
     """The old address from which each instance with `ignore_changes` took its ignored values."""
     again: "Callable[[Mapping[str, str]], EvaluatedRoot] | None" = None

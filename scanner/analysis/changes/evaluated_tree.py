@@ -21,7 +21,8 @@ class EvaluatedTree(Tree):
         self.modules = root.modules
         self.instances = [each for each in root.instances if each.kind in ("managed", "call")]
         self._index = Index((each.address, each) for each in self.instances)
-        self._live = {names_of(each.address) for each in self.instances} | root.modules.keys()
+        self._live = {names_of(each.address) for each in self.instances}
+        self._live |= {names for names in root.modules if names not in root.idle}
         self.blocks = {block.names: block for at in root.modules for block in self._blocks_at(at)}
 
     def _blocks_at(self, at: Names) -> Iterator[Block]:

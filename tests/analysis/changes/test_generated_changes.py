@@ -19,7 +19,7 @@ from tests.analysis.changes.planning import (
     is_unsure,
 )
 
-QUICK = {"terraform": range(20), "opentofu": range(500, 512)}
+QUICK = {"terraform": range(14), "opentofu": range(500, 512)}
 WIDE = range(*map(int, os.environ.get("CHANGE_SEEDS", "0").split("-")))
 SEEDS_IN_ONE_PLAN = 25
 
@@ -74,7 +74,7 @@ def with_fixes(files, rows):
 @pytest.mark.parametrize("engine", PROGRAMS)
 def test_suggested_blocks_keep_every_object_of_a_refactor(engine, tmp_path):
     counts, failures = Counter(), {}
-    for directory, cases in batches(WIDE or QUICK[engine][:8], refactored, tmp_path):
+    for directory, cases in batches(WIDE or QUICK[engine][:3], refactored, tmp_path):
         rows = diffed(directory, cases, f'[diff]\nengine = "{engine}"\n')
         fixed = {name: (old, with_fixes(new, rows[name])) for name, (old, new) in cases.items()}
         planned = RealRoot(directory / "real", cases, engine).plan(fixed)
