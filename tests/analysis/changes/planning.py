@@ -57,9 +57,10 @@ def foretold(rows):
 
 
 def is_unsure(row):
-    return row["action"] in ("may_replace", "undecided", "not_analysed") or (
-        row["action"] == "update" and " may " in row["message"]
-    )
+    """A row that names no instances is about other inputs than those of the plan."""
+    if row["action"] in PLANNED:
+        return row["instances"] is None or row["message"].startswith("It may be updated")
+    return row["action"] in ("may_replace", "undecided", "not_analysed")
 
 
 class RealRoot:
