@@ -76,7 +76,7 @@ def state(
 
     Examples:
       terraform state pull | tffacts state - --path .
-      tffacts state prod.tfstate --path ~/src/infra --module live/db --env production
+      tffacts state prod.tfstate --path infra --module live/db --env production
       tffacts state plan.tfplan --repo infra --module . --fail-on error
     """
     from scanner.cli.reports import apply_gate, print_report

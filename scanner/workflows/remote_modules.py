@@ -48,7 +48,8 @@ class RemoteModules:
         The work must keep nothing from one time to the next.
         """
         while True:
-            self._wanted = wanted = {}
+            wanted: dict[Download, None] = {}
+            self._wanted = wanted
             try:
                 result = work()
             finally:

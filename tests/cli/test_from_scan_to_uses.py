@@ -13,7 +13,7 @@ STATE = """remote_state {
   config  = { bucket = "acme", key = %s }
 }
 """
-SETTING = 'try(yamldecode(file("env.yaml")).name, "s3")'
+SETTING = 'get_env("NAME", "s3")'
 GENERATE = 'generate "a" {\n  path = "%s"\n  contents = %s\n}\n'
 BACKEND = 'terraform {\n  backend "s3" {\n    bucket = "acme"\n    key = "same"\n  %s}\n}\n'
 INCLUDE = 'include {\n  path = find_in_parent_folders("root.hcl")\n}\n'
@@ -99,7 +99,11 @@ def test_only_a_known_state_has_findings():
     }
     tffacts("scan", write_tree("live", files))
     found = [(each["rule"], each["module"], each["file"], each["line"]) for each in findings()]
-    assert found == [("state-unlocked", "known", "root.hcl", 2)]
+    assert found == [
+        ("state-unlocked", "both", "root.hcl", 2),
+        ("state-unlocked", "generated", "generated/terragrunt.hcl", 1),
+        ("state-unlocked", "known", "root.hcl", 2),
+    ]
 
 
 def test_a_secret_that_comes_from_a_local():

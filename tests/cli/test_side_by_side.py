@@ -36,6 +36,7 @@ WRITERS = {
 READERS = {
     "explain": "acme/infra",
     "who-uses": "acme/vpc/aws",
+    "expand": "repo",
     "diff": "facts facts",
     "state": "a.tfstate --repo acme/infra --module live",
     "validate": "facts",
