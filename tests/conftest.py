@@ -24,7 +24,9 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     for name in os.environ:
         if name.startswith(_PRIVATE) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    # A numbered directory would cost a listing of all those before it.
+    home = tmp_path_factory.mktemp(f"home-of-{tmp_path.name}", numbered=False)
+    monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("CHECKPOINT_DISABLE", "1")
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
