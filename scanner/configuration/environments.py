@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scanner.config import Config
+from scanner.config_environments import EnvironmentEntry
 from scanner.configuration.backend_settings import given_backend
 from scanner.configuration.packages import Package
 from scanner.configuration.recipes import OWN_CONFIG, Recipe, Recipes, variable_files
@@ -20,6 +21,7 @@ class Environment(NamedTuple):
     """It may hold secrets."""
     paths: Sequence[str] = ()
     """The repo's files that were looked for, whether or not they exist."""
+    is_configured: bool = False
 
 
 class Environments:
@@ -39,6 +41,10 @@ class Environments:
         return [self._load(recipe) for recipe in self._recipes.of(directory)]
 
     @property
+    def entries(self) -> Sequence[EnvironmentEntry]:
+        return self._recipes.entries
+
+    @property
     def fault(self) -> str:
         """Why the entries in the repo's own tffacts.toml are not used, if they are not."""
         return self._recipes.fault
@@ -54,4 +60,6 @@ class Environments:
         contents = self._recipes.read(recipe.paths)
         variables, backend = variable_files(recipe, contents), given_backend(recipe, contents)
         paths = [*recipe.paths, OWN_CONFIG]
-        return Environment(recipe.name, recipe.workspace, variables, backend.settings, paths)
+        return Environment(
+            recipe.name, recipe.workspace, variables, backend.settings, paths, recipe.is_configured
+        )

@@ -90,7 +90,7 @@ class Recipes:
         self.fault = ""
         """Why the entries in the repo's own config were not used, if they were not."""
         name = functools.cache(lambda: repo_name().lower())
-        self._entries = [
+        self.entries = [
             entry
             for entry in (*entries, *self._own_entries())
             if entry.repo == "*" or fnmatchcase(name(), entry.repo.lower())
@@ -100,7 +100,7 @@ class Recipes:
         return self.configured(directory) or self.conventional(directory)
 
     def configured(self, directory: str) -> list[Recipe]:
-        for entry in self._entries:
+        for entry in self.entries:
             if (captured := captures(entry.roots, directory)) is None:
                 continue
             if not entry.names:

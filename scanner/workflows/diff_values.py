@@ -1,10 +1,12 @@
 """The part of `diff --base` that compares values: which roots to expand, and what none read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from posixpath import dirname
 
 from msgspec.structs import replace
 
+from scanner.analysis.changes.other_inputs import redescribed
 from scanner.analysis.changes.report import Affected, Diff, sort_changes
 from scanner.analysis.changes.root import judged_by
 from scanner.analysis.changes.roots import Pair
@@ -13,19 +15,20 @@ from scanner.analysis.review.review import Review
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.configuration.packages import Package
+from scanner.configuration.recipes import OWN_CONFIG
 from scanner.expansion.run import Comparing
 from scanner.facts.evaluated import Sides
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
 from scanner.workflows.changed_files import ChangedFiles
+from scanner.workflows.diff_environments import ByName, paired, sides_of
 from scanner.workflows.diff_trees import Trees
 from scanner.workflows.evaluating import Side, as_data, with_doubts
-from scanner.workflows.expander import NO_ENVIRONMENT, Expander
-from scanner.workflows.reach import reachable
+from scanner.workflows.expander import Expander
+from scanner.workflows.reach import Version, reachable
 from scanner.workflows.remote_modules import RemoteModules
 
 OnProgress = Callable[[int, int], None]
-_Version = tuple[RepoView, Expander]
 
 
 def review_values(
@@ -39,7 +42,8 @@ def review_values(
     def expander(repo: Package) -> Expander:
         return Expander(repo, lambda: new.facts.repo, config, remote, uses_installed=False)
 
-    values = _Values((old, expander(trees.old)), (new, expander(trees.new)), trees.changed)
+    before, after = expander(trees.old), expander(trees.new)
+    values = _Values((old, before), (new, after), trees.changed)
     roots = [(repo, path) for repo in (trees.old, trees.new) for path in sorted(values.reached)]
     remote.prefetch(roots, on_fetch)
     review = Review(config)
@@ -51,13 +55,17 @@ def review_values(
         *unread_changes(rules, values.unread, compared),
         *submodule_changes(rules, values.affected, trees.submodules),
     ]
+    if trees.changed.paths > {OWN_CONFIG} and (
+        before.environments.entries != after.environments.entries
+    ):
+        changes.append(redescribed(judged_by(config.diff, new.facts.repo, "."), OWN_CONFIG))
     affected = sorted(values.affected, key=lambda each: (each.module, each.environment or ""))
     unread = list(map(as_text, values.unread))
     return replace(diff, changes=sort_changes(changes), affected=affected, unread=unread)
 
 
 class _Values:
-    def __init__(self, old: _Version, new: _Version, changed: ChangedFiles) -> None:
+    def __init__(self, old: Version, new: Version, changed: ChangedFiles) -> None:
         self._old, self._new, self._changed = old, new, changed
         self.affected: list[Affected] = []
         self._read: set[str] = set()
@@ -67,20 +75,24 @@ class _Values:
         """The directories of the modules that the change may reach."""
         if not self._changed.paths:
             return set()
-        return {path for side in (self._old, self._new) for path in reachable(*side, self._changed)}
+        return reachable(self._old, self._new, self._changed)
 
     @property
     def unread(self) -> list[str]:
         """Ask once every root has been evaluated."""
         return sorted(self._changed.paths - self._read)
 
-    def evaluate(self, pair: Pair, is_unit: bool) -> Sequence[Sides]:
+    def evaluate(self, pair: Pair, is_unit: bool) -> Sequence[Sides] | None:
         """What a unit reads can't be told without evaluating it, so every one is."""
         before, after = (module.path if module else None for module in pair)
         if not (self._changed.paths if is_unit else self.reached & {before, after}):
             return ()
-        olds, news = self._sides(self._old[1], before), self._sides(self._new[1], after)
-        expanded = [_Expanded(*each) for each in _paired(olds, news)]
+        olds, news = sides_of(self._old[1], before), sides_of(self._new[1], after)
+        if (pairs := paired(olds, news)) is None:
+            self._take_as_affected(after or "", olds, news)
+            return None
+        expanded = [_Expanded(*each) for each in pairs]
+        expanded = [each for each in expanded if len(expanded) == 1 or not each.is_incomplete]
         all_sides = []
         if any(self._may_differ(each) for each in expanded):
             all_sides = [self._compared(each) for each in expanded]
@@ -101,11 +113,12 @@ class _Values:
             self._changed.directories
         )
 
-    def _sides(self, expander: Expander, directory: str | None) -> dict[str | None, Side]:
-        if directory is None:
-            return {}
-        environments = expander.environments.of(directory) or [NO_ENVIRONMENT]
-        return {each.name: Side(expander, directory, each) for each in environments}
+    def _take_as_affected(self, directory: str, olds: ByName, news: ByName) -> None:
+        sides = (*olds.values(), *news.values())
+        because = self._changed.among(path for side in sides for path in side.environment.paths)
+        because |= {path for path in self._changed.paths if (dirname(path) or ".") == directory}
+        self._read.update(because)
+        self.affected += [Affected(directory, name, sorted(because)) for name in news]
 
     def _compared(self, expanded: "_Expanded") -> Sides:
         name, old, new, was = expanded.name, expanded.old, expanded.new, expanded.was
@@ -128,20 +141,7 @@ class _Expanded:
         self.name, self.old, self.new = name, old, new
         self.was = old.expand(Comparing()) if old else None
 
-
-def _paired(
-    olds: dict[str | None, Side], news: dict[str | None, Side]
-) -> Iterator[tuple[str | None, Side | None, Side | None]]:
-    """A root that gains its first environment, or loses its last, is still the same root."""
-    if (
-        olds
-        and news
-        and olds.keys() != news.keys()
-        and len(olds) == len(news) == 1
-        and None in {*olds, *news}
-    ):
-        yield next(iter(news)), next(iter(olds.values())), next(iter(news.values()))
-        return
-    for name in olds | news:
-        if name is not None or None in news or not news:
-            yield name, olds.get(name), news.get(name)
+    @property
+    def is_incomplete(self) -> bool:
+        """Whether it is a run with no environment, in which a required variable has no value."""
+        return self.name is None and bool(self.was and self.was.unset)

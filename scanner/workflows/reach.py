@@ -12,32 +12,49 @@ from scanner.terraform.file_names import CONFIG_SUFFIXES, LOCK_FILE
 from scanner.workflows.changed_files import ChangedFiles
 from scanner.workflows.expander import Expander
 
+Version = tuple[RepoView, Expander]
+
 _FOR_ENVIRONMENTS = (".tfvars", ".tfbackend", LOCK_FILE)
 # Such as `file(`, `templatefile (` or `filebase64sha256(`.
 _FILE_FUNCTION = re.compile(rb"file\w*+\s*+\(").search
 
 
-def reachable(view: RepoView, expander: Expander, changed: ChangedFiles) -> set[str]:
+def reachable(old: Version, new: Version, changed: ChangedFiles) -> set[str]:
     """Give every directory that may read a changed file, or calls one that may."""
-    directories = {path: path.rpartition("/")[0] or "." for path in changed.spellings}
+    found = _readers(*old, changed) | _readers(*new, changed)
+    view, expander = new
+    if not all(path.endswith(_FOR_ENVIRONMENTS) for path in _other_files(view, changed)):
+        # One side is enough: a module that differs on the other has been found already.
+        found.update(_reading_files(view.modules, expander.repo.tree))
+    return {path for side, _ in (old, new) for path in side.spread(found)}
+
+
+def _other_files(view: RepoView, changed: ChangedFiles) -> list[str]:
+    """Give those that are not the code of a module on this side. Deleted code is among them."""
+    return [
+        path
+        for path in changed.spellings
+        if not (path.endswith(CONFIG_SUFFIXES) and _directory(path) in view.by_path)
+    ]
+
+
+def _directory(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def _readers(view: RepoView, expander: Expander, changed: ChangedFiles) -> set[str]:
     found = {module.path for module in view.modules if _calls_unscanned(module, view)}
-    others = []
-    for path, directory in directories.items():
-        if path.endswith(CONFIG_SUFFIXES) and directory in view.by_path:
-            found.add(directory)
-        else:
-            others.append(path)
-    if others:
-        # A remote module may read a file whose path its caller gives it.
-        found.update(each for path in others for each in (".", *lineage(path)))
-        if not all(path.endswith(_FOR_ENVIRONMENTS) for path in others):
-            found.update(_reading_files(view.modules, expander.repo.tree))
+    found.update(map(_directory, changed.spellings))
+    others = _other_files(view, changed)
+    # A remote module may read a file whose path its caller gives it.
+    found.update(each for path in others for each in (".", *lineage(path)))
+    if others and expander.environments.entries:  # By convention, a root's files are under it.
         found.update(
             module.path
             for module in view.modules
             if any(changed.among(each.paths) for each in expander.environments.of(module.path))
         )
-    return set(view.spread(found))
+    return found
 
 
 def _calls_unscanned(module: Module, view: RepoView) -> bool:

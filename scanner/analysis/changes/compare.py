@@ -8,6 +8,7 @@ from scanner.analysis.changes.environments import new_faults, value_changes
 from scanner.analysis.changes.interfaces import interface_changes
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.objects import objects_of
+from scanner.analysis.changes.other_inputs import hidden_by_defaults, unpaired
 from scanner.analysis.changes.root import Root
 from scanner.analysis.changes.roots import Pair, other_state, other_states, pair_roots, pair_up
 from scanner.analysis.changes.tree import Block, NotAnalysable, Tree
@@ -19,8 +20,11 @@ from scanner.facts.evaluated import Sides
 from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import Names
 
-Evaluate = Callable[[Pair, bool], Sequence[Sides]]
-"""Expands a pair of roots, or of units if told so. It gives nothing if no change reaches them."""
+Evaluate = Callable[[Pair, bool], Sequence[Sides] | None]
+"""Expands a pair of roots, or of units if told so. It gives nothing if no change reaches them.
+
+It gives None if their environments can't be paired.
+"""
 
 
 def compare_repo(
@@ -41,6 +45,7 @@ def compare_repo(
         root = replace(rules, repo=new.facts.repo, path=paths[-1])
         is_run_by_units = paths[-1] in new.run_by_terragrunt
         sides = evaluate(pair, False) if evaluate and not is_run_by_units else ()
+        changes += [unpaired(root)] if sides is None else []
         if sides or _are_unlike(old, new) or not touched.isdisjoint(paths):
             try:
                 if obstacle:
@@ -48,10 +53,10 @@ def compare_repo(
                 changes += list(_of_root(root, old, new, pair, sides if evaluate else None))
             except NotAnalysable as error:
                 changes.append(root.not_analysed(error))
-                for each in sides:
+                for each in sides or ():
                     changes += new_faults(replace(root, environment=each.environment), each)
     for pair in pair_up(old, old.units, new, new.units):
-        sides = evaluate(pair, True) if evaluate else ()
+        sides = (evaluate and evaluate(pair, True)) or ()
         if (sides or pair.old != pair.new) and not obstacle:
             root = replace(rules, repo=new.facts.repo, path=[m.path for m in pair if m][-1])
             changes += _of_unit(root, old, new, pair, sides)
@@ -80,9 +85,12 @@ def _of_root(
         yield _repointed(root, after, *states)  # What the other state holds is unknown.
     elif now:
         effects = Effects(root, objects_of(was) if was else [], was, now)
-        yield from _of_environments(root, old, new, pair, sides or ())
+        by_values = list(_of_environments(root, old, new, pair, sides or ()))
+        yield from by_values
         if sides is None:
             yield from effects.changes()
+        elif before and [each.environment for each in sides] == [None]:
+            yield from hidden_by_defaults(before, effects.changes(), by_values)
         if was:
             yield from _of_blocks(root, was, now, effects)
             yield from _of_directories(root, was, now)

@@ -1,0 +1,58 @@
+"""What a change may do with other inputs than those that its root was expanded with."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from scanner.analysis.changes.model import Change
+from scanner.analysis.changes.root import Root
+from scanner.analysis.places import Place
+from scanner.facts.model import Module
+
+_NAME_THEM = "Give the root's variables their values, with [[environments]] in the config."
+_HIDING_BLOCKS = ("invalid", "not_analysed")
+
+
+def hidden_by_defaults(
+    old: Module, by_blocks: Iterable[Change], by_values: Sequence[Change]
+) -> Iterator[Change]:
+    """Give the lost blocks that have no instances with the defaults of their variables.
+
+    A module's callers override its defaults, so there the severity and the fix stand.
+    A root's CI may do so.
+    """
+    has_defaults = any(each.has_default for each in old.variables)
+    if not has_defaults or any(each.action in _HIDING_BLOCKS for each in by_values):
+        return
+    told = {each.address for each in by_values}
+    for change in by_blocks:
+        if change.action != "destroy" or any(_overlap(change.address, each) for each in told):
+            continue
+        message = "With the values that were found it has no instances. Any other is destroyed."
+        unsure = replace(change, action="undecided", message=message)
+        if old.kind == "child":
+            yield unsure
+        else:
+            yield replace(
+                unsure, severity="warning", fix=_NAME_THEM, paste_in=None, is_template=False
+            )
+
+
+def _overlap(address: str, other: str) -> bool:
+    """Blocks alone name a remote module by its call, and values name what is in it."""
+    return f"{other}.".startswith(f"{address}.")
+
+
+def unpaired(root: Root) -> Change:
+    message = (
+        "It has environments on one side only, and which of them has its state is unknown. "
+        "Only its blocks were compared."
+    )
+    return root.change("not_analysed", "warning", "", Place(), message, "Read its plans.")
+
+
+def redescribed(rules: Root, config_file: str) -> Change:
+    """The change says itself how its roots are run, so it could hide what it does to them."""
+    message = "Its [[environments]] change, and the new code was judged by the new ones."
+    fix = "Check that they match how the roots are run."
+    return rules.change("not_analysed", "warning", "", Place(config_file), message, fix)

@@ -1,0 +1,46 @@
+"""Choose the environments in which a root is compared, and pair those of its two sides."""
+
+from scanner.configuration.tfvars import loaded_by_itself
+from scanner.repos.tree import Unread
+from scanner.workflows.evaluating import Side
+from scanner.workflows.expander import NO_ENVIRONMENT, Expander
+
+ByName = dict[str | None, Side]
+Paired = tuple[str | None, Side | None, Side | None]
+
+
+def sides_of(expander: Expander, directory: str | None) -> ByName:
+    """Beside files that only look like environments, terraform.tfvars may be run by itself."""
+    if directory is None:
+        return {}
+    environments = expander.environments.of(directory)
+    listing = expander.repo.tree.listing(directory)
+    has_own = not isinstance(listing, Unread) and loaded_by_itself(listing.files)
+    if not environments or (has_own and not environments[0].is_configured):
+        environments = [NO_ENVIRONMENT, *environments]
+    return {each.name: Side(expander, directory, each) for each in environments}
+
+
+def paired(olds: ByName, news: ByName) -> list[Paired] | None:
+    """Pair by name, then by state. Give None if one run becomes several, or several one."""
+    gone = {name: side for name, side in olds.items() if name not in news}
+    come = {name: side for name, side in news.items() if name not in olds}
+    pairs: list[Paired] = [(name, olds[name], news[name]) for name in olds if name in news]
+    if not pairs and olds and news and [None] in (list(olds), list(news)):
+        if len(olds) != len(news):
+            return None
+        [was], [(name, now)] = olds.values(), news.items()
+        return [(name, was, now)]
+    for name, side in come.items():
+        twins = [old for old, was in gone.items() if _have_one_state(was, side)]
+        pairs.append((name, gone.pop(twins[0]) if len(twins) == 1 else None, side))
+    pairs += [(name, side, None) for name, side in gone.items()]
+    # A run with no environment that comes or goes beside others was only a guess.
+    has_names = any(name is not None for name, _, _ in pairs)
+    return [pair for pair in pairs if pair[0] is not None or all(pair[1:]) or not has_names]
+
+
+def _have_one_state(old: Side, new: Side) -> bool:
+    was, now = old.environment, new.environment
+    is_known = bool(was.backend or was.workspace) and None not in was.backend.values()
+    return is_known and (was.backend, was.workspace) == (now.backend, now.workspace)
