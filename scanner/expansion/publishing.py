@@ -71,7 +71,8 @@ class Publisher:
                 address = self._without_secrets(each.address)
                 self._results.leave_open(Open(address, each.place, "it has", _HIDDEN_KEY))
                 continue
-            values, unknown, sensitive = masked(each.arguments, data, self._secrets.mask(data))
+            secrets = self._secrets.mask(data, resource.type)
+            values, unknown, sensitive = masked(each.arguments, data, secrets)
             mode: Literal["managed", "data"] = "data" if resource.mode == "data" else "managed"
             instance = Instance(
                 each.address,

@@ -81,7 +81,7 @@ class Run:
     def _on_limit(self, lazy: Lazy, limit: str) -> Value:
         why = f"which goes past {limit}"
         self.results.leave_open(
-            Open(lazy.address, lazy.place, "it needs", Cause("limit", "work", why))
+            Open(lazy.address, lazy.place, "it needs", Cause("limit", "an amount of work", why))
         )
         return Unknown(ANY, Cause("limit", lazy.address, why))
 

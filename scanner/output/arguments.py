@@ -24,7 +24,8 @@ def argument_lines(arguments: Sequence[ArgumentChange], limit: int | None) -> li
 def argument_line(change: ArgumentChange) -> Parts:
     before, after = _spelled(change.before), _spelled(change.after)
     if before == after:
-        return code(change.path), f" {'may change' if after == UNKNOWN else 'changes'} {after}"
+        is_sure = after != UNKNOWN or change.forces
+        return code(change.path), f" {'changes' if is_sure else 'may change'} {after}"
     before, after = _around_difference(before, after)
     return code(change.path), ": ", code(before), " -> ", code(after)
 

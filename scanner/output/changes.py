@@ -75,7 +75,10 @@ def _paste(group: Group) -> Text:
 def _item(row: Row, style: _Style) -> Item:
     first = row[0]
     is_move = first.action == "move" and first.to
-    addresses = list(dict.fromkeys(each.address for each in row)) if is_move else _addresses(row)
+    is_by_block = is_move and first.to != first.address
+    addresses = (
+        list(dict.fromkeys(each.address for each in row)) if is_by_block else _addresses(row)
+    )
     headline = [*_label(first), *names(addresses, style.limit(_MOST_NAMES))]
     if is_move:
         headline += [" to ", code(first.to or "")]

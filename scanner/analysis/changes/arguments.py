@@ -87,6 +87,16 @@ class _Comparison:
         entry = self._schema.entry(path)
         if self._schema.is_as_unset(entry, old, new):
             return
+        found = self._of_set_argument(path, old, new, entry)
+        if self._schema.may_hold_already(path, entry, old):
+            found = (
+                each._replace(verdict=Verdict.MAYBE) if each.forces else each for each in found
+            )
+        yield from found
+
+    def _of_set_argument(
+        self, path: ArgumentPath, old: Datum, new: Datum, entry: Argument
+    ) -> Iterator[Difference]:
         before, after = _as_blocks(old), _as_blocks(new)
         if not entry.is_block:
             if not (entry.is_set and self._are_same_set(path, old, new)):

@@ -50,12 +50,12 @@ class Index(Generic[T]):
 
     def within(self, pattern: Sequence[Step] = ()) -> Iterator[T]:
         """Give what is at `pattern` or anywhere under it."""
-        pending = self._matching(pattern)
+        pending = self._matching(pattern)[::-1]
         while pending:
             node = pending.pop()
             yield from node._here
-            for by_key in node._below.values():
-                pending += by_key.values()
+            for by_key in reversed(node._below.values()):
+                pending += reversed(by_key.values())
 
     def owned_by(self, call: Sequence[Step]) -> Iterator[T]:
         """Give what is at a call or at its own resources, and not in the calls that it makes."""

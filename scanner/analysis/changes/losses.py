@@ -63,7 +63,10 @@ def describe_loss(
     if found.block in remedies.unsure:
         return _unsure(cause, found.block, *remedies.unsure[found.block])
     if fate is Fate.REKEYED:
-        return Loss(cause, "Add a `moved` block for each instance.", path[-1].place, (), True)
+        fix = "Add a `moved` block for each instance."
+        if not any(block.repetition for block in path):
+            fix = "It has room for one instance. If the others should stay, undo the change."
+        return Loss(cause, fix, path[-1].place, (), True)
     if found.has_moved:
         return Loss(cause, "Correct `to` in the moved block.", is_accident=True)
     return Loss(cause, _KEEP)

@@ -52,11 +52,21 @@ class Schema:
             return entry.is_computed or _is_default(old, entry)
         return old is None and _is_default(new, entry)
 
+    def may_hold_already(self, path: ArgumentPath, entry: Argument, old: Datum) -> bool:
+        """Whether an argument that was unset has a value all the same, which the cloud chose.
+
+        A cloud chooses a zone or a key, but never a snapshot to restore.
+        """
+        is_chosen = entry.is_computed and "snapshot" not in str(path[-1])
+        return self.is_provided and is_chosen and (old is None or (entry.is_block and old == []))
+
     def as_provider_reads(self, path: ArgumentPath, old: Datum, new: Datum) -> Verdict:
         """Judge two values that differ: a provider converts `"80"` and `80` to one type."""
         if _text(old) is None or _text(new) is None:
             return Verdict.CHANGED
         if _text(old) == _text(new):
+            return Verdict.SAME
+        if path[-1] == "location" and _as_location(old) == _as_location(new):
             return Verdict.SAME
         if isinstance(old, str) and isinstance(new, str) and _is_same_json(old, new):
             is_parsed = any(map(_JSON_NAMES.search, _names(path)))
@@ -81,6 +91,11 @@ def _text(value: Datum) -> str | None:
     if isinstance(value, float):
         return f"{Decimal(repr(value)):f}"
     return str(value) if isinstance(value, str | int | Decimal) else None
+
+
+def _as_location(value: Datum) -> str:
+    """Azure reads `West Europe` as `westeurope`, and Google reads `eu` as `EU`."""
+    return str(value).lower().replace(" ", "")
 
 
 def _is_same_json(old: str, new: str) -> bool:

@@ -125,6 +125,8 @@ def _why_unsure(group: Sequence[Judged]) -> str:
     if not unsure:
         return "Its replace_triggered_by may fire, which would replace it."
     if forcing := [each for each in unsure if each.effect == "replace"]:
-        return f"A change of {_names(forcing)} would replace it, and the value is unknown."
+        return (
+            f"A change of {_names(forcing)} would replace it, and the old or new value is unknown."
+        )
     changes = "changes" if any(each.verdict is Verdict.CHANGED for each in unsure) else "may change"
     return f"It {changes} in {_names(unsure)}, and tffacts doesn't know whether that replaces it."

@@ -17,6 +17,8 @@ from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 
+_UNLOCKED = "state-unlocked"
+
 
 class Review:
     def __init__(self, config: Config) -> None:
@@ -69,6 +71,9 @@ class Review:
         if (old.facts.modules, old.facts.details) != (new.facts.modules, new.facts.details):
             config = self._config.findings
             gone, come = unmatched(repo_findings(old, config), repo_findings(new, config), moves)
+            # A root that moves to another unlocked state has fixed nothing.
+            still = {each.module for each in come if each.rule == _UNLOCKED}
+            gone = [each for each in gone if each.rule != _UNLOCKED or each.module not in still]
             self._findings.fixed.extend(_absent(gone, new_sight, forward))
             self._findings.new.extend(_absent(come, old_sight, back))
 
