@@ -11,7 +11,7 @@ demo: $(VENV)/.runtime
 	$(BIN)/python docs/demo/run.py
 
 test: $(VENV)/.test
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m bench $(ARGS)

@@ -18,6 +18,11 @@ _PRIVATE = (
 )
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as many tests wait for a server or a timeout."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, tmp_path_factory, monkeypatch):
     """Run in an empty directory, with none of the user's config or credentials."""
