@@ -94,8 +94,9 @@ class Origins:
 
 def _wanted_of_inputs(name: str, inputs: Sequence[Value], wanted: Wanted) -> Wanted:
     """So `aws_subnet.this[var.zone].id` stays the same when only the subnets' tags change."""
-    if name == "index" and isinstance(inputs[1], str) and not _is_keyed(inputs[0]):
-        return frozenset([inputs[1], *(wanted or ())])
+    match name, inputs:  # `count.index` has that name too, with one input.
+        case "index", [source, str(key)] if not _is_keyed(source):
+            return frozenset([key, *(wanted or ())])
     return frozenset() if name in _COUNTING else wanted if name in _HANDING_ON else None
 
 
@@ -104,7 +105,7 @@ def _is_keyed(value: Value) -> bool:
     origin = value.origin if isinstance(value, Unknown) else None
     if not isinstance(origin, Step) or origin.name not in ("instances", "for_each"):
         return False
-    return origin.name == "for_each" or _is_keyed(origin.inputs[0])
+    return origin.name == "for_each" or any(map(_is_keyed, origin.inputs[:1]))
 
 
 def _template_parts(step: Step) -> Sequence[Value] | None:

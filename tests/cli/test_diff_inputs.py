@@ -88,3 +88,15 @@ def test_a_lost_count_lists_its_instances_in_order():
     assert "destroy: terraform_data.a[1], terraform_data.a[2]" in text
     assert "move: terraform_data.a[0] to terraform_data.a" in text
     assert "It has room for one instance." in text
+
+
+@pytest.mark.parametrize(
+    ("repetition", "iterator"), [("count", "count.index"), ("for_each", "each.value.name")]
+)
+def test_an_undecided_block_may_use_its_iterator(repetition, iterator):
+    block = (
+        f'resource "terraform_data" "a" {{\n{repetition} = var.n\ninput = [{iterator}, %d]\n}}\n'
+    )
+    code = BACKEND + 'variable "n" {}\n' + block
+    repo = changed({"main.tf": code % 1}, {"main.tf": code % 2})
+    assert summary(diff(repo)) == {(None, "undecided", "terraform_data.a")}
