@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from scanner.configuration.bodies import Expression, Place, arguments_of
-from scanner.configuration.tfvars import VariableFile, is_loaded_by_itself, read_variable_file
+from scanner.configuration.tfvars import VariableFile, loaded_by_itself, read_variable_file
 from scanner.configuration.variables import Variable
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.results import FAILED, Fault
@@ -75,9 +75,8 @@ def _just(value: Value, constraint: Constraint) -> Value:
 def _own_files(root: ModuleScope) -> Iterator[VariableFile]:
     tree, directory = root.located.package.tree, root.module.directory
     listing = tree.listing(directory)
-    names = [] if isinstance(listing, Unread) else filter(is_loaded_by_itself, listing.files)
-    ordered = sorted(names, key=lambda name: (".auto.tfvars" in name, name))
-    paths = [join(directory, name) for name in ordered]
+    names = [] if isinstance(listing, Unread) else loaded_by_itself(listing.files)
+    paths = [join(directory, name) for name in names]
     root.run.results.paths_read.update(paths)
     return map(read_variable_file, paths, tree.read(paths, MAX_FILE_BYTES))
 

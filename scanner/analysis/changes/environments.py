@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scanner.analysis.changes.evaluated_tree import EvaluatedTree
 from scanner.analysis.changes.instance_effects import InstanceEffects
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.root import GIVE_VALUES, Root
 from scanner.analysis.changes.secret_keys import SecretKeys
 from scanner.analysis.changes.tree import NotAnalysable
 from scanner.analysis.places import Place
@@ -94,8 +94,7 @@ def _rejection(root: Root, fault: Fault) -> Change:
     if fault.is_sure:
         return root.change("invalid", "error", fault.address, place, message)
     message = f"With the defaults of the root's variables, {message}"
-    fix = "Give the root's variables their values, with [[environments]] in the config."
-    return root.change("not_analysed", "warning", fault.address, place, message, fix)
+    return root.change("not_analysed", "warning", fault.address, place, message, GIVE_VALUES)
 
 
 def _wording(fault: Fault) -> str:

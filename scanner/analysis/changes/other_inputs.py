@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.root import GIVE_VALUES, Root
 from scanner.analysis.places import Place
 from scanner.facts.model import Module
 
-_NAME_THEM = "Give the root's variables their values, with [[environments]] in the config."
 _HIDING_BLOCKS = ("invalid", "not_analysed")
 
 
@@ -34,7 +33,7 @@ def hidden_by_defaults(
             yield unsure
         else:
             yield replace(
-                unsure, severity="warning", fix=_NAME_THEM, paste_in=None, is_template=False
+                unsure, severity="warning", fix=GIVE_VALUES, paste_in=None, is_template=False
             )
 
 

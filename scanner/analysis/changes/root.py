@@ -12,6 +12,7 @@ from scanner.config import DiffConfig
 from scanner.terraform.addresses import Address, Keys, spell_in_hcl
 
 READ_PLAN = "Read its plan."
+GIVE_VALUES = "Give the root's variables their values, with [[environments]] in the config."
 
 
 @dataclass(frozen=True)
