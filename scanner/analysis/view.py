@@ -12,6 +12,7 @@ from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
 from scanner.analysis.units import directories_run, may_choose_state, stand_in, without_state
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import UNOWNED, Module, ModuleCall, Repo, Resource
+from scanner.facts.values import RepoValues
 from scanner.secrets.urls import mask_secrets
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER, PUBLIC_REGISTRIES
 from scanner.terraform.tags import tag_name
@@ -20,8 +21,16 @@ from scanner.terraform.tags import tag_name
 class RepoView:
     """What metrics and reports ask of one repo."""
 
-    def __init__(self, facts: Repo, weights: Weights, snapshots: Snapshots = NO_SNAPSHOTS) -> None:
+    def __init__(
+        self,
+        facts: Repo,
+        weights: Weights,
+        snapshots: Snapshots = NO_SNAPSHOTS,
+        values: RepoValues | None = None,
+    ) -> None:
         self.facts = facts
+        self.values = values
+        """None if the repo was not scanned with `--values`."""
         self.snapshots = snapshots
         self.owners = facts.owners or [UNOWNED]
         self._weights = weights
@@ -67,6 +76,12 @@ class RepoView:
     def state_holders(self) -> list[Module]:
         """The roots that choose their own state, then the units."""
         return [root for root in self.roots if root.path not in self._given_state] + self.units
+
+    @cached_property
+    def runnable(self) -> list[Module]:
+        """The roots that are run by themselves, then the units: all that `--values` expands."""
+        own = (root for root in self.roots if root.path not in self.run_by_terragrunt)
+        return [*filter(self.is_applied, own), *self.units]
 
     @cached_property
     def roots(self) -> list[Module]:

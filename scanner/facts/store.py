@@ -4,6 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from operator import itemgetter
 from pathlib import Path
 
 from scanner.errors import InputError
@@ -95,22 +96,29 @@ def read_repos(
     A bad file raises, unless `on_invalid` takes it. `on_duplicate` gets the file that was
     used and one that was passed over.
     """
+    return map(itemgetter(1), read_repo_files(paths, on_invalid, on_duplicate))
+
+
+def read_repo_files(
+    paths: Sequence[Path], on_invalid: OnInvalid | None, on_duplicate: OnDuplicate | None
+) -> Iterator[tuple[Path, Repo]]:
+    """Do as `read_repos`, and give each repo's file too."""
     for entries in _by_repo(facts_files(paths), on_invalid):
         used = None
         for entry in entries:
             if used is None:
-                with _reporting(entry.path, on_invalid):
+                with reporting(entry.path, on_invalid):
                     repo = entry.repo or read_repo(entry.path)
                     used = entry.path
             elif on_duplicate:
                 on_duplicate(used, entry.path)
         if used:
-            yield repo
+            yield used, repo
             del repo  # Or it would stay in memory beside the next one.
 
 
 @contextlib.contextmanager
-def _reporting(path: Path, on_invalid: OnInvalid | None) -> Iterator[None]:
+def reporting(path: Path, on_invalid: OnInvalid | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -123,7 +131,7 @@ def _by_repo(files: Iterable[Path], on_invalid: OnInvalid | None) -> list[list[_
     """Group files by their repo, in order of its name, with the newest of each first."""
     groups: dict[str, list[_Entry]] = {}
     for path in sorted(files):
-        with _reporting(path, on_invalid):
+        with reporting(path, on_invalid):
             held = None if os.path.isfile(path) else read_repo(path)
             header = header_of(held) if held else read_header(path)
             groups.setdefault(header.repo.lower(), []).append(_Entry(path, header, held))

@@ -14,9 +14,10 @@ from scanner.config import Config
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.clock import now
 from scanner.facts.meta import read_runs
-from scanner.facts.store import OnDuplicate, read_repos
+from scanner.facts.store import OnDuplicate
 from scanner.workflows.sinks import deliver, find_sinks
 from scanner.workflows.snapshots import load_snapshots
+from scanner.workflows.views import read_views
 
 
 class Aggregation(Struct, frozen=True):
@@ -51,8 +52,7 @@ def aggregate(
     snapshots = load_snapshots(facts, snapshots_directory)
 
     def views(paths: Sequence[Path]) -> Iterator[RepoView]:
-        for repo in read_repos(paths, on_invalid, on_duplicate):
-            yield RepoView(repo, config.hygiene.weights, snapshots)
+        return read_views(paths, config, snapshots, on_duplicate, on_invalid)
 
     report = survey(
         views(facts),

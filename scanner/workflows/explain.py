@@ -14,8 +14,9 @@ from scanner.config import Config
 from scanner.errors import InputError
 from scanner.facts.clock import now
 from scanner.facts.decode import read_header
-from scanner.facts.store import OnDuplicate, facts_files, find_repo, read_repos
+from scanner.facts.store import OnDuplicate, facts_files, find_repo
 from scanner.workflows.snapshots import load_snapshots
+from scanner.workflows.views import read_views
 
 _DEFAULT_FACTS = Path("facts")
 
@@ -36,8 +37,7 @@ def explain(
     snapshots = load_snapshots([*paths, facts] if facts else paths, snapshots_directory)
 
     def views(files: Sequence[Path]) -> Iterator[RepoView]:
-        for repo in read_repos(files, on_duplicate=on_duplicate):
-            yield RepoView(repo, config.hygiene.weights, snapshots)
+        return read_views(files, config, snapshots, on_duplicate)
 
     repos: Iterable[RepoView] = views(paths)
     around = None

@@ -6,12 +6,12 @@ from scanner.analysis.uses.filters import parse_filters
 from scanner.analysis.uses.model import Usage, UseKind
 from scanner.analysis.uses.query import Query
 from scanner.analysis.uses.search import find_uses
-from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.errors import InputError
-from scanner.facts.store import OnDuplicate, read_repos
+from scanner.facts.store import OnDuplicate
 from scanner.terraform.sources import alias_table
 from scanner.workflows.snapshots import load_snapshots
+from scanner.workflows.views import read_views
 
 
 def who_uses(
@@ -34,8 +34,5 @@ def who_uses(
             f"--behind needs a release snapshot, and {snapshots or facts} has none. "
             f"Run 'tffacts releases {facts}' first."
         )
-    repos = (
-        RepoView(repo, config.hygiene.weights, known)
-        for repo in read_repos([facts], on_duplicate=on_duplicate)
-    )
+    repos = read_views([facts], config, known, on_duplicate)
     return find_uses(repos, Query(text, alias_table(config.modules.aliases)), kind, filters)
