@@ -1,3 +1,3 @@
 """tffacts. These modules are internal: depend on the command line and its JSON instead."""
 
-__version__ = "0.1.1"
+__version__ = "0.2.0"

@@ -46,6 +46,7 @@ _Words = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
 _Directory = Annotated[
     str, Meta(pattern=r"\S", description='a directory, as in "acme/vpc/aws" = "../vpc"')
 ]
+_LIMIT = Trusted("a limit that protects this machine")
 
 
 class ScanConfig(Struct, frozen=True):
@@ -159,6 +160,15 @@ class DiffConfig(Struct, frozen=True):
     replaces: dict[str, tuple[str, ...]] = {}
 
 
+class QueryConfig(Struct, frozen=True):
+    """The limits on one query or house rule."""
+
+    timeout_seconds: Annotated[_Seconds, _LIMIT] = 60
+    memory_mib: Annotated[
+        int, Meta(ge=64, le=1 << 20, description="a whole number of MiB, 64 or more"), _LIMIT
+    ] = 1024
+
+
 class PushgatewayConfig(Struct, frozen=True):
     url: _Url = ""
     job: _Words = "tffacts"
@@ -175,6 +185,7 @@ class SinksConfig(Struct, frozen=True):
 
 
 class Config(Struct, frozen=True):
+    requires: str = ""
     scan: ScanConfig = field(default_factory=ScanConfig)
     modules: ModulesConfig = field(default_factory=ModulesConfig)
     owners: OwnersConfig = field(default_factory=OwnersConfig)
@@ -184,6 +195,7 @@ class Config(Struct, frozen=True):
     labels: LabelsConfig = field(default_factory=LabelsConfig)
     findings: FindingsConfig = field(default_factory=FindingsConfig)
     diff: DiffConfig = field(default_factory=DiffConfig)
+    query: QueryConfig = field(default_factory=QueryConfig)
     sinks: SinksConfig = field(default_factory=SinksConfig)
     environments: tuple[EnvironmentEntry, ...] = ()
 

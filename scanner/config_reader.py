@@ -17,6 +17,7 @@ from typing import (
 
 import msgspec
 
+from scanner import __version__
 from scanner.errors import InputError
 from scanner.files import to_utf8
 
@@ -48,13 +49,38 @@ _LOOK_ALIKES = {
 
 
 def decode_config(data: bytes, kind: type[T], name: str, trusted: bool) -> T:
-    return _decode(_parse_toml(data, name), kind, name, trusted)
+    return _decode(_read(data, name), kind, name, trusted)
 
 
 def decode_part(data: bytes, kind: type[T], name: str) -> T:
     """Read the keys that `kind` has from a file that is not trusted, and pass over the rest."""
-    document, keys = _parse_toml(data, name), get_type_hints(kind)
+    document, keys = _read(data, name), get_type_hints(kind)
     return _decode({key: document[key] for key in keys if key in document}, kind, name, False)
+
+
+def _read(data: bytes, name: str) -> dict[str, Any]:
+    """`requires` is checked first, as a newer config may have keys that are unknown here."""
+    document = _parse_toml(data, name)
+    if (requires := document.get("requires", "")) != "":
+        _check_requires(requires, name)
+    return document
+
+
+def _check_requires(requires: object, name: str) -> None:
+    from packaging.specifiers import SpecifierSet
+
+    try:
+        allowed = SpecifierSet(requires if isinstance(requires, str) else "?")
+        is_met = allowed.contains(__version__, prereleases=True)
+    except ValueError:
+        raise InputError(
+            f'{name}: requires must be a range of versions, such as ">=0.2" or ">=0.2, <1".'
+        ) from None
+    if not is_met:
+        raise InputError(
+            f"{name} requires tffacts {allowed}, and this is {__version__}. "
+            "Install a version in that range."
+        )
 
 
 def _decode(document: dict[str, Any], kind: type[T], name: str, trusted: bool) -> T:

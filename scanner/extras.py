@@ -6,7 +6,13 @@ from types import ModuleType
 from scanner.errors import IncompleteError
 
 # Naming the library works however tffacts was installed: from a clone, a wheel or a git URL.
-LIBRARIES = {"cluster": "distributed", "parquet": "pyarrow", "providers": "grpcio", "s3": "boto3"}
+LIBRARIES = {
+    "cluster": "distributed",
+    "parquet": "pyarrow",
+    "providers": "grpcio",
+    "query": "duckdb",
+    "s3": "boto3",
+}
 
 
 def require(module: str, extra: str) -> ModuleType:

@@ -7,11 +7,12 @@ from typing import Annotated, Literal
 import msgspec
 import pytest
 
+from scanner import __version__
 from scanner.config import DEFAULT_WEIGHTS, Config, parse_config
 from scanner.config_reader import TRUSTED_ONLY, decode_config
 from scanner.errors import InputError
 from scanner.workflows.config_file import load_config
-from tests.harness import PROJECT, write_tree
+from tests.harness import PROJECT, tffacts, write_tree
 
 ALL_ZERO = "[hygiene.weights]\n" + "".join(f"{name} = 0\n" for name in DEFAULT_WEIGHTS)
 MISTAKES = [
@@ -95,3 +96,17 @@ def test_a_marked_key_needs_a_trusted_file(table, key):
         decode_config(harmless + b"url = 'u'", Sinks, "c", trusted=False)
     with pytest.raises(InputError, match=rf'{key}\.job is missing. Set it to one of "a", "b"'):
         decode_config(table.encode(), Sinks, "c", trusted=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('requires = ">=99"\nnewer_key = 1', f"requires tffacts >=99, and this is {__version__}."),
+        ('requires = "0.2"', "requires must be a range of versions"),
+        ("requires = 0.2", "requires must be a range of versions"),
+        ('requires = ">= 0.2, <99"\nnewer_key = 1', "unknown key newer_key"),
+    ],
+)
+def test_requires_is_checked_before_any_other_key(tmp_path, text, message):
+    (tmp_path / "tffacts.toml").write_text(text)
+    assert message in tffacts("aggregate", cwd=tmp_path, code=2).stderr
