@@ -73,6 +73,8 @@ class Called:
     def _expand(self) -> Value:
         """Make the instances. Where there are none, give what a reference to the call is."""
         turns = turns_of(self._call, self._caller)
+        path = (*self._caller.path, (self._call.name, None))
+        self._caller.run.results.copies[path] = None if isinstance(turns, Unknown) else len(turns)
         if isinstance(turns, Unknown):
             if not self._caller.run.options.comparing:
                 return turns

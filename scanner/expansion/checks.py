@@ -57,10 +57,12 @@ def module_faults(module: Module) -> Iterator[Fault]:
 def call_faults(call: Call, called: Module) -> Iterator[Fault]:
     for name, argument in call.arguments.items() if called.is_whole else ():
         if name not in called.variables:
-            yield Fault(argument.place(), call.address, f'the module has no variable "{name}"')
+            clause = f'the module has no variable "{name}"'
+            yield Fault(argument.place(), call.address, clause, kind="call", variable=name)
     for name, variable in called.variables.items():
         if variable.default is None and name not in call.arguments:
-            yield Fault(call.place, call.address, f'the module requires the variable "{name}"')
+            clause = f'the module requires the variable "{name}"'
+            yield Fault(call.place, call.address, clause, kind="call", variable=name)
 
 
 _Found = Iterator[tuple[str, Expression, Collection[str]]]

@@ -10,6 +10,7 @@ from scanner.expansion.names import Named, named_by
 from scanner.expansion.results import FAILED, Fault, Open, Path
 from scanner.expansion.run import Run
 from scanner.expansion.tracing import holds_after_apply, traced
+from scanner.facts.values import ProblemKind
 from scanner.hcl.parser.nodes import Node, Reference
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.errors import Invalid
@@ -151,9 +152,11 @@ class ModuleScope(Environment):
             self.run.scheduler.current.is_guess = True
         return value
 
-    def fail(self, place: Place, clause: str, quoted: str = "") -> Value:
+    def fail(
+        self, place: Place, clause: str, quoted: str = "", kind: ProblemKind = "value"
+    ) -> Value:
         if not (current := self.run.scheduler.current).is_muted:
-            fault = Fault(place, current.address, clause, quoted)
+            fault = Fault(place, current.address, clause, quoted, kind)
             self.run.results.report(fault.seen_from(self.site))
         return FAILED
 

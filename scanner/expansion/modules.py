@@ -56,8 +56,7 @@ class Builder:
             scope.declare("output", name, output.place, partial(_output_value, name, output, scope))
         for name, call in module.calls.items():
             scope.calls[name] = Called(call, scope, branch, self).outputs.read
-        if self.run.options.comparing:
-            declare_providers(scope)
+        declare_providers(scope)
         self.run.results.modules[branch.located.key] = module, branch.site
         self.waiting.append(scope)
 

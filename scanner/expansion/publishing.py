@@ -68,7 +68,7 @@ class Publisher:
         for each, data in pairs:
             resource = each.resource
             if self._has_secret_key(each):
-                address = self._without_secrets(each.address)
+                address = self.without_secrets(each.address)
                 self._results.leave_open(Open(address, each.place, "it has", _HIDDEN_KEY))
                 continue
             secrets = self._secrets.mask(data, resource.type)
@@ -101,7 +101,7 @@ class Publisher:
         keys = (instance.key, *(key for _, key in instance.path))
         return any(isinstance(key, str) and self._secrets.is_secret(key) for key in keys)
 
-    def _without_secrets(self, address: str) -> str:
+    def without_secrets(self, address: str) -> str:
         """Cut an address short before the first key that is a secret."""
         for key in _QUOTED_KEY.finditer(address):
             if self._secrets.is_secret(unescape(key[1])):
@@ -109,18 +109,18 @@ class Publisher:
         return address
 
     def undecided(self, open: Open) -> Undecided:
-        subject = self._without_secrets(open.cause.subject)
+        subject = self.without_secrets(open.cause.subject)
         if open.cause.kind == "provider" and self._secrets.is_secret(subject):
             subject = "an attribute of a resource"  # Its name was computed.
         cause = f"{subject}, {open.cause.why}"
         fix = open.fix or _FIXES.get(open.cause.kind, "").format(name=subject.removeprefix("var."))
-        address = self._without_secrets(open.address)
+        address = self.without_secrets(open.address)
         return Undecided(address, *self._place(open.place), f"{open.need} {cause}", cause, fix)
 
     def problem(self, fault: Fault) -> Problem:
-        message = _QUOTED_KEY.sub(lambda key: self._without_secrets(key[0]), fault.clause)
+        message = _QUOTED_KEY.sub(lambda key: self.without_secrets(key[0]), fault.clause)
         if fault.address:
-            message = f"{self._without_secrets(fault.address)}: {message}"
+            message = f"{self.without_secrets(fault.address)}: {message}"
         if fault.quoted and not self._secrets.is_secret(fault.quoted):
             message += f": {' '.join(fault.quoted.split())[:_LONGEST_QUOTE]}"
         return Problem(

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from scanner.configuration.bodies import Place
 from scanner.configuration.module import Module, Resource
 from scanner.facts.evaluated import Trigger
+from scanner.facts.values import ProblemKind
 from scanner.lang import scope
 from scanner.lang.types import ANY
 from scanner.lang.values import Cause, Object, Unknown, Value, summary_of
@@ -64,19 +65,25 @@ class Open(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """A problem. `quoted` is the code's own `error_message`, which may show a secret."""
+    """A problem. `quoted` is the code's own `error_message`, which may show a secret.
+
+    `variable` tells apart the faults of one call.
+    """
 
     place: Place
     address: str
     clause: str
     quoted: str = ""
+    kind: ProblemKind = "value"
+    variable: str = ""
 
     def seen_from(self, site: Place | None) -> "Fault":
         """A fault in a remote module is shown at the call in the repo that leads to it."""
         if site is None:
             return self
         inside = f"at {self.place.file}:{self.place.line} of the module"
-        return self._replace(place=site, clause=f"{inside}, {self.clause}")
+        kind = "value" if self.kind == "file" else self.kind  # No scan reads that module's files.
+        return self._replace(place=site, clause=f"{inside}, {self.clause}", kind=kind)
 
 
 class RemoteCall(NamedTuple):
@@ -102,6 +109,10 @@ class Results:
         self.unset: list[str] = []
         """The root's variables that have no value."""
         self.calls: dict[str, RemoteCall] = {}
+        self.copies: dict[Path, int | None] = {}
+        """How many instances each call has, if that is known. The last step has no key."""
+        self.providers: dict[tuple[Path, str], Object] = {}
+        """The settings of each `provider` block, by its module and its name with any alias."""
         self.instances: list[Planned] = []
         self.undecided: dict[str, Open] = {}
         self.problems: dict[tuple[Place, str], Fault] = {}

@@ -15,6 +15,7 @@ from scanner.expansion.checks import call_faults, module_faults
 from scanner.expansion.results import Fault, Open
 from scanner.expansion.run import Run
 from scanner.facts.model import Diagnostic
+from scanner.facts.values import ProblemKind
 from scanner.lang.values import Cause
 from scanner.terraform.sources import LOCAL_PREFIXES
 
@@ -22,6 +23,7 @@ MAX_CALL_DEPTH = 100
 
 # Diagnostics that tell of a limit of tffacts, where Terraform may well read the file.
 _LIMITS = ("Nested too deeply", "Type name too long")
+_RECURSIVE = Missing("calls itself", is_error=True)
 _FAULTS: WeakKeyDictionary[Module, list[Fault]] = WeakKeyDictionary()
 
 
@@ -78,13 +80,15 @@ class CallTree:
         callers = (*caller.callers, caller.located.module)
         found = find_module(caller.located, request, self._run.options.find_remote)
         if isinstance(found, Located) and found.module in callers:
-            found = Missing("calls itself", is_error=True)
+            found = _RECURSIVE
         if isinstance(found, Missing):
             if caller.site is None and request.source.startswith(LOCAL_PREFIXES):
                 wanted = posixpath.normpath(f"{caller.located.module.directory}/{request.source}")
                 self._run.results.paths_read.add(wanted)
             if found.is_error:
-                self._report(caller, Fault(call.place, call.address, f"the module {found.why}"))
+                fault = Fault(call.place, call.address, f"the module {found.why}")
+                is_absent = request.source.startswith(LOCAL_PREFIXES) and found is not _RECURSIVE
+                self._report(caller, fault._replace(kind="file" if is_absent else "call"))
             return found
         for fault in call_faults(call, found.module):
             self._report(caller, fault)
@@ -109,7 +113,9 @@ class CallTree:
             if diagnostic.summary in _LIMITS:
                 self._leave_unread(branch, place, "which goes past the limit on nesting")
             elif _is_fatal(diagnostic):
-                self._report(branch, Fault(place, "", f"{diagnostic.summary}. {diagnostic.detail}"))
+                clause = f"{diagnostic.summary}. {diagnostic.detail}"
+                kind: ProblemKind = "file" if diagnostic.severity == "error" else "value"
+                self._report(branch, Fault(place, "", clause, kind=kind))
 
     def _leave_unread(self, branch: Branch, place: Place, why: str) -> None:
         cause = Cause("outside", place.file, why)

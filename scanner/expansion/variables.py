@@ -90,12 +90,16 @@ def _fitted(
     except Invalid as error:
         if module.run.scheduler.current.is_guess:
             return unknown_from("convert", Unknown(ANY, NEEDS_SCHEMA), value)
-        return given.giver.fail(given.place(), f"the value has the wrong type: {error.message}")
+        return _refuse(given, f"the value has the wrong type: {error.message}", module)
     if variable.is_nullable or not isinstance(unmarked(value)[0], Null):
         return value
     if variable.default:
         return None
-    return given.giver.fail(given.place(), "the value is null, but the variable is not nullable")
+    return _refuse(given, "the value is null, but the variable is not nullable", module)
+
+
+def _refuse(given: Given, clause: str, module: ModuleScope) -> Value:
+    return given.giver.fail(given.place(), clause, kind="call" if module.path else "value")
 
 
 def _default(

@@ -6,7 +6,7 @@ from posixpath import dirname
 
 from scanner.repos.git import LocalRepo
 from scanner.repos.ignored import Ignored
-from scanner.repos.tree import Unread
+from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree
 
 
@@ -14,8 +14,10 @@ class OwnCode(WorkTree):
     """A pull request can add a link, so no link leads from the code to a file that git ignores."""
 
     def __init__(self, top: Path, repo: LocalRepo | None) -> None:
+        """`top` may be a directory inside `repo`."""
         super().__init__(top)
-        self._ignored = Ignored(repo, self) if repo else None
+        self._ignored = Ignored(repo, WorkTree(repo.top)) if repo else None
+        self._inside = top.relative_to(repo.top).as_posix() if repo else "."
 
     def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
         for path in paths:
@@ -25,7 +27,7 @@ class OwnCode(WorkTree):
                 yield from super().read([path], limit)
 
     def is_ignored(self, path: str) -> bool:
-        return self._ignored is not None and self._ignored.holds(path)
+        return self._ignored is not None and self._ignored.holds(join(self._inside, path))
 
     def _leads_out(self, path: str) -> bool:
         place = self.resolve(path)

@@ -41,7 +41,8 @@ def expand_unit(
         for each in file.diagnostics:
             if each.severity == "error" and not each.summary.startswith(("File ", "Nested")):
                 clause = f"{each.summary}. {each.detail}"
-                results.report(Fault(Place(each.file, each.line or 1), "", clause).seen_from(site))
+                fault = Fault(Place(each.file, each.line or 1), "", clause, kind="file")
+                results.report(fault.seen_from(site))
     _explain_errors(results, config)
     return results
 
@@ -66,7 +67,8 @@ def _expand(
         assert source is not None
         results = without_source(source, found)
         if found.is_error and not _early_hook(config):
-            results.report(Fault(source.place, "", f"the source {found.why}").seen_from(site))
+            fault = Fault(source.place, "", f"the source {found.why}", kind="file")
+            results.report(fault.seen_from(site))
         results.named = all_given(config)
         return results
     copy = WorkingCopy(config, found, site or (source.place if source else own))

@@ -110,7 +110,7 @@ class WorkingCopy:
     def _fault(self, fault: Fault, place: Place) -> Fault:
         if (file := self.generated.get(fault.place.file)) and file.path != _NULLS:
             clause = f"at line {fault.place.line} of the generated {file.path}, {fault.clause}"
-            return fault._replace(place=place, clause=clause)
+            return fault._replace(place=place, clause=clause, kind="value")
         if place != self._site or fault.place == place:
             return fault._replace(place=place)
         inside = Place(self.package.origin(fault.place.file).path, fault.place.line)
