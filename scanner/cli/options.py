@@ -58,6 +58,10 @@ ReplaceOption = Annotated[
         "--replace", metavar="SOURCE=DIR", help="Read every version of a module from a directory."
     ),
 ]
+ValuesOption = Annotated[
+    bool,
+    typer.Option("--values", help="Also store every root's instances, for query and house rules."),
+]
 VarFileOption = Annotated[
     list[Path] | None,
     typer.Option("--var-file", metavar="FILE", help="Read variables from a .tfvars file."),

@@ -10,8 +10,11 @@ from scanner.cli.options import (
     DEFAULT_FACTS,
     ConfigOption,
     FactsOutOption,
+    FetchOption,
     JobsOption,
     NoCacheOption,
+    ReplaceOption,
+    ValuesOption,
 )
 from scanner.cli.streams import print_error, print_warning
 
@@ -57,6 +60,9 @@ def org(
         str | None,
         typer.Option("--scheduler", metavar="ADDRESS", help="Scan on this Dask cluster."),
     ] = None,
+    values: ValuesOption = False,
+    fetch: FetchOption = False,
+    replace: ReplaceOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Scan the repos of a GitHub org that changed since the last run.
@@ -69,9 +75,11 @@ def org(
     from scanner.workflows.config_file import load_config
     from scanner.workflows.org.discovery import select
     from scanner.workflows.org.run import Options, OrgRun
+    from scanner.workflows.values.request import values_request
 
     selection = select(names or [], topics or [], properties or [], shard)
-    options = Options(out, selection, jobs, not no_cache, prune, scheduler)
+    request = values_request(values, fetch, replace)
+    options = Options(out, selection, jobs, not no_cache, prune, scheduler, request)
     with OrgRun(options, load_config(config), print_warning) as run:
         for plan in run.discover(orgs):
             if plan.refused:

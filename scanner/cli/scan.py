@@ -8,8 +8,11 @@ from scanner.cli.options import (
     DEFAULT_FACTS,
     ConfigOption,
     FactsOutOption,
+    FetchOption,
     JobsOption,
     NoCacheOption,
+    ReplaceOption,
+    ValuesOption,
 )
 from scanner.cli.streams import print_error, print_warning
 from scanner.errors import Exit
@@ -35,6 +38,9 @@ def scan(
     ] = None,
     jobs: JobsOption = None,
     no_cache: NoCacheOption = False,
+    values: ValuesOption = False,
+    fetch: FetchOption = False,
+    replace: ReplaceOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Read repos, and write one facts file for each.
@@ -42,17 +48,20 @@ def scan(
     Examples:
       tffacts scan ~/src/infra ~/src/modules --out facts
       tffacts scan github.com/acme/infra --ref v1.2.0
+      tffacts scan ~/src/infra --values --fetch
     """
     from scanner.cli.progress import ProgressBar
     from scanner.output.outcomes import closing_line, outcome_line
     from scanner.workflows import scan as workflow
     from scanner.workflows.config_file import load_config
+    from scanner.workflows.values.request import values_request
 
     settings = load_config(config)
+    options = workflow.Options(out, jobs, not no_cache, values_request(values, fetch, replace))
     found = workflow.find_targets(targets, repo, ref, settings)
     outcomes = []
     with ProgressBar("Scanning", len(found)) as bar:
-        for outcome in workflow.scan(found, out, settings, jobs, not no_cache, bar.advance):
+        for outcome in workflow.scan(found, options, settings, bar.advance):
             outcomes.append(outcome)
             bar.finish(outcome.repo)
             if outcome.status == "failed":

@@ -8,6 +8,15 @@ from scanner.facts.runs import Status
 _MOST_WARNINGS = 3
 
 
+class Expanded(NamedTuple):
+    """What a repo's stored instances come to."""
+
+    instances: int
+    undecided: int
+    problems: int
+    is_new: bool
+
+
 class Outcome(NamedTuple):
     repo: str
     status: Status
@@ -21,6 +30,7 @@ class Outcome(NamedTuple):
     fetched: bool = False
     """Whether its files were read in this run, which the status `empty` does not tell."""
     units: int = 0
+    expanded: Expanded | None = None
 
 
 def scanned(repo: Repo, warning: str = "", fetched: bool = True) -> Outcome:

@@ -12,6 +12,7 @@ from scanner.facts.decode import Header, header_of, read_header
 from scanner.facts.decode import read_repo as read_repo
 from scanner.facts.encode import encode_repo
 from scanner.facts.model import Record, Repo
+from scanner.facts.values_store import lasting_header, remove_values, values_path
 from scanner.files import repo_stem, write_atomic
 
 METRICS_FILE = "metrics.json"
@@ -34,10 +35,15 @@ def facts_path(directory: Path, repo: str) -> Path:
     return directory / f"{repo_stem(repo)}.json"
 
 
-def write_repo(directory: Path, repo: Repo) -> Path:
+def write_repo(directory: Path, repo: Repo, instances: bytes | None = None) -> Path:
+    """The order of the steps leaves no instances beside other facts, wherever a kill comes."""
     path = facts_path(directory, repo.repo)
     _refuse_collision(path, repo.repo)
+    if lasting_header(path, repo) is None:
+        remove_values(path)
     write_atomic(path, encode_repo(repo))
+    if instances is not None:
+        write_atomic(values_path(path), instances)
     return path
 
 

@@ -98,9 +98,25 @@ def read_values(facts_file: Path, repo: Repo) -> RepoValues | None:
     return RepoValues(path, header, roots)
 
 
-def read_values_header(path: Path) -> Header:
-    with open_lines(path) as lines:
-        return decode_header(next(lines, b""), path)
+def lasting_header(facts_file: Path, repo: Repo) -> Header | None:
+    """Give the stored header, if its instances hold for a new scan that gave `repo`."""
+    path = values_path(facts_file)
+    if not os.path.isfile(path):
+        return None
+    with contextlib.suppress(InputError), open_lines(path) as lines:
+        header = decode_header(next(lines, b""), path)
+        if header.facts.scanned_at is None and belongs_to(header, repo):
+            return header
+    return None
+
+
+def intact_header(facts_file: Path, repo: Repo) -> Header | None:
+    """Do as `lasting_header`, if the rest of the file is whole too."""
+    if header := lasting_header(facts_file, repo):
+        with contextlib.suppress(InputError), open_lines(values_path(facts_file)) as lines:
+            if sum(1 for _ in lines) == 1 + header.roots + header.instances:
+                return header
+    return None
 
 
 def decode_header(line: bytes, path: Path) -> Header:

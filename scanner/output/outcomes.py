@@ -18,6 +18,14 @@ def outcome_line(outcome: Outcome) -> str:
     if outcome.skipped_dirs:
         parts.append(f"{plural(outcome.skipped_dirs, 'directory')} skipped")
     note = " (cached)" if outcome.status == "cached" else ""
+    if (expanded := outcome.expanded) and (outcome.roots or outcome.units):
+        parts.append(plural(expanded.instances, "instance"))
+        if expanded.undecided:
+            parts.append(f"{expanded.undecided:,} undecided")
+        if expanded.problems:
+            parts.append(plural(expanded.problems, "problem"))
+        if not (expanded.is_new or note):
+            note = " (instances cached)"
     return printable(f"{outcome.repo}: {', '.join(parts)}{note}")
 
 

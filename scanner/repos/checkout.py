@@ -27,6 +27,8 @@ class Checkout:
     def __init__(
         self, path: Path, repo: LocalRepo, head: Head = _NO_HEAD, warning: str = ""
     ) -> None:
+        self.path = path
+        self.git = repo if is_checkout(repo.top) else None
         self._repo = repo
         self._head = head
         self._inside = path.relative_to(repo.top).as_posix()

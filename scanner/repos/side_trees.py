@@ -1,7 +1,11 @@
-"""The two sides of a change as trees that differ only where the change does."""
+"""Trees laid over a work tree or a commit, to hide files or to save reading them."""
 
+import contextlib
 from collections.abc import Callable, Container, Iterator, Sequence
+from posixpath import dirname, splitext
 
+from scanner.files import MAX_FILE_BYTES
+from scanner.repos.commit import Commit
 from scanner.repos.git import GitError
 from scanner.repos.tree import Listing, Tree, Unread, join
 
@@ -27,6 +31,28 @@ class Visible:
             yield Unread.MISSING if is_hidden else content
 
 
+class ReadingAhead:
+    """Code that reads one YAML file of a directory tends to read them all: fetch them together."""
+
+    def __init__(self, commit: Commit) -> None:
+        self._commit = commit
+        self._fetched: set[tuple[str, str]] = set()
+
+    def listing(self, directory: str) -> Listing | Unread:
+        return self._commit.tree.listing(directory)
+
+    def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
+        if kinds := {_kind(path) for path in paths if self._commit.blob_at(path)} - self._fetched:
+            self._fetched |= kinds
+            with contextlib.suppress(GitError):  # The files that are needed may still be there.
+                self._commit.prefetch(lambda path: _kind(path) in kinds)
+        return self._commit.tree.read(paths, limit)
+
+
+def _kind(path: str) -> tuple[str, str]:
+    return dirname(path), splitext(path)[1]
+
+
 class Remembering:
     """A commit's files come through git, so it pays to read many at once and each only once."""
 
@@ -36,6 +62,10 @@ class Remembering:
 
     def listing(self, directory: str) -> Listing | Unread:
         return self._tree.listing(directory)
+
+    def preload(self, paths: Sequence[str]) -> None:
+        for _ in self.read(paths, MAX_FILE_BYTES):
+            pass
 
     def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
         new = [path for path in paths if path not in self._contents]

@@ -9,18 +9,21 @@ from msgspec import structs
 
 from scanner.errors import InputError, TffactsError
 from scanner.facts import store
-from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION, Repo
-from scanner.facts.outcomes import Outcome, failed, scanned
+from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION
+from scanner.facts.outcomes import Expanded, Outcome, failed, scanned
+from scanner.facts.values_store import read_values
 from scanner.repos.access import Access
 from scanner.scan.pool import ModuleReader
-from scanner.scan.remote import Job, head_of, refreshed, scan_remote
+from scanner.scan.remote import Job, Scan, Values, head_of, refreshed, scan_remote
 from scanner.scan.repo import OnProgress
 from scanner.scan.settings import Settings
 
 Done = TypeVar("Done")
 
 
-def cached(out: Path, job: Job, commit: str, settings: Settings) -> Repo | None:
+def cached(
+    out: Path, job: Job, commit: str, settings: Settings, values: Values | None
+) -> Scan | None:
     """Give the stored facts, refreshed but not written, if a scan would give the same."""
     path = store.facts_path(out, job.name)
     # Every plain directory has the empty commit too, and an empty repo costs nothing to scan.
@@ -36,7 +39,23 @@ def cached(out: Path, job: Job, commit: str, settings: Settings) -> Repo | None:
     key = (repo.commit, repo.schema_version, details.version, details.scanner)
     if key != (commit, SCHEMA_VERSION, DETAILS_VERSION, settings.scanner):
         return None
-    return refreshed(repo, job, settings)
+    if values and not values.is_stored(out, repo):
+        return None
+    return Scan(refreshed(repo, job, settings))
+
+
+def keep(out: Path, scan: Scan, with_values: bool, fetched: bool, warning: str = "") -> Outcome:
+    path = store.write_repo(out, scan.repo, scan.instances)
+    outcome = scanned(scan.repo, warning, fetched)
+    if not (with_values and (values := read_values(path, scan.repo))):
+        return outcome
+    expanded = Expanded(
+        instances=values.header.instances,
+        undecided=sum(len(root.undecided) for root in values.roots),
+        problems=sum(len(root.problems) for root in values.roots),
+        is_new=scan.instances is not None,
+    )
+    return outcome._replace(expanded=expanded)
 
 
 def update(
@@ -44,16 +63,16 @@ def update(
     out: Path,
     access: Access,
     reader: ModuleReader,
+    values: Values | None,
     use_cache: bool,
     on_progress: OnProgress | None = None,
 ) -> Outcome:
     def step() -> Outcome:
         commit = head_of(job, access)
-        stored = cached(out, job, commit, reader.settings) if use_cache else None
+        stored = cached(out, job, commit, reader.settings, values) if use_cache else None
         pinned = structs.replace(job, commit=commit)
-        repo = stored or scan_remote(pinned, access, reader, on_progress)
-        store.write_repo(out, repo)
-        return scanned(repo, fetched=bool(commit) and stored is None)
+        scan = stored or scan_remote(pinned, access, reader, values, on_progress)
+        return keep(out, scan, values is not None, fetched=bool(commit) and stored is None)
 
     return attempt(job.name, step)
 

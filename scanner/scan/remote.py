@@ -1,11 +1,14 @@
 """Scan a repo at a URL. Nothing here needs the facts directory, so any machine can do it."""
 
+from pathlib import Path
+from typing import Protocol
+
 from msgspec import Struct, structs
 
 from scanner.facts.clock import timestamp
 from scanner.facts.model import Repo
 from scanner.repos.access import Access as Access
-from scanner.repos.commit import empty_commit
+from scanner.repos.commit import Commit, empty_commit
 from scanner.repos.remote import fetch_commit, remote_head
 from scanner.repos.urls import parse_url
 from scanner.scan.layout import is_read
@@ -26,6 +29,21 @@ class Job(Struct, frozen=True):
     properties: dict[str, str] = {}
 
 
+class Scan(Struct, frozen=True):
+    """A repo's facts, and its instances file if one was made."""
+
+    repo: Repo
+    instances: bytes | None = None
+
+
+class Values(Protocol):
+    """What `--values` adds to a scan."""
+
+    def is_stored(self, out: Path, repo: Repo) -> bool: ...
+
+    def of_commit(self, repo: Repo, commit: Commit, on_progress: OnProgress | None) -> bytes: ...
+
+
 def head_of(job: Job, access: Access) -> str:
     if job.commit is not None:
         return job.commit
@@ -33,16 +51,32 @@ def head_of(job: Job, access: Access) -> str:
 
 
 def scan_remote(
-    job: Job, access: Access, reader: ModuleReader, on_progress: OnProgress | None = None
-) -> Repo:
+    job: Job,
+    access: Access,
+    reader: ModuleReader,
+    values: Values | None,
+    on_progress: OnProgress | None = None,
+) -> Scan:
     """The facts name the commit that was read, which is a newer one if the job's has gone."""
-    settings = reader.settings
     head = head_of(job, access)
     if not head:
-        return refreshed(scan_repo(job.name, empty_commit(), reader), job, settings)
+        return _scan_commit(job, empty_commit(), reader, values, on_progress)
     with fetch_commit(parse_url(job.url), job.ref, head, access) as commit:
-        commit.prefetch(lambda path: is_read(path, settings))
-        return refreshed(scan_repo(job.name, commit, reader, on_progress), job, settings)
+        commit.prefetch(lambda path: is_read(path, reader.settings))
+        return _scan_commit(job, commit, reader, values, on_progress)
+
+
+def _scan_commit(
+    job: Job,
+    commit: Commit,
+    reader: ModuleReader,
+    values: Values | None,
+    on_progress: OnProgress | None,
+) -> Scan:
+    """Expanding takes most of the time, so with `values` it is that which shows progress."""
+    repo = scan_repo(job.name, commit, reader, None if values else on_progress)
+    repo = refreshed(repo, job, reader.settings)
+    return Scan(repo, values.of_commit(repo, commit, on_progress) if values else None)
 
 
 def refreshed(repo: Repo, job: Job, settings: Settings) -> Repo:

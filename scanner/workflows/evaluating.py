@@ -34,8 +34,9 @@ class Side(NamedTuple):
     inputs: Sequence[Input] = ()
     workspace: str | None = None
 
-    def expand(self, comparing: Comparing) -> Results:
-        self.expander.comparing = lambda at: comparing if at == self.directory else Comparing()
+    def expand(self, comparing: Comparing | None) -> Results:
+        others = comparing and Comparing()
+        self.expander.comparing = lambda at: comparing if at == self.directory else others
         results = self.expander.expand(
             self.directory, self.environment, self.inputs, self.workspace
         )

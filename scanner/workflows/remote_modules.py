@@ -1,6 +1,8 @@
 """Find remote modules for a run: replaced, installed, cached or fetched."""
 
 import contextlib
+import copy
+import hashlib
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
@@ -36,6 +38,29 @@ class RemoteModules:
         self._wanted: dict[Download, None] | None = None
         """During a rehearsal, the packages that it lacks."""
         self._fetched = 0
+
+    def anew(self) -> "RemoteModules":
+        """Give one that shares the modules of this one, and has not been asked for any."""
+        other = copy.copy(self)
+        other.downloads, other._sources = self.downloads, {}
+        return other
+
+    @property
+    def asked_for(self) -> list[tuple[str, str]]:
+        """Each source, with its version."""
+        return list(self._sources)
+
+    def digest(self, source: str, version: str) -> str:
+        """Give a text that changes whenever the module that a source leads to does."""
+        found = self.source_of(Request((), source, version))
+        facts: object = found
+        if isinstance(found, Fetched):
+            facts = found.directory, self._replacements.digest(found.package)
+        elif isinstance(found, PackageSource):
+            facts = self.download(found)
+            if isinstance(facts, Fetched):
+                facts = self.downloads.resolve(found.package)
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
     def prefetch(self, roots: Sequence[tuple[Package, str]], on_progress: OnProgress) -> None:
         """Fetch side by side what these roots and units will ask for."""

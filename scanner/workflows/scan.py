@@ -5,26 +5,32 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scanner.config import Config
 from scanner.errors import InputError
 from scanner.facts import store
 from scanner.facts.clock import timestamp
-from scanner.facts.outcomes import Outcome, scanned
+from scanner.facts.model import Repo
+from scanner.facts.outcomes import Outcome
 from scanner.repos.access import Access
 from scanner.repos.checkout import find_checkouts, open_checkout, repo_name
 from scanner.repos.commit import open_commit
 from scanner.repos.github.access import web_url
 from scanner.repos.github.tokens import Tokens
 from scanner.repos.names import check_name, remote_name
+from scanner.repos.snapshot import Snapshot
 from scanner.repos.urls import check_ref, looks_like_url, parse_url
-from scanner.scan.cache import attempt, cached, update
+from scanner.scan.cache import attempt, cached, keep, update
 from scanner.scan.pool import ModuleReader, usable_cores
-from scanner.scan.remote import Job
+from scanner.scan.remote import Job, Scan
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
+from scanner.workflows.values.request import ValuesRequest
+
+if TYPE_CHECKING:
+    from scanner.workflows.values.recorder import Recorder
 
 # Below this, threads save too little waiting for git to make up for ruling out `fork`.
 _TARGETS_BEFORE_THREADS = 24
@@ -85,45 +91,75 @@ def _shown(place: Path | str) -> str:
     return str(place) if isinstance(place, Path) else parse_url(place).address
 
 
+class Options(NamedTuple):
+    out: Path
+    jobs: int | None
+    use_cache: bool
+    values: ValuesRequest | None
+
+
 def scan(
     targets: Sequence[Target],
-    out: Path,
+    options: Options,
     config: Config,
-    jobs: int | None,
-    use_cache: bool,
     on_progress: Callable[[str, float], None],
 ) -> Iterator[Outcome]:
     timestamp()  # A bad SOURCE_DATE_EPOCH is the user's mistake, not each target's failure.
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is not a directory. Choose another --out.")
-    jobs = jobs or usable_cores()
-    timeout = config.scan.timeout_seconds
+    if options.out.exists() and not options.out.is_dir():
+        raise InputError(f"{options.out} is not a directory. Choose another --out.")
+    jobs = options.jobs or usable_cores()
+    values = options.values.recorder(config) if options.values else None
+    with ModuleReader(Settings(config), jobs) as reader:
+        scanner = _Scanner(options.out, options.use_cache, config, reader, values, on_progress)
+        yield from run_all(scanner.scan, targets, _threads(targets, jobs))
 
-    def scan_one(target: Target) -> Outcome:
+
+class _Scanner(NamedTuple):
+    out: Path
+    use_cache: bool
+    config: Config
+    reader: ModuleReader
+    values: "Recorder | None"
+    on_progress: Callable[[str, float], None]
+
+    def scan(self, target: Target) -> Outcome:
         name, place, ref = target
-        advance = partial(on_progress, name)
+        advance = partial(self.on_progress, name)
         if isinstance(place, str):
             job = Job(name, place, ref)
-            return update(job, out, _access(job, config), reader, use_cache, advance)
-        return attempt(name, lambda: scan_local(name, place, ref, advance))
+            access = _access(job, self.config)
+            return update(job, self.out, access, self.reader, self.values, self.use_cache, advance)
+        if ref:
+            return attempt(name, lambda: self._commit(name, place, ref, advance))
+        return attempt(name, lambda: self._work_tree(name, place, advance))
 
-    def scan_local(name: str, path: Path, ref: str, advance: OnProgress) -> Outcome:
+    def _work_tree(self, name: str, path: Path, advance: OnProgress) -> Outcome:
+        checkout = open_checkout(path, self.config.scan.timeout_seconds)
+        repo, warning = self._facts(name, checkout, advance)
+        instances = None
+        if values := self.values:
+            code = values.code_in(checkout, self.out)
+            if not (self.use_cache and values.is_stored(self.out, repo, code)):
+                instances = values.of_code(repo, code, advance)
+        warning = f"{checkout.warning}\n{warning}".strip()
+        return keep(self.out, Scan(repo, instances), bool(values), fetched=True, warning=warning)
+
+    def _commit(self, name: str, path: Path, ref: str, advance: OnProgress) -> Outcome:
+        commit, values = open_commit(path, ref, self.config.scan.timeout_seconds), self.values
+        job, settings = Job(name, url=""), self.reader.settings
+        may_be_stored = self.use_cache and not commit.is_subdirectory
+        if may_be_stored and (stored := cached(self.out, job, commit.commit, settings, values)):
+            return keep(self.out, stored, bool(values), fetched=False)
+        repo, warning = self._facts(name, commit, advance)
+        scan = Scan(repo, values.of_commit(repo, commit, advance) if values else None)
+        return keep(self.out, scan, bool(values), fetched=True, warning=warning)
+
+    def _facts(self, name: str, snapshot: Snapshot, advance: OnProgress) -> tuple[Repo, str]:
+        """Give a warning too. Expanding takes far longer, so with values it shows the progress."""
         miscased: list[str] = []
-        if not ref:
-            checkout = open_checkout(path, timeout)
-            repo = scan_repo(name, checkout, reader, advance, on_miscased=miscased.extend)
-            store.write_repo(out, repo)
-            return scanned(repo, f"{checkout.warning}\n{_case_warning(miscased)}".strip())
-        commit = open_commit(path, ref, timeout)
-        stored = None
-        if use_cache and not commit.is_subdirectory:
-            stored = cached(out, Job(name, url=""), commit.commit, reader.settings)
-        repo = stored or scan_repo(name, commit, reader, advance, on_miscased=miscased.extend)
-        store.write_repo(out, repo)
-        return scanned(repo, _case_warning(miscased), fetched=stored is None)
-
-    with ModuleReader(Settings(config), jobs) as reader:
-        yield from run_all(scan_one, targets, _threads(targets, jobs))
+        on_progress = None if self.values else advance
+        repo = scan_repo(name, snapshot, self.reader, on_progress, on_miscased=miscased.extend)
+        return repo, _case_warning(miscased)
 
 
 def _case_warning(paths: Sequence[str]) -> str:

@@ -17,7 +17,7 @@ from scanner.terraform.registry_source import in_default_registry
 from scanner.terraform.sources import Source, is_oci, parse_source
 from scanner.terraform.versions import parse_version
 
-_MANIFEST = ".terraform/modules/modules.json"
+MANIFEST = ".terraform/modules/modules.json"
 
 
 class Installed:
@@ -27,7 +27,7 @@ class Installed:
 
     @cached_property
     def _records(self) -> dict[str, Record]:
-        [content] = self._repo.tree.read([join(self._directory, _MANIFEST)], MAX_FILE_BYTES)
+        [content] = self._repo.tree.read([join(self._directory, MANIFEST)], MAX_FILE_BYTES)
         return read_manifest(content)
 
     def find(self, request: Request) -> Fetched | None:

@@ -1,6 +1,7 @@
 """Directories that stand for every version of a module: `--replace`, and `[modules.replace]`."""
 
 import contextlib
+import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,11 +10,12 @@ from scanner.config import Config
 from scanner.configuration.calls import Fetched
 from scanner.configuration.packages import Missing, Package
 from scanner.errors import InputError
+from scanner.files import MAX_FILE_BYTES
 from scanner.lookups.modules.packages import directory_in
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import read_index
 from scanner.repos.ignored import Ignored
-from scanner.repos.tree import join
+from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree, is_checkout
 from scanner.terraform.registry_source import in_default_registry
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table, apply_alias, normalize_address
@@ -29,6 +31,7 @@ class Replacements:
         self._scan = config.scan
         self._aliases = alias_table(config.modules.aliases)
         self._packages: dict[Path, Package] = {}
+        self._digests: dict[Package, str] = {}
         self._directories: dict[str, Path] = {}
         for origin, source, directory in _pairs(config, flags):
             if source.startswith(LOCAL_PREFIXES):
@@ -55,6 +58,16 @@ class Replacements:
                     top, depth = top.parents[depth - 1], 0
                 return self._fetched(top, "/".join(names[depth:]))
         return None
+
+    def digest(self, package: Package) -> str:
+        """Sum up a replacement's files. Any of them may be read by `file` or `templatefile`."""
+        if package not in self._digests:
+            digest, paths = hashlib.sha256(), list(_files_in(package))
+            for path, content in zip(paths, package.tree.read(paths, MAX_FILE_BYTES), strict=True):
+                data = content.name.encode() if isinstance(content, Unread) else content
+                digest.update(ascii((path, len(data))).encode() + data)
+            self._digests[package] = digest.hexdigest()
+        return self._digests[package]
 
     def _address(self, source: str) -> str:
         is_unit_source = source.startswith(REGISTRY_SCHEME)
@@ -85,6 +98,18 @@ class Replacements:
             if inside == "." or not ignored.holds(inside):
                 package.is_withheld = lambda path: ignored.holds(join(inside, path))
         return package
+
+
+def _files_in(package: Package) -> Iterator[str]:
+    pending = ["."]
+    while pending:
+        listing = package.tree.listing(directory := pending.pop())
+        if not isinstance(listing, Unread):
+            files = (join(directory, name) for name in listing.files)
+            yield from (path for path in files if not package.is_withheld(path))
+            names = (name for name in listing.directories if name not in (".git", ".terraform"))
+            inner = (join(directory, name) for name in names)
+            pending += (path for path in inner if not package.is_withheld(path))
 
 
 def _pairs(config: Config, flags: Sequence[str]) -> Iterator[tuple[str, str, str]]:

@@ -20,6 +20,7 @@ from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Job
 from scanner.scan.settings import Settings
 from scanner.workflows.org.fetching import Result, access_for, try_scan
+from scanner.workflows.values.request import ValuesRequest
 
 _MOST_SECONDS_TO_WAIT = 30
 _SECONDS_BETWEEN_CHECKS = 0.5
@@ -27,10 +28,10 @@ _SAME_VERSION = "Install the same tffacts on the scheduler and on every worker."
 
 
 class Cluster:
-    def __init__(self, address: str, config: Config) -> None:
+    def __init__(self, address: str, config: Config, values: ValuesRequest | None) -> None:
         """Connect, and make sure that there are workers fit for the job."""
         self._address = address
-        self._config = config
+        self._settings = config, values
         self._patience = min(config.scan.timeout_seconds, _MOST_SECONDS_TO_WAIT)
         self._client = _connect(address, self._patience)
         try:
@@ -52,7 +53,7 @@ class Cluster:
         waiting: dict[Future[bytes], Job] = {}
         with self._reachable():
             for job in jobs:
-                future = executor.submit(_scan_on_worker, __version__, job, self._config)
+                future = executor.submit(_scan_on_worker, __version__, job, *self._settings)
                 waiting[future] = job
                 future.add_done_callback(done.put)
         while waiting:
@@ -136,7 +137,7 @@ def _installed_version() -> str:
     return __version__
 
 
-def _scan_on_worker(version: str, job: Job, config: Config) -> bytes:
+def _scan_on_worker(version: str, job: Job, config: Config, values: ValuesRequest | None) -> bytes:
     if version != __version__:  # It joined after the workers were checked.
         return msgspec.msgpack.encode(f"its worker {_mismatch(__version__, version)}")
 
@@ -144,7 +145,7 @@ def _scan_on_worker(version: str, job: Job, config: Config) -> bytes:
         github = _worker_github(msgspec.json.encode(config))
         access = access_for(job.name.partition("/")[0], github, config)
         with ModuleReader(Settings(config), jobs=1) as reader:
-            result = try_scan(job, access, reader)
+            result = try_scan(job, access, reader, values.recorder(config) if values else None)
     except TffactsError as error:
         result = f"on its worker, {error}"
     return msgspec.msgpack.encode(result)

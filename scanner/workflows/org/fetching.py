@@ -8,19 +8,17 @@ from msgspec import structs
 
 from scanner.config import Config
 from scanner.errors import InputError
-from scanner.facts import store
-from scanner.facts.model import Repo
-from scanner.facts.outcomes import Outcome, failed, scanned
+from scanner.facts.outcomes import Outcome, failed
 from scanner.repos.github.access import web_url
 from scanner.repos.github.client import GitHub
 from scanner.repos.github.model import Gone, Listed
-from scanner.scan.cache import attempt, cached
+from scanner.scan.cache import attempt, cached, keep
 from scanner.scan.pool import ModuleReader
-from scanner.scan.remote import Access, Job, head_of, scan_remote
+from scanner.scan.remote import Access, Job, Scan, Values, head_of, scan_remote
 from scanner.workflows.org.properties import UnlistedProperties
 
-Result = Repo | str
-"""A repo's facts, or why there are none."""
+Result = Scan | str
+"""A repo's scan, or why there is none."""
 
 
 def access_for(owner: str, github: GitHub, config: Config) -> Access:
@@ -29,8 +27,8 @@ def access_for(owner: str, github: GitHub, config: Config) -> Access:
     )
 
 
-def try_scan(job: Job, access: Access, reader: ModuleReader) -> Result:
-    result = attempt(job.name, lambda: scan_remote(job, access, reader))
+def try_scan(job: Job, access: Access, reader: ModuleReader, values: Values | None) -> Result:
+    result = attempt(job.name, lambda: scan_remote(job, access, reader, values))
     return result.reason if isinstance(result, Outcome) else result
 
 
@@ -41,12 +39,13 @@ class Updater(NamedTuple):
     unlisted: UnlistedProperties
     access: Access
     reader: ModuleReader
+    values: Values | None
 
     def update(self, listed: Listed) -> Outcome:
         checked = self.check(listed)
         if isinstance(checked, Outcome):
             return checked
-        return self.keep(checked, try_scan(checked, self.access, self.reader))
+        return self.keep(checked, try_scan(checked, self.access, self.reader, self.values))
 
     def check(self, listed: Listed) -> Outcome | Job:
         """Settle a repo that needs no scan, or else give the job that scans it."""
@@ -56,21 +55,20 @@ class Updater(NamedTuple):
         job = attempt(listed.name, lambda: self._job(listed, head))
         if isinstance(job, Outcome):
             return job
-        if self.use_cache and (
-            repo := cached(self.out, job, job.commit or "", self.reader.settings)
-        ):
-            return self.keep(job, repo, fetched=False)
+        commit, settings = job.commit or "", self.reader.settings
+        if self.use_cache and (stored := cached(self.out, job, commit, settings, self.values)):
+            return self.keep(job, stored, fetched=False)
         return job
 
     def keep(self, job: Job, result: Result, fetched: bool = True) -> Outcome:
         """A full disk is not caught here: it would fail every other repo too."""
         if isinstance(result, str):
             return failed(job.name, result)
+        scan = structs.replace(result, repo=self.unlisted.marked(result.repo))
         try:
-            store.write_repo(self.out, self.unlisted.marked(result))
+            return keep(self.out, scan, bool(self.values), fetched=fetched and bool(job.commit))
         except InputError as error:
             return failed(job.name, str(error))
-        return scanned(result, fetched=fetched and bool(job.commit))
 
     def _job(self, listed: Listed, head: str | None) -> Job:
         job = Job(listed.name, listed.clone_url, "", head, listed.topics)

@@ -11,6 +11,7 @@ from scanner.errors import IncompleteError, InputError
 from scanner.facts import store
 from scanner.facts.decode import read_header
 from scanner.facts.runs import RunReport
+from scanner.facts.values_store import INSTANCES, SUFFIX, remove_values
 from scanner.repos.github.client import GitHub
 from scanner.repos.github.model import Gone, Listing
 
@@ -131,6 +132,8 @@ def _some(names: Sequence[str]) -> str:
 
 
 def remove(path: Path) -> None:
+    """The instances go first, so that a kill leaves none without their facts."""
+    remove_values(path)
     try:
         path.unlink(missing_ok=True)
     except OSError as error:
@@ -140,8 +143,12 @@ def remove(path: Path) -> None:
 
 
 def sweep(out: Path) -> None:
-    """Remove the temporary files of writes that were cut short."""
-    for path in (*out.glob(".tffacts-*.tmp"), *out.glob("meta/**/.tffacts-*.tmp")):
+    """Remove the leavings of writes that were cut short, and instances whose facts were deleted."""
+    for path in out.glob(f"{INSTANCES}/*{SUFFIX}"):
+        if not os.path.lexists(facts := out / f"{path.name.removesuffix(SUFFIX)}.json"):
+            remove_values(facts)
+    places = ("", "meta/**/", f"{INSTANCES}/")
+    for path in (path for place in places for path in out.glob(f"{place}.tffacts-*.tmp")):
         with contextlib.suppress(OSError):
             if time.time() - path.lstat().st_mtime > _SECONDS_UNTIL_ABANDONED:
                 path.unlink()

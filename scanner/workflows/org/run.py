@@ -24,6 +24,7 @@ from scanner.workflows.org import prune
 from scanner.workflows.org.discovery import Plan, Selection, discover
 from scanner.workflows.org.fetching import Updater, access_for
 from scanner.workflows.org.properties import UnlistedProperties
+from scanner.workflows.values.request import ValuesRequest
 
 if TYPE_CHECKING:
     from scanner.workflows.org.cluster import Cluster
@@ -40,6 +41,7 @@ class Options(NamedTuple):
     use_cache: bool
     prune: bool
     scheduler: str | None
+    values: ValuesRequest | None
 
 
 class OrgRun:
@@ -50,6 +52,7 @@ class OrgRun:
         self._options = options
         self._config = config
         self._warn = warn
+        self._values = options.values.recorder(config) if options.values else None
         self._github = GitHub(config.github, config.scan.timeout_seconds, warn)
         self._jobs = options.jobs or usable_cores()
         self._open = ExitStack()
@@ -77,7 +80,9 @@ class OrgRun:
         access = access_for(plan.listing.org, self._github, self._config)
         heads = self._github.heads(plan.wanted)
         unlisted = UnlistedProperties(plan, self._github, options.out, options.use_cache)
-        updater = Updater(options.out, options.use_cache, heads, unlisted, access, self._reader)
+        updater = Updater(
+            options.out, options.use_cache, heads, unlisted, access, self._reader, self._values
+        )
         if cluster is None:
             yield from self._run_all(updater.update, plan)
             return
@@ -99,7 +104,7 @@ class OrgRun:
         if self._cluster is None and self._options.scheduler is not None:
             from scanner.workflows.org.cluster import Cluster
 
-            self._cluster = Cluster(self._options.scheduler, self._config)
+            self._cluster = Cluster(self._options.scheduler, self._config, self._options.values)
             self._open.callback(self._cluster.close)
         return self._cluster
 

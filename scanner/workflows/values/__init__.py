@@ -1,0 +1,1 @@
+"""`--values`: expand every root of a scanned repo, for the `instances/` directory."""

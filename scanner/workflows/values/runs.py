@@ -1,0 +1,36 @@
+"""Expand a root in each of its environments, claiming only what is sure."""
+
+from collections.abc import Iterator
+
+from scanner.expansion.results import Open, Results
+from scanner.expansion.run import Comparing
+from scanner.lang.values import Cause
+from scanner.workflows.diff_environments import sides_of
+from scanner.workflows.evaluating import Side
+from scanner.workflows.expander import Expander
+
+
+def runs_of(expander: Expander, directory: str) -> Iterator[tuple[str | None, Results]]:
+    sides = sides_of(expander, directory)
+    for name, side in sides.items():
+        results = side.expand(None)
+        # Beside named environments, a run with none is only real if it has all its variables.
+        if name is not None or len(sides) == 1 or not results.unset:
+            _doubt_defaults(side, results)
+            yield name, results
+    expander.repo.forget(directory)
+
+
+def _doubt_defaults(side: Side, results: Results) -> None:
+    """Whatever gives a required variable its value may override the defaults too.
+
+    A block that fails only with the defaults is then undecided, not wrong.
+    """
+    if not (results.unset and results.problems):
+        return
+    sure = side.expand(Comparing(doubts_defaults=True)).problems
+    cause = Cause("variable", f"var.{min(results.unset)}", "which has no value")
+    for key in [key for key in results.problems if key not in sure]:
+        fault = results.problems.pop(key)
+        need = "it fails with the root's defaults, which may be overridden along with"
+        results.leave_open(Open(fault.address or "the root", fault.place, need, cause))
