@@ -66,7 +66,7 @@ def _gets_defaults(type: str) -> bool:
     return type.startswith("google_")
 
 
-def _default_tags(settings: Object) -> Value | None:
+def _default_tags(settings: Object) -> "Value | None":
     """Give aws's `default_tags { tags = ... }` or google's `default_labels`. None is unknown."""
     if "default_tags" not in settings:
         return settings.get("default_labels", NULL)
