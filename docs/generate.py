@@ -17,6 +17,12 @@ adds no series, and an unknown value is an absent series, never 0.
 """
 
 METRICS_OUTRO = """\
+## Findings
+
+A rule with no findings has no `tf_findings` series, and neither has one that could not run.
+`tf_rules_not_checked` tells them apart. It covers [house rules](house-rules.md), and also
+`call-invalid` and `value-invalid` once any repo has been scanned with `--values`.
+
 ## Versions behind
 
 The three `*_versions_behind` metrics need the snapshot that `tffacts releases` writes. They count
@@ -78,10 +84,15 @@ With the snapshot that `tffacts releases` writes, `module-outdated` runs, and `m
 knows whether a ref such as `5.12` or `stable` is a branch or a tag. The two `resource-` rules need
 [provider schemas](providers.md#findings).
 
+`call-invalid` and `value-invalid` need the instances that `scan --values` stores, and are not checked
+in a repo without them. A block that fails in several environments, or for several keys, is one
+finding, which names the environments. You can add rules of your own, as [house rules](house-rules.md).
+
 Untyped and undescribed variables are no findings: they count in the
 [score](metrics.md#the-hygiene-score), and `explain --all` lists them.
 
-[Config](config.md) can turn a rule off, change its severity, or ignore it in one place:
+[Config](config.md) can turn a rule off, change its severity, or
+[accept](config.md#accepting-a-finding) some of its findings:
 
 ```toml
 [findings.severity]
@@ -90,6 +101,7 @@ lock-missing = "off"
 [[findings.ignore]]
 rule = "state-unlocked"
 repo = "acme/sandbox"
+until = 2027-03-31
 reason = "One person applies it."
 ```
 """

@@ -5,21 +5,14 @@ Give a key that names a host or a credential the type `Annotated[str, TRUSTED_ON
 
 import math
 import re
-from collections.abc import Collection, Iterator
-from fnmatch import fnmatchcase
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field, structs
 
 from scanner.config_environments import EnvironmentEntry, check_entries
-from scanner.config_reader import (
-    NAMES_AS_KEYS,
-    TRUSTED_ONLY,
-    Trusted,
-    decode_config,
-    nearest,
-    unknown_key,
-)
+from scanner.config_findings import FindingsConfig as FindingsConfig
+from scanner.config_findings import HouseRule, WithHouseRules, Words
+from scanner.config_reader import NAMES_AS_KEYS, TRUSTED_ONLY, Trusted, decode_config, unknown_key
 
 DEFAULT_WEIGHTS: dict[str, float] = {
     "pinned": 30,
@@ -42,7 +35,6 @@ _Variable = Annotated[
     Meta(pattern=r"^([A-Za-z_]\w*)?$", description="the name of an environment variable"),
     TRUSTED_ONLY,
 ]
-_Words = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
 _Directory = Annotated[
     str, Meta(pattern=r"\S", description='a directory, as in "acme/vpc/aws" = "../vpc"')
 ]
@@ -132,28 +124,6 @@ class LabelsConfig(Struct, frozen=True):
             raise ValueError("two of labels.properties would make the same label. Keep one.")
 
 
-class Ignore(Struct, frozen=True, kw_only=True):
-    rule: str = "*"
-    repo: str = "*"
-    path: str = ""
-    reason: _Words
-
-
-class FindingsConfig(Struct, frozen=True):
-    severity: Annotated[dict[str, Literal["error", "warning", "note", "off"]], NAMES_AS_KEYS] = {}
-    ignore: tuple[Ignore, ...] = ()
-
-    def unknown_rules(self, rules: Collection[str]) -> Iterator[str]:
-        """Word each mention of a rule that is none of `rules`."""
-        for name in self.severity:
-            if name not in rules:
-                yield unknown_key("findings.severity.", name, rules)
-        for index, ignore in enumerate(self.ignore):
-            if not any(fnmatchcase(rule, ignore.rule) for rule in rules):
-                meant = nearest(ignore.rule, rules)
-                yield f"findings.ignore[{index}].rule is no rule. Did you mean {meant}?"
-
-
 class DiffConfig(Struct, frozen=True):
     engine: Literal["terraform", "opentofu"] = "terraform"
     stateful_types: tuple[str, ...] = ()
@@ -171,7 +141,7 @@ class QueryConfig(Struct, frozen=True):
 
 class PushgatewayConfig(Struct, frozen=True):
     url: _Url = ""
-    job: _Words = "tffacts"
+    job: Words = "tffacts"
 
 
 class OtlpConfig(Struct, frozen=True):
@@ -198,9 +168,13 @@ class Config(Struct, frozen=True):
     query: QueryConfig = field(default_factory=QueryConfig)
     sinks: SinksConfig = field(default_factory=SinksConfig)
     environments: tuple[EnvironmentEntry, ...] = ()
+    rules: tuple[HouseRule, ...] = ()
 
     def __post_init__(self) -> None:
         check_entries(self.environments)
+        if names := tuple(rule.name for rule in self.rules):
+            findings = WithHouseRules(self.findings.severity, self.findings.ignore, names)
+            structs.force_setattr(self, "findings", findings)
 
 
 def parse_config(data: bytes, name: str, trusted: bool) -> Config:

@@ -42,7 +42,9 @@ MISTAKES = [
 
 def test_the_example_and_the_docs_hold_every_key():
     example = tomllib.loads((PROJECT / "config.example.toml").read_text("utf-8"))
-    assert example | {"environments": []} == msgspec.json.decode(msgspec.json.encode(Config()))
+    assert example | {"environments": [], "rules": []} == msgspec.json.decode(
+        msgspec.json.encode(Config())
+    )
     page = (PROJECT / "docs" / "config.md").read_text("utf-8")
     assert [
         key for table in example for key in example[table] if f"`{table}.{key}" not in page

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scanner.analysis.coverage import Coverage
 from scanner.analysis.environments import locking
-from scanner.analysis.findings.model import Finding
+from scanner.analysis.findings.model import Accepted, Finding, NotChecked
 from scanner.analysis.hygiene import is_remote, mean_score
 from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.view import RepoView, called_version, provider_source
@@ -34,6 +34,8 @@ class Whole(Struct, frozen=True):
     owner_scores: dict[tuple[str, str], float]
     """By org and owner."""
     coverage: Sequence[Coverage]
+    accepted: Sequence[Accepted]
+    not_checked: Sequence[NotChecked]
 
 
 class Metric(Struct, frozen=True):
@@ -252,3 +254,21 @@ def tf_scanned_timestamp_seconds(repo: RepoView) -> Samples:
 def tf_scan_repos(whole: Whole) -> Samples:
     for run in whole.coverage:
         yield from ((run.org, status, repos) for status, repos in run.counts.items())
+
+
+@metric(
+    "Findings that `findings.ignore` accepts, and `tf_findings` leaves out.",
+    "owner",
+    "rule",
+    "severity",
+    of_whole=True,
+)
+def tf_findings_accepted(whole: Whole) -> Samples:
+    for finding in (each.finding for each in whole.accepted):
+        yield finding.repo, ",".join(finding.owners), finding.rule, finding.severity, 1
+
+
+@metric("1 for a rule that could not run on the repo.", "rule", "severity", of_whole=True)
+def tf_rules_not_checked(whole: Whole) -> Samples:
+    for each in whole.not_checked:
+        yield each.repo, each.rule, each.severity, 1

@@ -60,6 +60,8 @@ def aggregate(
     )
     for skipped in done.report.skipped:
         print_warning(f"Skipped: {skipped.reason}")
+    for warning in done.report.config_warnings:
+        print_warning(warning)
     show(summary_document(done.report, done.written))
     for name, reason in done.failed.items():
         print_error(f"The {name} sink failed: {reason}")

@@ -32,6 +32,9 @@ def explain(
     everything: Annotated[
         bool, typer.Option("--all", help="Cut no list short, and list untyped variables too.")
     ] = False,
+    accepted: Annotated[
+        bool, typer.Option("--accepted", help="List the accepted findings, with their reasons.")
+    ] = False,
     context: Annotated[
         bool, typer.Option("--context", help="Read all of --facts, to add what crosses repos.")
     ] = False,
@@ -49,11 +52,13 @@ def explain(
     """
     from scanner.analysis.explain.selection import Selection
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
+    from scanner.cli.streams import print_warning
+    from scanner.cli.unchecked_gate import require_checked
     from scanner.output.explain.report import explain_document
     from scanner.workflows import explain as workflow
     from scanner.workflows.config_file import load_config
 
-    explanation = workflow.explain(
+    explanation, warnings = workflow.explain(
         targets or [],
         facts,
         load_config(config),
@@ -62,5 +67,8 @@ def explain(
         with_context=context,
         on_duplicate=warn_of_duplicate,
     )
-    print_report(explanation, explain_document(explanation, everything), format)
+    for warning in warnings:
+        print_warning(warning)
+    print_report(explanation, explain_document(explanation, everything, accepted), format)
     apply_gate((each.severity for repo in explanation.repos for each in repo.findings), fail_on)
+    require_checked((each for repo in explanation.repos for each in repo.not_checked), fail_on)

@@ -8,9 +8,10 @@ from scanner.analysis.org.model import OrgReport
 from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Table, code, dim
 from scanner.output.findings import finding_items
-from scanner.output.phrases import owner_names, severity_counts
+from scanner.output.phrases import owner_names
 from scanner.output.standings import NO_RELEASES
 from scanner.output.text import and_units, plural
+from scanner.output.unjudged import finding_counts, not_checked_blocks, undecided_line
 
 _MOST_ROWS = 5
 _MOST_CAUSES = 3
@@ -20,6 +21,7 @@ def summary_document(report: OrgReport, written: Mapping[str, Sequence[Path]]) -
     yield Paragraph(_size(report))
     if report.totals.repos:
         yield Bullets([Item(line) for line in _headlines(report)])
+    yield from not_checked_blocks(report.not_checked, with_repos=True)
     if report.findings:
         yield Heading("Fix first")
         yield from finding_items(by_cause(report.findings), limit=_MOST_CAUSES, with_repo=True)
@@ -54,7 +56,11 @@ def _size(report: OrgReport) -> str:
 
 
 def _headlines(report: OrgReport) -> Iterator[str]:
-    yield f"Findings: {severity_counts(each.severity for each in report.findings)}"
+    yield f"Findings: {finding_counts((f.severity for f in report.findings), report.not_checked)}"
+    if report.accepted:
+        yield f"Accepted, and not counted: {plural(len(report.accepted), 'finding')}"
+    if report.undecided:
+        yield undecided_line(sum(report.undecided.values()))
     if report.totals.score is not None:
         yield f"Mean hygiene score: {report.totals.score:.1f}"
     if baseline := report.baseline:

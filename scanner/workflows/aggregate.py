@@ -15,6 +15,7 @@ from scanner.errors import IncompleteError, InputError
 from scanner.facts.clock import now
 from scanner.facts.meta import read_runs
 from scanner.facts.store import OnDuplicate
+from scanner.workflows.house_rules import check_house_rules
 from scanner.workflows.sinks import deliver, find_sinks
 from scanner.workflows.snapshots import load_snapshots
 from scanner.workflows.views import read_views
@@ -58,11 +59,13 @@ def aggregate(
         views(facts),
         config,
         now(),
-        baseline=judge(views([baseline]), config) if baseline else None,
+        baseline=judge(views([baseline]), config, check_house_rules) if baseline else None,
         coverage=coverage(read_runs(facts, on_invalid)),
         skipped=skipped,
         snapshots=snapshots,
         with_tables=any(sink.needs_tables for sink in sinks),
+        check_house=check_house_rules,
+        is_whole_org=all(map(os.path.isdir, facts)),
     )
     if not report.repos:  # An empty report would wipe the dashboards.
         raise InputError(f"No facts file is valid. Scan again.\n{skipped[-1].reason}")

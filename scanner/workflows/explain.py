@@ -3,22 +3,34 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from scanner.analysis.explain.context import Neighbourhood
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.explain.repo import explain_repo
 from scanner.analysis.explain.selection import Selection
-from scanner.analysis.findings.engine import all_findings
+from scanner.analysis.findings.accepting import Acceptances
+from scanner.analysis.findings.catalog import built_in_checked, built_in_not_checked, house_checked
+from scanner.analysis.findings.engine import all_findings, in_order
+from scanner.analysis.findings.state_rules import state_shared
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.errors import InputError
 from scanner.facts.clock import now
 from scanner.facts.decode import read_header
 from scanner.facts.store import OnDuplicate, facts_files, find_repo
+from scanner.workflows.house_rules import check_house_rules
 from scanner.workflows.snapshots import load_snapshots
 from scanner.workflows.views import read_views
 
 _DEFAULT_FACTS = Path("facts")
+
+
+class Explained(NamedTuple):
+    """`warnings` are about the entries of `findings.ignore`."""
+
+    explanation: Explanation
+    warnings: list[str]
 
 
 def explain(
@@ -30,7 +42,7 @@ def explain(
     snapshots_directory: Path | None,
     with_context: bool,
     on_duplicate: OnDuplicate,
-) -> Explanation:
+) -> Explained:
     """Explain each target, or with none every repo in `facts`."""
     directory = facts or _DEFAULT_FACTS
     paths = [_facts_of(target, directory) for target in targets] or [directory]
@@ -40,26 +52,52 @@ def explain(
         return read_views(files, config, snapshots, on_duplicate)
 
     repos: Iterable[RepoView] = views(paths)
+    if with_context or config.rules:
+        repos = list(repos)
+    acceptances = Acceptances(config.findings)
     around = None
     if with_context:
-        repos = list(repos)
-        around = Neighbourhood(repos, views(_other_files(paths, facts)), config.findings)
+        others = views(_other_files(paths, facts))
+        around = Neighbourhood(list(repos), others, config.findings, acceptances)
+    house = check_house_rules(repos, config, acceptances)
     moment = now()
-    explained = [
-        explain_repo(
-            repo,
-            around.findings(repo) if around else all_findings([repo], config.findings),
-            selection=selection,
-            context=around.context(repo, selection) if around else None,
-            weights=config.hygiene.weights,
-            now=moment,
+    explained, checked, read = [], {}, 0
+    for repo in repos:
+        read += 1
+        if not selection.admits(repo):
+            continue
+        name = repo.facts.repo
+        own = (
+            around.findings(repo) if around else all_findings([repo], config.findings, acceptances)
         )
-        for repo in repos
-        if selection.admits(repo)
-    ]
+        explained.append(
+            explain_repo(
+                repo,
+                in_order(own + house.findings_in(name)),
+                accepted=acceptances.accepted_in(name),
+                not_checked=[*house.not_checked_in(name), *built_in_not_checked(repo, config)],
+                undecided=house.undecided_in(name),
+                selection=selection,
+                context=around.context(repo, selection) if around else None,
+                weights=config.hygiene.weights,
+                now=moment,
+            )
+        )
+        rules = built_in_checked(repo, config) + house_checked(name, house, config)
+        # Only --context shows a state that another repo shares.
+        checked[name] = [rule for rule in rules if around or rule != state_shared.name]
     if not explained:
         raise selection.miss()
-    return Explanation(EXPLANATION_VERSION, explained)
+    has_all = bool(config.findings.ignore) and len(explained) == read and _are_all(paths, facts)
+    warnings = acceptances.warnings(checked, has_all_repos=has_all, is_org=has_all and read > 1)
+    return Explained(Explanation(EXPLANATION_VERSION, explained), list(warnings))
+
+
+def _are_all(paths: Sequence[Path], facts: Path | None) -> bool:
+    try:
+        return not _other_files(paths, facts)
+    except InputError:  # The facts directory is empty or missing, and these files are elsewhere.
+        return False
 
 
 def _other_files(paths: Sequence[Path], facts: Path | None) -> list[Path]:

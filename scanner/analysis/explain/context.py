@@ -7,6 +7,7 @@ from itertools import chain
 from scanner.analysis.explain.calls import call_row
 from scanner.analysis.explain.model import Caller, Context, Reader
 from scanner.analysis.explain.selection import Selection
+from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.states import StateClaim, StateRead, state_claims, state_reads
@@ -20,9 +21,13 @@ class Neighbourhood:
     """What bears on the repos being explained. Each of `others` is read once and let go."""
 
     def __init__(
-        self, explained: Sequence[RepoView], others: Iterable[RepoView], config: FindingsConfig
+        self,
+        explained: Sequence[RepoView],
+        others: Iterable[RepoView],
+        config: FindingsConfig,
+        acceptances: Acceptances,
     ) -> None:
-        self._config = config
+        self._config, self._acceptances = config, acceptances
         self._explained = {_name(repo) for repo in explained}
         self._repos = self._without_details = 0
         self._claims: list[StateClaim] = []
@@ -31,11 +36,12 @@ class Neighbourhood:
         self._shared: dict[str, list[Finding]] = defaultdict(list)
         for repo in chain(explained, (r for r in others if _name(r) not in self._explained)):
             self._add(repo)
-        for finding in shared_state_findings(self._claims, config):
+        for finding in shared_state_findings(self._claims, config, acceptances):
             self._shared[finding.repo.lower()].append(finding)
 
     def findings(self, repo: RepoView) -> list[Finding]:
-        return in_order(repo_findings(repo, self._config) + self._shared[_name(repo)])
+        own = repo_findings(repo, self._config, self._acceptances)
+        return in_order(own + self._shared[_name(repo)])
 
     def context(self, repo: RepoView, selection: Selection) -> Context:
         paths = {module.path for module in selection.modules(repo)}

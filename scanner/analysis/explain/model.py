@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scanner.analysis.findings.model import Finding
+from scanner.analysis.findings.model import Accepted, Finding, NotChecked
 from scanner.analysis.standing import Standing
 from scanner.facts.model import FoundBy, Kind, Locking, Pinned, RootReason, SourceKind
 
@@ -202,7 +202,8 @@ class RepoExplanation(Struct, frozen=True):
     """One repo, or the directories of it that `--module` and `--owner` select.
 
     `score` is null without Terraform; `dirty` and `skipped_dirs` if not recorded;
-    `releases_at` without a release snapshot.
+    `releases_at` without a release snapshot. `undecided` counts the blocks whose instances a
+    house rule could not see.
     """
 
     repo: str
@@ -229,6 +230,9 @@ class RepoExplanation(Struct, frozen=True):
     gaps: list[Gap]
     focus: Focus | None
     context: Context | None
+    accepted: list[Accepted] = []
+    not_checked: list[NotChecked] = []
+    undecided: int = 0
 
 
 class Explanation(Struct, frozen=True):

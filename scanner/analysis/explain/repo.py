@@ -19,7 +19,8 @@ from scanner.analysis.explain.model import (
 )
 from scanner.analysis.explain.selection import Selection
 from scanner.analysis.explain.upgrades import upgrades
-from scanner.analysis.findings.model import Finding
+from scanner.analysis.findings.model import Accepted, Finding, NotChecked
+from scanner.analysis.findings.undecided import UndecidedBlocks
 from scanner.analysis.hygiene import Weights, grade, tally
 from scanner.analysis.places import place_at, place_of
 from scanner.analysis.tooling import provider_standings, terraform_standings
@@ -32,6 +33,9 @@ def explain_repo(
     repo: RepoView,
     findings: Iterable[Finding],
     *,
+    accepted: Iterable[Accepted],
+    not_checked: list[NotChecked],
+    undecided: UndecidedBlocks,
     selection: Selection,
     context: Context | None,
     weights: Weights,
@@ -73,6 +77,9 @@ def explain_repo(
         gaps=[gap for module in modules for gap in _gaps(module)],
         focus=focus_on(repo, focused) if focused else None,
         context=context,
+        accepted=[each for each in accepted if selection.findings([each.finding])],
+        not_checked=not_checked,
+        undecided=sum(len(undecided.by_root.get(path, ())) for path in {m.path for m in modules}),
     )
 
 

@@ -1,10 +1,10 @@
 """Run the rules, and apply what the config says about them."""
 
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
-from functools import lru_cache
+from operator import attrgetter
 
-from scanner.analysis.findings.model import SEVERITIES, Finding, Identity
+from scanner.analysis.findings.accepting import Acceptances
+from scanner.analysis.findings.model import Finding, Identity
 from scanner.analysis.findings.rule import Input, Problem, Rule
 from scanner.analysis.findings.rules import REPO_RULES
 from scanner.analysis.findings.scope import Scope
@@ -12,30 +12,35 @@ from scanner.analysis.findings.state_rules import state_shared
 from scanner.analysis.places import lineage
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView
-from scanner.config import FindingsConfig, Ignore
-from scanner.globs import PathPatterns
+from scanner.config import FindingsConfig
 from scanner.terraform.state_identity import StateId
 
 
-def all_findings(repos: Sequence[RepoView], config: FindingsConfig) -> list[Finding]:
-    findings = [finding for repo in repos for finding in repo_findings(repo, config)]
+def all_findings(
+    repos: Sequence[RepoView], config: FindingsConfig, acceptances: Acceptances | None = None
+) -> list[Finding]:
+    """Run the built-in rules. What the config accepts is left out, and kept in `acceptances`."""
+    findings = [finding for repo in repos for finding in repo_findings(repo, config, acceptances)]
     claims = [claim for repo in repos for claim in state_claims(repo)]
-    return in_order(findings + shared_state_findings(claims, config))
+    return in_order(findings + shared_state_findings(claims, config, acceptances))
 
 
-def repo_findings(repo: RepoView, config: FindingsConfig) -> list[Finding]:
-    """Run every rule but `state-shared`. Of the problems with one identity, the first stands."""
+def repo_findings(
+    repo: RepoView, config: FindingsConfig, acceptances: Acceptances | None = None
+) -> list[Finding]:
+    """Run every built-in rule but `state-shared`."""
     scope = Scope(repo)
-    findings: dict[Identity, Finding] = {}
-    for rule in REPO_RULES:
-        for problem in rule.check(scope):
-            owners = _owners(repo, problem.module)
-            if finding := _finding(rule, problem, repo.facts.repo, owners, config):
-                findings.setdefault(finding.identity, finding)
-    return in_order(findings.values())
+    findings = (
+        _finding(rule, problem, repo.facts.repo, _owners(repo, problem.module), config)
+        for rule in REPO_RULES
+        for problem in rule.check(scope)
+    )
+    return _open(findings, acceptances or Acceptances(config))
 
 
-def shared_state_findings(claims: Iterable[StateClaim], config: FindingsConfig) -> list[Finding]:
+def shared_state_findings(
+    claims: Iterable[StateClaim], config: FindingsConfig, acceptances: Acceptances | None = None
+) -> list[Finding]:
     """Run `state-shared`. A root whose finding is ignored still shares its state with the rest."""
     by_state: dict[tuple[StateId, str], list[StateClaim]] = {}
     for claim in _distinct(list(claims)):
@@ -46,7 +51,17 @@ def shared_state_findings(claims: Iterable[StateClaim], config: FindingsConfig) 
         for sharing in by_state.values()
         for claim, problem in zip(sharing, state_shared.check(sharing), strict=False)
     )
-    return in_order({each.identity: each for each in findings if each}.values())
+    return _open(findings, acceptances or Acceptances(config))
+
+
+def _open(findings: Iterable[Finding | None], acceptances: Acceptances) -> list[Finding]:
+    """Of the findings with one identity, the first that is not accepted stands."""
+    distinct: dict[Identity, Finding] = {}
+    for finding in filter(None, findings):
+        earlier = distinct.setdefault(finding.identity, finding)
+        if earlier is not finding and acceptances.accepts(earlier):
+            distinct[finding.identity] = finding
+    return in_order(acceptances.still_open(distinct.values()))
 
 
 def _distinct(claims: list[StateClaim]) -> list[StateClaim]:
@@ -62,10 +77,7 @@ def _distinct(claims: list[StateClaim]) -> list[StateClaim]:
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     """Sort by severity, then repo, module, rule and subject."""
-    return sorted(
-        findings,
-        key=lambda f: (SEVERITIES.index(f.severity), f.repo.lower(), f.module, f.rule, f.subject),
-    )
+    return sorted(findings, key=attrgetter("order"))
 
 
 def _finding(
@@ -74,7 +86,7 @@ def _finding(
     severity = config.severity.get(rule.name, rule.severity)
     if severity == "off":
         return None
-    finding = Finding(
+    return Finding(
         rule=rule.name,
         severity="note" if problem.is_doubtful else severity,
         repo=repo,
@@ -87,7 +99,6 @@ def _finding(
         fix=problem.fix or rule.fix,
         cause=problem.cause,
     )
-    return None if any(_ignores(ignore, finding) for ignore in config.ignore) else finding
 
 
 def _owners(repo: RepoView, directory: str) -> list[str]:
@@ -96,17 +107,3 @@ def _owners(repo: RepoView, directory: str) -> list[str]:
         if module := repo.by_directory.get(path):
             return repo.owners_of(module)
     return repo.owners
-
-
-def _ignores(ignore: Ignore, finding: Finding) -> bool:
-    if not fnmatchcase(finding.rule, ignore.rule):
-        return False
-    if not fnmatchcase(finding.repo.lower(), ignore.repo.lower()):
-        return False
-    paths = (finding.file or ".", *lineage(finding.module), ".")
-    return not ignore.path or any(map(_patterns(ignore.path).match, paths))
-
-
-@lru_cache(maxsize=1024)
-def _patterns(path: str) -> PathPatterns:
-    return PathPatterns([path])

@@ -1,6 +1,7 @@
-"""A finding, and its severity."""
+"""A finding, its severity, and what stands in place of one."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
 Identity = tuple[str, str, str, str]
+
+NO_VALUES = "No instances are stored. Scan with --values."
 
 
 class Finding(Struct, frozen=True, gc=False):
@@ -30,6 +33,29 @@ class Finding(Struct, frozen=True, gc=False):
     def identity(self) -> Identity:
         """What stays the same while the code around it is edited."""
         return self.rule, self.repo.lower(), self.module, self.subject
+
+    @property
+    def order(self) -> tuple[int, str, str, str, str]:
+        severity = SEVERITIES.index(self.severity)
+        return severity, self.repo.lower(), self.module, self.rule, self.subject
+
+
+class Accepted(Struct, frozen=True, gc=False):
+    """A finding that an entry of `findings.ignore` accepts. `until` is its last day, if any."""
+
+    finding: Finding
+    reason: str
+    until: date | None
+
+
+class NotChecked(Struct, frozen=True, gc=False):
+    """A rule that could not run on a repo. Only a house rule makes a gate incomplete."""
+
+    rule: str
+    severity: Severity
+    repo: str
+    reason: str
+    is_house_rule: bool
 
 
 def reaches(severities: Iterable[Severity], threshold: Severity) -> bool:

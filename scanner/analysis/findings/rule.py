@@ -37,6 +37,8 @@ class Rule(NamedTuple, Generic[Input]):
     """It is silent without the release snapshot."""
     needs_providers: bool
     """It is silent without the provider snapshot."""
+    needs_values: bool
+    """It is silent on a repo with no stored instances."""
 
 
 def rule(
@@ -49,11 +51,11 @@ def rule(
     needs_details: bool = False,
     needs_releases: bool = False,
     needs_providers: bool = False,
+    needs_values: bool = False,
 ) -> Callable[[Callable[[Input], Iterable[Problem]]], Rule[Input]]:
     example = dedent(example).strip()
-    return lambda check: Rule(
-        name, severity, why, example, fix, check, needs_details, needs_releases, needs_providers
-    )
+    needs = needs_details, needs_releases, needs_providers, needs_values
+    return lambda check: Rule(name, severity, why, example, fix, check, *needs)
 
 
 def listed(names: list[str], limit: int = 3) -> str:

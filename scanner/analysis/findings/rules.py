@@ -7,6 +7,7 @@ from scanner.analysis.findings import (
     file_rules,
     resource_rules,
     state_rules,
+    value_rules,
     version_rules,
 )
 from scanner.analysis.findings.model import SEVERITIES
@@ -21,6 +22,8 @@ REPO_RULES: list[Rule[Scope]] = [
     file_rules.state_committed,
     version_rules.provider_conflict,
     version_rules.lock_mismatch,
+    value_rules.call_invalid,
+    value_rules.value_invalid,
     call_rules.module_unpinned,
     call_rules.module_branch_ref,
     call_rules.module_outdated,

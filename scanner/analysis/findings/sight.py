@@ -5,12 +5,14 @@ from msgspec.structs import replace
 
 from scanner.analysis.findings.file_rules import parse_error, state_committed
 from scanner.analysis.findings.rules import RULES
+from scanner.analysis.findings.undecided import UndecidedBlocks, lacks_values, undecided_blocks
 from scanner.analysis.places import lineage
 from scanner.analysis.states import StateClaim
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
 
 _NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
+_NEED_VALUES = {rule.name for rule in RULES if rule.needs_values}
 
 
 class Sight(Struct, frozen=True, gc=False):
@@ -20,6 +22,8 @@ class Sight(Struct, frozen=True, gc=False):
     scanned: frozenset[str]
     damaged: frozenset[str]
     skipped: frozenset[str]
+    lacks_values: bool
+    undecided: UndecidedBlocks
 
     def is_hidden(self, directory: str) -> bool:
         """Whether the facts may lack some of what a directory holds."""
@@ -27,7 +31,11 @@ class Sight(Struct, frozen=True, gc=False):
             return directory in self.damaged
         return not self.skipped.isdisjoint(lineage(directory))
 
-    def could_show(self, rule: str, directory: str) -> bool:
+    def could_show(self, rule: str, directory: str, subject: str = "") -> bool:
+        if rule in _NEED_VALUES and (
+            self.lacks_values or self.undecided.may_hide(directory, subject)
+        ):
+            return False
         if rule in _NEED_DETAILS and not self.has_details:
             return False
         # These two are about files, whatever blocks they hold.
@@ -44,6 +52,8 @@ def sight_of(repo: RepoView) -> Sight:
         scanned=frozenset(repo.by_directory),
         damaged=frozenset([*repo.damaged, *broken]),
         skipped=frozenset(details.skipped_dirs if details else ()),
+        lacks_values=lacks_values(repo),
+        undecided=undecided_blocks(repo),
     )
 
 

@@ -6,6 +6,7 @@ from itertools import chain
 from msgspec import Struct
 
 from scanner.analysis.findings.engine import shared_state_findings
+from scanner.analysis.findings.house import HouseCheck
 from scanner.analysis.findings.model import Finding, Identity
 from scanner.analysis.findings.sight import Sight, presumed
 from scanner.analysis.hygiene import mean_score
@@ -20,6 +21,7 @@ class Side(Struct, frozen=True):
     sights: dict[str, Sight]
     """By repo, in lower case, as `claims` is."""
     claims: dict[str, list[StateClaim]]
+    house: HouseCheck
 
 
 def compare(old: Side, new: Side, config: FindingsConfig) -> Comparison:
@@ -51,7 +53,11 @@ def _absence(side: Side, other: Side, config: FindingsConfig) -> dict[Identity, 
         for each in side.findings
         if (sight := other.sights.get(each.repo.lower()))
         if each.identity in known
-        or (each.identity not in possible and sight.could_show(each.rule, each.module))
+        or (
+            each.identity not in possible
+            and sight.could_show(each.rule, each.module, each.subject)
+            and other.house.could_show(each)
+        )
     }
 
 

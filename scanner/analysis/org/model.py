@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from scanner.analysis.coverage import Coverage
-from scanner.analysis.findings.model import Finding, Identity
+from scanner.analysis.findings.model import Accepted, Finding, Identity, NotChecked
 from scanner.analysis.hygiene import Check
 from scanner.analysis.metrics import MetricsReport
 from scanner.analysis.standing import Standing
@@ -143,6 +143,9 @@ class OrgReport(Struct, frozen=True):
     `tables` is empty unless a sink asked for them, and `baseline` None unless one was given.
     `releases_at` is when the release snapshot was written, if there is one.
     `blind_rules` lacked the snapshot or the details that they need, so their silence is no zero.
+    `not_checked` holds the built-in rules that need instances only if some repo has them stored.
+    `undecided` counts, by repo, the blocks whose instances the house rules could not see.
+    `config_warnings` are about the entries of `findings.ignore`.
     """
 
     generated_at: str
@@ -160,3 +163,7 @@ class OrgReport(Struct, frozen=True):
     coverage: list[Coverage]
     skipped: list[Skipped]
     tables: list[Table]
+    accepted: list[Accepted]
+    not_checked: list[NotChecked]
+    undecided: dict[str, int]
+    config_warnings: list[str]

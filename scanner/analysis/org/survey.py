@@ -1,13 +1,17 @@
 """Read a stream of repos into an org report, keeping only what crosses repos."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from itertools import chain
 
 from scanner.analysis.coverage import Coverage
 from scanner.analysis.environments import locking
+from scanner.analysis.findings.accepting import Acceptances
+from scanner.analysis.findings.catalog import built_in_checked, built_in_not_checked, house_checked
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
+from scanner.analysis.findings.house import HouseCheck
+from scanner.analysis.findings.model import Finding, NotChecked
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.sight import sight_of
 from scanner.analysis.hygiene import mean_score
@@ -24,18 +28,34 @@ from scanner.analysis.states import state_claims
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 
+CheckHouse = Callable[[Iterable[RepoView], Config, Acceptances], HouseCheck]
+"""Runs the house rules. It is given the stream of repos, so that each is read only once."""
 
-def judge(repos: Iterable[RepoView], config: Config) -> Side:
+
+def judge(
+    repos: Iterable[RepoView],
+    config: Config,
+    check_house: CheckHouse | None = None,
+    acceptances: Acceptances | None = None,
+) -> Side:
     """Give the findings and scores, which is all that a baseline needs."""
-    summaries, findings, sights, claims = [], [], {}, {}
-    for repo in repos:
+    acceptances = acceptances or Acceptances(config.findings)
+    findings: list[Finding] = []
+    summaries, sights, claims = [], {}, {}
+
+    def judged(repo: RepoView) -> RepoView:
         summaries.append(_summary(repo))
         name = repo.facts.repo.lower()
         sights[name] = sight_of(repo)
-        findings += repo_findings(repo, config.findings)
+        findings.extend(repo_findings(repo, config.findings, acceptances))
         claims[name] = state_claims(repo)
-    findings += shared_state_findings(chain(*claims.values()), config.findings)
-    return Side(summaries, in_order(findings), sights, claims)
+        return repo
+
+    stream = map(judged, repos)
+    house = check_house(stream, config, acceptances) if check_house else HouseCheck()
+    deque(stream, maxlen=0)
+    shared = shared_state_findings(chain(*claims.values()), config.findings, acceptances)
+    return Side(summaries, in_order(findings + shared + house.findings), sights, claims, house)
 
 
 def survey(
@@ -48,22 +68,38 @@ def survey(
     skipped: list[Skipped],
     snapshots: Snapshots,
     with_tables: bool,
+    check_house: CheckHouse | None = None,
+    is_whole_org: bool = False,
 ) -> OrgReport:
     measurer, teams, uses = Measurer(config.labels), Teams(config.hygiene.weights), ModuleUses()
     tools = ToolUses()
     tables = Tables() if with_tables else None
     roots: set[tuple[str, str]] = set()
+    acceptances = Acceptances(config.findings)
+    checked: dict[str, list[str]] = {}
+    not_checked: list[NotChecked] = []
+    expanded: list[str] = []
 
     def gathered(repo: RepoView) -> RepoView:
         for gatherer in (measurer, teams, uses, tools, tables):
             if gatherer:
                 gatherer.add(repo)
         roots.update((repo.facts.repo, root.path) for root in repo.roots)
+        checked[repo.facts.repo] = built_in_checked(repo, config)
+        not_checked.extend(built_in_not_checked(repo, config))
+        if repo.values:
+            expanded.append(repo.facts.repo)
         return repo
 
-    side = judge(map(gathered, repos), config)
+    side = judge(map(gathered, repos), config, check_house, acceptances)
+    for name, rules in checked.items():
+        rules += house_checked(name, side.house, config)
+    accepted = [each for name in checked for each in acceptances.accepted_in(name)]
+    not_checked = side.house.not_checked + (not_checked if expanded else [])
+    is_whole_org = is_whole_org and not skipped
     generated_at = f"{now:%Y-%m-%dT%H:%M:%SZ}"
-    metrics = measurer.report(Whole(side.findings, teams.scores_by_org(), coverage), generated_at)
+    whole = Whole(side.findings, teams.scores_by_org(), coverage, accepted, not_checked)
+    metrics = measurer.report(whole, generated_at)
     comparison = compare(baseline, side, config.findings) if baseline else None
     return OrgReport(
         generated_at=generated_at,
@@ -75,12 +111,18 @@ def survey(
         modules=uses.most_used(),
         tools=tools.furthest_behind(),
         releases_at=snapshots.catalog.generated_at,
-        blind_rules=_blind_rules(side, snapshots),
+        blind_rules=_blind_rules(side, snapshots, not_checked, has_values=bool(expanded)),
         teams=teams.with_findings(side.findings),
         baseline=comparison,
         coverage=coverage,
         skipped=skipped,
         tables=tables.finish(metrics, side.findings, comparison) if tables else [],
+        accepted=accepted,
+        not_checked=not_checked,
+        undecided={name: n for name in checked if (n := side.house.undecided_in(name).count)},
+        config_warnings=list(
+            acceptances.warnings(checked, has_all_repos=is_whole_org, is_org=is_whole_org)
+        ),
     )
 
 
@@ -122,14 +164,20 @@ def _totals(side: Side) -> Totals:
     )
 
 
-def _blind_rules(side: Side, snapshots: Snapshots) -> frozenset[str]:
+def _blind_rules(
+    side: Side, snapshots: Snapshots, not_checked: list[NotChecked], has_values: bool
+) -> frozenset[str]:
     has_details = any(repo.has_details for repo in side.repos)
-    return frozenset(
+    with_roots = {repo.repo for repo in side.repos if repo.roots or repo.units}
+    missed = Counter(each.rule for each in not_checked if each.repo in with_roots)
+    everywhere = {each.rule for each in not_checked if missed[each.rule] == len(with_roots)}
+    return frozenset(everywhere - {each.rule for each in side.findings}).union(
         rule.name
         for rule in RULES
         if (rule.needs_details and not has_details)
         or (rule.needs_releases and not snapshots.catalog.has_snapshot)
         or (rule.needs_providers and not snapshots.providers)
+        or (rule.needs_values and not has_values)
     )
 
 

@@ -1,12 +1,14 @@
 """Pack an org report into the compact JSON that `script/data.js` unpacks."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec import to_builtins
 
-from scanner.analysis.findings.rules import RULES
+from scanner.analysis.findings.catalog import every_rule
 from scanner.analysis.org.model import OrgReport
 from scanner.config import Config
+from scanner.output.unjudged import by_reason
 
 _FINDING = (
     *("rule", "severity", "repo", "module", "owners", "file", "line"),
@@ -32,8 +34,14 @@ def page_data(report: OrgReport, config: Config) -> dict[str, object]:
                 "why": rule.why,
                 "is_blind": rule.name in report.blind_rules,
             }
-            for rule in RULES
+            for rule in every_rule(config)
         ],
+        "not_checked": [
+            {"rule": rule, "reason": reason, "repos": repos}
+            for (rule, reason), repos in by_reason(report.not_checked).items()
+        ],
+        "undecided": report.undecided,
+        "accepted": _accepted(report),
         "rates": to_builtins(report.rates),
         "modules": to_builtins(report.modules),
         "tools": to_builtins(report.tools),
@@ -42,6 +50,14 @@ def page_data(report: OrgReport, config: Config) -> dict[str, object]:
         "coverage": to_builtins(report.coverage),
         "skipped": to_builtins(report.skipped),
     }
+
+
+def _accepted(report: OrgReport) -> list[dict[str, object]]:
+    counts = Counter((each.finding.rule, each.reason, each.until) for each in report.accepted)
+    return [
+        {"rule": rule, "reason": reason, "until": to_builtins(until), "findings": findings}
+        for (rule, reason, until), findings in counts.most_common()
+    ]
 
 
 def _baseline(report: OrgReport) -> dict[str, object] | None:

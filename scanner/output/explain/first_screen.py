@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import RepoExplanation, Root, Spread, Unit
 from scanner.analysis.findings.model import Finding
-from scanner.output.document import Block, Bullets, Heading, Item, Span, Text, code, dim
+from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
 from scanner.output.findings import finding_items
-from scanner.output.phrases import Parts, names, owner_names, place, severity_counts
+from scanner.output.phrases import Parts, names, owner_names, place
 from scanner.output.text import ago, and_units, plural
+from scanner.output.unjudged import finding_counts, undecided_line
 
 MOST_CAUSES = 5
 _MOST_SPREADS = 3
@@ -85,6 +86,8 @@ def _unknowns(repo: RepoExplanation, limit: int | None) -> Iterator[Text]:
     unsure = sum(bool(root.backend) and root.locking == "unknown" for root in _standalone(repo))
     if unsure and repo.skipped_dirs is not None:
         yield f"Locking of {plural(unsure, 'root')}: the backend block doesn't settle it"
+    if repo.undecided:
+        yield undecided_line(repo.undecided)
     if repo.context and (blind := repo.context.without_details):
         yield f"The state of {plural(blind, 'other repo')}, whose facts have no details"
 
@@ -94,8 +97,16 @@ def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iter
         return
     shown = causes[:MOST_CAUSES]
     cut = f" (top {len(shown)} of {len(causes):,} causes; see --all)" if causes != shown else ""
-    yield Heading(f"Problems: {severity_counts(each.severity for each in repo.findings)}{cut}")
+    counts = finding_counts((each.severity for each in repo.findings), repo.not_checked)
+    yield Heading(f"Problems: {counts}{cut}")
     yield from finding_items(shown, limit=MOST_CAUSES, with_repo=False)
+
+
+def accepted_count(repo: RepoExplanation) -> Block:
+    count = plural(len(repo.accepted), "accepted finding")
+    return Paragraph(
+        (dim(f"Not counted: {count}. "), code("--accepted"), dim(" gives the reasons."))
+    )
 
 
 def backends(repo: RepoExplanation) -> Iterator[Block]:

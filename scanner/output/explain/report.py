@@ -6,16 +6,19 @@ from scanner.analysis.explain.model import Explanation, RepoExplanation
 from scanner.analysis.findings.causes import by_cause
 from scanner.output.document import Block
 from scanner.output.explain import details, first_screen, relations, releases, upgrades
+from scanner.output.unjudged import accepted_blocks, not_checked_blocks
 
 _MOST_ROWS = 10
 
 
-def explain_document(explanation: Explanation, everything: bool) -> Iterator[Block]:
+def explain_document(
+    explanation: Explanation, everything: bool, with_accepted: bool = False
+) -> Iterator[Block]:
     for repo in explanation.repos:
-        yield from _sections(repo, everything)
+        yield from _sections(repo, everything, with_accepted)
 
 
-def _sections(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
+def _sections(repo: RepoExplanation, everything: bool, with_accepted: bool) -> Iterator[Block]:
     """The long lists come last, so that Markdown cut to size loses only them."""
     limit = None if everything else _MOST_ROWS
     causes = by_cause(repo.findings)
@@ -24,7 +27,14 @@ def _sections(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
         yield from relations.focus(repo.focus, limit)
         yield from details.environments(repo, limit)
     yield from first_screen.not_known(repo, everything)
+    # Most scans have no --values, so the built-in rules that need it are named only on request.
+    not_checked = (each for each in repo.not_checked if each.is_house_rule or everything)
+    yield from not_checked_blocks(not_checked, with_repos=False)
     yield from first_screen.biggest_problems(repo, causes)
+    if with_accepted or (everything and repo.accepted):
+        yield from accepted_blocks(repo.accepted, None, with_repo=False)
+    elif repo.accepted:
+        yield first_screen.accepted_count(repo)
     yield from first_screen.backends(repo)
     yield from first_screen.versions(repo.several_versions, everything)
     if repo.context:

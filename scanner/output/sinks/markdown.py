@@ -9,19 +9,37 @@ from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
 from scanner.output.findings import finding_items
 from scanner.output.markdown import render
-from scanner.output.phrases import owner_names, severity_counts
+from scanner.output.phrases import owner_names
 from scanner.output.standings import NO_RELEASES, STANDING_HEADERS, standing_cells
 from scanner.output.text import and_units, plural
 from scanner.output.title import org_title
+from scanner.output.unjudged import (
+    accepted_blocks,
+    finding_counts,
+    not_checked_blocks,
+    undecided_line,
+)
 
 _STEP_SUMMARY_BYTES = 1024 * 1024
 _MOST_CAUSES = 15
 _MOST_ROWS = 20
 _MOST_VERSIONS = 4
+_MOST_ACCEPTED = 5
 
 
 def emit(report: OrgReport, _config: Config) -> Iterator[tuple[str, bytes]]:
-    sections = (_headline, _gaps, _changes, _findings, _teams, _rates, _modules, _behind, _repos)
+    sections = (
+        _headline,
+        _gaps,
+        _changes,
+        _findings,
+        _teams,
+        _rates,
+        _modules,
+        _behind,
+        _repos,
+        _accepted,
+    )
     blocks = (block for section in sections for block in section(report))
     yield "report.md", render(blocks, _STEP_SUMMARY_BYTES).encode()
 
@@ -36,7 +54,9 @@ def _headline(report: OrgReport) -> Iterator[Block]:
     )
     if totals.score is not None:
         score = Span(f"{totals.score:.1f}", "strong")
-        findings = severity_counts(each.severity for each in report.findings)
+        findings = finding_counts((each.severity for each in report.findings), report.not_checked)
+        if report.accepted:
+            findings += f". Accepted, and not counted: {len(report.accepted):,}"
         yield Paragraph(("Hygiene score ", score, f" of 100. Findings: {findings}."))
     scans = [repo.scanned_at for repo in report.repos if repo.scanned_at]
     oldest = (" The oldest facts are from ", code(min(scans)), ".") if scans else ()
@@ -52,6 +72,9 @@ def _gaps(report: OrgReport) -> Iterator[Block]:
     unknown = "States, lock files and lines"
     bare = [(code(each.repo), unknown) for each in report.repos if not each.has_details]
     yield from _table("Facts without details", ("Repo", "Unknown"), bare)
+    if report.undecided:
+        yield Paragraph(undecided_line(sum(report.undecided.values())))
+    yield from not_checked_blocks(report.not_checked, with_repos=True)
 
 
 def _changes(report: OrgReport) -> Iterator[Block]:
@@ -167,6 +190,11 @@ def _repos(report: OrgReport) -> Iterator[Block]:
     ]
     headers = ("Repo", "Score", "Roots", "Owners")
     yield from _table("Repos, lowest score first", headers, rows, numeric=(1, 2))
+
+
+def _accepted(report: OrgReport) -> Iterator[Block]:
+    if report.accepted:
+        yield from accepted_blocks(report.accepted, _MOST_ACCEPTED, with_repo=True)
 
 
 def _table(

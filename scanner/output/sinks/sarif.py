@@ -4,17 +4,19 @@ import gzip
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import quote
 
 import msgspec
 
 from scanner import __version__
-from scanner.analysis.findings.model import SEVERITIES, Finding, Identity
-from scanner.analysis.findings.rules import RULES
+from scanner.analysis.findings.catalog import RuleText, every_rule
+from scanner.analysis.findings.model import SEVERITIES, Finding, Identity, NotChecked
 from scanner.analysis.org.model import OrgReport, RepoSummary
 from scanner.config import Config
 from scanner.files import repo_stem
 from scanner.output.text import plural, printable
+from scanner.output.unjudged import undecided_line
 
 # GitHub refuses a whole file that is past either limit.
 MAX_RESULTS = 25_000
@@ -29,17 +31,35 @@ _LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": 
 _Object = dict[str, object]
 
 
+class _Setting(NamedTuple):
+    """What a repo's run holds besides its findings."""
+
+    repo: RepoSummary
+    rules: list[RuleText]
+    is_new: dict[Identity, bool]
+    not_checked: list[NotChecked]
+    accepted: int
+    undecided: int
+
+
 def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
     """A repo with no findings gets an empty run, which is what closes its alerts."""
     by_repo: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in sorted(report.findings, key=lambda each: SEVERITIES.index(each.severity)):
         by_repo[finding.repo].append(finding)
     is_new = report.baseline.is_new if report.baseline else {}
+    not_checked: defaultdict[str, list[NotChecked]] = defaultdict(list)
+    for each in report.not_checked:
+        not_checked[each.repo].append(each)
+    accepted = Counter(each.finding.repo for each in report.accepted)
+    rules = every_rule(config)
     taken: set[str] = set()
     for repo in report.repos:
         stem = _stem(repo.repo, taken)
         taken.add(stem.lower())
-        yield f"sarif/{stem}.sarif", _fitted_log(repo, by_repo[repo.repo], is_new)
+        name, undecided = repo.repo, report.undecided.get(repo.repo, 0)
+        setting = _Setting(repo, rules, is_new, not_checked[name], accepted[name], undecided)
+        yield f"sarif/{stem}.sarif", _fitted_log(setting, by_repo[name])
 
 
 def _stem(repo: str, taken: set[str]) -> str:
@@ -54,11 +74,11 @@ def _digest(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]
 
 
-def _fitted_log(repo: RepoSummary, findings: list[Finding], is_new: dict[Identity, bool]) -> bytes:
+def _fitted_log(setting: _Setting, findings: list[Finding]) -> bytes:
     """Drop findings from the end until GitHub would take the file."""
     kept = findings[:MAX_RESULTS]
     while True:
-        run = _run(repo, kept, is_new, left_out=len(findings) - len(kept))
+        run = _run(setting, kept, left_out=len(findings) - len(kept))
         log = msgspec.json.encode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + b"\n"
         if not kept or len(log) < MAX_GZIPPED_BYTES or _gzipped_size(log) < MAX_GZIPPED_BYTES:
             return log
@@ -70,23 +90,38 @@ def _gzipped_size(log: bytes) -> int:
     return len(gzip.compress(log, compresslevel=1))
 
 
-def _run(
-    repo: RepoSummary, findings: list[Finding], is_new: dict[Identity, bool], left_out: int
-) -> _Object:
-    rules = _rules({finding.rule for finding in findings})
+def _run(setting: _Setting, findings: list[Finding], left_out: int) -> _Object:
+    """Accepted findings are only counted: GitHub opens an alert for a suppressed result too."""
+    rules = _rules(setting.rules, {finding.rule for finding in findings})
+    accepted = {"accepted": setting.accepted} if setting.accepted else {}
     run: _Object = {
         "tool": {"driver": {"name": "tffacts", "version": __version__, "rules": rules}},
-        "properties": {"repo": repo.repo, "commit": repo.commit},
-        "results": list(_results(findings, is_new)),
+        "properties": {"repo": setting.repo.repo, "commit": setting.repo.commit, **accepted},
+        "results": list(_results(findings, setting.is_new)),
     }
-    if left_out:
-        text = f"Left out to fit GitHub's limits: {plural(left_out, 'finding')}, the least severe."
-        notes = [{"level": "warning", "message": {"text": text}}]
-        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
+    if notes := list(_notifications(setting, left_out)):
+        is_whole = not any(each.is_house_rule for each in setting.not_checked)
+        run["invocations"] = [
+            {"executionSuccessful": is_whole, "toolExecutionNotifications": notes}
+        ]
     return run
 
 
-def _rules(names: set[str]) -> list[_Object]:
+def _notifications(setting: _Setting, left_out: int) -> Iterator[_Object]:
+    if left_out:
+        text = f"Left out to fit GitHub's limits: {plural(left_out, 'finding')}, the least severe."
+        yield {"level": "warning", "message": {"text": text}}
+    for each in setting.not_checked:
+        yield {
+            "level": "error" if each.is_house_rule else "note",
+            "message": {"text": _literal(f"{each.rule} was not checked. {each.reason}")},
+            "associatedRule": {"id": each.rule},
+        }
+    if setting.undecided:
+        yield {"level": "note", "message": {"text": undecided_line(setting.undecided)}}
+
+
+def _rules(rules: list[RuleText], names: set[str]) -> list[_Object]:
     return [
         {
             "id": rule.name,
@@ -96,7 +131,7 @@ def _rules(names: set[str]) -> list[_Object]:
             "defaultConfiguration": {"level": rule.severity},
             "properties": {"tags": ["terraform"]},
         }
-        for rule in RULES
+        for rule in rules
         if rule.name in names
     ]
 

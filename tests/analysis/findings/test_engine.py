@@ -12,7 +12,8 @@ from scanner.analysis.findings.rules import RULES
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.states import state_claims, state_reads
 from scanner.analysis.view import RepoView
-from scanner.config import DEFAULT_WEIGHTS, FindingsConfig, Ignore
+from scanner.config import DEFAULT_WEIGHTS, FindingsConfig
+from scanner.config_findings import Ignore
 from scanner.facts.model import Repo
 from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
 from scanner.facts.store import read_repos
@@ -58,7 +59,11 @@ def test_case(name, findings):
 
 
 def test_every_rule_has_a_case(findings):
-    on_facts_alone = [rule for rule in RULES if not (rule.needs_releases or rule.needs_providers)]
+    on_facts_alone = [
+        rule
+        for rule in RULES
+        if not (rule.needs_releases or rule.needs_providers or rule.needs_values)
+    ]
     assert {f.rule for f in findings} == {rule.name for rule in on_facts_alone}
 
 
@@ -77,7 +82,7 @@ def test_each_example_breaks_its_rule(tmp_path):
     aws = ProviderSchema("registry.terraform.io/hashicorp/aws", "5.0.0", types, {})
     views = scanned(tmp_path, known._replace(providers=[aws]))
     found = {(f.repo, f.rule) for f in all_findings(list(views.values()), DEFAULTS)}
-    assert {(f"local/{rule.name}", rule.name) for rule in RULES} <= found
+    assert {(f"local/{rule.name}", rule.name) for rule in RULES if not rule.needs_values} <= found
 
 
 def test_messages(findings):

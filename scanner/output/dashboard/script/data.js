@@ -49,3 +49,9 @@ export function byCause(some) {
   const named = [...groups.keys()].sort().map((key) => groups.get(key));
   return named.sort((a, b) => rank(a) - rank(b) || b.length - a.length);
 }
+
+/** What was not checked, of one rule or in one repo if the filters name one. */
+export const notChecked = ({ rule, repo }) =>
+  report.not_checked.filter(
+    (each) => (!rule || each.rule === rule) && (!repo || each.repos.includes(repo)),
+  );

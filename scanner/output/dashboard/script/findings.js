@@ -1,5 +1,5 @@
 // Findings, one row for each cause, and one for each finding once a cause is opened.
-import { byCause, distinct, rules, SEVERITIES } from "./data.js";
+import { byCause, distinct, notChecked, rules, SEVERITIES } from "./data.js";
 import { el } from "./dom.js";
 import {
   card,
@@ -91,6 +91,15 @@ function findingColumns(state) {
   ].filter(Boolean);
 }
 
+/** Whether an empty list could be for want of a check. */
+export const isUnsure = (state) => notChecked(state).length > 0 || rules.get(state.rule)?.is_blind;
+
+export function noFindings(state) {
+  if (!isUnsure(state)) return "No findings.";
+  const names = state.rule ? [state.rule] : distinct(notChecked(state).map(({ rule }) => rule));
+  return `Nothing was found, but findings may be missing. Not checked: ${names.join(", ")}.`;
+}
+
 export function findingsView(some, state) {
   const groups = state.cause ? some.map((finding) => [finding]) : byCause(some);
   const causes = !state.cause && some.length && plural(groups.length, "cause");
@@ -101,8 +110,8 @@ export function findingsView(some, state) {
       : state.status === "new"
         ? "New findings"
         : "Findings",
-    separated([plural(some.length, "finding"), causes]),
+    separated([(some.length || !isUnsure(state)) && plural(some.length, "finding"), causes]),
     rule && el("p.explainer", el("strong", rule.name), " ", prose(rule.why)),
-    some.length ? pagedTable(findingColumns(state), groups, state) : empty("No findings."),
+    some.length ? pagedTable(findingColumns(state), groups, state) : empty(noFindings(state)),
   );
 }

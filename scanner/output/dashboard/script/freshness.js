@@ -1,5 +1,5 @@
 // How old the facts are, and what the report leaves out.
-import { report, repos, sum } from "./data.js";
+import { distinct, report, repos, sum } from "./data.js";
 import { attributed, el } from "./dom.js";
 import { repoLink, separated, severityLabel, severityMark } from "./parts.js";
 import { isStale, scannedAt, STALE_DAYS } from "./repos.js";
@@ -50,6 +50,45 @@ function notice(severity, summary, items) {
   return el("details.notice", el("summary", severityMark(severity), summary), list);
 }
 
+const MOST_REPOS = 3;
+
+function notCheckedItem({ rule, reason, repos: names }) {
+  const rest = names.length - MOST_REPOS;
+  const where = separated(
+    [...names.slice(0, MOST_REPOS).map(repoLink), rest > 0 && `${number(rest)} more`],
+    ", ",
+  );
+  return [el("code", rule), " in ", where, " ", el("span.dim", reason)];
+}
+
+function ruleNotices() {
+  const rules = distinct(report.not_checked.map(({ rule }) => rule));
+  const undecided = Object.entries(report.undecided);
+  const blocks = sum(undecided, ([, count]) => count);
+  const accepted = sum(report.accepted, ({ findings }) => findings);
+  return [
+    notice(
+      "warning",
+      `Not checked: ${plural(rules.length, "rule")}, so findings may be missing.`,
+      report.not_checked.map(notCheckedItem),
+    ),
+    notice(
+      "note",
+      `House rules could not see the instances of ${plural(blocks, "undecided block")}.`,
+      undecided.map(([repo, count]) => [repoLink(repo), " ", el("span.dim", number(count))]),
+    ),
+    notice(
+      "note",
+      `The config accepts ${plural(accepted, "finding")}, which no figure here includes.`,
+      report.accepted.map(({ rule, reason, until, findings }) => [
+        el("code", rule),
+        ` ${plural(findings, "finding")}${until ? `, until ${until}` : ""} `,
+        el("span.dim", reason),
+      ]),
+    ),
+  ];
+}
+
 export function notices() {
   const bare = repos.filter((repo) => !repo.has_details);
   const failures = report.coverage.flatMap((run) => run.failures);
@@ -74,5 +113,6 @@ export function notices() {
       `The facts of ${plural(bare.length, "repo")} lack details, so states, lock files and lines are unknown there.`,
       bare.map(({ repo }) => repoLink(repo)),
     ),
+    ...ruleNotices(),
   ];
 }

@@ -47,11 +47,13 @@ function scoreTile({ totals, baseline }) {
   );
 }
 
-function findingsTile({ totals }) {
+function findingsTile({ totals, not_checked }) {
+  const missed = distinct(not_checked.map(({ rule }) => rule)).length;
   return tile(
     "Findings",
     countLink({ view: "findings" }, findings.length, "open"),
-    severityCounts(totals),
+    (findings.length > 0 || !missed) && severityCounts(totals),
+    missed > 0 && el("p", link({ view: "rules" }, `${plural(missed, "rule")} not checked`)),
   );
 }
 

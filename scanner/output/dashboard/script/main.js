@@ -1,7 +1,7 @@
 // Draw the view that the URL names, and wire the search box.
 import { attributed, byId, el, fill } from "./dom.js";
 import { showFilters } from "./filters.js";
-import { findingsView } from "./findings.js";
+import { findingsView, isUnsure, noFindings } from "./findings.js";
 import { freshness, notices } from "./freshness.js";
 import { modulesView, moduleView } from "./modules.js";
 import { overview } from "./overview.js";
@@ -65,6 +65,8 @@ function tabs(previews, state) {
 }
 
 function noRows({ list, target }, previews) {
+  if (list.noun === "finding" && !target.q && !target.status && isUnsure(target))
+    return empty(noFindings(target));
   if (!["q", ...list.filters].some((name) => target[name]))
     return empty(`This report has no ${list.view}.`);
   const elsewhere = previews

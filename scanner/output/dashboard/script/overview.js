@@ -12,7 +12,7 @@ import {
   sum,
 } from "./data.js";
 import { el } from "./dom.js";
-import { causeItem } from "./findings.js";
+import { causeItem, noFindings } from "./findings.js";
 import { headline, isChecked } from "./headline.js";
 import { moduleLink, moduleReach } from "./modules.js";
 import { card, empty } from "./parts.js";
@@ -39,7 +39,7 @@ function worklistCard() {
           "ul.rows",
           shown.map((team) => worklist(team, limit)),
         )
-      : empty("Nothing to fix."),
+      : empty(report.not_checked.length ? noFindings({}) : "Nothing to fix."),
   );
 }
 

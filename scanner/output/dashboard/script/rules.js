@@ -1,11 +1,11 @@
 // How far each rule's findings reach: per repo and per root, since a monorepo can swamp the roots.
 import { meter } from "./chart.js";
-import { report } from "./data.js";
+import { notChecked, report } from "./data.js";
 import { el } from "./dom.js";
 import { card, prose, severityMark, tag } from "./parts.js";
 import { link } from "./route.js";
 import { countColumn, pagedTable } from "./table.js";
-import { number, percent } from "./words.js";
+import { number, percent, plural } from "./words.js";
 
 const RATES = new Map(report.rates.map((rate) => [rate.rule, rate]));
 
@@ -35,10 +35,20 @@ function ruleName(rule) {
   return el("span.severity", mark, name);
 }
 
+const COUNT = countColumn("Findings", (rule) => reach(rule, "findings"));
+
+/** A rule that did not run has no count, and one that ran on some repos says so. */
+function countCell(rule) {
+  if (rule.is_blind && rule.severity !== "off") return tag("wary", "not checked");
+  const missed = notChecked({ rule: rule.name }).flatMap(({ repos }) => repos).length;
+  const note = missed > 0 && el("p.dim", `not checked in ${plural(missed, "repo")}`);
+  return [COUNT.cell(rule), note];
+}
+
 const RULE_COLUMNS = [
   { title: "Rule", sort: (rule) => rule.name, cell: ruleName },
   { title: "Why it matters", cell: (rule) => el("span.dim", prose(rule.why)) },
-  countColumn("Findings", (rule) => reach(rule, "findings")),
+  { ...COUNT, cell: countCell },
   rateColumn("Per repo", "repos"),
   rateColumn("Per root", "roots"),
 ];

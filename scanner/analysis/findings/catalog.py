@@ -1,0 +1,55 @@
+"""The built-in rules and the house rules as one list, and which of them ran on a repo."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scanner.analysis.findings.house import HouseCheck, fix_of, why_of
+from scanner.analysis.findings.model import NO_VALUES, NotChecked, Severity
+from scanner.analysis.findings.rules import RULES
+from scanner.analysis.findings.undecided import lacks_values
+from scanner.analysis.view import RepoView
+from scanner.config import Config
+
+
+class RuleText(NamedTuple):
+    """`severity` is the rule's own, before `findings.severity`."""
+
+    name: str
+    severity: Severity
+    why: str
+    fix: str
+
+
+def every_rule(config: Config) -> list[RuleText]:
+    return [
+        *(RuleText(rule.name, rule.severity, rule.why, rule.fix) for rule in RULES),
+        *(RuleText(rule.name, rule.severity, why_of(rule), fix_of(rule)) for rule in config.rules),
+    ]
+
+
+def built_in_not_checked(repo: RepoView, config: Config) -> Iterator[NotChecked]:
+    for rule in RULES:
+        severity = config.findings.severity.get(rule.name, rule.severity)
+        if rule.needs_values and severity != "off" and lacks_values(repo):
+            yield NotChecked(rule.name, severity, repo.facts.repo, NO_VALUES, is_house_rule=False)
+
+
+def built_in_checked(repo: RepoView, config: Config) -> list[str]:
+    """Name the rules that are on, and that have what they need."""
+    return [
+        rule.name
+        for rule in RULES
+        if config.findings.severity.get(rule.name) != "off"
+        and not (rule.needs_details and repo.facts.details is None)
+        and not (rule.needs_releases and not repo.snapshots.catalog.has_snapshot)
+        and not (rule.needs_providers and not repo.snapshots.providers)
+        and not (rule.needs_values and lacks_values(repo))
+    ]
+
+
+def house_checked(repo: str, house: HouseCheck, config: Config) -> list[str]:
+    return [
+        rule.name
+        for rule in config.rules
+        if config.findings.severity.get(rule.name) != "off" and house.is_checked(rule.name, repo)
+    ]
