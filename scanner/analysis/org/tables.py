@@ -1,9 +1,10 @@
 """The org as flat tables. Each row type's fields are its table's columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
-from scanner.analysis.environments import locking
+from scanner.analysis.environments import environments_of, locking
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.measures import METRICS
 from scanner.analysis.metrics import MetricsReport
@@ -12,6 +13,7 @@ from scanner.analysis.places import place_at
 from scanner.analysis.standing import Standing
 from scanner.analysis.view import RepoView, provider_source
 from scanner.facts.model import Module
+from scanner.facts.values import Header
 
 
 class RepoRow(NamedTuple):
@@ -96,48 +98,134 @@ class FindingRow(NamedTuple):
     new: bool | None
 
 
+class RootRow(NamedTuple):
+    """A root or a unit in one environment. The counts are null unless it was expanded."""
+
+    repo: str
+    module: str
+    environment: str | None
+    owners: str
+    expanded: bool
+    instances: int | None = None
+    undecided: int | None = None
+    problems: int | None = None
+    unset_variables: str | None = None
+
+
+class VariableRow(NamedTuple):
+    repo: str
+    module: str
+    name: str
+    has_type: bool
+    has_description: bool
+    has_default: bool
+    sensitive: bool
+
+
+class OutputRow(NamedTuple):
+    repo: str
+    module: str
+    name: str
+    has_description: bool
+    sensitive: bool
+
+
+class UndecidedRow(NamedTuple):
+    repo: str
+    module: str
+    environment: str | None
+    owners: str
+    address: str
+    file: str
+    line: int
+    reason: str
+    cause: str
+    fix: str
+
+
+class Json(str):
+    """The text of a JSON value."""
+
+
+class InstanceRow(NamedTuple):
+    repo: str
+    module: str
+    environment: str | None
+    owners: str
+    address: str
+    mode: str
+    type: str
+    file: str
+    line: int
+    args: Json
+    unknown: Json
+    sensitive: Json
+    tags: Json | None
+    all_tags_known: bool
+
+
+class InstanceFile(NamedTuple):
+    """Where a repo's instances lie. `owners` are by root."""
+
+    path: Path
+    header: Header
+    owners: dict[str, str]
+
+
+def _columns(row_type: type) -> dict[str, type]:
+    return {name: (get_args(hint) or [hint])[0] for name, hint in get_type_hints(row_type).items()}
+
+
+# One column for every label of any metric, so that the columns don't vary with the org.
+_LABELS = ["org", "repo", "owner", *sorted({name for each in METRICS for name in each.labels})]
+
+TABLES: dict[str, dict[str, type]] = {
+    "metrics": {"name": str, "value": float} | dict.fromkeys(_LABELS, str),
+    "repos": _columns(RepoRow),
+    "modules": _columns(ModuleRow),
+    "module_calls": _columns(CallRow),
+    "providers": _columns(ProviderRow),
+    "resources": _columns(ResourceRow),
+    "findings": _columns(FindingRow),
+    "roots": _columns(RootRow),
+    "variables": _columns(VariableRow),
+    "outputs": _columns(OutputRow),
+    "undecided": _columns(UndecidedRow),
+    "instances": _columns(InstanceRow),
+}
+
+
 class Tables:
-    def __init__(self) -> None:
-        self._repos: list[RepoRow] = []
-        self._modules: list[ModuleRow] = []
-        self._calls: list[CallRow] = []
-        self._providers: list[ProviderRow] = []
-        self._resources: list[ResourceRow] = []
+    """Gathers the tables in `names`, except `instances`, whose rows stay in their files."""
+
+    def __init__(self, names: Collection[str] = TABLES) -> None:
+        self._names = names
+        self._rows: dict[str, list[Any]] = {name: [] for name in _ROWS_OF if name in names}
 
     def add(self, repo: RepoView) -> None:
-        self._repos.append(_repo_row(repo))
-        self._calls += _call_rows(repo)
-        for module in repo.modules:
-            self._modules.append(_module_row(repo, module))
-            self._providers += _provider_rows(repo, module)
-            self._resources += _resource_rows(repo, module)
+        for name, rows in self._rows.items():
+            rows += _ROWS_OF[name](repo)
 
     def finish(
-        self, metrics: MetricsReport, findings: list[Finding], baseline: Comparison | None
+        self, metrics: MetricsReport | None, findings: list[Finding], baseline: Comparison | None
     ) -> list[Table]:
-        return [
-            _metrics_table(metrics),
-            _table("repos", RepoRow, self._repos),
-            _table("modules", ModuleRow, self._modules),
-            _table("module_calls", CallRow, self._calls),
-            _table("providers", ProviderRow, self._providers),
-            _table("resources", ResourceRow, self._resources),
-            _table("findings", FindingRow, list(_finding_rows(findings, baseline))),
-        ]
+        rows = self._rows.copy()
+        if "findings" in self._names:
+            rows["findings"] = list(_finding_rows(findings, baseline))
+        tables = [Table(name, TABLES[name], rows[name]) for name in TABLES if name in rows]
+        return [_metrics_table(metrics), *tables] if metrics else tables
 
 
-def _table(name: str, row_type: type, rows: Sequence[Any]) -> Table:
-    hints = get_type_hints(row_type).items()
-    return Table(
-        name, {column: (get_args(hint) or [hint])[0] for column, hint in hints}, list(rows)
-    )
+def instance_file(repo: RepoView) -> InstanceFile | None:
+    if repo.values is None:
+        return None
+    owners = {root.module: _root_owners(repo, root.module) for root in repo.values.roots}
+    return InstanceFile(repo.values.file, repo.values.header, owners)
 
 
 def _metrics_table(metrics: MetricsReport) -> Table:
-    """One column for every label of any metric, so that the columns don't vary with the org."""
-    fixed = ["org", "repo", "owner", *sorted({name for each in METRICS for name in each.labels})]
     used = sorted({name for series in metrics.series for name in series.labels})
-    labels = list(dict.fromkeys(fixed + used))
+    labels = list(dict.fromkeys(_LABELS + used))
     rows: list[tuple[Cell, ...]] = [
         (series.name, series.value, *map(series.labels.get, labels)) for series in metrics.series
     ]
@@ -213,3 +301,70 @@ def _finding_rows(findings: list[Finding], baseline: Comparison | None) -> Itera
             *(each.file, each.line, each.subject, each.message, each.fix),
             new=baseline.is_new.get(each.identity) if baseline else None,
         )
+
+
+def _root_owners(repo: RepoView, path: str) -> str:
+    module = repo.by_directory.get(path)
+    return ",".join(repo.owners_of(module) if module else repo.owners)
+
+
+def _root_rows(repo: RepoView) -> Iterator[RootRow]:
+    name = repo.facts.repo
+    stored = repo.values.roots if repo.values else []
+    for root in stored:
+        yield RootRow(
+            *(name, root.module, root.environment, _root_owners(repo, root.module), True),
+            *(sum(root.types.values()), len(root.undecided), len(root.problems)),
+            unset_variables=",".join(root.unset),
+        )
+    expanded = {root.module for root in stored}
+    for module in repo.runnable:
+        if module.path not in expanded:
+            for environment in [each.name for each in environments_of(module)] or [None]:
+                yield RootRow(
+                    name, module.path, environment, _root_owners(repo, module.path), False
+                )
+
+
+def _undecided_rows(repo: RepoView) -> Iterator[UndecidedRow]:
+    for root in repo.values.roots if repo.values else ():
+        place = repo.facts.repo, root.module, root.environment, _root_owners(repo, root.module)
+        for each in root.undecided:
+            yield UndecidedRow(
+                *place, each.address, each.file, each.line, each.reason, each.cause, each.fix
+            )
+
+
+def _variable_rows(repo: RepoView, module: Module) -> Iterator[VariableRow]:
+    for each in module.variables:
+        yield VariableRow(
+            *(repo.facts.repo, module.path, each.name),
+            *(each.has_type, each.has_description, each.has_default, each.sensitive),
+        )
+
+
+def _output_rows(repo: RepoView, module: Module) -> Iterator[OutputRow]:
+    for each in module.outputs:
+        yield OutputRow(
+            repo.facts.repo, module.path, each.name, each.has_description, each.sensitive
+        )
+
+
+_Rows = Iterable[tuple[Cell, ...]]
+
+
+def _of_each_module(rows: Callable[[RepoView, Module], _Rows]) -> Callable[[RepoView], _Rows]:
+    return lambda repo: (row for module in repo.modules for row in rows(repo, module))
+
+
+_ROWS_OF: dict[str, Callable[[RepoView], _Rows]] = {
+    "repos": lambda repo: [_repo_row(repo)],
+    "modules": lambda repo: [_module_row(repo, module) for module in repo.modules],
+    "module_calls": _call_rows,
+    "providers": _of_each_module(_provider_rows),
+    "resources": _of_each_module(_resource_rows),
+    "roots": _root_rows,
+    "variables": _of_each_module(_variable_rows),
+    "outputs": _of_each_module(_output_rows),
+    "undecided": _undecided_rows,
+}

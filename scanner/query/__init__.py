@@ -1,0 +1,1 @@
+"""SQL over the org's tables, on DuckDB. The SQL is not trusted."""
