@@ -21,19 +21,20 @@ def declare_providers(scope: ModuleScope) -> None:
     for block in scope.module.declared.named("provider"):
         alias = block.value("alias")
         name = block.labels[0] + (f".{alias}" if isinstance(alias, str) else "")
-        lazy = scope.declare("provider", name, place_of(block), partial(_settings, block, scope))
+        work = partial(_settings, block, name, scope)
+        lazy = scope.declare("provider", name, place_of(block), work)
         lazy.is_muted = True  # Terraform evaluates only the providers that are used.
 
 
-def _settings(block: Block, scope: ModuleScope) -> Value:
+def _settings(block: Block, name: str, scope: ModuleScope) -> Value:
     lazy = scope.run.scheduler.current
     settings = evaluate_body(body_of(block, without=("alias", "version")), scope, UNBOUND)
-    name = lazy.address.removeprefix(scope.prefix)
     results = scope.run.results
     results.note("", settings)
     results.providers[scope.path, name] = settings
     if scope.run.options.comparing:
-        unseen = Unseen("setting", lazy.address, scope.path, name, None, lazy.place, settings, _WHY)
+        own = lazy.address.removeprefix(scope.prefix)
+        unseen = Unseen("setting", lazy.address, scope.path, own, None, lazy.place, settings, _WHY)
         results.unseen.append(unseen)
     return True
 

@@ -19,6 +19,7 @@ class Tags(NamedTuple):
 
 
 _UNKNOWN = Tags({}, is_whole=False)
+_WITH_DEFAULTS = ("aws_", "google_")
 
 
 class Tagger:
@@ -33,7 +34,7 @@ class Tagger:
         if shown.mode == "data" or not _takes(shown.type, name, own):
             return None
         tags = _tags(own)
-        if not _gets_defaults(shown.type):
+        if not shown.type.startswith(_WITH_DEFAULTS):
             return tags
         defaults = self._defaults_for(planned)
         # Own tags that can't be listed may override any default.
@@ -57,13 +58,6 @@ def _takes(type: str, name: str, own: Masked) -> bool:
     if argument := argument_of(type, (name,)):
         return not (argument.is_set or argument.is_block)
     return False
-
-
-def _gets_defaults(type: str) -> bool:
-    """An aws type that the table knows has `tags_all` if `default_tags` reach it."""
-    if type.startswith("aws_"):
-        return bool(argument_of(type, ("tags_all",)) or not argument_of(type, ("tags",)))
-    return type.startswith("google_")
 
 
 def _default_tags(settings: Object) -> "Value | None":
