@@ -14,7 +14,7 @@ from scanner.output.text import printable
 def validate(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE", help="JSON files, or directories of facts files."),
+        typer.Argument(metavar="FILE", help="JSON files, instances, or facts directories."),
     ],
     config: ConfigOption = None,
 ) -> None:

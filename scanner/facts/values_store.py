@@ -27,7 +27,7 @@ from scanner.files import MAX_INPUT_BYTES
 
 INSTANCES = "instances"
 SUFFIX = ".jsonl.gz"
-_CURE = "Scan the repo again with --values --no-cache, or remove the file."
+CURE = "Scan the repo again with --values --no-cache, or remove the file."
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 _ROOT = msgspec.json.Decoder(StoredRoot)
 
@@ -38,6 +38,14 @@ class _Versioned(Record, frozen=True):
 
 def values_path(facts_file: Path) -> Path:
     return facts_file.parent / INSTANCES / f"{facts_file.stem}{SUFFIX}"
+
+
+def facts_beside(values_file: Path) -> Path:
+    return values_file.parent.parent / f"{values_file.name.removesuffix(SUFFIX)}.json"
+
+
+def values_files(facts_directory: Path) -> list[Path]:
+    return sorted(filter(os.path.isfile, facts_directory.glob(f"{INSTANCES}/*{SUFFIX}")))
 
 
 def stamp_of(repo: Repo, is_as_committed: bool) -> FactsStamp:
@@ -94,7 +102,7 @@ def read_values(facts_file: Path, repo: Repo) -> RepoValues | None:
             return None
         roots = list(map(_ROOT.decode, islice(lines, max(header.roots, 0))))
     if len(roots) != header.roots:
-        raise InputError(f"{path} ends early. {_CURE}")
+        raise InputError(f"{path} ends early. {CURE}")
     return RepoValues(path, header, roots)
 
 
@@ -131,7 +139,7 @@ def open_lines(path: Path) -> Iterator[Iterator[bytes]]:
         with gzip.open(path) as file:
             yield iter(lambda: file.readline(MAX_INPUT_BYTES), b"")
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError):
-        raise InputError(f"{path} is damaged, or holds no instances. {_CURE}") from None
+        raise InputError(f"{path} is damaged, or holds no instances. {CURE}") from None
     except OSError as error:
         raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from None
 

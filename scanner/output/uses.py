@@ -33,6 +33,8 @@ def uses_document(usage: Usage, everything: bool) -> Iterator[Block]:
 
 def _summary(uses: Sequence[Use], noun: str) -> Text:
     first, count = uses[0], plural(len(uses), noun)
+    if disabled := sum(use.disabled for use in uses):
+        count += f", {disabled:,} disabled"
     if first.written_by:
         return (f"{count}. Written by ", code(", ".join(first.written_by)), ".")
     if not (first.in_use or first.pinned):
@@ -70,7 +72,18 @@ def _line(use: Use, everything: bool) -> Text:
         parts += [dim(", as "), code(use.version)]
     if use.roots:
         parts.append(dim(f", reached from {_listed(use.roots, everything)}"))
+    if use.disabled:
+        parts.append(Span(", disabled", "warning"))
+    elif use.instances is not None:
+        parts.append(dim(f", {_instances(use, everything)}"))
     return tuple(parts)
+
+
+def _instances(use: Use, everything: bool) -> str:
+    count = plural(use.instances or 0, "instance")
+    if use.instances_undecided:
+        count = f"at least {count}" if use.instances else "instances undecided"
+    return f"{count} in {_listed(use.environments, everything)}" if use.environments else count
 
 
 def _listed(names: Sequence[str], everything: bool = False) -> str:

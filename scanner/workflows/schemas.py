@@ -13,6 +13,7 @@ from scanner.analysis.changes.against_state import STATE_REPORT_VERSION, StateRe
 from scanner.analysis.changes.report import DIFF_VERSION, Diff
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
+from scanner.analysis.org.query_result import QUERY_VERSION, QueryResult
 from scanner.analysis.uses.model import USAGE_VERSION, Usage
 from scanner.bundle.model import BUNDLE_VERSION, REQUIRED_FIELDS, Bundle
 from scanner.facts.instances import EXPANSION_VERSION, Expansion
@@ -20,9 +21,12 @@ from scanner.facts.model import SCHEMA_VERSION, Repo
 from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchemas
 from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
+from scanner.facts.values import Header, StoredInstance, StoredRoot
 from scanner.files import write_atomic
 
 JsonObject = dict[str, Any]
+
+_DRAFT = "https://json-schema.org/draft/2020-12/schema"
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ FORMATS = (
     Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
     Format("expand", Expansion, EXPANSION_VERSION, lambda document: "roots" in document),
     Format("who-uses", Usage, USAGE_VERSION, lambda document: "uses" in document),
+    Format("query", QueryResult, QUERY_VERSION, lambda document: "columns" in document),
 )
 
 
@@ -85,11 +90,17 @@ def schema_of(format: Format) -> JsonObject:
         }
     root["required"] = list(dict.fromkeys(["schema_version", *root["required"]]))
     return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$schema": _DRAFT,
         **root,
         "title": f"tffacts {format.name}",
         "$defs": definitions,
     }
+
+
+def _schema_of_lines() -> JsonObject:
+    """Stored instances are JSON Lines, so their schema is that of any one line."""
+    schema = msgspec.json.schema(Header | StoredRoot | StoredInstance)
+    return {"$schema": _DRAFT, "title": "tffacts instances", **schema}
 
 
 def _allow_null(definition: JsonObject) -> None:
@@ -99,9 +110,10 @@ def _allow_null(definition: JsonObject) -> None:
 
 
 def write_schemas(directory: Path) -> None:
-    for format in FORMATS:
-        text = json.dumps(schema_of(format), indent=2) + "\n"
-        write_atomic(directory / f"{format.name}.schema.json", text.encode())
+    schemas = {format.name: schema_of(format) for format in FORMATS}
+    for name, schema in (schemas | {"instances": _schema_of_lines()}).items():
+        text = json.dumps(schema, indent=2) + "\n"
+        write_atomic(directory / f"{name}.schema.json", text.encode())
 
 
 if __name__ == "__main__":

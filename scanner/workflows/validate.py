@@ -15,8 +15,10 @@ from scanner.errors import InputError
 from scanner.facts.decode import check_version, json_errors
 from scanner.facts.model import SCHEMA_VERSION
 from scanner.facts.store import facts_files
+from scanner.facts.values_store import SUFFIX, values_files
 from scanner.files import read_input
 from scanner.workflows.schemas import FORMATS, Format, schema_of
+from scanner.workflows.validate_instances import validate_instances
 
 MOST_PROBLEMS = 10
 
@@ -31,7 +33,7 @@ def validate_files(paths: Sequence[Path]) -> Iterator[Valid | InputError]:
     """Give a verdict on each file. A bad one does not stop the rest."""
     for path in dict.fromkeys(paths):
         try:
-            files = facts_files([path])
+            files = [*facts_files([path]), *values_files(path)]
         except InputError as error:
             yield error
             continue
@@ -43,6 +45,9 @@ def validate_files(paths: Sequence[Path]) -> Iterator[Valid | InputError]:
 
 
 def _validate_file(path: Path) -> Valid:
+    if path.name.endswith(SUFFIX):
+        validate_instances(path)
+        return Valid(path, "instances")
     data = read_input(path)
     with json_errors(path, data, "Write the file again."):
         document = msgspec.json.decode(data)

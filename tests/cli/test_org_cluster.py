@@ -63,15 +63,20 @@ def test_a_killed_workers_jobs_are_redone_with_the_workers_own_token(hub, cluste
     hub.add("acme/new")
     _check_refusals(hub, cluster)
     doomed = cluster.add_worker()
-    org("--out", "alone")
+    hub.add(
+        "acme/root", {"main.tf": 'provider "aws" { region = "x" }\nresource "aws_vpc" "a" {}\n'}
+    )
+    org("--out", "alone", "--values")
     hub.requests.clear()
     hub.fail(HANG, on="git", repo="acme/3", times=1)
-    with started("--scheduler", cluster.address, "--strict") as run:
+    with started("--scheduler", cluster.address, "--strict", "--values") as run:
         until(lambda: any(request.subject == "acme/3" for request in hub.requests))
         cluster.add_worker()
         doomed.kill()
         assert run.wait(90) == 0, run.stderr.read()
     assert stored() == stored("alone")
+    instances = "instances/acme__root.jsonl.gz"
+    assert Path("facts", instances).read_bytes() == Path("alone", instances).read_bytes()
     assert {hub.token_in(each) for each in hub.requests if each.kind == "git"} == {WORKER_TOKEN}
 
     hub.requests.clear()

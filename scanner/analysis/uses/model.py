@@ -17,6 +17,10 @@ class Use(Struct, frozen=True, kw_only=True, gc=False):
     `version` is what the code asks for. `in_use` is the version that this comes to, where known.
     `uncertain` marks a range that could select a version inside `--constraint`, or outside it.
     `roots` reach `module` through local calls. `written_by` are a state's roots, as `repo:path`.
+
+    A `disabled` call has no copies, wherever it is run. With stored instances, a call also has the
+    `environments` in which it may have a copy, and the managed `instances` under it in them all.
+    There may be more instances if `instances_undecided`, its count of undecided blocks, is not 0.
     """
 
     repo: str
@@ -34,6 +38,10 @@ class Use(Struct, frozen=True, kw_only=True, gc=False):
     uncertain: bool = False
     roots: list[str] = []
     written_by: list[str] = []
+    disabled: bool = False
+    environments: list[str] = []
+    instances: int | None = None
+    instances_undecided: int | None = None
 
 
 class Usage(Struct, frozen=True, kw_only=True):

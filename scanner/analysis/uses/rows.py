@@ -7,6 +7,7 @@ from scanner.analysis.standing import Standing
 from scanner.analysis.states import StateRead
 from scanner.analysis.uses.filters import Candidate
 from scanner.analysis.uses.model import Use
+from scanner.analysis.uses.runs import CallRuns
 from scanner.analysis.view import (
     RepoView,
     called_version,
@@ -32,6 +33,7 @@ class RepoUses:
     def __init__(self, repo: RepoView) -> None:
         self.repo = repo
         self._catalog = repo.snapshots.catalog
+        self._runs = CallRuns(repo)
 
     def call(self, module: Module, call: ModuleCall) -> Candidate:
         version = called_version(call)
@@ -48,6 +50,7 @@ class RepoUses:
             line=call.line or None,
             roots=self.repo.roots_above(module.path),
             **selected._asdict(),
+            **self._runs.of(module, call)._asdict(),
         )
         is_range = is_from_registry(call)
         return Candidate(use, parse_constraint(call.version, "module") if is_range else None)

@@ -11,7 +11,7 @@ from scanner.errors import IncompleteError, InputError
 from scanner.facts import store
 from scanner.facts.decode import read_header
 from scanner.facts.runs import RunReport
-from scanner.facts.values_store import INSTANCES, SUFFIX, remove_values
+from scanner.facts.values_store import INSTANCES, facts_beside, remove_values, values_files
 from scanner.repos.github.client import GitHub
 from scanner.repos.github.model import Gone, Listing
 
@@ -144,8 +144,8 @@ def remove(path: Path) -> None:
 
 def sweep(out: Path) -> None:
     """Remove the leavings of writes that were cut short, and instances whose facts were deleted."""
-    for path in out.glob(f"{INSTANCES}/*{SUFFIX}"):
-        if not os.path.lexists(facts := out / f"{path.name.removesuffix(SUFFIX)}.json"):
+    for path in values_files(out):
+        if not os.path.lexists(facts := facts_beside(path)):
             remove_values(facts)
     places = ("", "meta/**/", f"{INSTANCES}/")
     for path in (path for place in places for path in out.glob(f"{place}.tffacts-*.tmp")):
