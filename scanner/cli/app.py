@@ -24,6 +24,7 @@ COMMANDS = (
     "aggregate",
     "explain",
     "who-uses",
+    "query",
     "expand",
     "diff",
     "state",

@@ -54,6 +54,10 @@ def print_warning(message: str) -> None:
     _print_labelled("warning", message)
 
 
+def print_note(message: str) -> None:
+    _print_labelled("note", message)
+
+
 def _print_labelled(label: str, message: str) -> None:
     lines = [printable(line) for line in f"{label}: {message}".split("\n")]
     if sys.stderr.isatty():  # A log keeps its lines whole, for searching.

@@ -2,20 +2,31 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from scanner.output.text import printable
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_PIECE_CHARACTERS = 1 << 16
 
 
 def csv_text(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """Give a header and the rows. None is an empty cell."""
+    return "".join(csv_pieces(columns, rows))
+
+
+def csv_pieces(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """Give the same text a piece at a time, for rows that don't fit in memory."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(map(_cell, columns))
-    writer.writerows(map(_cell, row) for row in rows)
-    return out.getvalue()
+    for row in rows:
+        writer.writerow(map(_cell, row))
+        if out.tell() > _PIECE_CHARACTERS:
+            yield out.getvalue()
+            out.seek(0)
+            out.truncate()
+    yield out.getvalue()
 
 
 def _cell(value: object) -> object:

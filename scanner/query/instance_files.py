@@ -11,7 +11,8 @@ from pathlib import Path
 
 import msgspec
 
-from scanner.analysis.org.tables import InstanceFile, InstanceRow, Json
+from scanner.analysis.org.model import Table
+from scanner.analysis.org.tables import TABLES, InstanceFile, InstanceRow, Json
 from scanner.errors import InputError
 from scanner.facts.values import StoredInstance
 from scanner.facts.values_store import CURE, decode_header, open_lines
@@ -44,7 +45,11 @@ def _check_file(file: InstanceFile) -> None:
         raise damaged(file.path)
 
 
-class InstanceRows:
+def instances_table(files: Sequence[InstanceFile]) -> Table:
+    return Table("instances", TABLES["instances"], _InstanceRows(files))
+
+
+class _InstanceRows:
     """Reads the files anew for each pass, a line at a time."""
 
     def __init__(self, files: Sequence[InstanceFile]) -> None:

@@ -1,6 +1,7 @@
 """Check that SQL only reads tables, from DuckDB's own parse of it."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ from scanner.query.model import QueryError
 
 # Other table functions read files, run SQL from a string, or change the database.
 TABLE_FUNCTIONS = ("generate_series", "json_each", "json_tree", "range", "unnest")
+NO_FILES = "A query can't use files or the network. Read from the tables."
 
 
 def tables_read(connection: Any, sql: str) -> frozenset[str]:
@@ -23,6 +25,11 @@ def tables_read(connection: Any, sql: str) -> frozenset[str]:
     names = set()
     for node in _nodes(tree):
         if node.get("type") == "BASE_TABLE":
+            # DuckDB takes a name that is no table's for a path, and the instances files are open.
+            if re.search(
+                r"[./\\]", node["catalog_name"] + node["schema_name"] + node["table_name"]
+            ):
+                raise QueryError(NO_FILES)
             names.add(node["table_name"].lower())
         elif node.get("type") == "TABLE_FUNCTION":
             name = node["function"].get("function_name", "")

@@ -14,13 +14,14 @@ import msgspec
 from scanner.extras import require
 from scanner.query.connection import connect
 from scanner.query.model import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Failure, QueryError, Request
-from scanner.query.statement import tables_read
+from scanner.query.statement import NO_FILES, tables_read
 
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 _PLAIN_TYPE = re.compile(r"VARCHAR|BOOLEAN|DOUBLE|FLOAT|DECIMAL\([\d,]+\)|U?[A-Z]*INT(EGER)?")
 _MIB = 1 << 20
 _OWN_MIB = 256  # Python, DuckDB's code, and what DuckDB does not count.
 _CELL_BYTES = 32
+_MOST_LINES, _LONGEST_LINE = 8, 400
 
 
 def main() -> None:
@@ -115,11 +116,18 @@ def _value(cell: Any, is_plain: bool) -> object:
 
 
 def _failure(message: str, request: Request) -> Failure:
+    """Keep DuckDB's cause, its guess and its mark under the place, without its jargon."""
     if message.startswith("Permission Error"):
-        return Failure("A query can't use files or the network. Read from the tables.")
-    if file := next((path for path in request.files if f'"{path}"' in message), None):
-        return Failure(message, file)
-    return Failure(message)
+        return Failure(NO_FILES)
+    file = next((path for path in request.files if f'"{path}"' in message), None)
+    if file and "maximum_object_size" in message:
+        return Failure(f"{file} holds an instance that is too large to query. Remove the file.")
+    text = re.sub(r"^[\w ]+ Error: ", "", message)
+    text = re.sub(r'Candidate bindings: [^"\n]*("[^"\n]*").*', r"Did you mean \1?", text)
+    lines = [line[:_LONGEST_LINE] for line in text.split("\n") if line.strip()]
+    if len(lines) > _MOST_LINES:  # The place comes last.
+        lines[_MOST_LINES - 2 : -2] = []
+    return Failure("\n".join(lines), file)
 
 
 if __name__ == "__main__":

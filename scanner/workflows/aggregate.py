@@ -9,12 +9,14 @@ from msgspec import Struct
 from scanner.analysis.coverage import coverage
 from scanner.analysis.org.model import OrgReport, Skipped
 from scanner.analysis.org.survey import judge, survey
+from scanner.analysis.org.tables import InstanceFile, noting_files
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.clock import now
 from scanner.facts.meta import read_runs
 from scanner.facts.store import OnDuplicate
+from scanner.query.instance_files import instances_table
 from scanner.workflows.house_rules import check_house_rules
 from scanner.workflows.sinks import deliver, find_sinks
 from scanner.workflows.snapshots import load_snapshots
@@ -55,20 +57,24 @@ def aggregate(
     def views(paths: Sequence[Path]) -> Iterator[RepoView]:
         return read_views(paths, config, snapshots, on_duplicate, on_invalid)
 
+    with_tables = any(sink.needs_tables for sink in sinks)
+    files: list[InstanceFile] = []
     report = survey(
-        views(facts),
+        noting_files(views(facts), files) if with_tables else views(facts),
         config,
         now(),
         baseline=judge(views([baseline]), config, check_house_rules) if baseline else None,
         coverage=coverage(read_runs(facts, on_invalid)),
         skipped=skipped,
         snapshots=snapshots,
-        with_tables=any(sink.needs_tables for sink in sinks),
+        with_tables=with_tables,
         check_house=check_house_rules,
         is_whole_org=all(map(os.path.isdir, facts)),
     )
     if not report.repos:  # An empty report would wipe the dashboards.
         raise InputError(f"No facts file is valid. Scan again.\n{skipped[-1].reason}")
+    if with_tables:
+        report.tables.append(instances_table(files))
     done = Aggregation(report, {}, {})
     for sink in sinks:
         try:

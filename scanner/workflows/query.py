@@ -1,22 +1,59 @@
 """Answer SQL about the repos of a facts directory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from scanner.analysis.coverage import Coverage
+from scanner.analysis.coverage import Coverage, coverage
+from scanner.analysis.org.query_result import QUERY_VERSION, QueryResult, Reach
 from scanner.analysis.org.survey import judge, survey
-from scanner.analysis.org.tables import TABLES, InstanceFile, Tables, instance_file
+from scanner.analysis.org.tables import TABLES, InstanceFile, Tables, noting_files
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.view import RepoView
 from scanner.config import Config
+from scanner.extras import require
 from scanner.facts.clock import now
-from scanner.query.database import Database, tables_named
+from scanner.facts.meta import read_runs
+from scanner.facts.store import OnDuplicate
+from scanner.query.database import SQL_TYPES, Database, tables_named
+from scanner.workflows.snapshots import load_snapshots
+from scanner.workflows.views import read_views
+
+
+def query(
+    sql: str, facts: Path, config: Config, *, snapshots: Path | None, on_duplicate: OnDuplicate
+) -> tuple[QueryResult, Reach | None]:
+    """The reach comes only with a result that depends on what was expanded."""
+    require("duckdb", extra="query")  # Before the time goes into reading facts.
+    named = tables_named([sql])
+    known = load_snapshots([facts], snapshots, with_providers=bool(named & {"findings", "metrics"}))
+    reach = Reach()
+
+    def counted(repo: RepoView) -> RepoView:
+        reach.add(repo)
+        return repo
+
+    views = map(counted, read_views([facts], config, known, on_duplicate))
+    runs = coverage(read_runs([facts], None)) if "metrics" in named else []
+    answer = open_database(views, config, [sql], runs).ask(sql)
+    rows = [dict(zip(answer.columns, row, strict=True)) for row in answer.rows]
+    result = QueryResult(QUERY_VERSION, answer.columns, rows)
+    return result, reach if answer.tables_read & {"instances", "undecided"} else None
+
+
+def list_columns() -> QueryResult:
+    rows = [
+        {"table": table, "column": column, "type": SQL_TYPES[kind]}
+        for table, columns in TABLES.items()
+        for column, kind in columns.items()
+    ]
+    return QueryResult(QUERY_VERSION, ["table", "column", "type"], rows)
 
 
 def open_database(
     views: Iterable[RepoView],
     config: Config,
     queries: Iterable[str] | None = None,
-    coverage: Sequence[Coverage] = (),
+    runs: Sequence[Coverage] = (),
 ) -> Database:
     """Read `views` once. If `queries` are given, build only the tables that they name."""
     names = frozenset(TABLES) if queries is None else tables_named(queries)
@@ -35,7 +72,7 @@ def open_database(
             config,
             now(),
             baseline=None,
-            coverage=list(coverage),
+            coverage=list(runs),
             skipped=[],
             snapshots=NO_SNAPSHOTS,
             with_tables=False,
@@ -47,11 +84,3 @@ def open_database(
         for _ in repos:
             pass
     return Database(tables.finish(metrics, findings, None), files, config.query)
-
-
-def noting_files(views: Iterable[RepoView], files: list[InstanceFile]) -> Iterator[RepoView]:
-    """Pass the views on, and add the instances file of each to `files`."""
-    for repo in views:
-        if file := instance_file(repo):
-            files.append(file)
-        yield repo

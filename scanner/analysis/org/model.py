@@ -1,5 +1,7 @@
 """All that `aggregate` knows of an org: what every sink is given."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from scanner.analysis.coverage import Coverage
@@ -127,7 +129,7 @@ class Table(Struct, frozen=True):
 
     name: str
     columns: dict[str, type]
-    rows: list[tuple[Cell, ...]]
+    rows: Iterable[tuple[Cell, ...]]
 
 
 class Skipped(Struct, frozen=True):

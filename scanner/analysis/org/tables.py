@@ -216,11 +216,13 @@ class Tables:
         return [_metrics_table(metrics), *tables] if metrics else tables
 
 
-def instance_file(repo: RepoView) -> InstanceFile | None:
-    if repo.values is None:
-        return None
-    owners = {root.module: _root_owners(repo, root.module) for root in repo.values.roots}
-    return InstanceFile(repo.values.file, repo.values.header, owners)
+def noting_files(repos: Iterable[RepoView], files: list[InstanceFile]) -> Iterator[RepoView]:
+    """Pass the repos on, and add the instances file of each to `files`."""
+    for repo in repos:
+        if values := repo.values:
+            owners = {root.module: _root_owners(repo, root.module) for root in values.roots}
+            files.append(InstanceFile(values.file, values.header, owners))
+        yield repo
 
 
 def _metrics_table(metrics: MetricsReport) -> Table:

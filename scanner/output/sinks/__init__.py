@@ -22,7 +22,9 @@ class Sink(NamedTuple):
     url_key: str | None = None
     """The config key that says where it pushes to."""
 
-    def emit(self, report: "OrgReport", config: "Config") -> Iterator[tuple[str, bytes]]:
+    def emit(
+        self, report: "OrgReport", config: "Config"
+    ) -> Iterator[tuple[str, bytes | Iterator[bytes]]]:
         """Give each path under `--out` and its content, or push. Raises `IncompleteError`."""
         yield from import_module(f"{__name__}.{self.name}").emit(report, config)
 

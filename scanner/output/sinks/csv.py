@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from scanner.analysis.org.model import OrgReport
 from scanner.config import Config
-from scanner.output.csv_files import csv_text
+from scanner.output.csv_files import csv_pieces
 
 
-def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
+def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, Iterator[bytes]]]:
     for table in report.tables:
-        yield f"tables/{table.name}.csv", csv_text(table.columns, table.rows).encode()
+        yield f"tables/{table.name}.csv", map(str.encode, csv_pieces(table.columns, table.rows))

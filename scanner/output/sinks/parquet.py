@@ -2,22 +2,35 @@
 
 import io
 from collections.abc import Iterator
+from itertools import islice
 
-from scanner.analysis.org.model import OrgReport
+from scanner.analysis.org.model import OrgReport, Table
+from scanner.analysis.org.tables import Json
 from scanner.config import Config
 from scanner.extras import require
 
-_ARROW_TYPES: dict[type, str] = {str: "string", int: "int64", float: "float64", bool: "bool"}
+_ARROW_TYPES: dict[type, str] = {
+    str: "string",
+    Json: "string",
+    int: "int64",
+    float: "float64",
+    bool: "bool",
+}
+_GROUP_ROWS = 50_000
 
 
 def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
+    for table in report.tables:
+        yield f"tables/{table.name}.parquet", _file(table)
+
+
+def _file(table: Table) -> bytes:
+    """Only one group of rows is held uncompressed."""
     arrow = require("pyarrow", extra="parquet")
     parquet = require("pyarrow.parquet", extra="parquet")
-    for table in report.tables:
-        columns = {
-            name: arrow.array([row[index] for row in table.rows], _ARROW_TYPES[kind])
-            for index, (name, kind) in enumerate(table.columns.items())
-        }
-        out = io.BytesIO()
-        parquet.write_table(arrow.table(columns), out)
-        yield f"tables/{table.name}.parquet", out.getvalue()
+    schema = arrow.schema([(name, _ARROW_TYPES[kind]) for name, kind in table.columns.items()])
+    out, rows = io.BytesIO(), iter(table.rows)
+    with parquet.ParquetWriter(out, schema) as writer:
+        while group := list(islice(rows, _GROUP_ROWS)):
+            writer.write_table(arrow.table(list(zip(*group, strict=True)), schema=schema))
+    return out.getvalue()

@@ -1,0 +1,37 @@
+"""What `query` answers, and how much of the org its instances leave out."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from scanner.analysis.view import RepoView
+
+QUERY_VERSION = 1
+
+
+class QueryResult(Struct, frozen=True):
+    """Each row has a JSON value for each of the `columns`, whose names are distinct."""
+
+    schema_version: int
+    columns: list[str]
+    rows: list[dict[str, Any]]
+
+
+class Reach(Struct):
+    """A root counts once for each environment. A repo without roots has nothing to expand."""
+
+    roots: int = 0
+    undecided: int = 0
+    roots_with_problems: int = 0
+    repos_expanded: int = 0
+    repos_not_expanded: int = 0
+
+    def add(self, repo: RepoView) -> None:
+        if repo.values is None:
+            self.repos_not_expanded += bool(repo.runnable)
+            return
+        roots = repo.values.roots
+        self.repos_expanded += 1
+        self.roots += len(roots)
+        self.undecided += sum(len(root.undecided) for root in roots)
+        self.roots_with_problems += sum(bool(root.problems) for root in roots)

@@ -1,0 +1,64 @@
+"""`tffacts query`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import (
+    DEFAULT_FACTS,
+    AllOption,
+    ConfigOption,
+    FactsOption,
+    Format,
+    SnapshotsOption,
+)
+from scanner.cli.who_uses import UsesFormat
+
+
+def query(
+    sql: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="SQL", help="One SELECT, in DuckDB's SQL. Without it, the tables are listed."
+        ),
+    ] = None,
+    facts: FactsOption = DEFAULT_FACTS,
+    everything: AllOption = False,
+    format: Annotated[
+        UsesFormat, typer.Option("--format", metavar="FORMAT", help="text, markdown, json or csv.")
+    ] = UsesFormat.TEXT,
+    snapshots: SnapshotsOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Ask about all the scanned repos, in SQL.
+
+    Examples:
+      tffacts query
+      tffacts query "select type, count(*) from instances group by all"
+      tffacts query "from module_calls where pinned = 'none'" --format csv
+    """
+    from shutil import get_terminal_size
+
+    from scanner.cli.reports import print_report, warn_of_duplicate
+    from scanner.cli.streams import print_note
+    from scanner.output import query as output
+    from scanner.workflows import query as workflow
+    from scanner.workflows.config_file import load_config
+
+    if sql is None:
+        result, reach = workflow.list_columns(), None
+        document = output.tables_document()
+    else:
+        result, reach = workflow.query(
+            sql, facts, load_config(config), snapshots=snapshots, on_duplicate=warn_of_duplicate
+        )
+        width = get_terminal_size().columns if format is UsesFormat.TEXT else None
+        document = output.result_document(result, everything, width)
+    if format is UsesFormat.CSV:
+        sys.stdout.buffer.write(output.result_csv(result).encode())
+    else:
+        print_report(result, document, Format(format.value))
+    sys.stdout.flush()
+    if reach:
+        print_note(output.reach_line(reach))
