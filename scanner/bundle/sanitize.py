@@ -7,10 +7,11 @@ from typing import Any
 
 from scanner.bundle.model import Sanitization
 from scanner.secrets.collector import number_text
+from scanner.secrets.commands import secret_positions
 from scanner.secrets.copies import KnownSecrets
 from scanner.secrets.encodings import json_document
 from scanner.secrets.masks import marks_any, under
-from scanner.secrets.names import credential_keys, credential_positions
+from scanner.secrets.names import credential_keys, flagged_keys
 from scanner.secrets.verdicts import Verdict, judge
 from scanner.state.model import plain_key
 
@@ -82,7 +83,7 @@ class Sanitizer:
         self, members: dict[str, Any], mask: Any, unknown: Any, *, own_keys: bool
     ) -> dict[str, Any]:
         """`own_keys` says that the user, and not a provider's schema, may have chosen the keys."""
-        denied = credential_keys(members)
+        denied = credential_keys(members) | flagged_keys(members)
         kept = {}
         for key, member in members.items():
             value = (own_keys and self._verdict(key)) or self._value(
@@ -96,7 +97,7 @@ class Sanitizer:
 
     def _items(self, items: list[Any], mask: Any, unknown: Any) -> list[Any]:
         """Keep positions, which `block_index` counts."""
-        denied = credential_positions(items)
+        denied = secret_positions(items)
         kept = []
         for at, item in enumerate(items):
             value = self._value(item, under(mask, at), under(unknown, at), denied=at in denied)

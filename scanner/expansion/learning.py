@@ -6,6 +6,7 @@ evaluate. So each part is searched once, wherever it stands.
 
 from typing import Any
 
+from scanner.expansion.changes import Changes
 from scanner.expansion.masking import as_data
 from scanner.lang.values import Items, Marked, Members, Value
 from scanner.secrets.names import is_credential
@@ -29,6 +30,11 @@ class Learner:
     def learn(self, name: str, value: Value) -> None:
         if data := self._new_data(value, _NAMED if is_credential(name) else _PLAIN):
             self._secrets.learn(name, data)
+
+    def follow(self, changes: Changes) -> None:
+        """Call this last, when the secrets that functions may have changed are known."""
+        pairs = [(text, result) for (text, _), result in changes.items()]
+        self._secrets.follow(pairs, lambda result: self._new_data(result, _NAMED))
 
     def _new_data(self, value: Value, standing: int) -> Any:
         """Leave out what was seen before. Under a credential's name or a mark, it is new again."""

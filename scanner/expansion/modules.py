@@ -23,6 +23,10 @@ from scanner.lang.marks import marked
 from scanner.lang.values import (
     EPHEMERAL,
     SENSITIVE,
+    Items,
+    Members,
+    Object,
+    Tuple,
     Value,
     summary_of,
 )
@@ -67,12 +71,21 @@ def _local_value(local: Expression, scope: ModuleScope) -> Value:
     return value
 
 
+def _own_texts(value: Items | Members) -> Value:
+    """A sensitive output often holds whole resources, for the sake of one of their attributes."""
+    if isinstance(value, Members):
+        return Object({key: each for key, each in value.items() if isinstance(each, str)})
+    return Tuple([each for each in value if isinstance(each, str)])
+
+
 def _output_value(name: str, output: Output, scope: ModuleScope) -> Value:
     if not (check_conditions(output.preconditions, scope) and output.value):
         return FAILED
     value = scope.evaluate(output.value)
     if isinstance(value, str):  # An output such as `secrets` mostly holds their names and ids.
-        scope.run.results.note(name, value)
+        scope.run.results.note(name, marked(value, SENSITIVE * output.is_sensitive))
+    elif output.is_sensitive and isinstance(value, Items | Members):
+        scope.run.results.note("secret", _own_texts(value))
     if not scope.path:
         scope.budget.spend(steps_to_write(value))  # A plan shows it.
     if not scope.path and summary_of(value).marks & SENSITIVE and not output.is_sensitive:

@@ -37,8 +37,10 @@ class Publisher:
         self._data = [as_data(each.arguments) for each in results.instances]
         for each, data in zip(results.instances, self._data, strict=True):
             self._learn("", each.arguments, data)
+            self._secrets.learn_contents(data, each.resource.type)
         for unseen in results.unseen:
             self._learn("", unseen.arguments, as_data(unseen.arguments))
+        learner.follow(results.changed)
 
     def _learn(self, name: str, value: Value, data: Any) -> None:
         self._secrets.learn(name, data)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from scanner.configuration.bodies import Place
 from scanner.configuration.module import Module, Resource
+from scanner.expansion.changes import Changes
 from scanner.facts.evaluated import Trigger
 from scanner.facts.values import ProblemKind
 from scanner.lang import scope
@@ -120,6 +121,7 @@ class Results:
         """The root's."""
         self.named: list[tuple[str, Value]] = []
         """Variables, locals and arguments of calls, whose names can tell that they are secrets."""
+        self.changed: Changes = {}
 
     def note(self, name: str, value: Value) -> None:
         summary_of(value)  # It refuses a value that is too large or too deep to go through.

@@ -160,7 +160,9 @@ def _call(node: n.Call, scope: Scope) -> Value:
                 return unknown_from(node.name, *arguments)
             arguments[-1:] = expanded
         if function:
-            return _noting_doubt(call(function, arguments, scope.budget, scope), scope)
+            result = call(function, arguments, scope.budget, scope)
+            environment.note_call(function.name, arguments, result)
+            return _noting_doubt(result, scope)
     except Invalid as error:
         return scope.fail(node, f"{node.name} fails: {error.message}", *arguments)
     try:

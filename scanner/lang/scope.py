@@ -65,6 +65,9 @@ class Environment:
         """Give the result of a function that is not in `functions`."""
         raise Invalid(f'there is no function named "{name}"')
 
+    def note_call(self, name: str, arguments: list[Value], result: Value) -> None:
+        """Take note of what a function gave."""
+
     def is_sure(self, attempt: "Node | Value", value: Value) -> bool:
         """Whether an argument of `try` or `can` that gave this value can no longer fail."""
         return is_wholly_known(value)

@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from scanner.secrets.commands import passwords_in_arguments
 from scanner.secrets.encodings import json_document, plain_of_base64
 from scanner.secrets.masks import under
 from scanner.secrets.names import (
     credential_keys,
     credential_positions,
+    flagged_keys,
     is_credential,
     is_description,
+    only_mentions_credential,
 )
-from scanner.secrets.texts import is_placeholder
+from scanner.secrets.shapes import looks_like_password
+from scanner.secrets.texts import is_placeholder, is_setting
 from scanner.secrets.verdicts import evidence_in
 
 # The keys of a sensitive object are mostly attribute names, which occur everywhere.
@@ -41,15 +45,29 @@ class Collector:
             self._search_text(value)
         elif isinstance(value, dict):
             for key in credential_keys(value):
-                self._take(value[key], marked=False)
+                if not (isinstance(value[key], dict) and only_mentions_credential(key)):
+                    self._take(value[key], marked=False)
+            for key in flagged_keys(value):
+                self.take_passwords(value[key])
             for key, member in value.items():
                 if member:
                     self.search(member, mask and under(mask, key))
         elif isinstance(value, list):
             for at in credential_positions(value):
                 self._take(value[at], marked=False)
+            self.secrets.update(filter(looks_like_password, passwords_in_arguments(value)))
             for at, item in enumerate(value):
                 self.search(item, mask and under(mask, at))
+
+    def take_passwords(self, contents: Any) -> None:
+        """A secret store also holds the names of hosts and buckets, whose copies are harmless."""
+        if isinstance(contents, str) and (document := json_document(contents)) is not None:
+            contents = document
+        if isinstance(contents, dict | list):
+            for each in contents.values() if isinstance(contents, dict) else contents:
+                self.take_passwords(each)
+        elif isinstance(contents, str) and looks_like_password(contents):
+            self.secrets.add(contents)
 
     def _search_text(self, text: str) -> None:
         if text in self._searched:
@@ -59,7 +77,7 @@ class Collector:
             self.search(document)
             return
         found = evidence_in(text)
-        self.secrets.update(found.passwords)
+        self.secrets.update(found.passwords, filter(looks_like_password, found.possible))
         # Prose has "token: expired" too, and plain words are no evidence against other values.
         self.secrets.update(each for each in found.named if not _is_word(each))
 
@@ -77,7 +95,7 @@ class Collector:
             for item in value:
                 self._take(item, marked=marked)
         elif isinstance(value, str):
-            if marked or not (value in self._labels or is_placeholder(value)):
+            if marked or not (value in self._labels or is_placeholder(value) or is_setting(value)):
                 self.secrets.update(filter(None, (value, plain_of_base64(value))))
                 self.secrets.update(_long_parts(value))
         elif value is not None and not isinstance(value, bool):

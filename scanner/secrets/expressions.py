@@ -13,10 +13,8 @@ from scanner.hcl.grammar import BLOCK_COMMENT, FREE_GAP, LINE_COMMENT, LITERAL_T
 from scanner.hcl.parser import nodes as n
 from scanner.hcl.parser import parse_expression, parse_template
 from scanner.hcl.problems import BadSyntax
-from scanner.secrets.urls import FORMAT_VERB, HOLE, MASK, secret_spans
+from scanner.secrets.urls import FORMAT_VERB, HOLE, MASK, OMITTED, secret_spans
 
-# Hides what only may be a secret. `MASK` says that there was one, and raises a finding.
-_OMITTED = "(omitted)"
 # An `@`, or any part of a query but `ref`. An escape could spell either.
 _SUSPECT = re.compile(r"@|[?&](?!ref=)|(?<=\w)(?<!\bref)=|\\[uU]")
 _COMMENT = re.compile(f"{LINE_COMMENT}|{BLOCK_COMMENT}")
@@ -42,16 +40,16 @@ def mask_literals(text: str, value: str, *, is_template: bool) -> str:
     try:
         tree = parse_template(text) if is_template else parse_expression(text)
     except (BadSyntax, RecursionError):
-        return _OMITTED if _SUSPECT.search(text) else text
+        return OMITTED if _SUSPECT.search(text) else text
     found = _literals(tree, text, is_template)
     stretches = found.texts + _comments(text, found.texts + found.keys)
     stretches += [] if value else found.keys
     is_suspect = any(_SUSPECT.search(text[each.start : each.stop]) for each in stretches)
-    if not (is_suspect or found.secrets or MASK in value):
+    if not (is_suspect or found.secrets or MASK in value or OMITTED in value):
         return text
     marks = dict.fromkeys(found.secrets, MASK)
     for stretch in stretches:
-        marks.update(dict.fromkeys(_absent_from(value, text, stretch, found.secrets), _OMITTED))
+        marks.update(dict.fromkeys(_absent_from(value, text, stretch, found.secrets), OMITTED))
     runs = itertools.groupby(range(len(text)), marks.get)
     return "".join(mark or "".join(text[at] for at in run) for mark, run in runs)
 

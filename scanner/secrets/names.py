@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from scanner.secrets.shapes import looks_generated
+
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _KEY_KINDS = (
     "access|account|admin|api|app|application|auth|client|consumer|customer|deploy|encryption|hmac"
@@ -36,7 +38,8 @@ _ABOUT = re.compile(
     r"|expiry|expiration|timeout|lifetime|period|date|time|prefix|refs?|reference|selector|source"
     r"|provider|mode|method|format|algorithm|size|status|usage|spec|stages?|description|issuer"
     r"|audience|scopes?|namespace|region|project|location|fingerprint|prevention|rotation|rules"
-    r"|identifier|alias|header|limit|specification|username|user|engine|port|host|scheme|parameter)$"
+    r"|identifier|alias|header|limit|specification|username|user|engine|port|host|scheme|parameter"
+    r"|stdin)$"
 )
 # Settings and references whose names happen to end like a credential's.
 _HARMLESS = re.compile(
@@ -48,6 +51,13 @@ _PAIR_VALUES = re.compile(r"values?$|^(?:v|val|data|content|text|default)$|^valu
 _CONTENTS = re.compile(rf"{_PAIR_VALUES.pattern}|^(?:binarydata|datajson)")
 # The types of a CodeBuild variable whose value only says where the credential is kept.
 _STORES = ("PARAMETER_STORE", "SECRETS_MANAGER")
+_SECRET_TYPES = ("SecureString", "secret_text", "SECRET", "secret")
+_SWITCHES = ("sensitive", "secret", "is_secret", "masked", "secured", "write_only")
+_KEPT_SECRET = re.compile(
+    r"(?:^|_)sensitive(?:_|$)|^(?:secure_environment_variables|protected_settings|plaintext)$"
+)
+_WEAK_WORDS = frozenset({"key", "keys", "salt", "seed", "license", "licence", "sas", "signature"})
+_ONE_WORD = re.compile(r"[^\s.:]{8,}+")
 _FLAG = re.compile(r"--?[\w-]+")
 
 
@@ -92,6 +102,7 @@ def is_description(name: str) -> bool:
 def credential_keys(members: dict[str, Any]) -> set[str]:
     """Give the keys named like credentials, and the value of a name/value pair that is."""
     keys = set(filter(is_credential, members))
+    keys.update(key for key in filter(_may_be_credential, members) if _is_token(members[key]))
     for key in filter(_names_a_pair, members):
         name = members[key]
         if isinstance(name, str) and is_credential(name) and members.get("type") not in _STORES:
@@ -99,9 +110,33 @@ def credential_keys(members: dict[str, Any]) -> set[str]:
     return keys
 
 
+@lru_cache(maxsize=1 << 16)
+def _may_be_credential(name: str) -> bool:
+    """Under a name such as `datadog_key`, it depends on the value."""
+    *before, last = _words(name) or [""]
+    return last in _WEAK_WORDS and not any(map(_OTHER_KEYS.fullmatch, before))
+
+
+def _is_token(value: Any) -> bool:
+    return isinstance(value, str) and bool(_ONE_WORD.fullmatch(value)) and looks_generated(value)
+
+
+def flagged_keys(members: dict[str, Any]) -> set[str]:
+    """Give the `value` that an SSM parameter's `type`, or a CI variable's switch, calls secret."""
+    is_flagged = "value" in members and (
+        members.get("type") in _SECRET_TYPES or any(members.get(key) is True for key in _SWITCHES)
+    )
+    return {"value"} if is_flagged else set()
+
+
+def only_mentions_credential(name: str) -> bool:
+    """A map called `token_usage_above_half_alarm` is about something else."""
+    return is_credential(name) and not may_name_one("".join(_words(name)[-3:]))
+
+
 def content_keys(resource_type: str, arguments: dict[str, Any]) -> set[str]:
     """Give the arguments that hold what a type such as `azurerm_key_vault_secret` keeps."""
-    keys = {key for key in arguments if "sensitive" in key.split("_")}
+    keys = {key for key in arguments if _KEPT_SECRET.search(key)}
     if is_credential(resource_type):
         keys.update(key for key in arguments if _CONTENTS.search(_letters(key)))
     return keys

@@ -60,6 +60,10 @@ _NO_SECRET = re.compile(
 )
 # The name of an AWS or a Google Cloud resource, such as the secret or key that holds a credential.
 _REFERENCE = re.compile(r"arn:|projects/[^/\s]++/[a-z]\w++/")
+_SETTING = re.compile(
+    r"(?i:none|true|false|(?:en|dis)abled|required|optional|(?:second|minute|hour|day)s)"
+    r"|AWS_IAM|IAM|CUSTOM|JWT|COGNITO_USER_POOLS"
+)
 
 
 def has_private_key(text: str) -> bool:
@@ -98,6 +102,11 @@ def named_credentials(text: str) -> Iterator[str]:
             yield value
     if "=&" in text:
         yield from (value for name, value in _AMPERSAND_FIRST.findall(text) if is_credential(name))
+
+
+def is_setting(value: str) -> bool:
+    """Whether it says how to log in, as in `authorization = "NONE"`."""
+    return _SETTING.fullmatch(value) is not None
 
 
 def is_placeholder(value: str) -> bool:

@@ -4,7 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
+from scanner.secrets.shapes import TOKEN_PREFIX
+
 MASK = "***"
+# Hides what only may be a secret. `MASK` says that there was one, and raises a finding.
+OMITTED = "(omitted)"
 
 _Span = tuple[int, int]
 _Finder = Callable[[str], Iterator[_Span]]
@@ -18,6 +22,11 @@ _STRING_PIECE = re.compile(r'(?:\\.|[^"\n])++')
 
 _SCHEME_END = re.compile("://")
 _URL_START = re.compile(r"://|\A(?:[A-Za-z0-9]++::)?")
+_WHOLE_SCHEME = re.compile(r"://(?!/)|\A\.")
+# Where the scheme is mistyped, a login may start after any slash.
+_STRAY_START = re.compile(
+    r"[/\\](?=[^/\\:@?\s]*+:[^/])|(?<=[/:])/(?=[\w-]++@)|(?<=[/\\:])\\(?=[\w-]++@)"
+)
 _AUTHORITY = re.compile(r"[^/?#]*+")
 _PORT = re.compile(r"[\d\0]++")
 _AT_HOST = re.compile(
@@ -32,9 +41,7 @@ _DATA_STORE = re.compile(
 # GitHub's fixed password, for a token that is given as the user name.
 _PUBLIC_PASSWORD = "x-oauth-basic"
 
-_TOKEN_PREFIX = re.compile(
-    r"gh[pousr]_|github_pat_|gl(?:pat|dt|cbt|ptt|oas)-|AT[ABC][TB]T?[\w-]{9}"
-)
+_TOKEN_PREFIX = re.compile(TOKEN_PREFIX)
 _QUOTED_TOKEN = re.compile(rf'(?<=")(?:{_TOKEN_PREFIX.pattern})[\w.=-]{{16,}}+(?=\\?")')
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}+")
 # A token with dashes in it, such as a UUID, has shorter runs.
@@ -50,17 +57,25 @@ _SECRET_NAME = re.compile(
     r"|(?:ssh|api|access|secret|private|account|subscription)key(?:id)?)$"
     r"|^(?:sig|pass|pwd|auth|authorization|jwt|pat|sas)$"
 )
-_SOMETIMES_SECRET_NAMES = ("key", "code")
+_SOMETIMES_SECRET_NAME = re.compile(r"key$|^code$")
+_PATH = re.compile(r"[\w\0-]*+(?:[./][\w\0-]*+)++|\d{1,4}")
+# The parameters that say what to download, and the values that read as words, numbers or dates.
+_SELECTOR = re.compile(
+    r"(?:ref|depth|archive|version|checksum|tag|digest|region|profile|sha|id|path|name|file|branch"
+    r"|algorithm|at|generation|rev|commit)$"
+)
+_PLAIN = re.compile(r"(?:[a-z]{1,12}+(?!\w)|v?\d[\dTZ]{0,15}+(?!\w)|%[\dA-F]{2}|[\W_])*+")
 _WORD = re.compile(r'[^\s"\0]++')
 
 
 def mask_secrets(text: str) -> str:
-    """Replace each secret with `***`. An interpolation in a secret's place is left as it is."""
+    """Hide the secrets of a source. An interpolation in a secret's place is left as it is."""
     text = mask_tokens(text)
     if "@" not in text and "=" not in text:
         return text
     text = _INTERPOLATION.sub(lambda match: "${" + mask_secrets(match[1]) + "}", text)
-    return _mask(_mask(text, _userinfo_secrets), _query_secrets)
+    text = _mask(_mask(text, _source_logins), _source_parameters)
+    return _mask(text, _unknown_parameters, OMITTED) if "?" in text else text
 
 
 def mask_tokens(text: str) -> str:
@@ -71,7 +86,7 @@ def mask_tokens(text: str) -> str:
 def secret_spans(url: str) -> Iterator[_Span]:
     """Find the secrets in one string, in which `HOLE` stands for what is unknown."""
     if "@" in url or "=" in url:
-        for start, end in (*_userinfo_secrets(url), *_query_secrets(url)):
+        for start, end in (*_source_logins(url), *_source_parameters(url)):
             if _is_literal(url[start:end]):
                 yield start, end
 
@@ -87,7 +102,7 @@ def secrets_in_urls(text: str) -> Iterator[str]:
         yield from filter(_is_literal, found)
 
 
-def _mask(text: str, find: _Finder) -> str:
+def _mask(text: str, find: _Finder, mask: str = MASK) -> str:
     shadow = _INTERPOLATION.sub(lambda match: HOLE * len(match[0]), text)
     kept, position = [], 0
     for offset, piece in _branches(shadow) if "%{" in shadow else _pieces(shadow):
@@ -95,7 +110,7 @@ def _mask(text: str, find: _Finder) -> str:
             if _is_literal(piece[start:end]):
                 kept.append(text[position : offset + start])
                 position = offset + end
-    return MASK.join([*kept, text[position:]])
+    return mask.join([*kept, text[position:]])
 
 
 def _branches(text: str) -> Iterator[tuple[int, str]]:
@@ -122,7 +137,16 @@ def _is_literal(value: str) -> bool:
     return value not in ("", _PUBLIC_PASSWORD) and not FORMAT_VERB.fullmatch(value)
 
 
-def _userinfo_secrets(text: str, url_start: re.Pattern[str] = _URL_START) -> Iterator[_Span]:
+def _source_logins(text: str) -> Iterator[_Span]:
+    found = list(_userinfo_secrets(text, _URL_START))
+    if not (found or _WHOLE_SCHEME.search(text)) and (stray := _STRAY_START.search(text)):
+        shift = stray.end() - len("://")
+        spans = _userinfo_secrets(f"://{text[stray.end() :]}", _SCHEME_END)
+        found = [(start + shift, end + shift) for start, end in spans]
+    return iter(found)
+
+
+def _userinfo_secrets(text: str, url_start: re.Pattern[str]) -> Iterator[_Span]:
     starts = list(url_start.finditer(text))
     ends = [*(match.start() for match in starts[1:]), len(text)]
     for match, end in zip(starts, ends, strict=False):
@@ -168,16 +192,40 @@ def _looks_random(text: str) -> bool:
     return any(not _LETTERS_THEN_DIGITS.fullmatch(run) for run in _LONG_RUN.findall(text))
 
 
-def _query_secrets(text: str) -> Iterator[_Span]:
+def _query_secrets(text: str, *, is_source: bool = False) -> Iterator[_Span]:
+    """A `key` may also name a file. Outside a source, it may name anything."""
     position = 0
     while match := _PARAMETER.search(text, position):
         position = start = match.end()
-        name = re.sub(r"[_.-]", "", unquote(match[1]).lower())
-        is_secret = _SECRET_NAME.search(name)
-        if is_secret or name in _SOMETIMES_SECRET_NAMES:
+        is_secret = _SECRET_NAME.search(name := _bare_name(match[1]))
+        if is_secret or _SOMETIMES_SECRET_NAME.search(name):
             position = _end_of(_VALUE, text, start)
-            if is_secret or _looks_random(text[start:position]):
+            value = text[start:position]
+            if is_secret or not (_is_path(value) or (not is_source and _PLAIN.fullmatch(value))):
                 yield start, position
+
+
+def _source_parameters(text: str) -> Iterator[_Span]:
+    return _query_secrets(text, is_source=True)
+
+
+def _unknown_parameters(text: str) -> Iterator[_Span]:
+    """A server may take its token under any name."""
+    position = text.find("?")
+    while position >= 0 and (match := _PARAMETER.search(text, position)):
+        position = _end_of(_VALUE, text, match.end())
+        value = text[match.end() : position]
+        is_plain = _PLAIN.fullmatch(value) or HOLE in value or value == OMITTED
+        if not (is_plain or _SELECTOR.search(_bare_name(match[1])) or _is_path(value)):
+            yield match.end(), position
+
+
+def _is_path(value: str) -> bool:
+    return _PATH.fullmatch(value) is not None and not _looks_random(value)
+
+
+def _bare_name(parameter: str) -> str:
+    return re.sub(r"[_.-]", "", unquote(parameter).lower())
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:

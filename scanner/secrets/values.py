@@ -1,19 +1,23 @@
 """Say which parts of a root's evaluated values are taken for secrets."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from scanner.secrets.collector import Collector, number_text
+from scanner.secrets.commands import secret_positions
 from scanner.secrets.copies import KnownSecrets, is_ordinary
 from scanner.secrets.encodings import json_document
 from scanner.secrets.names import (
     content_keys,
     credential_keys,
-    credential_positions,
+    flagged_keys,
     is_description,
 )
-from scanner.secrets.texts import is_reference
+from scanner.secrets.texts import is_reference, is_setting
 from scanner.secrets.verdicts import judge
+
+# A secret that is changed, put into a text and changed again takes one more round each time.
+_MOST_ROUNDS = 8
 
 
 class Secrets:
@@ -28,6 +32,33 @@ class Secrets:
     def learn(self, name: str, value: object, *, is_sensitive: bool = False) -> None:
         """Remember the secrets in a variable, local or argument, so that copies are found."""
         self._collector.search({name: value}, {name: True} if is_sensitive else None)
+
+    def learn_contents(self, values: dict[str, object], resource_type: str) -> None:
+        """Remember the passwords that a resource puts into a secret store."""
+        for key in content_keys(resource_type, values):
+            self._collector.take_passwords(values[key])
+
+    def follow(self, changes: list[tuple[str, Any]], as_data: Callable[[Any], object]) -> None:
+        """Learn what functions made of secrets. Each change is a text and its result, in order."""
+        learnt = self._collector.secrets
+        for _ in range(_MOST_ROUNDS if learnt and changes else 0):
+            self._catch_up()
+            others = []
+            for text, result in changes:
+                if self._is_changed_secret(text, result):
+                    self.learn("secret", as_data(result))
+                else:
+                    others.append((text, result))
+            if len(learnt) == self._known_count:
+                break
+            changes = others
+
+    def _is_changed_secret(self, text: str, result: object) -> bool:
+        """A document that only holds a secret doesn't make secrets of all its other parts."""
+        if text in self._collector.secrets:
+            return not is_ordinary(text)
+        found_in = self._known.found_in
+        return isinstance(result, str) and found_in(text) and not found_in(result)
 
     def mask(self, values: dict[str, object], resource_type: str = "") -> dict[str, object]:
         """Mark the secrets in a block's arguments, as a plan's `after_unknown` marks unknowns."""
@@ -49,14 +80,14 @@ class Secrets:
     def _value(self, value: object, is_named: bool) -> object:
         """`is_named` says that it stands under a credential's name."""
         if isinstance(value, str):
-            if is_named and value and not is_reference(value):
+            if is_named and value and not (is_reference(value) or is_setting(value)):
                 return True
             return self._holds_secret(value)
         if isinstance(value, dict):
             # A mask would repeat a secret key, so the whole object goes.
             return any(map(self._holds_secret, value)) or self._members(value, is_named) or False
         if isinstance(value, list):
-            named = credential_positions(value)
+            named = secret_positions(value)
             masks = [self._value(item, is_named or at in named) for at, item in enumerate(value)]
             return any(masks) and masks
         if isinstance(value, bool) or not isinstance(value, int | float):
@@ -66,7 +97,7 @@ class Secrets:
     def _members(
         self, members: dict[str, Any], is_named: bool, also: Iterable[str] = ()
     ) -> dict[str, object]:
-        named = credential_keys(members).union(also)
+        named = credential_keys(members).union(also, flagged_keys(members))
         return {
             key: mask
             for key, member in members.items()

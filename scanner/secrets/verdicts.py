@@ -4,8 +4,10 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from scanner.secrets.commands import possible_passwords
 from scanner.secrets.copies import KnownSecrets
 from scanner.secrets.encodings import readings
+from scanner.secrets.shapes import known_tokens
 from scanner.secrets.texts import has_private_key, named_credentials, url_passwords
 
 # Short strings recur from root to root. Long ones would only fill the memory.
@@ -19,7 +21,9 @@ class Evidence(NamedTuple):
     named: tuple[str, ...]
     """The values that it assigns to names like a credential's."""
     passwords: tuple[str, ...]
-    """The secrets in its URLs."""
+    """The secrets in its URLs, and its tokens of a known form."""
+    possible: tuple[str, ...]
+    """What stands where a command or a login may have a password."""
     has_private_key: bool
 
 
@@ -27,7 +31,7 @@ class Verdict(Enum):
     NAMED = auto()
     """It assigns a value to a name like a credential's."""
     RECOGNISED = auto()
-    """It holds a private key, a URL's password, or a copy of a known secret."""
+    """It holds a private key, a password in a URL or a command, or a copy of a known secret."""
 
 
 def evidence_in(text: str) -> Evidence:
@@ -38,10 +42,14 @@ def _examine(text: str) -> Evidence:
     texts = tuple(readings(text))
     named: list[str] = []
     passwords: list[str] = []
+    possible: list[str] = []
     for each in texts:
         named += named_credentials(each)
         passwords += url_passwords(each)
-    return Evidence(texts, tuple(named), tuple(passwords), any(map(has_private_key, texts)))
+        passwords += known_tokens(each)
+        possible += possible_passwords(each)
+    has_key = any(map(has_private_key, texts))
+    return Evidence(texts, tuple(named), tuple(passwords), tuple(possible), has_key)
 
 
 _remembered = lru_cache(maxsize=1 << 16)(_examine)
@@ -51,6 +59,7 @@ def judge(text: str, known: KnownSecrets) -> Verdict | None:
     found = evidence_in(text)
     if found.named:
         return Verdict.NAMED
-    if found.has_private_key or found.passwords or any(map(known.found_in, found.readings)):
+    shows_one = found.has_private_key or found.passwords or found.possible
+    if shows_one or any(map(known.found_in, found.readings)):
         return Verdict.RECOGNISED
     return None

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
-from scanner.secrets.urls import MASK, mask_secrets
+from scanner.secrets.urls import MASK, OMITTED, mask_secrets
 
 Locking = Literal["on", "off", "unknown"]
 Written = Mapping[str, str | None]
@@ -90,7 +90,7 @@ def state_settings(backend: str, written: Written) -> dict[str, str]:
         if (value := written.get(name)) is not None
     }
     unresolved = [name for name in known.defaulted if _is_computed(name, written)]
-    unresolved += [name for name, value in settings.items() if MASK in value]
+    unresolved += [name for name, value in settings.items() if MASK in value or OMITTED in value]
     if unresolved:
         settings[UNRESOLVED] = ",".join(sorted(unresolved))
     return dict(sorted(settings.items()))

@@ -47,6 +47,32 @@ NO_SECRET = [
 ]
 
 
+@pytest.mark.parametrize(
+    "start",
+    ["git::https//", "https//", "git::https:/", "git::https:///", "git::https;//", "https:\\\\"],
+)
+def test_a_login_after_a_mistyped_scheme(start):
+    for login in ("ci:SECRET", "ci:SEC/RET", "ghp_SECRET", "0123456789abcdefSECRET"):
+        assert "SEC" not in str(parse_source(f"{start}{login}@git.example/x.git?ref=v1"))
+
+
+@pytest.mark.parametrize(
+    ("query", "stored"),
+    [
+        ("key=SECRET", "key=***"),
+        ("key=swordfish&archive=zip", "key=***&archive=zip"),
+        ("x-functions-key=SECRET&code=SECRET", "x-functions-key=***&code=***"),
+        ("t=SECRET&k=hunter2", "t=(omitted)&k=(omitted)"),
+        ("raw=true&sv=2024-01-01&versionId=3HL4kqtJ", "raw=true&sv=2024-01-01&versionId=3HL4kqtJ"),
+    ],
+)
+def test_a_parameter_that_tffacts_does_not_know(query, stored):
+    source = parse_source(f"https://x.example/m.zip?{query}")
+    assert source.written == f"https://x.example/m.zip?{stored}"
+    assert source == parse_source(source.written)
+    assert source.address == "x.example/m.zip"
+
+
 @pytest.mark.parametrize("text", NO_SECRET)
 def test_text_without_a_secret_is_unchanged(text):
     assert mask_secrets(text) == text

@@ -116,7 +116,7 @@ def test_any_text_is_a_source():
     for _ in range(10_000):
         text = "".join(rng.choices(FRAGMENTS, k=rng.randrange(12)))
         source = parse_source(text, text)
-        assert source.written == text or "***" in source.written
+        assert source.written == text or "***" in source.written or "(omitted)" in source.written
         assert (source.pinned == "") == (source.kind == "local")
         assert normalize_address(normalize_address(text)) == normalize_address(text)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scanner.configuration.bodies import Place
 from scanner.configuration.constants import UNKNOWN, Allowance
 from scanner.configuration.packages import Package
+from scanner.expansion.changes import Changes
 from scanner.expansion.terragrunt.files import File, Files
 from scanner.lang.budget import STEPS_FOR_ALL, STEPS_FOR_ONE
 from scanner.lang.values import Value
@@ -48,6 +49,7 @@ class Run:
         self.errors: dict[Place, str] = {}
         self.named: dict[tuple[str, int], Value] = {}
         """Locals, whose names can tell that they are secrets."""
+        self.changed: Changes = {}
         self.depends_on_unit = False
 
     def absorb(self, other: "Run") -> None:
@@ -56,3 +58,4 @@ class Run:
         self.paths |= other.paths
         self.errors |= other.errors
         self.named |= other.named
+        self.changed |= other.changed

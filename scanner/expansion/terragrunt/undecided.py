@@ -7,6 +7,7 @@ from functools import partial
 from scanner.configuration.bodies import Place, place_of
 from scanner.configuration.packages import Missing
 from scanner.configuration.tfvars import VariableFile, is_loaded_by_itself
+from scanner.expansion.learning import Learner
 from scanner.expansion.masking import as_data
 from scanner.expansion.repetition import main_cause
 from scanner.expansion.results import Open, Results
@@ -85,6 +86,7 @@ def with_secrets_marked(named: Iterable[_Named], run: Run) -> list[_Named]:
     secrets = Secrets()
     for (name, _), value in run.named.items():
         secrets.learn(name, as_data(value))
+    Learner(secrets).follow(run.changed)
     return [
         (name, marked(value, SENSITIVE * bool(secrets.mask({name: as_data(value)}))))
         for name, value in named
