@@ -70,6 +70,7 @@ def diff(
       tffacts diff old/acme__infra.json new/acme__infra.json
     """
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
+    from scanner.cli.unchecked_gate import require_checked
     from scanner.output.diff import diff_document
     from scanner.output.written import written_blocks
     from scanner.workflows.config_file import load_config
@@ -110,6 +111,7 @@ def diff(
     written = () if result.written is None else written_blocks(result.written, everything)
     print_report(result, chain(written, diff_document(result, everything)), format)
     apply_gate(result.severities, fail_on)
+    require_checked(result.not_checked, fail_on)
 
 
 def _check_writable(base: str | None, head: str | None, no_values: bool) -> None:

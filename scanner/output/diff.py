@@ -12,6 +12,7 @@ from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Sp
 from scanner.output.findings import finding_items
 from scanner.output.phrases import names, place, severity_counts
 from scanner.output.text import plural
+from scanner.output.unjudged import not_checked_blocks
 
 _LIMITS = "This sees addresses, not argument values or the inside of remote modules."
 _LIMITS_OF_VALUES = "This compares code with code. It does not see drift, or what a cloud answers."
@@ -36,6 +37,7 @@ def diff_document(diff: Diff, show_all: bool) -> Iterator[Block]:
     if diff.findings.fixed:
         yield Heading("Fixed findings", 3)
         yield _fixed(diff.findings.fixed, limit, with_repo)
+    yield from not_checked_blocks(diff.not_checked, with_repos=with_repo)
     for side, repos in (("old", diff.repos.only_old), ("new", diff.repos.only_new)):
         if repos:
             more = f" and {len(repos) - limit:,} more" if limit and len(repos) > limit else ""
@@ -55,13 +57,16 @@ def _verdict(diff: Diff) -> Text:
     if not diff.repos.compared:
         return Span("Nothing was compared: the two sides share no repo.", "warning")
     if not severities:
+        if diff.not_checked:
+            return Span("No change was found, but not every house rule could run.", "strong")
         if diff.affected is None:
             return Span("No address, version or state changes, and no new findings.", "good")
         if diff.unread:
             return Span("No change was found in what could be judged.", "strong")
         return Span("Nothing changes, and there are no new findings.", "good")
     is_safe = set(severities) == {"note"} and not diff.count_roots("may_replace")
-    outcome = Span(_outcome(diff), "good" if is_safe and not diff.unread else "strong")
+    is_whole = not (diff.unread or diff.not_checked)
+    outcome = Span(_outcome(diff), "good" if is_safe and is_whole else "strong")
     return outcome, f" {severity_counts(severities)}."
 
 

@@ -7,15 +7,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scanner.analysis.changes.report import Diff
-from scanner.analysis.review.review import Review
+from scanner.analysis.review.review import Review, may_differ
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.facts.meta import snapshots_directory
-from scanner.facts.model import Repo
-from scanner.facts.store import OnDuplicate, read_repos
+from scanner.facts.store import OnDuplicate
+from scanner.workflows.diff_rules import review_rules
 from scanner.workflows.snapshots import load_snapshots
+from scanner.workflows.views import read_views
 
-Sides = tuple[Repo | None, Repo | None]
+Sides = tuple[RepoView | None, RepoView | None]
 
 
 def diff_facts(
@@ -25,19 +26,19 @@ def diff_facts(
     holder = new if snapshots_directory([new]).is_dir() else old
     known = load_snapshots([holder], snapshots)
 
-    def view(repo: Repo | None) -> RepoView | None:
-        return RepoView(repo, config.hygiene.weights, known) if repo else None
-
     review = Review(config)
-    before, after = (read_repos([path], on_duplicate=on_duplicate) for path in (old, new))
+    before, after = (read_views([path], config, known, on_duplicate) for path in (old, new))
     for was, now in _paired(before, after):
         if was and now:
-            was = replace(was, repo=now.repo)
-        review.add(view(was), view(now))
+            renamed = replace(was.facts, repo=now.facts.repo)
+            was = RepoView(renamed, config.hygiene.weights, known, was.values)
+        review.add(was, now)
+        if was and now and config.rules and may_differ(was, now):
+            review_rules(review, was, now, config)
     return review.result()
 
 
-def _paired(old: Iterator[Repo], new: Iterator[Repo]) -> Iterator[Sides]:
+def _paired(old: Iterator[RepoView], new: Iterator[RepoView]) -> Iterator[Sides]:
     """Pair by name, or whatever their names if each side is one repo."""
     first_old, first_new = list(islice(old, 2)), list(islice(new, 2))
     if len(first_old) == len(first_new) == 1:
@@ -45,14 +46,14 @@ def _paired(old: Iterator[Repo], new: Iterator[Repo]) -> Iterator[Sides]:
     return _by_name(chain(first_old, old), chain(first_new, new))
 
 
-def _by_name(old: Iterator[Repo], new: Iterator[Repo]) -> Iterator[Sides]:
+def _by_name(old: Iterator[RepoView], new: Iterator[RepoView]) -> Iterator[Sides]:
     """Both come in order of their names in lower case."""
     was = next(old, None)
     for now in new:
-        while was and was.repo.lower() < now.repo.lower():
+        while was and was.facts.repo.lower() < now.facts.repo.lower():
             yield was, None
             was = next(old, None)
-        if was and was.repo.lower() == now.repo.lower():
+        if was and was.facts.repo.lower() == now.facts.repo.lower():
             yield was, now
             was = next(old, None)
         else:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scanner.analysis.changes.report import Diff, Revisions
+from scanner.analysis.findings.model import NO_VALUES
 from scanner.analysis.review.review import Review, within
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.view import RepoView
@@ -28,6 +29,7 @@ from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.settings import Settings
 from scanner.scan.sides import scan_sides
 from scanner.workflows.config_file import LOCAL_CONFIG, load_config, named_config, read_config
+from scanner.workflows.diff_rules import review_rules
 from scanner.workflows.diff_trees import open_trees
 from scanner.workflows.diff_values import OnProgress, review_values
 from scanner.workflows.remote_modules import RemoteModules
@@ -87,8 +89,15 @@ def diff_repo(
     else:
         review = Review(config)
         review.add(before, after)
+        review_rules(review, before, after, config)
         diff = review.result()
+        unseen = [replace(each, reason=_cause(each.reason)) for each in diff.not_checked]
+        diff = replace(diff, not_checked=unseen)
     return replace(diff, revisions=Revisions(old.commit, new.commit or None, ".")), repo
+
+
+def _cause(reason: str) -> str:
+    return "It reads instances. Leave --no-values out." if reason == NO_VALUES else reason
 
 
 def _old_side(repo: LocalRepo, base: str, head: str | None) -> Commit:

@@ -22,6 +22,7 @@ from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
 from scanner.workflows.changed_files import ChangedFiles
 from scanner.workflows.diff_environments import ByName, paired, sides_of
+from scanner.workflows.diff_rules import review_rules_on_values
 from scanner.workflows.diff_trees import Trees
 from scanner.workflows.evaluating import Side, as_data, with_doubts
 from scanner.workflows.expander import Expander
@@ -48,6 +49,8 @@ def review_values(
     remote.prefetch(roots, on_fetch)
     review = Review(config)
     review.add(old, new, values.evaluate)
+    if config.rules and trees.changed.paths:
+        review_rules_on_values(review, (old, before), (new, after), values.touched, config)
     diff, rules = review.result(), judged_by(config.diff, new.facts.repo)
     compared = old.by_directory.keys() | new.by_directory.keys()
     changes = [
@@ -68,6 +71,8 @@ class _Values:
     def __init__(self, old: Version, new: Version, changed: ChangedFiles) -> None:
         self._old, self._new, self._changed = old, new, changed
         self.affected: list[Affected] = []
+        self.touched: set[str] = set()
+        """The roots that read a changed file, by their directories on both sides."""
         self._read: set[str] = set()
 
     @cached_property
@@ -83,6 +88,12 @@ class _Values:
         return sorted(self._changed.paths - self._read)
 
     def evaluate(self, pair: Pair, is_unit: bool) -> Sequence[Sides] | None:
+        sides = self._evaluate(pair, is_unit)
+        if sides is None or sides:
+            self.touched.update(module.path for module in pair if module)
+        return sides
+
+    def _evaluate(self, pair: Pair, is_unit: bool) -> Sequence[Sides] | None:
         """What a unit reads can't be told without evaluating it, so every one is."""
         before, after = (module.path if module else None for module in pair)
         if not (self._changed.paths if is_unit else self.reached & {before, after}):

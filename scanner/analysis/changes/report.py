@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from scanner.analysis.changes.model import Action, Change
-from scanner.analysis.findings.model import SEVERITIES, Finding, Severity
+from scanner.analysis.findings.model import SEVERITIES, Finding, NotChecked, Severity
 
 DIFF_VERSION = 1
 
@@ -51,7 +51,7 @@ class Diff(Struct, frozen=True):
 
     `affected` and `unread` are null unless values were compared. `unread` lists the changed files
     that no root was seen to read. `written` is null without `--write`, and with it all else
-    describes the code as it is afterwards.
+    describes the code as it is afterwards. `not_checked` are the house rules that could not run.
     """
 
     schema_version: int
@@ -62,6 +62,7 @@ class Diff(Struct, frozen=True):
     affected: list[Affected] | None = None
     unread: list[str] | None = None
     written: list[Written] | None = None
+    not_checked: list[NotChecked] = []
 
     @property
     def severities(self) -> list[Severity]:

@@ -9,9 +9,11 @@ from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.report import DIFF_VERSION, Diff, FindingChanges, Repos, sort_changes
 from scanner.analysis.changes.root import judged_by
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
-from scanner.analysis.findings.model import Finding
+from scanner.analysis.findings.house import HouseCheck
+from scanner.analysis.findings.model import Finding, NotChecked
 from scanner.analysis.findings.sight import Sight, presumed, sight_of
 from scanner.analysis.places import lineage
+from scanner.analysis.review.renames import without_moved
 from scanner.analysis.review.sides import Moves, moved_directories, unmatched
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView
@@ -30,6 +32,7 @@ class Review:
         self._old_claims: list[StateClaim] = []
         self._new_claims: list[StateClaim] = []
         self._moves: Moves = {}
+        self._not_checked: dict[tuple[str, str], NotChecked] = {}
 
     def add(
         self, old: RepoView | None, new: RepoView | None, evaluate: Evaluate | None = None
@@ -43,6 +46,23 @@ class Review:
             self._old_claims += claims
             self._new_claims += claims
 
+    def add_house_rules(
+        self, old: RepoView, new: RepoView, before: HouseCheck, after: HouseCheck
+    ) -> None:
+        """Take what the rules found on each side of a repo that was added."""
+        name = new.facts.repo
+        forward = {was: now for (repo, was), now in self._moves.items() if repo == name.lower()}
+        back = {now: was for was, now in forward.items()}
+        changes = (each for each in self._changes if each.repo == name)
+        gone, come = unmatched(before.findings, after.findings, self._moves)
+        gone, come = without_moved(gone, come, changes, forward)
+        self._findings.fixed.extend(
+            _absent(_shown_by(gone, after, forward), sight_of(new), forward)
+        )
+        self._findings.new.extend(_absent(_shown_by(come, before, back), sight_of(old), back))
+        for each in (*before.not_checked, *after.not_checked):
+            self._not_checked[each.repo, each.rule] = each
+
     def result(self) -> Diff:
         config = self._config.findings
         before = shared_state_findings(self._old_claims, config)
@@ -55,7 +75,8 @@ class Review:
         findings = FindingChanges(
             in_order(self._findings.new + new), in_order(self._findings.fixed + fixed)
         )
-        return Diff(DIFF_VERSION, sort_changes(self._changes), findings, self._repos)
+        changes, not_checked = sort_changes(self._changes), list(self._not_checked.values())
+        return Diff(DIFF_VERSION, changes, findings, self._repos, not_checked=not_checked)
 
     def _compare(self, old: RepoView, new: RepoView, evaluate: Evaluate | None) -> None:
         self._repos.compared.append(new.facts.repo)
@@ -68,7 +89,7 @@ class Review:
         before, after = state_claims(old), state_claims(new)
         self._old_claims += presumed(after, old_sight, back) + before
         self._new_claims += presumed(before, new_sight, forward) + after
-        if (old.facts.modules, old.facts.details) != (new.facts.modules, new.facts.details):
+        if may_differ(old, new):
             config = self._config.findings
             gone, come = unmatched(repo_findings(old, config), repo_findings(new, config), moves)
             # A root that moves to another unlocked state has fixed nothing.
@@ -79,7 +100,28 @@ class Review:
 
 
 def _absent(findings: Iterable[Finding], other: Sight, paths: dict[str, str]) -> list[Finding]:
-    return [f for f in findings if other.could_show(f.rule, paths.get(f.module, f.module))]
+    return [
+        each
+        for each in findings
+        if other.could_show(each.rule, paths.get(each.module, each.module), each.subject)
+    ]
+
+
+def _shown_by(findings: list[Finding], other: HouseCheck, paths: dict[str, str]) -> list[Finding]:
+    return [
+        each
+        for each in findings
+        if other.could_show(replace(each, module=paths.get(each.module, each.module)))
+    ]
+
+
+def may_differ(old: RepoView, new: RepoView) -> bool:
+    """Whether any finding can have come or gone."""
+    was, now = (
+        (side.facts.modules, side.facts.details, side.values and side.values.header)
+        for side in (old, new)
+    )
+    return was != now
 
 
 def within(diff: Diff, path: str) -> Diff:

@@ -6,15 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
-from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView
 from scanner.config import Config
-from scanner.expansion.storing import as_stored
 from scanner.facts.model import Module, Repo
 from scanner.facts.store import facts_path
-from scanner.facts.values import StoredCall, StoredRoot, UsedModule
+from scanner.facts.values import UsedModule
 from scanner.facts.values_store import ValuesWriter, intact_header, stamp_of
 from scanner.repos.checkout import Checkout
 from scanner.repos.commit import Commit
@@ -24,7 +21,7 @@ from scanner.secrets.urls import mask_secrets
 from scanner.workflows.expander import Expander
 from scanner.workflows.remote_modules import RemoteModules
 from scanner.workflows.values.code import Code, committed_code, work_tree_code
-from scanner.workflows.values.runs import runs_of
+from scanner.workflows.values.runs import add_root
 
 # Repos are scanned in threads, which share parsed modules and Python's recursion limit.
 _ONE_AT_A_TIME = threading.Lock()
@@ -69,7 +66,7 @@ class Recorder:
                     package, lambda: repo.repo, self._config, remote, uses_installed=True
                 )
                 for done, root in enumerate(roots, start=1):
-                    _add(writer, expander, root)
+                    add_root(writer, expander, root)
                     if on_progress:
                         on_progress(done / len(roots))
                 used = _used(remote, remote.asked_for)
@@ -87,16 +84,3 @@ class Recorder:
 def _used(remote: RemoteModules, sources: Sequence[tuple[str, str]]) -> list[UsedModule]:
     found = remote.rehearse(lambda: [remote.digest(*each) for each in sources], lambda *_: None)
     return sorted(UsedModule(*each, digest) for each, digest in zip(sources, found, strict=True))
-
-
-def _add(writer: ValuesWriter, expander: Expander, root: Module) -> None:
-    for environment, results in runs_of(expander, root.path):
-        stored, instances = as_stored(results, root.path, environment)
-        writer.add(_with_own_call(stored, root) if is_unit(root) else stored, instances)
-
-
-def _with_own_call(stored: StoredRoot, unit: Module) -> StoredRoot:
-    """Facts hold a unit's `source` as a call, and all of the unit is under it."""
-    instances, undecided = sum(stored.types.values()), len(stored.undecided)
-    own = [StoredCall(unit.path, call.name, 1, instances, undecided) for call in unit.module_calls]
-    return replace(stored, calls=[*own, *stored.calls])

@@ -2,15 +2,35 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from scanner.analysis.units import is_unit
 from scanner.expansion.results import Open, Results
 from scanner.expansion.run import Comparing
+from scanner.expansion.storing import as_stored
+from scanner.facts.model import Module
+from scanner.facts.values import StoredCall, StoredRoot
+from scanner.facts.values_store import ValuesWriter
 from scanner.lang.values import Cause
 from scanner.workflows.diff_environments import sides_of
 from scanner.workflows.evaluating import Side
 from scanner.workflows.expander import Expander
 
 
-def runs_of(expander: Expander, directory: str) -> Iterator[tuple[str | None, Results]]:
+def add_root(writer: ValuesWriter, expander: Expander, root: Module) -> None:
+    for environment, results in _runs_of(expander, root.path):
+        stored, instances = as_stored(results, root.path, environment)
+        writer.add(_with_own_call(stored, root) if is_unit(root) else stored, instances)
+
+
+def _with_own_call(stored: StoredRoot, unit: Module) -> StoredRoot:
+    """Facts hold a unit's `source` as a call, and all of the unit is under it."""
+    instances, undecided = sum(stored.types.values()), len(stored.undecided)
+    own = [StoredCall(unit.path, call.name, 1, instances, undecided) for call in unit.module_calls]
+    return replace(stored, calls=[*own, *stored.calls])
+
+
+def _runs_of(expander: Expander, directory: str) -> Iterator[tuple[str | None, Results]]:
     sides = sides_of(expander, directory)
     for name, side in sides.items():
         results = side.expand(None)
