@@ -7,7 +7,7 @@ COMPILE := $(BIN)/python -m compileall -q scanner
 
 .PHONY: demo test bench fuzz docs lint format schemas replacements check-replacements
 
-demo: $(VENV)/.runtime
+demo: $(VENV)/.demo
 	$(BIN)/python docs/demo/run.py
 
 test: $(VENV)/.test
@@ -50,10 +50,15 @@ $(VENV)/.runtime: pyproject.toml | $(BIN)/python
 	$(COMPILE)
 	touch $@
 
+$(VENV)/.demo: pyproject.toml | $(BIN)/python
+	$(INSTALL) '.[query]'
+	$(COMPILE)
+	touch $@ $(VENV)/.runtime
+
 $(VENV)/.test: pyproject.toml | $(BIN)/python
 	$(INSTALL) '.[test]'
 	$(COMPILE)
-	touch $@ $(VENV)/.runtime
+	touch $@ $(VENV)/.runtime $(VENV)/.demo
 
 $(VENV)/.bench: $(VENV)/.test
 	$(INSTALL) '.[bench]'

@@ -16,6 +16,8 @@ def test_demo():
     assert Path("build/demo/metrics/metrics.json").is_file()
     for rule in ("parse-error", "state-shared", "state-unlocked", "module-unpinned"):
         assert rule in shown
+    assert re.search(r"acme/payments +production +aws_db_instance.ledger", shown)
+    assert "db-unprotected" in shown.partition("$ tffacts explain")[2]
     assert "3 Terragrunt units" in shown
     assert "v1.4.0 in 1 call; latest v1.5.0, 1 behind" in shown
     assert "live/staging/alerts.tf:3" in shown

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -25,13 +24,17 @@ EARLIER = [
     ("network/prod/main.tf", '  version = "5.16.0"\n', ""),
     ("analytics/versions.tf", '    dynamodb_table = "terraform-locks"\n', ""),
 ]
+UNPROTECTED = """select owners, repo, environment, address from instances
+  where type = 'aws_db_instance' and (args->>'deletion_protection') is distinct from 'true'
+  order by all"""
 ENCRYPT = [("payments/deploy/production.tfvars", "= false", "= true")]
 RENAME = [("payments/deploy/main.tf", '"aws_db_instance" "ledger"', '"aws_db_instance" "main"')]
 
 
 def tffacts(*args: str, shown: bool = True) -> None:
     if shown:
-        print(f"\n$ tffacts {shlex.join(args)}", flush=True)
+        words = (f'"{word}"' if " " in word else word for word in args)
+        print("\n$ tffacts", *words, flush=True)
     command = [sys.executable, "-m", "scanner", *args]
     done = subprocess.run(command, check=False, capture_output=not shown, text=True)
     if done.returncode:
@@ -72,7 +75,8 @@ def scan(out: str, edits: Edits) -> None:
         edit(org, edits)
         with contextlib.chdir(scratch):
             for name in sorted(repo.name for repo in ORG.iterdir() if repo.is_dir()):
-                tffacts("scan", f"acme/{name}", "--repo", f"acme/{name}", shown=not edits)
+                repo = f"acme/{name}"
+                tffacts("scan", repo, "--repo", repo, "--values", shown=not edits)
         shutil.copytree(Path(scratch, "facts"), OUT / out)
 
 
@@ -91,7 +95,11 @@ def main() -> None:
     made_up_releases.write(OUT / "facts")
     print("\nThe demo stays offline: its latest versions are made up.")
     with contextlib.chdir(OUT):
+        shutil.copy(ORG.parent / "tffacts.toml", ".")
         tffacts("aggregate", "--baseline", "earlier")
+        print("\nWhich databases have no deletion protection, and whose are they?")
+        tffacts("query", UNPROTECTED)
+        print("\ntffacts.toml makes that a house rule, db-unprotected.")
         tffacts("explain", "acme/infra")
     expand()
     print("\nA pull request to acme/payments sets encrypted = true in deploy/production.tfvars.")

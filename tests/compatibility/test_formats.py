@@ -4,6 +4,7 @@ Each release that changes a format adds a directory under tests/data/formats, an
 The first has every format. A later one needs only those that changed.
 """
 
+import gzip
 import json
 import tomllib
 from pathlib import Path
@@ -13,7 +14,7 @@ import pytest
 
 from scanner.analysis.metrics import MetricsReport
 from scanner.bundle.model import Bundle
-from scanner.facts import meta, store
+from scanner.facts import meta, store, values_store
 from scanner.workflows.config_file import load_config
 from tests.harness import PROJECT, tffacts
 
@@ -51,8 +52,25 @@ def test_reading_loses_nothing(release, pattern):
         assert {key: read.get(key, "lost") for key in stored} == stored
 
 
+def test_stored_instances_are_read_whole(release):
+    for path in release.glob("facts/instances/*"):
+        header, *lines = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
+        facts = values_store.facts_beside(path)
+        values = values_store.read_values(facts, store.read_repo(facts))
+        assert msgspec.to_builtins([values.header, *values.roots]) == [
+            header,
+            *lines[: header["roots"]],
+        ]
+        pytest.importorskip("duckdb")
+        done = tffacts("query", "from instances", "--facts", release / "facts", "--format", "json")
+        for row, line in zip(
+            json.loads(done.stdout)["rows"], lines[header["roots"] :], strict=True
+        ):
+            assert row | line == row | {"record": "instance"}
+
+
 def test_validate_accepts_every_file(release):
-    files = sorted(release.rglob("*.json"))
+    files = sorted([*release.rglob("*.json"), *release.rglob("*.jsonl.gz")])
     assert tffacts("validate", *files).stdout.count(": valid ") == len(files)
 
 
