@@ -38,7 +38,7 @@ def not_checked_blocks(not_checked: Iterable[NotChecked], *, with_repos: bool) -
     items = []
     for (reason, where), alike in rules.items():
         within = (" in ", *names(where, _MOST_NAMES)) if with_repos else ()
-        items.append(Item((*names(alike, None), *within), reason.splitlines()))
+        items.append(Item((*names(alike, None), *within), [reason]))
     yield Bullets(items)
 
 

@@ -41,7 +41,7 @@ def check_house_rules(
             answer = database.ask(rule.query)
             findings = row_findings(rule, severity, answer.columns, answer.rows, check.repos)
         except TffactsError as error:
-            check.add_failure(rule.name, severity, str(error))
+            check.add_failure(rule.name, severity, _one_line(str(error)))
             continue
         if _needs_values(rule.query, answer.tables_read):
             check.add_missing_values(rule.name, severity)
@@ -51,6 +51,11 @@ def check_house_rules(
         sound = (each for each in findings if check.is_checked(rule.name, each.repo))
         check.add(acceptances.still_open(in_order(sound)))
     return check
+
+
+def _one_line(message: str) -> str:
+    """Drop the line that points into the SQL, which means nothing once the text is wrapped."""
+    return " ".join(line.strip() for line in message.splitlines() if line.strip(" ^"))
 
 
 def _needs_values(sql: str, tables_read: frozenset[str]) -> bool:

@@ -1,6 +1,7 @@
 """What a repo's stored instances leave undecided, where the lack of a finding proves nothing."""
 
 import re
+import sys
 
 from msgspec import Struct
 
@@ -33,7 +34,8 @@ def undecided_blocks(repo: RepoView) -> UndecidedBlocks:
     by_root: dict[str, set[str]] = {}
     for root in repo.values.roots if repo.values else ():
         for each in root.undecided:
-            by_root.setdefault(root.module, set()).add(without_keys(each.address))
+            # A report keeps these for every repo, and most roots have the same few.
+            by_root.setdefault(root.module, set()).add(sys.intern(without_keys(each.address)))
     return UndecidedBlocks({root: frozenset(addresses) for root, addresses in by_root.items()})
 
 

@@ -59,6 +59,15 @@ def reports(tmp_path_factory):
         tffacts("aggregate", name, "--sink", "html", "--out", name, *options, cwd=base)
     (base / "off.toml").write_text('[findings.severity]\nstate-shared = "off"\n')
     tffacts("aggregate", "org", "--sink", "html", "--out", "off", "--config", "off.toml", cwd=base)
+    house = """
+        findings.ignore = [{ repo = "payments", rule = "state-unlocked", reason = "<b>Solo</b>" }]
+        rules = [
+          { name = "no-live", query = "select * from modules where module = 'live'" },
+          { name = "tagged", query = "select * from instances where tags is null" },
+        ]
+    """
+    (base / "house.toml").write_text(house)
+    tffacts("aggregate", "org", "--sink=html", "--out=house", "--config=house.toml", cwd=base)
     vpc = released("git", VPC, "v2.0.0 v2.1.0 v3.0.0", error="Timed out.")
     write_releases(vpc, released("tool", "terraform", "1.9.0 2.0.0"), directory=base / "meta")
     tffacts("aggregate", "org", "--sink=html", "--out=known", "--snapshots=meta", cwd=base)
@@ -253,3 +262,19 @@ def test_a_rule_that_is_off_is_not_counted_as_zero(visit):
 )
 def test_a_link_from_another_report(visit, state, text):
     expect(visit("org", state).locator("#view")).to_contain_text(text)
+
+
+def test_house_rules_and_accepted_findings(visit):
+    page = visit("house", "view=rules")
+    counts = {
+        name: page.locator("tr", has_text=name).locator('td[data-title="Findings"]')
+        for name in ("no-live", "tagged", "call-invalid")
+    }
+    expect(counts["no-live"]).to_have_text("1")
+    expect(counts["tagged"]).to_have_text("not checked")
+    expect(counts["call-invalid"]).to_have_text("not checked")
+    notices = page.locator("#notices")
+    expect(notices).to_contain_text("Scan with --values.")
+    expect(notices).to_contain_text("state-unlocked 1 finding <b>Solo</b>")
+    page = visit("house", "view=findings&rule=tagged")
+    expect(page.locator("#view")).to_contain_text("Not checked: tagged.")
