@@ -223,6 +223,15 @@ def test_a_problem_that_rests_on_a_default_is_only_undecided():
     assert [each["address"] for each in stored_root["undecided"]] == ["aws_vpc.doubtful"]
 
 
+@pytest.mark.parametrize(("version", "problems"), [("~> 0.12.0", 0), (">= 0.12", 1)])
+def test_code_for_an_old_terraform_is_not_called_invalid(version, problems):
+    old = f'terraform {{ required_version = "{version}" }}\nlocals {{ a = list(1) }}\n'
+    write_tree("repo", {"main.tf": f'provider "aws" {{ region = "x" }}\n{old}'})
+    scan("--values")
+    [root] = records("root")
+    assert (len(root["problems"]), len(root["undecided"])) == (problems, 1 - problems)
+
+
 def test_a_unit_counts_as_a_call():
     unit = 'terraform { source = "../audit" }\n'
     write_tree("repo", {"live/terragrunt.hcl": unit, "audit/main.tf": FILES["audit/main.tf"]})

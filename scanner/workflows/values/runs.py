@@ -1,6 +1,6 @@
 """Expand a root in each of its environments, claiming only what is sure."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
@@ -12,13 +12,17 @@ from scanner.facts.model import Module
 from scanner.facts.values import StoredCall, StoredRoot
 from scanner.facts.values_store import ValuesWriter
 from scanner.lang.values import Cause
+from scanner.terraform.constraints import parse_constraint, satisfiable
 from scanner.workflows.diff_environments import sides_of
 from scanner.workflows.evaluating import Side
 from scanner.workflows.expander import Expander
 
+_MODERN = parse_constraint(">= 1.0", "terraform")
+
 
 def add_root(writer: ValuesWriter, expander: Expander, root: Module) -> None:
     for environment, results in _runs_of(expander, root.path):
+        _doubt_language(root, results)
         stored, instances = as_stored(results, root.path, environment)
         writer.add(_with_own_call(stored, root) if is_unit(root) else stored, instances)
 
@@ -49,8 +53,20 @@ def _doubt_defaults(side: Side, results: Results) -> None:
     if not (results.unset and results.problems):
         return
     sure = side.expand(Comparing(doubts_defaults=True)).problems
+    need = "it fails with the root's defaults, which may be overridden along with"
     cause = Cause("variable", f"var.{min(results.unset)}", "which has no value")
+    _leave_open(results, sure, need, cause)
+
+
+def _doubt_language(root: Module, results: Results) -> None:
+    """Terraform before 1.0 accepted much that is an error now, such as `list(...)`."""
+    allowed = parse_constraint(root.required_version, "terraform")
+    if allowed and _MODERN and not satisfiable([allowed, _MODERN]):
+        cause = Cause("outside", "a Terraform before 1.0", "whose language tffacts does not know")
+        _leave_open(results, (), "it fails today, but the root requires", cause)
+
+
+def _leave_open(results: Results, sure: Container[object], need: str, cause: Cause) -> None:
     for key in [key for key in results.problems if key not in sure]:
         fault = results.problems.pop(key)
-        need = "it fails with the root's defaults, which may be overridden along with"
         results.leave_open(Open(fault.address or "the root", fault.place, need, cause))
