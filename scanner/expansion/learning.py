@@ -33,7 +33,9 @@ class Learner:
 
     def follow(self, changes: Changes) -> None:
         """Call this last, when the secrets that functions may have changed are known."""
-        pairs = [(text, result) for (text, _), result in changes.items()]
+        for value in changes.rendered.values():
+            self.learn("", value)
+        pairs = [(text, result) for (text, _), result in changes.results.items() if text != result]
         self._secrets.follow(pairs, lambda result: self._new_data(result, _NAMED))
 
     def _new_data(self, value: Value, standing: int) -> Any:

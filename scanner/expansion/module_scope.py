@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from scanner.configuration.bodies import Expression, Place
 from scanner.configuration.calls import Located
-from scanner.expansion.changes import note_change
 from scanner.expansion.lazy import Lazy
 from scanner.expansion.names import Named, named_by
 from scanner.expansion.results import FAILED, Fault, Open, Path
@@ -120,7 +119,7 @@ class ModuleScope(Environment):
         return unknown_from(name, Unknown(ANY, cause), *arguments)
 
     def note_call(self, name: str, arguments: list[Value], result: Value) -> None:
-        note_change(self.run.results.changed, name, arguments, result)
+        self.run.results.changed.note(name, arguments, result)
 
     def trace(self, node: Node, scope: Scope, result: Value) -> Value:
         return traced(node, scope, result) if self.run.options.comparing else result

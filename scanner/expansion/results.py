@@ -121,7 +121,7 @@ class Results:
         """The root's."""
         self.named: list[tuple[str, Value]] = []
         """Variables, locals and arguments of calls, whose names can tell that they are secrets."""
-        self.changed: Changes = {}
+        self.changed = Changes()
 
     def note(self, name: str, value: Value) -> None:
         summary_of(value)  # It refuses a value that is too large or too deep to go through.

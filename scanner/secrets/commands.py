@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from scanner.secrets.names import credential_positions, is_credential
+from scanner.secrets.outlines import nested_values
 from scanner.secrets.shapes import looks_generated, looks_like_password
 from scanner.secrets.texts import is_placeholder
 
@@ -60,6 +61,9 @@ _PUBLIC = re.compile(r"ssh-(?:rsa|ed25519|dss) |ecdsa-sha2-|keyserver|recv-key")
 def possible_passwords(text: str) -> Iterator[str]:
     if not (" " in text or "@" in text or "://" in text):
         return
+    for value in nested_values(text):
+        if _may_be_password(value) and not _is_elsewhere(value):
+            yield value
     for line in _CONTINUED.sub(" ", text).splitlines():
         lower = line.lower()
         if "@" in line:

@@ -13,6 +13,13 @@ _OF_FIRST = (
     *("md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512"),
 )
 _POSITIONS = dict.fromkeys(_OF_FIRST, 0) | dict.fromkeys(("regex", "regexall", "uuidv5"), 1)
+# The names in their arguments don't show in the result, or not in a form that is parsed.
+_RENDERING = {"templatefile": 1, "templatestring": 1, "yamlencode": 0}
+
+
+def rendered_argument(function: str, arguments: Sequence[_Argument]) -> _Argument | None:
+    """Give the value that a successful call has turned into text."""
+    return arguments[_RENDERING[function]] if function in _RENDERING else None
 
 
 def changed_argument(function: str, arguments: Sequence[_Argument]) -> _Argument | None:

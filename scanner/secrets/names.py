@@ -51,6 +51,7 @@ _PAIR_VALUES = re.compile(r"values?$|^(?:v|val|data|content|text|default)$|^valu
 _CONTENTS = re.compile(rf"{_PAIR_VALUES.pattern}|^(?:binarydata|datajson)")
 # The types of a CodeBuild variable whose value only says where the credential is kept.
 _STORES = ("PARAMETER_STORE", "SECRETS_MANAGER")
+MANIFEST_CONTENTS = ("data", "stringData")
 _SECRET_TYPES = ("SecureString", "secret_text", "SECRET", "secret")
 _SWITCHES = ("sensitive", "secret", "is_secret", "masked", "secured", "write_only")
 _KEPT_SECRET = re.compile(
@@ -122,7 +123,9 @@ def _is_token(value: Any) -> bool:
 
 
 def flagged_keys(members: dict[str, Any]) -> set[str]:
-    """Give the `value` that an SSM parameter's `type`, or a CI variable's switch, calls secret."""
+    """Give what a manifest's `kind`, a parameter's `type` or a variable's switch calls secret."""
+    if members.get("kind") == "Secret":
+        return members.keys() & MANIFEST_CONTENTS
     is_flagged = "value" in members and (
         members.get("type") in _SECRET_TYPES or any(members.get(key) is True for key in _SWITCHES)
     )

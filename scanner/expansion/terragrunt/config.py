@@ -6,7 +6,6 @@ from functools import cached_property
 
 from scanner.configuration.bodies import Expression
 from scanner.configuration.constants import UNKNOWN, Constants, known_text, step_name
-from scanner.expansion.changes import note_change
 from scanner.expansion.files import RootFiles
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.files import File, label_of
@@ -46,7 +45,7 @@ class Config(Constants):
 
     def note_call(self, name: str, arguments: list[Value], result: Value) -> None:
         if not self.run.repo.is_scan:
-            note_change(self.run.changed, name, arguments, result)
+            self.run.changed.note(name, arguments, result)
 
     def include_path(self, include: Block) -> str:
         path = in_repo(needed(spelled(self.value(include, "path"))), self.directory)

@@ -49,7 +49,7 @@ class Run:
         self.errors: dict[Place, str] = {}
         self.named: dict[tuple[str, int], Value] = {}
         """Locals, whose names can tell that they are secrets."""
-        self.changed: Changes = {}
+        self.changed = Changes()
         self.depends_on_unit = False
 
     def absorb(self, other: "Run") -> None:
@@ -58,4 +58,4 @@ class Run:
         self.paths |= other.paths
         self.errors |= other.errors
         self.named |= other.named
-        self.changed |= other.changed
+        self.changed.absorb(other.changed)

@@ -94,7 +94,7 @@ def _expand(
     copy.relocate(results)
     results.named += [*known_members(inputs).items(), *extras.named]
     results.named += [(name, value) for (name, _), value in config.run.named.items()]
-    results.changed = config.run.changed | results.changed
+    results.changed.absorb(config.run.changed)
     return results
 
 

@@ -78,9 +78,11 @@ def templatestring(scope: Scope, node: nodes.Call) -> Value:
     if isinstance(unmarked(variables)[0], Unknown):
         scope.take_errors(before)  # Terraform then never looks at the template.
     try:
-        return call(_EVALUATED["templatestring"], [text, variables], scope.budget, scope)
+        result = call(_EVALUATED["templatestring"], [text, variables], scope.budget, scope)
     except Invalid as error:
         return scope.fail(node, f"templatestring fails: {error.message}", text, variables)
+    scope.environment.note_call("templatestring", [text, variables], result)
+    return result
 
 
 def _is_reference(node: Node) -> bool:
