@@ -11,6 +11,7 @@ demo: $(VENV)/.demo
 	$(BIN)/python docs/demo/run.py
 
 test: $(VENV)/.test
+	$(COMPILE)
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 bench: $(VENV)/.bench

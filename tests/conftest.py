@@ -1,5 +1,6 @@
 """Fixtures for every test: the command as a user runs it, in an isolated environment."""
 
+import gc
 import os
 import signal
 
@@ -12,6 +13,10 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Collecting garbage early takes a third of a short Terraform run, and slows Python's tests too.
+os.environ.update(GOGC="off", GOMEMLIMIT="400MiB")
+gc.set_threshold(50_000)
+
 _PRIVATE = (
     *("TFFACTS_", "GIT_", "GITHUB_", "GH_", "TF_", "AWS_"),
     *("FORCE_COLOR", "SOURCE_DATE_EPOCH", "XDG_CACHE_HOME"),
@@ -21,6 +26,10 @@ _PRIVATE = (
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, as many tests wait for a server or a timeout."""
     return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The tests and their cases live to the end.
 
 
 @pytest.fixture(autouse=True)

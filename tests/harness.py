@@ -10,20 +10,24 @@ from pathlib import Path
 
 import pytest
 
+from tests.forked import can_fork, run_forked
+
 PROJECT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "scanner"]
+_TIMEOUT = 120
 
 
-def tffacts(*args, code=0, env=None, **options):
-    """Run the command, and check its exit code and that it shows no traceback."""
-    done = subprocess.run(
-        [*COMMAND, *map(str, args)],
-        capture_output=True,
-        encoding="utf-8",
-        env={**os.environ, **(env or {})},
-        timeout=120,
-        **options,
-    )
+def tffacts(*args, code=0, env=None, fresh=False, **options):
+    """Run the command, and check its exit code and that it shows no traceback.
+
+    Its process is a fork where that makes no difference. `fresh` asks for a new interpreter.
+    """
+    args, env = list(map(str, args)), {**os.environ, **(env or {})}
+    if not fresh and can_fork(args, env, options):
+        done = run_forked([*COMMAND, *args], env, _TIMEOUT, **options)
+    else:
+        options |= {"capture_output": True, "encoding": "utf-8", "timeout": _TIMEOUT}
+        done = subprocess.run([*COMMAND, *args], env=env, **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == code, done.stderr
     return done
@@ -53,7 +57,8 @@ def write_tree(root, files):
 
 def git(directory, *args):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    command = [program("git"), *identity, "-C", str(directory), *map(str, args)]
+    no_upkeep = ["-c", "maintenance.auto=false"]  # Else each commit starts one more process.
+    command = [program("git"), *identity, *no_upkeep, "-C", str(directory), *map(str, args)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
 
 

@@ -17,7 +17,7 @@ PLANS = PROJECT / "tests" / "data" / "plans"
 
 
 def run(root, *args, engine="terraform", check=True):
-    env = {**os.environ, "CHECKPOINT_DISABLE": "1", "GOGC": "400"}
+    env = {**os.environ, "CHECKPOINT_DISABLE": "1"}
     done = subprocess.run([program(engine), *args], cwd=root, env=env, capture_output=True)
     assert not (check and done.returncode), done.stderr.decode()
     return done

@@ -33,7 +33,7 @@ def test_each_limit_is_an_error_diagnostic():
         "binary/main.tf": bytes(range(256)) * 100,
         "many/main.tf": "a {\n  b = ;\n}\n" * 50 + AFTER,
     }
-    facts = scan(write_tree("r", files))
+    facts = scan(write_tree("r", files), fresh=True)
     assert summaries(facts) == {
         "large": [("error", "File too large")],
         "brackets": [("error", "Nested too deeply")],
@@ -56,12 +56,12 @@ def test_nesting_just_inside_the_limit_is_read():
     }
     files["blocks.tf"] = 'resource "a" "b" {\n' + "c {\n" * 199 + "}\n" * 200
     files["json.tf.json"] = '{"locals": {"j": ' + "[" * 198 + "]" * 198 + "}}"
-    assert summaries(scan(write_tree("r", files))) == {".": []}
+    assert summaries(scan(write_tree("r", files), fresh=True)) == {".": []}
 
 
 def test_a_long_local_is_not_repeated_for_each_call():
     text = f'locals {{ a = "./{"a" * 20_000}" }}\nmodule "m" {{ source = local.a }}\n'
-    [call] = scan(write_tree("r", {"main.tf": text}))["modules"][0]["module_calls"]
+    [call] = scan(write_tree("r", {"main.tf": text}), fresh=True)["modules"][0]["module_calls"]
     assert (call["source_kind"], call["address"]) == ("unknown", "local.a")
 
 
@@ -72,7 +72,7 @@ def test_what_is_no_plain_file_neither_hangs_nor_crashes():
     os.mkfifo(root / "fifo.tf")
     (root / "loop.tf").symlink_to("loop.tf")
     (root / "out.tf").symlink_to("../elsewhere/secret.tf")
-    facts = scan(root)
+    facts = scan(root, fresh=True)
     assert summaries(facts) == {
         ".": [
             ("warning", "Not a regular file"),
