@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field, structs
 
 from scanner.config_environments import EnvironmentEntry, check_entries
 from scanner.config_findings import FindingsConfig as FindingsConfig
-from scanner.config_findings import HouseRule, WithHouseRules, Words
+from scanner.config_findings import HouseRule, Words
 from scanner.config_reader import NAMES_AS_KEYS, TRUSTED_ONLY, Trusted, decode_config, unknown_key
 
 DEFAULT_WEIGHTS: dict[str, float] = {
@@ -172,9 +172,6 @@ class Config(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         check_entries(self.environments)
-        if names := tuple(rule.name for rule in self.rules):
-            findings = WithHouseRules(self.findings.severity, self.findings.ignore, names)
-            structs.force_setattr(self, "findings", findings)
 
 
 def parse_config(data: bytes, name: str, trusted: bool) -> Config:

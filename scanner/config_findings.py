@@ -1,6 +1,6 @@
 """The config's keys about findings: severities, accepted findings, and house rules."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal
@@ -56,15 +56,9 @@ class FindingsConfig(Struct, frozen=True):
                 yield f"findings.ignore[{index}].rule is no rule. Did you mean {meant}?"
 
 
-class WithHouseRules(FindingsConfig, frozen=True):
-    """The `[findings]` of a config that has house rules, which it may name too."""
-
-    house_rules: tuple[str, ...] = ()
-
-    def unknown_rules(self, rules: Collection[str]) -> Iterator[str]:
-        taken = dict.fromkeys(rules, "a built-in rule")
-        for index, name in enumerate(self.house_rules):
-            if other := taken.get(name.lower()):
-                yield f"rules[{index}] has the name of {other}. Rename it."
-            taken[name.lower()] = f"rules[{index}]"
-        yield from super().unknown_rules([*rules, *self.house_rules])
+def name_clashes(house_rules: Iterable[HouseRule], built_in: Iterable[str]) -> Iterator[str]:
+    taken = dict.fromkeys(built_in, "a built-in rule")
+    for index, rule in enumerate(house_rules):
+        if other := taken.get(rule.name.lower()):
+            yield f"rules[{index}] has the name of {other}. Rename it."
+        taken[rule.name.lower()] = f"rules[{index}]"

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from scanner.config import Config, FindingsConfig, parse_config
+from scanner.config_findings import name_clashes
 from scanner.errors import InputError
 from scanner.files import read_input
 
@@ -35,9 +36,11 @@ def load_config(path: Path | None) -> Config:
 
 def read_config(data: bytes, name: str, trusted: bool) -> Config:
     config = parse_config(data, name, trusted)
-    if config.findings != FindingsConfig():
+    if config.rules or config.findings != FindingsConfig():
         from scanner.analysis.findings.rules import RULE_NAMES  # Most commands run no rule.
 
-        if problem := next(config.findings.unknown_rules(RULE_NAMES), None):
-            raise InputError(f"{name}: {problem}")
+        names = [*RULE_NAMES, *(rule.name for rule in config.rules)]
+        problems = (*name_clashes(config.rules, RULE_NAMES), *config.findings.unknown_rules(names))
+        if problems:
+            raise InputError(f"{name}: {problems[0]}")
     return config
