@@ -12,10 +12,13 @@ from bench.bundle import bundle
 from bench.commands import commands
 from bench.expand import expand
 from bench.org import org
+from bench.query import query
 from bench.scan import growth, scan
 
 ON_ANY_REPOS = (scan, commands, expand)
-BENCHMARKS = {each.__name__: each for each in (*ON_ANY_REPOS, growth, aggregate, bundle, org)}
+BENCHMARKS = {
+    each.__name__: each for each in (*ON_ANY_REPOS, growth, aggregate, query, bundle, org)
+}
 
 
 def main() -> None:

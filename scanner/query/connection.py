@@ -11,22 +11,25 @@ _MIB_PER_THREAD = 256
 _LONGEST_LINE = 16 << 20
 
 # `arg_status(instances, 'ingress[0].cidr_blocks')`. A mask holds `true` at the unknown or
-# sensitive part, which may be above the path or below it.
+# sensitive part, which may be above the path or below it. No lambda sees a row: DuckDB would
+# work the path out again for each.
 _MACROS = r"""
 create macro internal.steps(path) as list_transform(
     regexp_extract_all(path, '"[^"]*"|[^.\[\]"]+'),
     lambda step: '/' || replace(replace(trim(step, '"'), '~', '~0'), '/', '~1'));
 create macro internal.pointer(path, n) as array_to_string(internal.steps(path)[:n], '');
-create macro internal.is_marked(mask, path) as
-    list_bool_or(list_transform(range(len(internal.steps(path)) + 1),
-        lambda n: json_extract(mask, internal.pointer(path, n)) = 'true'))
-    or json_contains(json_extract(mask, internal.pointer(path, -1)), 'true');
+create macro internal.pointers(path) as list_transform(
+    generate_series(1, len(internal.steps(path))), lambda n: internal.pointer(path, n));
+create macro internal.before_names(path) as list_filter(
+    internal.pointers(path),
+    lambda pointer, n: not regexp_full_match(internal.steps(path)[n + 1], '/\d+'));
+create macro internal.is_marked(mask, path) as mask != '{}' and (
+    list_contains(json_extract(mask, internal.pointers(path)), 'true'::json)
+    or json_contains(json_extract(mask, internal.pointer(path, -1)), 'true'));
 create macro internal.lacks_index(args, path) as
-    list_bool_or(list_transform(range(1, len(internal.steps(path))),
-        lambda n: json_type(args, internal.pointer(path, n)) = 'ARRAY'
-            and not regexp_full_match(internal.steps(path)[n + 1], '/\d+')));
+    list_contains(json_type(args, internal.before_names(path)), 'ARRAY');
 create macro arg_status(instance, path) as case
-    when struct_extract(instance, 'args') is null or path is null then null
+    when struct_extract(instance, 'args') is null then null
     when internal.lacks_index(struct_extract(instance, 'args'), path) then error(
         'The path ' || path || ' goes through a list. Give an index, as in ingress[0].to_port.')
     when internal.is_marked(struct_extract(instance, 'unknown'), path) then 'unknown'

@@ -39,6 +39,7 @@ SQL_TYPES: dict[type, str] = {
 }
 _REPLY = msgspec.json.Decoder(Answer | Failure, float_hook=Decimal)
 _BATCH_ROWS = 5_000
+_START_SECONDS = 5
 # What Python needs to start and to name files. No token is passed on.
 _KEPT_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 
@@ -68,8 +69,10 @@ class Database:
         request = self._request(sql)
         reply = self._run(request)
         if isinstance(reply, Failure):
+            if reply.is_of_reading:  # DuckDB does not always name the file.
+                check_files(self.files)
             raise damaged(Path(reply.file)) if reply.file else QueryError(reply.message)
-        # DuckDB takes a file that is cut short, or has a wrong checksum, for a whole one.
+        # DuckDB can take a damaged file for a whole one.
         if "instances" in reply.tables_read and not self._are_files_checked:
             check_files(self.files)
             self._are_files_checked = True
@@ -97,22 +100,27 @@ class Database:
 
     def _run(self, request: Request) -> Answer | Failure:
         environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        with subprocess.Popen(
+            # -P: the current directory may be the repo under review, with Python files in it.
+            [sys.executable, "-P", "-m", "scanner.query.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        ) as worker:
+            try:
+                output, _ = worker.communicate(
+                    msgspec.json.encode(request), request.timeout_seconds + _START_SECONDS
+                )
+            except subprocess.TimeoutExpired:
+                raise QueryError(self._why_stopped(OUT_OF_TIME)) from None
+            finally:
+                worker.kill()
+                worker.wait()
+        if worker.returncode:
+            raise QueryError(self._why_stopped(worker.returncode))
         try:
-            done = subprocess.run(
-                # -P: the current directory may be the repo under review, with Python files in it.
-                [sys.executable, "-P", "-m", "scanner.query.worker"],
-                input=msgspec.json.encode(request),
-                capture_output=True,
-                env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                timeout=request.timeout_seconds + 5,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            raise QueryError(self._why_stopped(OUT_OF_TIME)) from None
-        if done.returncode:
-            raise QueryError(self._why_stopped(done.returncode))
-        try:
-            reply: Answer | Failure = _REPLY.decode(done.stdout)
+            reply: Answer | Failure = _REPLY.decode(output)
         except (RecursionError, msgspec.DecodeError):
             raise QueryError("A value in the result is too large. Select a part of it.") from None
         return reply

@@ -68,14 +68,16 @@ def _rows(file: InstanceFile) -> Iterator[InstanceRow]:
         for each in map(_INSTANCE.decode, islice(lines, file.header.roots, None)):
             count += 1
             yield InstanceRow(
-                *(
-                    file.header.repo,
-                    each.module,
-                    each.environment,
-                    file.owners.get(each.module, ""),
-                ),
-                *(each.address, each.mode, each.type, each.file, each.line),
-                *(_json(each.args), _json(each.unknown), _json(each.sensitive)),
+                *(file.header.repo, each.module, each.environment),
+                owners=file.owners.get(each.module, ""),
+                address=each.address,
+                mode=each.mode,
+                type=each.type,
+                file=each.file,
+                line=each.line,
+                args=_json(each.args),
+                unknown=_json(each.unknown),
+                sensitive=_json(each.sensitive),
                 tags=None if each.tags is None else _json(each.tags),
                 all_tags_known=each.all_tags_known,
             )

@@ -27,6 +27,7 @@ class Failure(Struct, frozen=True, tag=True):
 
     message: str
     file: str | None = None
+    is_of_reading: bool = False
 
 
 class SentTable(Struct, frozen=True):

@@ -17,7 +17,9 @@ from scanner.query.model import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Failure, Que
 from scanner.query.statement import NO_FILES, tables_read
 
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
-_PLAIN_TYPE = re.compile(r"VARCHAR|BOOLEAN|DOUBLE|FLOAT|DECIMAL\([\d,]+\)|U?[A-Z]*INT(EGER)?")
+_PLAIN_TYPE = re.compile(
+    r'"NULL"|VARCHAR|BOOLEAN|DOUBLE|FLOAT|DECIMAL\([\d,]+\)|U?[A-Z]*INT(EGER)?'
+)
 _MIB = 1 << 20
 _OWN_MIB = 256  # Python, DuckDB's code, and what DuckDB does not count.
 _CELL_BYTES = 32
@@ -119,7 +121,7 @@ def _failure(message: str, request: Request) -> Failure:
     """Keep DuckDB's cause, its guess and its mark under the place, without its jargon."""
     if message.startswith("Permission Error"):
         return Failure(NO_FILES)
-    file = next((path for path in request.files if f'"{path}"' in message), None)
+    file = next((path for path in request.files if path in message), None)
     if file and "maximum_object_size" in message:
         return Failure(f"{file} holds an instance that is too large to query. Remove the file.")
     text = re.sub(r"^[\w ]+ Error: ", "", message)
@@ -127,7 +129,7 @@ def _failure(message: str, request: Request) -> Failure:
     lines = [line[:_LONGEST_LINE] for line in text.split("\n") if line.strip()]
     if len(lines) > _MOST_LINES:  # The place comes last.
         lines[_MOST_LINES - 2 : -2] = []
-    return Failure("\n".join(lines), file)
+    return Failure("\n".join(lines), file, is_of_reading=message.startswith("IO Error"))
 
 
 if __name__ == "__main__":
