@@ -30,6 +30,7 @@ SUFFIX = ".jsonl.gz"
 CURE = "Scan the repo again with --values --no-cache, or remove the file."
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 _ROOT = msgspec.json.Decoder(StoredRoot)
+_INSTANCE = msgspec.json.Decoder(StoredInstance)
 
 
 class _Versioned(Record, frozen=True):
@@ -104,6 +105,12 @@ def read_values(facts_file: Path, repo: Repo) -> RepoValues | None:
     if len(roots) != header.roots:
         raise InputError(f"{path} ends early. {CURE}")
     return RepoValues(path, header, roots)
+
+
+def read_instances(path: Path) -> Iterator[StoredInstance]:
+    with open_lines(path) as lines:
+        header = decode_header(next(lines, b""), path)
+        yield from map(_INSTANCE.decode, islice(lines, max(header.roots, 0), None))
 
 
 def lasting_header(facts_file: Path, repo: Repo) -> Header | None:

@@ -9,6 +9,7 @@ from scanner.analysis.findings.house import HouseCheck, KnownRepo, known_repo, r
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.errors import TffactsError
+from scanner.facts.values_store import read_instances
 
 # `roots` lists a root that was not expanded too, with null in these columns.
 _COUNTS_OF_ROOTS = re.compile(r"\b(?:instances|undecided|problems|unset_variables)\b", re.I)
@@ -35,7 +36,7 @@ def check_house_rules(
 
     database = open_database(map(noted, views), config, [rule.query for rule, _ in rules])
     acceptances = acceptances or Acceptances(config.findings)
-    check = HouseCheck(repos)
+    check = HouseCheck(repos, read_instances)
     for rule, severity in rules:
         try:
             answer = database.ask(rule.query)
@@ -46,7 +47,7 @@ def check_house_rules(
         if _needs_values(rule.query, answer.tables_read):
             check.add_missing_values(rule.name, severity)
         if "instances" in answer.tables_read:
-            check.reading_instances.add(rule.name)
+            check.reading_instances[rule.name] = rule.query
         # A query for what a repo lacks gives false rows where no instances are stored.
         sound = (each for each in findings if check.is_checked(rule.name, each.repo))
         check.add(acceptances.still_open(in_order(sound)))

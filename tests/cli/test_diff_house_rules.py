@@ -86,6 +86,34 @@ def test_a_block_that_becomes_undecided_is_not_fixed():
     assert subjects(diff("--base", "main", "--path", repo), "fixed") == set()
 
 
+def test_only_a_value_that_is_seen_to_be_right_fixes_a_finding():
+    """Without git, and with one clock, the two scans have the same facts and stamps."""
+    block = 'resource "aws_db_instance" "{}" {{\ndeletion_protection = {}\nkms_key_id = {}\n}}\n'
+    unknown = "var.on ? timestamp() : null"
+    code = HEAD + 'variable "on" {}\n'
+    code += block.format("hidden", unknown, "null") + block.format("mended", "var.on", unknown)
+    write_tree(".", {"repo/main.tf": code, "tffacts.toml": RULE})
+    for out, value in (("old", "false"), ("new", "true ")):
+        write_tree("repo", {"terraform.tfvars": f"on = {value}\n"})
+        tffacts("scan", "repo", "--values", "--out", out, env={"SOURCE_DATE_EPOCH": "1767323045"})
+    assert subjects(diff("old", "new"), "fixed") == {(".", "aws_db_instance.mended")}
+    tffacts("aggregate", "new", "--baseline", "old", "--sink", "markdown", "--out", "report")
+    [page] = Path("report").glob("*.md")
+    assert "1 fixed" in page.read_text(encoding="utf-8")
+
+
+def test_a_finding_follows_its_environment_and_its_key():
+    one = HEAD + 'resource "aws_db_instance" "a" {}\n'
+    files = {f"{root}/main.tf": one for root in ("named", "renamed", "counted")}
+    repo = checkout("repo", files | {"tffacts.toml": RULE, "renamed/prd.tfvars": "safe = true\n"})
+    (repo / "renamed/prd.tfvars").rename(repo / "renamed/prod.tfvars")
+    counted = one.replace('"a" {}', '"a" { count = 2 }')
+    write_tree(repo, {"named/prod.tfvars": "safe = true\n", "counted/main.tf": counted})
+    report = diff("--base", "main", "--path", repo)
+    assert subjects(report, "new") == {("counted", "aws_db_instance.a[1]")}
+    assert subjects(report, "fixed") == set()
+
+
 def test_the_cookbook_finds_the_faults_of_the_demo_org():
     page = (PROJECT / "docs/house-rules.md").read_text(encoding="utf-8")
     Path("tffacts.toml").write_text("\n".join(re.findall(r"(?s)```toml\n(.*?)```", page)))

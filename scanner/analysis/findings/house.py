@@ -2,8 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from scanner.analysis.findings.hidden_values import (
+    HiddenValues,
+    ReadInstances,
+    ValuePath,
+    subject_of,
+)
 from scanner.analysis.findings.model import NO_VALUES, Finding, NotChecked, Severity
 from scanner.analysis.findings.undecided import UndecidedBlocks, lacks_values, undecided_blocks
 from scanner.analysis.places import lineage
@@ -25,6 +32,7 @@ class KnownRepo(NamedTuple):
     """By directory. The repo's own are under the empty path."""
     lacks_values: bool
     undecided: UndecidedBlocks
+    instances_file: Path | None
 
     def owners_of(self, directory: str) -> list[str]:
         return next(filter(None, map(self.owners.get, lineage(directory))), self.owners[""])
@@ -33,20 +41,25 @@ class KnownRepo(NamedTuple):
 def known_repo(repo: RepoView) -> KnownRepo:
     owners = {path: repo.owners_of(module) for path, module in repo.by_directory.items()}
     return KnownRepo(
-        repo.facts.repo, owners | {"": repo.owners}, lacks_values(repo), undecided_blocks(repo)
+        repo.facts.repo,
+        owners | {"": repo.owners},
+        lacks_values(repo),
+        undecided_blocks(repo),
+        repo.values.file if repo.values else None,
     )
 
 
 class HouseCheck:
     """What the house rules found in some repos. A repo's name may be in any letter case."""
 
-    def __init__(self, repos: Iterable[KnownRepo] = ()) -> None:
+    def __init__(self, repos: Iterable[KnownRepo] = (), read: ReadInstances = lambda _: ()) -> None:
         self.repos = {repo.name.lower(): repo for repo in repos}
         self.findings: list[Finding] = []
         """Those that are not accepted."""
         self.not_checked: list[NotChecked] = []
-        self.reading_instances: set[str] = set()
-        """The rules that read the table `instances`."""
+        self.reading_instances: dict[str, str] = {}
+        """The SQL of each rule that reads the table `instances`."""
+        self._hidden = HiddenValues(read)
         self._findings: defaultdict[str, list[Finding]] = defaultdict(list)
         self._not_checked: defaultdict[str, dict[str, NotChecked]] = defaultdict(dict)
 
@@ -81,6 +94,17 @@ class HouseCheck:
             finding.rule in self.reading_instances
             and self.undecided_in(finding.repo).may_hide(finding.module, finding.subject)
         )
+
+    def hidden_from(self, finding: Finding) -> set[ValuePath]:
+        """Give the values of a finding's instance that its rule asks for, and can't see here.
+
+        A finding that goes while these grow may not be fixed.
+        """
+        sql = self.reading_instances.get(finding.rule)
+        repo = self.repos.get(finding.repo.lower())
+        if not (sql and repo and repo.instances_file):
+            return set()
+        return self._hidden.named_by(sql, repo.instances_file, finding.module, finding.subject)
 
     def _leave(self, repos: Iterable[KnownRepo], rule: str, severity: Severity, why: str) -> None:
         for repo in repos:
@@ -127,7 +151,7 @@ def _finding(rule: HouseRule, severity: Severity, repo: KnownRepo, row: dict[str
         owners=repo.owners_of(module),
         file=row.get("file") or None,
         line=(int(line) or None) if line.isdecimal() and len(line) < 10 else None,
-        subject=":".join(filter(None, (environment, address))),
+        subject=subject_of(environment, address),
         message=row.get("message") or (f"{about}: {why}" if about else why),
         fix=fix_of(rule),
         cause=row.get("message") or rule.name,

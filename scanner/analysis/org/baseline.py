@@ -37,7 +37,12 @@ def compare(old: Side, new: Side, config: FindingsConfig) -> Comparison:
     return Comparison(
         repos=frozenset(now.repo for _, now in pairs),
         new=[each for each in new.findings if is_new.get(each.identity)],
-        fixed=[each for each in old.findings if is_fixed.get(each.identity)],
+        fixed=[
+            each
+            for each in old.findings
+            if is_fixed.get(each.identity)
+            and new.house.hidden_from(each) <= old.house.hidden_from(each)
+        ],
         is_new=is_new,
         score=_mean_change(scores.values()) if scores else None,
         repo_scores={name: each for name, each in scores.items() if each.before != each.after},

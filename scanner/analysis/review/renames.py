@@ -1,40 +1,93 @@
-"""A finding about an object goes with it when a `moved` block gives it a new address."""
+"""A finding about an object goes with it to a new address, or to its environment's new name."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from scanner.analysis.changes.model import Change
+from scanner.analysis.findings.hidden_values import subject_of
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.findings.undecided import without_keys
+from scanner.analysis.view import RepoView
+
+Sides = tuple[list[Finding], list[Finding]]
+"""The findings that only the old side has, and those that only the new side has."""
+Renames = Mapping[str, Iterable[tuple[str, str]]]
+"""Each old name with a new one, by the root's new directory."""
+
+
+def renamed_environments(old: RepoView, new: RepoView, paths: Mapping[str, str]) -> Renames:
+    """Any environment that went may be one that came. No environment is the empty name."""
+    before, after = _environments(old, paths), _environments(new, {})
+    return {
+        root: [(was, now) for was in sorted(had - has) for now in sorted(has - had)]
+        for root, has in after.items()
+        if (had := before.get(root))
+    }
+
+
+def _environments(repo: RepoView, paths: Mapping[str, str]) -> dict[str, set[str]]:
+    names: dict[str, set[str]] = {}
+    for root in repo.values.roots if repo.values else ():
+        names.setdefault(paths.get(root.module, root.module), set()).add(root.environment or "")
+    return names
+
+
+def without_renamed(
+    gone: list[Finding], come: list[Finding], renames: Renames, paths: Mapping[str, str]
+) -> Sides:
+    return _without_pairs((gone, come), renames, paths, _in_environment)
 
 
 def without_moved(
     gone: list[Finding], come: list[Finding], changes: Iterable[Change], paths: Mapping[str, str]
-) -> tuple[list[Finding], list[Finding]]:
+) -> Sides:
     """Drop each pair that a move explains. `paths` are the new names of directories."""
-    moves: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+    moves: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for change in changes:
         if change.action == "move":
-            was, now = change.address, change.to or change.address
-            moves[change.module].add((without_keys(was), without_keys(now)))
-    waiting: defaultdict[tuple[str, str, str], list[Finding]] = defaultdict(list)
+            moves[change.module].append((change.address, change.to or change.address))
+    sides = _without_pairs((gone, come), moves, paths, _moved)
+    # A row for a whole block does not say which key became which.
+    blocks = {
+        root: [(without_keys(was), without_keys(now)) for was, now in pairs]
+        for root, pairs in moves.items()
+    }
+    return _without_pairs(sides, blocks, paths, _moved, without_keys)
+
+
+def _without_pairs(
+    sides: Sides,
+    renames: Renames,
+    paths: Mapping[str, str],
+    rename: Callable[[str, str, str], str | None],
+    simplify: Callable[[str], str] = str,
+) -> Sides:
+    gone, come = sides
+    waiting: defaultdict[tuple[str, str, str | None], list[Finding]] = defaultdict(list)
     for finding in come:
-        waiting[finding.rule, finding.module, without_keys(finding.subject)].append(finding)
+        waiting[finding.rule, finding.module, simplify(finding.subject)].append(finding)
     fixed = []
     for finding in gone:
-        root = paths.get(finding.module, finding.module)
-        subjects = (_moved(finding.subject, *move) for move in sorted(moves[root]))
-        twins = (waiting[finding.rule, root, subject] for subject in subjects if subject)
+        root, subject = paths.get(finding.module, finding.module), simplify(finding.subject)
+        subjects = (rename(subject, was, now) for was, now in renames.get(root, ()))
+        twins = (waiting[finding.rule, root, each] for each in subjects)
         if found := next(filter(None, twins), None):
-            found.pop()
+            found.pop(0)
         else:
             fixed.append(finding)
     return fixed, [finding for findings in waiting.values() for finding in findings]
 
 
-def _moved(subject: str, was: str, now: str) -> str:
-    """A subject is an address, after any environment and a colon. Give "" if it stays."""
-    environment, colon, address = without_keys(subject).rpartition(":")
-    if not f"{address}.".startswith(f"{was}."):
-        return ""
-    return f"{environment}{colon}{now}{address.removeprefix(was)}"
+def _in_environment(subject: str, was: str, now: str) -> str | None:
+    if was and not f"{subject}:".startswith(f"{was}:"):
+        return None
+    return subject_of(now, subject[len(was) + 1 :] if was else subject)
+
+
+def _moved(subject: str, was: str, now: str) -> str | None:
+    """A subject is an address, after any environment and a colon."""
+    start = subject.partition("[")[0].rfind(":") + 1
+    end = start + len(was)
+    if subject[start:end] != was or subject[end : end + 1] not in ("", ".", "["):
+        return None
+    return subject[:start] + now + subject[end:]

@@ -13,7 +13,7 @@ from scanner.analysis.findings.house import HouseCheck
 from scanner.analysis.findings.model import Finding, NotChecked
 from scanner.analysis.findings.sight import Sight, presumed, sight_of
 from scanner.analysis.places import lineage
-from scanner.analysis.review.renames import without_moved
+from scanner.analysis.review.renames import renamed_environments, without_moved, without_renamed
 from scanner.analysis.review.sides import Moves, moved_directories, unmatched
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView
@@ -55,7 +55,13 @@ class Review:
         back = {now: was for was, now in forward.items()}
         changes = (each for each in self._changes if each.repo == name)
         gone, come = unmatched(before.findings, after.findings, self._moves)
+        gone, come = without_renamed(gone, come, renamed_environments(old, new, forward), forward)
         gone, come = without_moved(gone, come, changes, forward)
+        gone = [
+            each
+            for each in gone
+            if after.hidden_from(_in_directory(each, forward)) <= before.hidden_from(each)
+        ]
         self._findings.fixed.extend(
             _absent(_shown_by(gone, after, forward), sight_of(new), forward)
         )
@@ -108,15 +114,17 @@ def _absent(findings: Iterable[Finding], other: Sight, paths: dict[str, str]) ->
 
 
 def _shown_by(findings: list[Finding], other: HouseCheck, paths: dict[str, str]) -> list[Finding]:
-    return [
-        each
-        for each in findings
-        if other.could_show(replace(each, module=paths.get(each.module, each.module)))
-    ]
+    return [each for each in findings if other.could_show(_in_directory(each, paths))]
+
+
+def _in_directory(finding: Finding, paths: dict[str, str]) -> Finding:
+    return replace(finding, module=paths.get(finding.module, finding.module))
 
 
 def may_differ(old: RepoView, new: RepoView) -> bool:
     """Whether any finding can have come or gone."""
+    if new.values and new.values.header.settings is None:
+        return True  # The header does not say all that the instances came from.
     was, now = (
         (side.facts.modules, side.facts.details, side.values and side.values.header)
         for side in (old, new)
