@@ -240,6 +240,21 @@ def test_a_unit_counts_as_a_call():
     assert (use["module"], use["instances"]) == ("live", 1)
 
 
+def test_a_call_below_an_undecided_one_is_not_disabled():
+    call = 'provider "aws" {{ region = "x" }}\nmodule "m" {{\nsource = "../m"\n{}\n}}\n'
+    inner = 'variable "n" {}\nmodule "audit" {\nsource = "../audit"\ncount = var.n\n}\n'
+    files = {
+        "off/main.tf": call.format("n = 0"),
+        "unsure/main.tf": call.format("n = 1\ncount = length(timestamp())"),
+        "m/main.tf": inner,
+        "audit/main.tf": FILES["audit/main.tf"],
+    }
+    write_tree("repo", files)
+    scan("--values")
+    [use] = json.loads(tffacts("who-uses", "audit", "--format", "json").stdout)["uses"]
+    assert (use["disabled"], use["instances"], use["instances_undecided"]) == (False, 0, 1)
+
+
 def test_planted_secrets_reach_no_stored_instance():
     root = """
     provider "aws" {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module, ModuleCall
-from scanner.facts.values import StoredCall
+from scanner.facts.values import StoredCall, StoredRoot
 
 
 class Runs(NamedTuple):
@@ -33,12 +33,40 @@ class CallRuns:
         if not runs:
             return Runs(is_off)
         live = [run for run in runs if run.call.copies != 0]
+        blind = [] if is_off else self._blind_runs(module.path)
+        environments = {run.environment for run in live} | {root.environment for root in blind}
         return Runs(
-            disabled=is_off or (not live and all(run.is_sure for run in runs)),
-            environments=sorted({run.environment for run in live if run.environment}),
+            disabled=is_off or (not live and not blind and all(run.is_sure for run in runs)),
+            environments=sorted(filter(None, environments)),
             instances=sum(run.call.instances for run in runs),
-            instances_undecided=sum(run.call.undecided for run in runs),
+            instances_undecided=sum(run.call.undecided for run in runs) + len(blind),
         )
+
+    def _blind_runs(self, directory: str) -> list[StoredRoot]:
+        """Give the runs that stopped on their way to a directory, and so miss some of its calls."""
+        if not self._stopped_at:
+            return []
+        above = self._repo.spread([directory])
+        return [root for path in above for root in self._stopped_at.get(path, ())]
+
+    @cached_property
+    def _stopped_at(self) -> dict[str, list[StoredRoot]]:
+        """The runs that may make copies of a directory which they could not look into."""
+        targets = {
+            (module.path, call.name): call.address
+            for module, call in self._repo.calls()
+            if call.source_kind == "local"
+        }
+        stopped: dict[str, list[StoredRoot]] = {}
+        for root in self._repo.values.roots if self._repo.values else ():
+            entered = {call.module for call in root.calls}
+            if root.undecided and not entered:
+                stopped.setdefault(root.module, []).append(root)
+            for call in root.calls:
+                target = targets.get((call.module, call.name))
+                if target and (call.copies is None or (call.undecided and target not in entered)):
+                    stopped.setdefault(target, []).append(root)
+        return stopped
 
     @cached_property
     def _runs(self) -> dict[tuple[str, str], list[_Run]]:
