@@ -232,6 +232,7 @@ class RepoDetails(Record, frozen=True):
 
     `partial` facts come from a clean work tree that shows more or less than its whole commit.
     `properties_unread` means that `org` has yet to read the custom properties, so they are unknown.
+    `origin` is the URL that `commit` can be fetched from, without credentials.
     """
 
     version: int
@@ -244,6 +245,7 @@ class RepoDetails(Record, frozen=True):
     terragrunt_units: list[TerragruntUnit] = []
     properties_unread: bool = False
     diagnostics: list[Diagnostic] = []
+    origin: str = ""
 
 
 class Repo(Record, frozen=True):

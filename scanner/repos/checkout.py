@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from scanner.repos.blobs import Blobs
@@ -16,7 +16,7 @@ from scanner.repos.targets import find_checkouts
 from scanner.repos.tree import Tree, join
 from scanner.repos.worktree import WorkTree, is_checkout
 
-__all__ = ["Checkout", "find_checkouts", "open_checkout", "repo_name"]
+__all__ = ["Checkout", "find_checkouts", "open_checkout", "origin_url", "repo_name"]
 
 _NO_HEAD = Head(commit="", contents=Contents({}, {}, {}), tracked=[], submodules=frozenset())
 
@@ -78,15 +78,16 @@ def open_checkout(path: Path, timeout: float) -> Checkout:
 
 def repo_name(path: Path, timeout: float) -> str:
     path = path.resolve()
-    if is_checkout(path):
-        return name_from_url(_origin(LocalRepo(path, timeout))) or local_name(path.name)
-    if is_bare(path):
-        origin = _origin(LocalRepo(path, timeout, bare=True))
-        return name_from_url(origin) or local_name(path.name.removesuffix(".git"))
-    return local_name(path.name)
+    name = path.name.removesuffix(".git") if is_bare(path) and not is_checkout(path) else path.name
+    return name_from_url(origin_url(path, timeout)) or local_name(name)
 
 
-def _origin(repo: LocalRepo) -> str:
+@cache
+def origin_url(path: Path, timeout: float) -> str:
+    """It may hold a password. A directory inside a checkout has none: it is not the whole repo."""
+    if not (is_checkout(path) or is_bare(path)):
+        return ""
+    repo = LocalRepo(path, timeout, bare=not is_checkout(path))
     try:
         urls = repo.ask("config", "-z", "--local", "--includes", "--get-all", "remote.origin.url")
     except GitError:  # No origin, or a fault that `open_checkout` reports.

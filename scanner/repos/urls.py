@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from scanner.errors import InputError
+from scanner.secrets.urls import mask_secrets
 
 _HOST = r"(?:\[[0-9a-f:.]++\]|\w[\w.-]*+)"
 _NETWORK = re.compile(
@@ -58,6 +59,15 @@ def _split(match: re.Match[str]) -> GitUrl | None:
     origin = f"{scheme}://{host.lower().removesuffix(_DEFAULT_PORTS[scheme])}"
     secret = unquote(password) if colon else None
     return GitUrl(f"{scheme}://{host}{path}", origin, unquote(user), secret)
+
+
+def without_credentials(url: str) -> str:
+    """Give an empty text for what is no usable URL, or still seems to hold a secret."""
+    try:
+        address = parse_url(url).address
+    except InputError:
+        return ""
+    return address if mask_secrets(address) == address else ""
 
 
 def origin_of(url: str) -> str:

@@ -10,7 +10,7 @@ from scanner.facts.model import Repo
 from scanner.repos.access import Access as Access
 from scanner.repos.commit import Commit, empty_commit
 from scanner.repos.remote import fetch_commit, remote_head
-from scanner.repos.urls import parse_url
+from scanner.repos.urls import parse_url, without_credentials
 from scanner.scan.layout import is_read
 from scanner.scan.owners import owners_on_github
 from scanner.scan.pool import ModuleReader
@@ -79,9 +79,14 @@ def _scan_commit(
     return Scan(repo, values.of_commit(repo, commit, on_progress) if values else None)
 
 
+def with_origin(repo: Repo, url: str) -> Repo:
+    details = repo.details and structs.replace(repo.details, origin=without_credentials(url))
+    return structs.replace(repo, details=details)
+
+
 def refreshed(repo: Repo, job: Job, settings: Settings) -> Repo:
     """Set the facts that can change while the commit stays the same."""
-    owners, details = repo.owners, repo.details
+    owners, details = repo.owners, with_origin(repo, job.url).details
     if details and details.owners_from != "codeowners":
         owners, source = owners_on_github(job.topics, job.properties, settings.owner_property)
         details = structs.replace(details, owners_from=source)

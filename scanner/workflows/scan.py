@@ -14,7 +14,7 @@ from scanner.facts.clock import timestamp
 from scanner.facts.model import Repo
 from scanner.facts.outcomes import Outcome
 from scanner.repos.access import Access
-from scanner.repos.checkout import find_checkouts, open_checkout, repo_name
+from scanner.repos.checkout import find_checkouts, open_checkout, origin_url, repo_name
 from scanner.repos.commit import open_commit
 from scanner.repos.github.access import web_url
 from scanner.repos.github.tokens import Tokens
@@ -23,7 +23,7 @@ from scanner.repos.snapshot import Snapshot
 from scanner.repos.urls import check_ref, looks_like_url, parse_url
 from scanner.scan.cache import attempt, cached, keep, update
 from scanner.scan.pool import ModuleReader, usable_cores
-from scanner.scan.remote import Job, Scan
+from scanner.scan.remote import Job, Scan, with_origin
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
@@ -127,7 +127,7 @@ class _Scanner(NamedTuple):
         advance = partial(self.on_progress, name)
         if isinstance(place, str):
             job = Job(name, place, ref)
-            access = _access(job, self.config)
+            access = access_to(job, self.config)
             return update(job, self.out, access, self.reader, self.values, self.use_cache, advance)
         if ref:
             return attempt(name, lambda: self._commit(name, place, ref, advance))
@@ -135,7 +135,7 @@ class _Scanner(NamedTuple):
 
     def _work_tree(self, name: str, path: Path, advance: OnProgress) -> Outcome:
         checkout = open_checkout(path, self.config.scan.timeout_seconds)
-        repo, warning = self._facts(name, checkout, advance)
+        repo, warning = self._facts(name, path, checkout, advance)
         instances = None
         if values := self.values:
             code = values.code_in(checkout, self.out)
@@ -146,20 +146,25 @@ class _Scanner(NamedTuple):
 
     def _commit(self, name: str, path: Path, ref: str, advance: OnProgress) -> Outcome:
         commit, values = open_commit(path, ref, self.config.scan.timeout_seconds), self.values
-        job, settings = Job(name, url=""), self.reader.settings
+        job, settings = Job(name, self._origin(path)), self.reader.settings
         may_be_stored = self.use_cache and not commit.is_subdirectory
         if may_be_stored and (stored := cached(self.out, job, commit.commit, settings, values)):
             return keep(self.out, stored, bool(values), fetched=False)
-        repo, warning = self._facts(name, commit, advance)
+        repo, warning = self._facts(name, path, commit, advance)
         scan = Scan(repo, values.of_commit(repo, commit, advance) if values else None)
         return keep(self.out, scan, bool(values), fetched=True, warning=warning)
 
-    def _facts(self, name: str, snapshot: Snapshot, advance: OnProgress) -> tuple[Repo, str]:
+    def _facts(
+        self, name: str, path: Path, snapshot: Snapshot, advance: OnProgress
+    ) -> tuple[Repo, str]:
         """Give a warning too. Expanding takes far longer, so with values it shows the progress."""
         miscased: list[str] = []
         on_progress = None if self.values else advance
         repo = scan_repo(name, snapshot, self.reader, on_progress, on_miscased=miscased.extend)
-        return repo, _case_warning(miscased)
+        return with_origin(repo, self._origin(path)), _case_warning(miscased)
+
+    def _origin(self, path: Path) -> str:
+        return origin_url(path.resolve(), self.config.scan.timeout_seconds)
 
 
 def _case_warning(paths: Sequence[str]) -> str:
@@ -178,7 +183,7 @@ def _threads(targets: Sequence[Target], jobs: int) -> int:
     return jobs if len(targets) > _TARGETS_BEFORE_THREADS else 1
 
 
-def _access(job: Job, config: Config) -> Access:
+def access_to(job: Job, config: Config) -> Access:
     github, timeout = config.github, config.scan.timeout_seconds
     tokens = Tokens(github, timeout)
 
