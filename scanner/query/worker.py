@@ -126,6 +126,8 @@ def _failure(message: str, request: Request) -> Failure:
         return Failure(f"{file} holds an instance that is too large to query. Remove the file.")
     text = re.sub(r"^[\w ]+ Error: ", "", message)
     text = re.sub(r'Candidate bindings: [^"\n]*("[^"\n]*").*', r"Did you mean \1?", text)
+    if (lacking := re.match(r'Referenced column ("[^"]*")', text)) and lacking[1] in request.sql:
+        text += "\nDouble quotes name a column. Text goes in single quotes."
     lines = [line[:_LONGEST_LINE] for line in text.split("\n") if line.strip()]
     if len(lines) > _MOST_LINES:  # The place comes last.
         lines[_MOST_LINES - 2 : -2] = []

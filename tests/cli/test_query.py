@@ -165,6 +165,7 @@ def test_a_wide_or_long_result_stays_readable(facts):
     [
         ("select repo,\n  ownrs from instances", ['Did you mean "owners"?', "LINE 2:", "^"]),
         ("from module_call", ['Did you mean "module_calls"?', "LINE 1:"]),
+        ('from instances where type = "aws_vpc"', ["Text goes in single quotes."]),
         ("selec 1", ['at or near "selec"']),
         ("/* nothing */", ["The SQL is empty."]),
         ("select '\udcff'", ["not text"]),
