@@ -28,6 +28,7 @@ COMMANDS = (
     "expand",
     "diff",
     "state",
+    "impact",
     "bundle",
     "providers",
     "validate",

@@ -1,8 +1,10 @@
 """Expand any root of one repo, be it a Terraform root or a Terragrunt unit."""
 
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from scanner.config import Config
+from scanner.configuration.calls import FindRemote
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.environments import Environment, Environments
 from scanner.configuration.packages import Missing, Package
@@ -14,9 +16,12 @@ from scanner.expansion.terragrunt.units import Units
 from scanner.scan.module import root_reason
 from scanner.scan.settings import Settings
 from scanner.scan.states import find_backend
-from scanner.workflows.remote_modules import RemoteModules
 
 NO_ENVIRONMENT = Environment(None)
+
+
+class Finders(Protocol):
+    def finder(self, repo: Package, directory: str, *, uses_installed: bool) -> FindRemote: ...
 
 
 class Expander:
@@ -25,7 +30,7 @@ class Expander:
         repo: Package,
         name: Callable[[], str],
         config: Config,
-        remote: RemoteModules,
+        remote: Finders,
         uses_installed: bool,
     ) -> None:
         """`name` gives the repo's name. It may have to ask git, which few runs need."""

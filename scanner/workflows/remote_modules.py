@@ -30,7 +30,7 @@ _THREADS = 8
 class RemoteModules:
     def __init__(self, config: Config, *, fetch: bool, replace: Sequence[str]) -> None:
         """`replace` holds each `--replace SOURCE=DIR`."""
-        self._config, self._fetch = config, fetch
+        self._config, self.fetches = config, fetch
         self._replacements = Replacements(config, replace)
         is_opentofu = config.scan.opentofu or config.diff.engine == "opentofu"
         self._registry = PUBLIC_REGISTRIES[is_opentofu]
@@ -64,7 +64,7 @@ class RemoteModules:
 
     def prefetch(self, roots: Sequence[tuple[Package, str]], on_progress: OnProgress) -> None:
         """Fetch side by side what these roots and units will ask for."""
-        if self._fetch:
+        if self.fetches:
             self.rehearse(partial(ask_for_modules, roots, self._finder_of_root), on_progress)
 
     def rehearse(self, work: Callable[[], T], on_progress: OnProgress) -> T:
@@ -96,18 +96,27 @@ class RemoteModules:
     def downloads(self) -> "Downloads":
         from scanner.lookups.modules.downloads import Downloads  # Many roots call nothing remote.
 
-        return Downloads(self._config, self._fetch)
+        return Downloads(self._config, self.fetches)
 
     def source_of(self, request: Request) -> Fetched | Missing | PackageSource:
         """Give what a call's text settles alone: a replacement, or what to download."""
         key = request.source, request.version
         if key not in self._sources:
-            found = self._replacements.find(request.source) or package_source(*key, self._registry)
-            self._sources[key] = Missing(*found) if isinstance(found, NoPackage) else found
+            found = self._replacements.find(request.source) or self.package_of(request)
+            self._sources[key] = found
         return self._sources[key]
 
+    def package_of(self, request: Request) -> PackageSource | Missing:
+        """Give what to download, whatever replaces it."""
+        found = package_source(request.source, request.version, self._registry)
+        return Missing(*found) if isinstance(found, NoPackage) else found
+
+    def find(self, request: Request) -> Fetched | Missing:
+        """Find a module for no root in particular."""
+        return _Finder(self, None)(request)
+
     def download(self, source: PackageSource) -> Fetched | Missing:
-        if self._wanted is None or not self._fetch or self.downloads.is_resolved(source.package):
+        if self._wanted is None or not self.fetches or self.downloads.is_resolved(source.package):
             return self.downloads.find(source)
         self._wanted[source.package] = None
         return Missing("is yet to be fetched")

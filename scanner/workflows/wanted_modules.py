@@ -22,7 +22,7 @@ def ask_for_modules(roots: Sequence[tuple[Package, str]], finder_of: FinderOf) -
 
     for repo, directory in roots:
         for run_in, top in _tops(repo, directory, units_of(repo)):
-            _ask_below(top, finder_of(repo, run_in), set())
+            ask_below(top, finder_of(repo, run_in), set())
 
 
 def _tops(repo: Package, directory: str, units: Units) -> Iterator[tuple[str, Located | Missing]]:
@@ -39,11 +39,11 @@ def _local(repo: Package, directory: str) -> Located | Missing:
     return module if isinstance(module, Missing) else Located(module, repo, ".")
 
 
-def _ask_below(caller: Located | Missing, find_remote: FindRemote, seen: set[Module]) -> None:
+def ask_below(caller: Located | Missing, find_remote: FindRemote, seen: set[Module]) -> None:
     if isinstance(caller, Missing) or caller.module in seen:
         return
     seen.add(caller.module)
     for call in caller.module.calls.values():
         request = literal_request(call, Branch(caller))
         if request is not None and len(request.key) <= MAX_CALL_DEPTH:
-            _ask_below(find_module(caller, request, find_remote), find_remote, seen)
+            ask_below(find_module(caller, request, find_remote), find_remote, seen)

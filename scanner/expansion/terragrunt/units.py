@@ -63,7 +63,7 @@ class Units:
             if (unit := pending.pop()) in self._sourced:
                 continue
             self._sourced.add(unit)
-            pending += self._needed_by(unit)
+            pending += self.needed_by(unit)
             if config := self._finder.config(unit):
                 found = resolved(partial(module_source, config, self._options_for(unit)))
                 if isinstance(found, Fetched | str):
@@ -82,7 +82,7 @@ class Units:
         self._under_way.add(directory)
         try:
             # Here the stack is shallow, which it is not in the midst of an expression.
-            needed = [self._outputs_of(each) for each in self._needed_by(directory)]
+            needed = [self._outputs_of(each) for each in self.needed_by(directory)]
             results = self._expand_alone(directory, inputs, options)
         finally:
             self._under_way.discard(directory)
@@ -143,7 +143,7 @@ class Units:
                 return self._outputs[unit]
         return _Outputs(unknown_outputs(unit, why), {join(unit, name) for name in UNIT_FILES})
 
-    def _needed_by(self, unit: str) -> list[str]:
+    def needed_by(self, unit: str) -> list[str]:
         if unit not in self._needs:
             self._needs[unit] = []
             self._stacks.generate_above(unit)
@@ -162,7 +162,7 @@ class Units:
                 heights[unit] = max((heights[each] + 1 for each in self._needs[unit]), default=0)
             elif unit not in heights:
                 heights[unit] = MAX_CHAIN  # So it is to whatever leads back to it.
-                pending += [(unit, True), *((each, False) for each in self._needed_by(unit))]
+                pending += [(unit, True), *((each, False) for each in self.needed_by(unit))]
         return heights[top]
 
 

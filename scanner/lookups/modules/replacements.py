@@ -17,9 +17,8 @@ from scanner.repos.head import read_index
 from scanner.repos.ignored import Ignored
 from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree, is_checkout
-from scanner.terraform.registry_source import in_default_registry
-from scanner.terraform.sources import LOCAL_PREFIXES, alias_table, apply_alias, normalize_address
-from scanner.terraform.terragrunt_source import REGISTRY_SCHEME, parse_unit_source
+from scanner.terraform.named_source import module_address
+from scanner.terraform.sources import LOCAL_PREFIXES, alias_table
 
 _FLAG = "--replace"
 _EXAMPLE = "github.com/acme/vpc=../vpc"
@@ -42,13 +41,13 @@ class Replacements:
                     "what follows the last =" if "?" in source and origin == _FLAG else directory
                 )
                 raise InputError(f"{origin}: {shown} is not a directory. Check the path.")
-            self._directories[self._address(source)] = Path(path).resolve()
+            self._directories[module_address(source, self._aliases)] = Path(path).resolve()
 
     def find(self, source: str) -> Fetched | Missing | None:
         """A replacement also covers its subdirectories. The longest that fits wins."""
         if not self._directories:
             return None
-        package, _, subdirectory = self._address(source).partition("//")
+        package, _, subdirectory = module_address(source, self._aliases).partition("//")
         names = subdirectory.split("/") if subdirectory else []
         for depth in range(len(names), -1, -1):
             address = f"{package}//{'/'.join(names[:depth])}" if depth else package
@@ -68,13 +67,6 @@ class Replacements:
                 digest.update(ascii((path, len(data))).encode() + data)
             self._digests[package] = digest.hexdigest()
         return self._digests[package]
-
-    def _address(self, source: str) -> str:
-        is_unit_source = source.startswith(REGISTRY_SCHEME)
-        address = (
-            parse_unit_source(source, ".").address if is_unit_source else normalize_address(source)
-        )
-        return in_default_registry(apply_alias(address.partition("?")[0], self._aliases))
 
     def _fetched(self, top: Path, subdirectory: str) -> Fetched | Missing:
         if top not in self._packages:

@@ -1,0 +1,84 @@
+"""`tffacts impact`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import (
+    DEFAULT_FACTS,
+    AllOption,
+    ConfigOption,
+    FactsOption,
+    FailOnOption,
+    FetchOption,
+    Format,
+    ReplaceOption,
+)
+from scanner.errors import IncompleteError
+
+
+class ImpactFormat(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
+    CSV = "csv"
+
+
+def impact(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A module's source, or a provider's.")
+    ],
+    to: Annotated[
+        str,
+        typer.Option(
+            "--to", metavar="DIR|VERSION", help="The new version, or a directory that holds it."
+        ),
+    ],
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TARGET...]",
+            help="Checkouts or git URLs, as for scan. Default: the repos in the facts.",
+        ),
+    ] = None,
+    facts: FactsOption = DEFAULT_FACTS,
+    fetch: FetchOption = False,
+    replace: ReplaceOption = None,
+    everything: AllOption = False,
+    fail_on: FailOnOption = None,
+    format: Annotated[
+        ImpactFormat,
+        typer.Option("--format", metavar="FORMAT", help="text, markdown, json or csv."),
+    ] = ImpactFormat.TEXT,
+    config: ConfigOption = None,
+) -> None:
+    """Show whom another version of a module or a provider would break.
+
+    Examples:
+      tffacts impact github.com/acme/rds --to . --fetch
+      tffacts impact terraform-aws-modules/vpc/aws ~/src/infra --to 6.0.0 --fetch
+      tffacts impact hashicorp/aws --to 6.46.0
+    """
+    from scanner.cli.progress import ProgressBar
+    from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
+    from scanner.output.impact import impact_csv, impact_document
+    from scanner.output.text import plural
+    from scanner.workflows.config_file import load_config
+    from scanner.workflows.impact.module import Request, module_impact
+    from scanner.workflows.impact.repos import Where
+
+    settings = load_config(config)
+    where = Where(targets or (), facts, warn_of_duplicate)
+    with ProgressBar("Comparing", 0) as bar:
+        result = module_impact(Request(source, to, where, fetch, replace or ()), settings, bar.show)
+    if format is ImpactFormat.CSV:
+        sys.stdout.buffer.write(impact_csv(result).encode())
+    else:
+        print_report(result, impact_document(result, everything), Format(format.value))
+    apply_gate(result.severities, fail_on)
+    if unread := result.unread_repos:
+        sys.stdout.flush()
+        first = f"{unread[0].repo}: {unread[0].reason}"
+        raise IncompleteError(f"{plural(len(unread), 'repo')} could not be read. {first}")

@@ -1,0 +1,144 @@
+"""The report of `impact` for a module."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from scanner.analysis.impact.causes import Cause, Hit, by_cause, by_team
+from scanner.analysis.impact.model import VERDICTS, CallImpact, Impact, Verdict
+from scanner.output.arguments import argument_lines
+from scanner.output.csv_files import csv_text
+from scanner.output.document import (
+    Block,
+    Bullets,
+    Code,
+    Heading,
+    Item,
+    Paragraph,
+    Span,
+    Style,
+    Text,
+    code,
+    dim,
+)
+from scanner.output.phrases import more, names, prose
+from scanner.output.text import plural
+
+_MOST_CAUSES = 8
+_MOST_TEAMS = 8
+_MOST_PLACES = 2
+_MOST_NAMES = 3
+_STYLES: dict[Verdict, Style] = {
+    "breaks": "error",
+    "destroys": "error",
+    "unknown": "warning",
+    "changes": "note",
+    "unchanged": "good",
+}
+_HEADINGS: dict[Verdict, str] = {
+    "breaks": "Breaks",
+    "destroys": "Destroys or replaces",
+    "unknown": "Can't be told",
+    "changes": "Changes",
+}
+_COLUMNS = ("repo", "module", "environment", "address", "version", "owners", "file", "line")
+
+
+def impact_document(impact: Impact, everything: bool) -> Iterator[Block]:
+    yield Paragraph(_counts(impact))
+    yield from _gaps(impact, everything)
+    groups = by_cause(impact.calls)
+    with_repo = len({call.repo for call in impact.calls}) > 1
+    for verdict, heading in _HEADINGS.items():
+        if own := [group for group in groups if group[0].verdict == verdict]:
+            yield Heading(heading, 3)
+            shown = own if everything else own[:_MOST_CAUSES]
+            for cause, hits in shown:
+                yield from _cause(cause, hits, everything, with_repo)
+            yield from more(len(own) - len(shown), "cause")
+    if impact.is_replaced:
+        yield Paragraph(dim("One replacement stood in for the present version of every call."))
+    if impact.calls:
+        yield Paragraph(dim("This compares code with code. It does not see drift."))
+
+
+def _counts(impact: Impact) -> Text:
+    if not impact.calls:
+        meant = (" Did you mean ", *names(impact.similar, None), "?") if impact.similar else ()
+        return "No call of ", code(impact.source), " was found.", *meant
+    counts = Counter(call.verdict for call in impact.calls)
+    parts = [Span(f"{counts[each]:,} {each}", _STYLES[each]) for each in VERDICTS if counts[each]]
+    repos = plural(len({call.repo for call in impact.calls}), "repo")
+    listed = [part for span in parts for part in (Span(", "), span)][1:]
+    return f"{plural(len(impact.calls), 'call')} in {repos}: ", *listed, "."
+
+
+def _gaps(impact: Impact, everything: bool) -> Iterator[Block]:
+    """These come before the details, which a long comment may lose."""
+    if unread := impact.unread_repos:
+        shown = unread if everything else unread[:_MOST_NAMES]
+        yield Paragraph(Span(f"{plural(len(unread), 'repo')} could not be read:", "warning"))
+        yield Bullets([Item((code(each.repo), f": {each.reason}")) for each in shown])
+        yield from more(len(unread) - len(shown), "repo")
+    if modules := impact.unread_modules:
+        yield Paragraph(
+            (
+                f"Not counted: any calls inside {plural(len(modules), 'other remote module')} ",
+                "that tffacts could not read (",
+                *names(modules, None if everything else 1),
+                "). ",
+                *prose("`--fetch` or `--replace` gets them."),
+            )
+        )
+
+
+def _cause(cause: Cause, hits: Sequence[Hit], everything: bool, with_repo: bool) -> Iterator[Block]:
+    count = Span(plural(len(hits), "call"), "strong")
+    what: tuple[str | Span, ...] = ()
+    if cause.subject:
+        objects = sum(hit.objects for hit in hits)
+        total = f" ({plural(objects, 'instance')})" if objects != len(hits) else ""
+        name, _, where = cause.subject.partition(" in ")
+        what = (dim(f"{cause.action} "), code(name), f" in {where}" if where else "", f"{total}. ")
+    yield Paragraph((count, ": ", *what, *prose(cause.message)))
+    if arguments := hits[0].arguments:
+        is_alike = all(hit.arguments == arguments for hit in hits)
+        lines = argument_lines(arguments, None if everything else _MOST_NAMES)
+        yield Bullets(
+            [Item(line, [] if is_alike else [dim("In the first call.")]) for line in lines]
+        )
+    if cause.paste_in:
+        yield Paragraph((dim("Fix:"), " Add this to the module's ", code(cause.paste_in), ":"))
+        yield Code(cause.fix, "hcl")
+    elif cause.fix:
+        yield Paragraph((dim("Fix:"), " ", *prose(cause.fix)))
+    teams = by_team(hits)
+    shown = teams if everything else teams[:_MOST_TEAMS]
+    limit = None if everything else _MOST_PLACES
+    yield Bullets([_team(team, own, limit, with_repo) for team, own in shown])
+    yield from more(len(teams) - len(shown), "team")
+
+
+def _team(team: str, hits: Sequence[Hit], limit: int | None, with_repo: bool) -> Item:
+    places = [_place(hit, with_repo) for hit in hits[:limit]]
+    if hidden := len(hits) - len(places):
+        places.append(dim(f"And {hidden:,} more."))
+    return Item(f"{team}: {plural(len(hits), 'call')}", places)
+
+
+def _place(hit: Hit, with_repo: bool) -> Text:
+    call, (file, line) = hit.call, hit.place
+    repo = (code(call.repo), " ") if with_repo else ()
+    is_elsewhere = not (file or "").startswith(f"{call.module}/") and call.module != "."
+    run = [call.module] * is_elsewhere + ([call.environment] if call.environment else [])
+    where = f"{file}:{line}" if file and line else file or call.module
+    return *repo, code(where), dim(f" ({', '.join(run)})" if run else "")
+
+
+def impact_csv(impact: Impact) -> str:
+    return csv_text((*_COLUMNS, "verdict", "changes", "problems"), map(_row, impact.calls))
+
+
+def _row(call: CallImpact) -> list[str | int | None]:
+    own = [",".join(call.owners) if name == "owners" else getattr(call, name) for name in _COLUMNS]
+    changes = "; ".join(f"{each.action} {each.address}" for each in call.changes)
+    return [*own, call.verdict, changes, " ".join(each.message for each in call.problems)]

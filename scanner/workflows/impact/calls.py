@@ -1,0 +1,156 @@
+"""Judge each call of a module in one repo: expand its root as it is, and as it would be."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from scanner.analysis.changes.environments import new_faults, value_changes
+from scanner.analysis.changes.model import Change
+from scanner.analysis.changes.root import Root, judged_by
+from scanner.analysis.impact.model import CallImpact
+from scanner.analysis.impact.requirements import new_conflicts
+from scanner.analysis.impact.verdicts import Site, judged
+from scanner.analysis.places import Place
+from scanner.analysis.view import RepoView
+from scanner.config import Config
+from scanner.configuration.calls import locate
+from scanner.configuration.packages import Missing, Package
+from scanner.expansion.results import Results
+from scanner.expansion.run import Comparing
+from scanner.facts.evaluated import EvaluatedRoot, Sides
+from scanner.secrets.values import Secrets
+from scanner.terraform.sources import parse_source
+from scanner.terraform.terragrunt_source import parse_unit_source
+from scanner.workflows.diff_environments import sides_of
+from scanner.workflows.evaluating import Side, as_data, with_doubts
+from scanner.workflows.expander import NO_ENVIRONMENT, Expander
+from scanner.workflows.impact.switching import Key, Met, Switchboard
+
+
+class _Old(NamedTuple):
+    side: Side
+    results: Results
+
+
+class CallJudge:
+    """Each call is switched alone, so its verdict holds whether or not the others follow."""
+
+    def __init__(self, repo: RepoView, code: Package, board: Switchboard, config: Config) -> None:
+        self._repo, self._board, self._config = repo, board, config
+        self._new_expander: Callable[[], Expander] = lambda: Expander(
+            code, lambda: repo.facts.repo, config, board, uses_installed=True
+        )
+        self._expander = self._new_expander()
+
+    def of_root(self, directory: str) -> Iterator[CallImpact]:
+        sides = sides_of(self._expander, directory)
+        for name, side in sides.items():
+            old = _Old(side, side.expand(Comparing()))
+            if name is None and len(sides) > 1 and old.results.unset:
+                continue  # Beside named environments, it was only a guess.
+            for met in sorted(self._board.met[directory].values(), key=lambda m: m.request.key):
+                yield self._of_call(old, met)
+        self._expander.repo.forget(directory)
+
+    def _of_call(self, old: _Old, met: Met) -> CallImpact:
+        directory, key = old.side.directory, met.request.key
+        root = judged_by(self._config.diff, self._repo.facts.repo, directory)
+        site = self._site(old, met)
+        self._board.switched = directory, key
+        try:
+            sides, now = _compared(old, old.side, key)
+            if why := self._why_unknown(met):
+                changes = [*new_faults(root, sides), _undecided(root, site, why)]
+            else:
+                changes = value_changes(root, [sides])
+            changes += new_conflicts(root, sides, self._repo.by_path.get(directory), site)
+        finally:
+            self._board.switched = None
+        if not key and old.results.outputs.keys() - now.outputs.keys():
+            changes += self._of_readers(directory)
+        return judged(site, changes)
+
+    def _why_unknown(self, met: Met) -> str:
+        """Two sides that lack the module would look the same."""
+        sides = {"present": met.found, "new": self._board.find_new(met.request)}
+        for name, found in sides.items():
+            located = found if isinstance(found, Missing) else locate(found, met.request.key)
+            if isinstance(located, Missing):
+                return f"The module's {name} version {located.why}. {located.fix}".rstrip()
+        return ""
+
+    def _of_readers(self, unit: str) -> Iterator[Change]:
+        """Give the problems of the units that read the outputs of one that lost some."""
+        for reader in (each.path for each in self._repo.units):
+            if unit in self._expander.units.needed_by(reader):
+                side = Side(self._expander, reader, NO_ENVIRONMENT)
+                old = _Old(side, side.expand(Comparing()))
+                self._board.switched = unit, ()
+                try:
+                    # An expander remembers each unit's outputs.
+                    sides, _ = _compared(old, side._replace(expander=self._new_expander()), None)
+                finally:
+                    self._board.switched = None
+                root = judged_by(self._config.diff, self._repo.facts.repo, reader)
+                yield from new_faults(root, sides)
+
+    def _site(self, old: _Old, met: Met) -> Site:
+        request, module = met.request, self._repo.by_directory[old.side.directory]
+        place, is_in_repo = _place_of(request.key, old.results)
+        if request.key:
+            source = parse_source(request.source, request.version)
+        else:
+            source = parse_unit_source(request.source, ".", request.version)
+            unit = next(each for each in self._repo.units if each.path == module.path)
+            place = next((Place(c.file, c.line) for c in unit.module_calls), place)
+        return Site(
+            repo=self._repo.facts.repo,
+            module=module.path,
+            environment=old.side.environment.name,
+            address=".".join(f"module.{name}" for name in request.key),
+            version=source.version,
+            owners=self._repo.owners_of(module),
+            place=place,
+            is_in_repo=is_in_repo,
+        )
+
+
+def _place_of(key: Key, results: Results) -> tuple[Place, bool]:
+    """Give the call, or if it is in a remote module, the one in the repo that leads to it."""
+    modules = results.modules | results.idle_modules
+    for depth in range(len(key), 0, -1):
+        module, site = modules.get(key[: depth - 1], (None, None))
+        if module:
+            place = site or module.calls[key[depth - 1]].place
+            return Place(*place), site is None and depth == len(key)
+    return Place(), True
+
+
+def _compared(old: _Old, new: Side, key: Key | None) -> tuple[Sides, Results]:
+    now = new.expand(Comparing({each.address: each.arguments for each in old.results.instances}))
+    secrets = Secrets()
+    before, after = as_data([old, (new, now)], secrets)
+    assert after
+    after = with_doubts(new, now, after)
+    if key is not None:
+        after = _as_editable(after, key, now)
+    return Sides(new.environment.name, before, after, [], secrets.is_secret), now
+
+
+def _as_editable(root: EvaluatedRoot, key: Key, results: Results) -> EvaluatedRoot:
+    """Let fixes go into the new version, as if it were in the repo. Not into what it calls."""
+    top = tuple(f"module.{name}" for name in key)
+    inner = [f"{address}." for address in results.calls if address.count("module.") > len(key)]
+
+    def is_own(names: tuple[str, ...]) -> bool:
+        return names[: len(top)] == top and not f"{'.'.join(names)}.".startswith(tuple(inner))
+
+    def again(kept_from: Mapping[str, str]) -> EvaluatedRoot:
+        assert root.again
+        return _as_editable(root.again(kept_from), key, results)
+
+    sites = {names: spot for names, spot in root.sites.items() if not is_own(names)}
+    return root._replace(sites=sites, again=root.again and again)
+
+
+def _undecided(root: Root, site: Site, why: str) -> Change:
+    return root.change("undecided", "warning", site.address, site.place, why)

@@ -1,0 +1,43 @@
+"""Note each call of one module while roots are expanded, and give one of them the new version."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from scanner.configuration.calls import Fetched, FindRemote, Request
+from scanner.configuration.packages import Missing, Package
+from scanner.terraform.named_source import NamedModule
+from scanner.workflows.remote_modules import RemoteModules
+
+Key = tuple[str, ...]
+"""The names of the calls that lead to a module. A Terragrunt unit's own source has none."""
+
+
+class Met(NamedTuple):
+    request: Request
+    found: Fetched | Missing
+
+
+class Switchboard:
+    """It stands between an `Expander` and the remote modules."""
+
+    def __init__(self, module: NamedModule, remote: RemoteModules, find_new: FindRemote) -> None:
+        self._module, self._remote, self.find_new = module, remote, find_new
+        self.met: defaultdict[str, dict[Key, Met]] = defaultdict(dict)
+        """The calls as they are today, by root."""
+        self.switched: tuple[str, Key] | None = None
+        """The root and the call that get the new version."""
+
+    def finder(self, repo: Package, directory: str, *, uses_installed: bool) -> FindRemote:
+        find_old = self._remote.finder(repo, directory, uses_installed=uses_installed)
+
+        def find(request: Request) -> Fetched | Missing:
+            if not self._module.covers_source(request.source):
+                return find_old(request)
+            if self.switched == (directory, request.key):
+                return self.find_new(request)
+            found = find_old(request)
+            if self.switched is None:
+                self.met[directory][request.key] = Met(request, found)
+            return found
+
+        return find
