@@ -88,7 +88,8 @@ def test_every_root_is_stored_in_every_environment_and_facts_hold_no_values():
 
 
 def test_a_work_tree_a_commit_and_a_url_give_one_file():
-    checkout("repo", FILES | {".gitignore": "*.auto.tfvars\n"})
+    where = 'resource "local_file" "a" { filename = abspath(path.root) }\n'
+    checkout("repo", FILES | {".gitignore": "*.auto.tfvars\n", "app/where.tf": where})
     write_tree("repo", {"app/mine.auto.tfvars": "audited = true\n"})
     scan("--values")
     scan("--values", "--ref", "HEAD", "--out", "commit")

@@ -38,7 +38,10 @@ def _package_of(commit: Commit, settings: Settings) -> Package:
 
 
 def work_tree_code(checkout: Checkout, settings: Settings, out: Path | None) -> Code:
-    """What git ignores is left out: it is no part of the code, and may hold secrets."""
+    """What git ignores is left out: it is no part of the code, and may hold secrets.
+
+    So is the place of the checkout, as a commit has none and must give the same instances.
+    """
     top = checkout.path
     own = OwnCode(top, checkout.git)
     tree = Visible(own, lambda path: own.is_ignored(path) and not path.endswith(MANIFEST))
@@ -47,7 +50,6 @@ def work_tree_code(checkout: Checkout, settings: Settings, out: Path | None) -> 
         return Package(
             tree,
             opentofu=settings.opentofu,
-            top=top.as_posix(),
             is_withheld=own.is_ignored,
             resolve=own.resolve,
         )
