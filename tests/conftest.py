@@ -13,9 +13,9 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-# Collecting garbage early takes a third of a short Terraform run, and slows Python's tests too.
-os.environ.update(GOGC="off", GOMEMLIMIT="400MiB")
-gc.set_threshold(50_000)
+# Early collections of garbage and idle threads take a third of a short Terraform run.
+os.environ.update(GOGC="400", GOMAXPROCS="1")
+gc.set_threshold(50_000)  # The same for the tests that run in this process.
 
 _PRIVATE = (
     *("TFFACTS_", "GIT_", "GITHUB_", "GH_", "TF_", "AWS_"),

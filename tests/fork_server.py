@@ -1,6 +1,7 @@
 """Load one command, then fork a process for each run of it that `tests.forked` asks for."""
 
 import ast
+import atexit
 import contextlib
 import gc
 import importlib
@@ -56,7 +57,21 @@ def become(request, pipes):
     sys.orig_argv, sys.argv = command, command[2:]
 
 
+def leave(codes):
+    """Exit without freeing every module, which would copy the memory shared with the server."""
+    if codes and isinstance(codes[0], int):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(codes[0])
+
+
 if __name__ == "__main__":
+    codes = []
+    atexit.register(leave, codes)  # Registered first, it runs after threads and other handlers.
     load(sys.argv[1])
     become(*serve(Connection(int(sys.argv[2]))))
-    runpy.run_module("scanner", run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module("scanner", run_name="__main__", alter_sys=True)
+    except SystemExit as stop:
+        codes.append(stop.code)
+        raise
