@@ -12,7 +12,7 @@ from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Sp
 from scanner.output.findings import finding_items
 from scanner.output.phrases import names, place, severity_counts
 from scanner.output.text import plural
-from scanner.output.unjudged import not_checked_blocks
+from scanner.output.unjudged import not_checked_blocks, undecided_line
 
 _LIMITS = "This sees addresses, not argument values or the inside of remote modules."
 _LIMITS_OF_VALUES = "This compares code with code. It does not see drift, or what a cloud answers."
@@ -38,6 +38,8 @@ def diff_document(diff: Diff, show_all: bool) -> Iterator[Block]:
         yield Heading("Fixed findings", 3)
         yield _fixed(diff.findings.fixed, limit, with_repo)
     yield from not_checked_blocks(diff.not_checked, with_repos=with_repo)
+    if diff.undecided_blocks:
+        yield Paragraph(undecided_line(diff.undecided_blocks))
     for side, repos in (("old", diff.repos.only_old), ("new", diff.repos.only_new)):
         if repos:
             more = f" and {len(repos) - limit:,} more" if limit and len(repos) > limit else ""

@@ -53,9 +53,10 @@ def review_values(
         review_rules_on_values(review, (old, before), (new, after), values.touched, config)
     diff, rules = review.result(), judged_by(config.diff, new.facts.repo)
     compared = old.by_directory.keys() | new.by_directory.keys()
+    unread = list(map(as_text, values.unread))
     changes = [
         *diff.changes,
-        *unread_changes(rules, values.unread, compared),
+        *unread_changes(rules, unread, compared),
         *submodule_changes(rules, values.affected, trees.submodules),
     ]
     if trees.changed.paths > {OWN_CONFIG} and (
@@ -63,7 +64,6 @@ def review_values(
     ):
         changes.append(redescribed(judged_by(config.diff, new.facts.repo, "."), OWN_CONFIG))
     affected = sorted(values.affected, key=lambda each: (each.module, each.environment or ""))
-    unread = list(map(as_text, values.unread))
     return replace(diff, changes=sort_changes(changes), affected=affected, unread=unread)
 
 

@@ -83,7 +83,9 @@ def test_a_block_that_becomes_undecided_is_not_fixed():
     repo = checkout("repo", FILES)
     unsure = OLD.replace('"mended" {}', '"mended" { count = length(data.aws_vpcs.a.ids) }')
     write_tree(repo, {"other/main.tf": unsure + 'data "aws_vpcs" "a" {}\n'})
-    assert subjects(diff("--base", "main", "--path", repo), "fixed") == set()
+    report = diff("--base", "main", "--path", repo)
+    assert subjects(report, "fixed") == set() and report["undecided_blocks"] == 1
+    assert "1 undecided block" in tffacts("diff", "--base", "main", "--path", repo).stdout
 
 
 def test_only_a_value_that_is_seen_to_be_right_fixes_a_finding():

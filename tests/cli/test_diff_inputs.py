@@ -1,9 +1,12 @@
 """`diff --base` where it is not certain which inputs a root is run with, or what a cloud holds."""
 
+import json
+import os
+
 import pytest
 
 from tests.cli.test_diff_values import BACKEND, changed, diff, rows
-from tests.harness import tffacts
+from tests.harness import checkout, tffacts, write_tree
 
 VARIABLES = 'variable "n" { default = 0 }\nvariable "name" { default = "a" }\n'
 COUNTED = 'resource "aws_db_instance" "main" {\n  count = var.n\n  db_name = var.name\n}\n'
@@ -100,3 +103,12 @@ def test_an_undecided_block_may_use_its_iterator(repetition, iterator):
     code = BACKEND + 'variable "n" {}\n' + block
     repo = changed({"main.tf": code % 1}, {"main.tf": code % 2})
     assert summary(diff(repo)) == {(None, "undecided", "terraform_data.a")}
+
+
+def test_a_changed_directory_whose_name_is_not_utf8_is_reported():
+    name = os.fsdecode(b"caf\xe9/main.tf")
+    root = 'provider "aws" { region = "x" }\n'
+    repo = checkout("odd", {name: root})
+    write_tree(repo, {name: root + 'resource "aws_vpc" "a" {}\n'})
+    shown = tffacts("diff", "--base", "main", "--path", repo, "--format", "json").stdout
+    assert json.loads(shown)["unread"] == ["caf\\xe9/main.tf"]

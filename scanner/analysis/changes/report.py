@@ -52,6 +52,7 @@ class Diff(Struct, frozen=True):
     `affected` and `unread` are null unless values were compared. `unread` lists the changed files
     that no root was seen to read. `written` is null without `--write`, and with it all else
     describes the code as it is afterwards. `not_checked` are the house rules that could not run.
+    `undecided_blocks` counts the blocks whose instances they could not see, in the compared roots.
     """
 
     schema_version: int
@@ -63,6 +64,7 @@ class Diff(Struct, frozen=True):
     unread: list[str] | None = None
     written: list[Written] | None = None
     not_checked: list[NotChecked] = []
+    undecided_blocks: int = 0
 
     @property
     def severities(self) -> list[Severity]:

@@ -33,6 +33,7 @@ class Review:
         self._new_claims: list[StateClaim] = []
         self._moves: Moves = {}
         self._not_checked: dict[tuple[str, str], NotChecked] = {}
+        self._undecided = 0
 
     def add(
         self, old: RepoView | None, new: RepoView | None, evaluate: Evaluate | None = None
@@ -62,6 +63,7 @@ class Review:
             for each in gone
             if after.hidden_from(_in_directory(each, forward)) <= before.hidden_from(each)
         ]
+        self._undecided += max(side.undecided_in(name).count for side in (before, after))
         self._findings.fixed.extend(
             _absent(_shown_by(gone, after, forward), sight_of(new), forward)
         )
@@ -82,7 +84,8 @@ class Review:
             in_order(self._findings.new + new), in_order(self._findings.fixed + fixed)
         )
         changes, not_checked = sort_changes(self._changes), list(self._not_checked.values())
-        return Diff(DIFF_VERSION, changes, findings, self._repos, not_checked=not_checked)
+        diff = Diff(DIFF_VERSION, changes, findings, self._repos, not_checked=not_checked)
+        return replace(diff, undecided_blocks=self._undecided)
 
     def _compare(self, old: RepoView, new: RepoView, evaluate: Evaluate | None) -> None:
         self._repos.compared.append(new.facts.repo)
