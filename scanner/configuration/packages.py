@@ -37,6 +37,8 @@ class Package:
         self.tree: Tree = self._closed or tree
         self.top = top
         """Its absolute path on this machine, if it has one."""
+        self.installed_under = top
+        """Where to look for the `.terraform` of its roots, even if the code must not see `top`."""
         self.is_withheld = is_withheld
         """Whether a path, there or not, is no part of the code: git ignores it, for one."""
         self._opentofu = opentofu

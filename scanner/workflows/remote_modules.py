@@ -90,7 +90,7 @@ class RemoteModules:
     def finder(self, repo: Package, directory: str, *, uses_installed: bool) -> FindRemote:
         """Give the finder of one root. `uses_installed` lets it look in `.terraform/modules`."""
         installed = Installed(repo, directory, self._config.scan.opentofu)
-        return _Finder(self, installed if uses_installed and repo.top else None)
+        return _Finder(self, installed if uses_installed and repo.installed_under else None)
 
     @cached_property
     def downloads(self) -> "Downloads":

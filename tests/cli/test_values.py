@@ -138,6 +138,16 @@ def test_a_changed_setting_or_module_is_expanded_again():
         assert "cached" not in scan(*replaced, "--config", "c.toml")
 
 
+def test_installed_modules_are_used_and_never_cached():
+    repo = checkout("repo", CALLER | {".gitignore": ".terraform\n"})
+    scan("--values")
+    manifest = {"Modules": [{"Key": "vpc", "Source": VPC, "Dir": ".terraform/modules/vpc"}]}
+    files = {"modules.json": json.dumps(manifest), "vpc/main.tf": 'resource "aws_vpc" "a" {}'}
+    write_tree(repo / ".terraform/modules", files)
+    for _ in range(2):
+        assert "1 root, 1 instance\n" in scan("--values")
+
+
 def test_a_branch_that_moves_is_expanded_again(hub):
     hub.add("acme/vpc", {"main.tf": 'resource "aws_vpc" "a" {}\n'})
     source = f"git::{hub.url}/acme/vpc.git"

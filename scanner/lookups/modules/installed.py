@@ -48,7 +48,8 @@ class Installed:
         if key not in self._packages:
             if not key or not all(name.replace("-", "_").isidentifier() for name in key):
                 return None
-            top = Path(os.path.realpath(f"{self._repo.top}/{self._directory}"), package_path(key))
+            root = os.path.realpath(f"{self._repo.installed_under}/{self._directory}")
+            top = Path(root, package_path(key))
             if os.path.realpath(top) != str(top) or not os.path.isdir(top):
                 return None
             tree = WorkTree(top)

@@ -47,12 +47,14 @@ def work_tree_code(checkout: Checkout, settings: Settings, out: Path | None) -> 
     tree = Visible(own, lambda path: own.is_ignored(path) and not path.endswith(MANIFEST))
 
     def open() -> Package:
-        return Package(
+        package = Package(
             tree,
             opentofu=settings.opentofu,
             is_withheld=own.is_ignored,
             resolve=own.resolve,
         )
+        package.installed_under = top.as_posix()
+        return package
 
     def has_installed(root: str) -> bool:
         return (top / join(root, MANIFEST)).exists()
