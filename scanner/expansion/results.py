@@ -117,6 +117,8 @@ class Results:
         self.instances: list[Planned] = []
         self.undecided: dict[str, Open] = {}
         self.problems: dict[tuple[Place, str], Fault] = {}
+        self.suspected: dict[Place, str] = {}
+        """What seems to fail in a Terragrunt unit's own files, where no error is certain."""
         self.outputs: dict[str, Value] = {}
         """The root's."""
         self.named: list[tuple[str, Value]] = []

@@ -39,7 +39,7 @@ class Site(NamedTuple):
     version: str
     owners: list[str]
     place: Place
-    is_in_repo: bool
+    is_in_repo: bool = True
 
 
 def verdict_of(change: Change) -> Verdict:
@@ -74,7 +74,8 @@ def _at_call(change: Change, site: Site) -> Change:
     change = replace(change, environment=site.environment)
     if change.paste_in:
         change = replace(change, paste_in=_WORKING_COPY.sub("", change.paste_in))
-    is_in_module = change.action != "invalid" and is_inside(change.address, site.address)
+    is_in_module = is_inside(change.address, site.address) and change.module == site.module
+    is_in_module &= change.action != "invalid"
     return replace(change, file=site.place.file, line=site.place.line) if is_in_module else change
 
 

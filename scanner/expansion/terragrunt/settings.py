@@ -142,7 +142,9 @@ def dependency(config: "Config", steps: tuple[str | n.Key, ...]) -> tuple[Value,
     if not steps:
         return Object({name: _dependency(name, blocks) for name, blocks in found.items()}), 0
     if (name := step_name(steps[0])) in found:
-        return _dependency(name, found[name]), 1
+        value = _dependency(name, found[name])
+        # The outputs may all be known, though the block's other attributes are not.
+        return (member(value, "outputs"), 2) if steps[1:2] == ("outputs",) else (value, 1)
     if config.includer or config.file_directory != config.run.unit:
         raise Unresolved
     raise Invalid("there is no such dependency")

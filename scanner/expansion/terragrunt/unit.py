@@ -44,6 +44,7 @@ def expand_unit(
                 fault = Fault(Place(each.file, each.line or 1), "", clause, kind="file")
                 results.report(fault.seen_from(site))
     _explain_errors(results, config)
+    results.suspected = dict(config.run.errors)
     return results
 
 

@@ -1,6 +1,7 @@
 """Judge each call of a module in one repo: expand its root as it is, and as it would be."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from scanner.analysis.changes.environments import new_faults, value_changes
@@ -25,6 +26,8 @@ from scanner.workflows.evaluating import Side, as_data, with_doubts
 from scanner.workflows.expander import NO_ENVIRONMENT, Expander
 from scanner.workflows.impact.switching import Key, Met, Switchboard
 
+_UNREACHED = "The call could not be evaluated. `tffacts expand` on its root says why."
+
 
 class _Old(NamedTuple):
     side: Side
@@ -36,10 +39,11 @@ class CallJudge:
 
     def __init__(self, repo: RepoView, code: Package, board: Switchboard, config: Config) -> None:
         self._repo, self._board, self._config = repo, board, config
-        self._new_expander: Callable[[], Expander] = lambda: Expander(
-            code, lambda: repo.facts.repo, config, board, uses_installed=True
+        self._new_expander = partial(
+            Expander, code, lambda: repo.facts.repo, config, board, uses_installed=True
         )
         self._expander = self._new_expander()
+        self._units = {unit.path: unit for unit in repo.units}
 
     def of_root(self, directory: str) -> Iterator[CallImpact]:
         sides = sides_of(self._expander, directory)
@@ -49,22 +53,33 @@ class CallJudge:
                 continue  # Beside named environments, it was only a guess.
             for met in sorted(self._board.met[directory].values(), key=lambda m: m.request.key):
                 yield self._of_call(old, met)
+            yield from self._unreached(old)
         self._expander.repo.forget(directory)
+
+    def _unreached(self, old: _Old) -> Iterator[CallImpact]:
+        """Give the calls that the facts show, where expanding the root did not get that far."""
+        directory, name = old.side.directory, old.side.environment.name
+        module = self._units.get(directory) or self._repo.by_path[directory]
+        root = judged_by(self._config.diff, self._repo.facts.repo, directory)
+        for call in module.module_calls:
+            key = () if directory in self._units else (call.name,)
+            is_met = key in self._board.met[directory]
+            if not is_met and self._board.module.covers_address(call.address):
+                place, owners = Place(call.file, call.line), self._repo.owners_of(module)
+                site = Site(root.repo, directory, name, _address(key), call.version, owners, place)
+                yield judged(site, [_undecided(root, site, _UNREACHED)])
 
     def _of_call(self, old: _Old, met: Met) -> CallImpact:
         directory, key = old.side.directory, met.request.key
         root = judged_by(self._config.diff, self._repo.facts.repo, directory)
         site = self._site(old, met)
-        self._board.switched = directory, key
-        try:
+        with self._board.switching(directory, key):
             sides, now = _compared(old, old.side, key)
             if why := self._why_unknown(met):
                 changes = [*new_faults(root, sides), _undecided(root, site, why)]
             else:
                 changes = value_changes(root, [sides])
             changes += new_conflicts(root, sides, self._repo.by_path.get(directory), site)
-        finally:
-            self._board.switched = None
         if not key and old.results.outputs.keys() - now.outputs.keys():
             changes += self._of_readers(directory)
         return judged(site, changes)
@@ -79,19 +94,25 @@ class CallJudge:
         return ""
 
     def _of_readers(self, unit: str) -> Iterator[Change]:
-        """Give the problems of the units that read the outputs of one that lost some."""
-        for reader in (each.path for each in self._repo.units):
+        """Give what happens to the units that depend on one that lost some outputs."""
+        for reader in self._units:
             if unit in self._expander.units.needed_by(reader):
-                side = Side(self._expander, reader, NO_ENVIRONMENT)
-                old = _Old(side, side.expand(Comparing()))
-                self._board.switched = unit, ()
-                try:
-                    # An expander remembers each unit's outputs.
-                    sides, _ = _compared(old, side._replace(expander=self._new_expander()), None)
-                finally:
-                    self._board.switched = None
-                root = judged_by(self._config.diff, self._repo.facts.repo, reader)
-                yield from new_faults(root, sides)
+                yield from self._of_reader(reader, unit)
+
+    def _of_reader(self, reader: str, unit: str) -> list[Change]:
+        side = Side(self._expander, reader, NO_ENVIRONMENT)
+        old = _Old(side, side.expand(Comparing()))
+        with self._board.switching(unit, ()):
+            # An expander remembers each unit's outputs.
+            sides, now = _compared(old, side._replace(expander=self._new_expander()), None)
+        root = judged_by(self._config.diff, self._repo.facts.repo, reader)
+        # Only the outputs differ, so a new error in the reader's own files is a certain one.
+        errors = [
+            root.change("invalid", "error", "", Place(*place), f"{message}.")
+            for place, message in now.suspected.items()
+            if place not in old.results.suspected
+        ]
+        return errors or value_changes(root, [sides])
 
     def _site(self, old: _Old, met: Met) -> Site:
         request, module = met.request, self._repo.by_directory[old.side.directory]
@@ -100,18 +121,22 @@ class CallJudge:
             source = parse_source(request.source, request.version)
         else:
             source = parse_unit_source(request.source, ".", request.version)
-            unit = next(each for each in self._repo.units if each.path == module.path)
-            place = next((Place(c.file, c.line) for c in unit.module_calls), place)
+            calls = self._units[module.path].module_calls if module.path in self._units else ()
+            place = next((Place(each.file, each.line) for each in calls), place)
         return Site(
             repo=self._repo.facts.repo,
             module=module.path,
             environment=old.side.environment.name,
-            address=".".join(f"module.{name}" for name in request.key),
+            address=_address(request.key),
             version=source.version,
             owners=self._repo.owners_of(module),
             place=place,
             is_in_repo=is_in_repo,
         )
+
+
+def _address(key: Key) -> str:
+    return ".".join(f"module.{name}" for name in key)
 
 
 def _place_of(key: Key, results: Results) -> tuple[Place, bool]:

@@ -1,6 +1,8 @@
 """Note each call of one module while roots are expanded, and give one of them the new version."""
 
+import contextlib
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from scanner.configuration.calls import Fetched, FindRemote, Request
@@ -21,22 +23,29 @@ class Switchboard:
     """It stands between an `Expander` and the remote modules."""
 
     def __init__(self, module: NamedModule, remote: RemoteModules, find_new: FindRemote) -> None:
-        self._module, self._remote, self.find_new = module, remote, find_new
+        self.module, self._remote, self.find_new = module, remote, find_new
         self.met: defaultdict[str, dict[Key, Met]] = defaultdict(dict)
         """The calls as they are today, by root."""
-        self.switched: tuple[str, Key] | None = None
-        """The root and the call that get the new version."""
+        self._switched: tuple[str, Key] | None = None
+
+    @contextlib.contextmanager
+    def switching(self, root: str, call: Key) -> Iterator[None]:
+        self._switched = root, call
+        try:
+            yield
+        finally:
+            self._switched = None
 
     def finder(self, repo: Package, directory: str, *, uses_installed: bool) -> FindRemote:
         find_old = self._remote.finder(repo, directory, uses_installed=uses_installed)
 
         def find(request: Request) -> Fetched | Missing:
-            if not self._module.covers_source(request.source):
+            if not self.module.covers_source(request.source):
                 return find_old(request)
-            if self.switched == (directory, request.key):
+            if self._switched == (directory, request.key):
                 return self.find_new(request)
             found = find_old(request)
-            if self.switched is None:
+            if self._switched is None:
                 self.met[directory][request.key] = Met(request, found)
             return found
 

@@ -1,0 +1,193 @@
+"""`impact` for a module: which calls it finds, where it reads them, and what it reports."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.cli.org_runs import hub as hub
+from tests.cli.org_runs import org
+from tests.harness import git, tffacts, write_tree
+from tests.schema import published
+
+DB = "git::https://git.example.invalid/acme/db.git"
+APP = "git::https://git.example.invalid/acme/app.git"
+OLD = """variable "name" {}
+variable "insights" { default = false }
+resource "aws_db_instance" "rds" { identifier = var.name }
+output "host" { value = aws_db_instance.rds.address }
+"""
+RENAMED = OLD.replace('"rds"', '"main"').replace(".rds.", ".main.")
+ROOT = 'provider "aws" { region = "x" }\n'
+
+
+def call(name, source=f"{DB}?ref=v1.0.0", more=""):
+    return f'module "{name}" {{\n  source = "{source}"\n  name = "{name}"\n  {more}\n}}\n'
+
+
+def impact(new, *args, files=None, code=0):
+    write_tree("old", {"main.tf": OLD})
+    write_tree("new", {"main.tf": new})
+    write_tree("repo", files or {})
+    flags = ("--to", "new", "--replace", f"{DB}=old")
+    return tffacts("impact", DB, "repo", *flags, *args, code=code).stdout
+
+
+def calls(new, *args, files=None):
+    report = json.loads(impact(new, *args, "--format", "json", files=files))
+    published("impact").validate(report)
+    return report["calls"]
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def test_calls_are_followed_through_modules_environments_and_units():
+    wrapper = 'variable "name" {}\n' + call("inner")
+    write_tree("app", {"main.tf": wrapper})
+    files = {
+        "CODEOWNERS": "* @acme/all\n/a/ @acme/one\n",
+        "a/main.tf": ROOT + 'variable "n" {}\n' + call("db", more="count = var.n"),
+        "a/dev.tfvars": "n = 0\n",
+        "a/prod.tfvars": "n = 2\n",
+        "b/main.tf": ROOT + call("local", "../wrapper") + call("remote", APP),
+        "wrapper/main.tf": wrapper,
+        "library/main.tf": call("alone"),
+        "unit/terragrunt.hcl": f'terraform {{\n source = "{DB}?ref=v0.9.0"\n}}\ninputs = {{ name = "u" }}',
+        "other/main.tf": ROOT + call("db", f"{DB[:-4]}-more.git"),
+    }
+    found = calls(RENAMED, "--replace", f"{APP}=app", files=files)
+    keys = ("module", "environment", "address", "file", "line", "is_in_repo", "verdict")
+    assert [tuple(map(each.get, keys)) for each in found] == [
+        ("a", "dev", "module.db", "a/main.tf", 3, True, "unchanged"),
+        ("a", "prod", "module.db", "a/main.tf", 3, True, "destroys"),
+        ("b", None, "module.local.module.inner", "wrapper/main.tf", 2, True, "destroys"),
+        ("b", None, "module.remote.module.inner", "b/main.tf", 7, False, "destroys"),
+        ("library", None, "module.alone", "library/main.tf", 1, True, "destroys"),
+        ("unit", None, "", "unit/terragrunt.hcl", 1, True, "destroys"),
+    ]
+    assert [found[0]["owners"], found[0]["version"], found[-1]["version"]] == [
+        ["acme/one"],
+        "v1.0.0",
+        "v0.9.0",
+    ]
+
+    shown = impact(RENAMED, "--replace", f"{APP}=app", "--format", "markdown")
+    assert shown.startswith("6 calls in 1 repo: ") and "db-more" in shown
+    assert shown.count("```hcl") == 1 and "acme/one: 1 call" in shown
+    fix = shown.partition("```hcl\n")[2].partition("```")[0]
+    mended = calls(RENAMED + fix, "--replace", f"{APP}=app")
+    assert {each["verdict"] for each in mended} == {"changes", "unchanged"}
+
+
+def test_breaks_are_grouped_by_cause_with_their_fixes():
+    reads = 'output "host" { value = module.second.host }\n'
+    unit = f'terraform {{ source = "{DB}" }}\ninputs = {{ name = "u" }}\n'
+    reader = (
+        'dependency "db" { config_path = "../db" }\ninputs = { x = dependency.db.outputs.host }'
+    )
+    files = {
+        "a/main.tf": ROOT + call("first", more="insights = true") + call("second") + reads,
+        "b/main.tf": ROOT + call("third", more="insights = true") + call("fine"),
+        "live/db/terragrunt.hcl": unit,
+        "live/app/terragrunt.hcl": reader,
+        "live/app/main.tf": 'variable "x" {}\n',
+    }
+    new = OLD.replace('variable "insights" { default = false }', "").replace('"host"', '"url"')
+    shown = words(impact(new, "--fail-on", "error", files=files, code=1))
+    assert shown.startswith("5 calls in 1 repo: 4 breaks, 1 unchanged.")
+    assert '2 calls: The module has no variable "insights". Fix: Callers must drop' in shown
+    assert "a/main.tf:5 b/main.tf:5" in shown and "live/app/terragrunt.hcl:2" in shown
+    assert "Callers must stop reading host." in shown
+    rows = list(csv.DictReader(impact(new, "--format", "csv").splitlines()))
+    assert [row["verdict"] for row in rows] == ["breaks", "breaks", "unchanged", "breaks", "breaks"]
+
+
+def test_what_can_not_be_compared_is_never_unchanged():
+    nested = 'module "kms" { source = "git::https://git.example.invalid/kms.git?ref=v%d" }\n'
+    write_tree("repo", {"main.tf": ROOT + call("db") + call("set", more="insights = true")})
+    write_tree("new", {"main.tf": OLD.replace("insights", "other")})
+    shown = tffacts("impact", DB, "repo", "--to", "new").stdout
+    assert "1 breaks, 1 unknown" in shown and "present version is not in the cache" in words(shown)
+    write_tree("old", {"kms.tf": nested % 1})
+    assert {each["verdict"] for each in calls(OLD + nested % 2)} == {"unknown"}
+    assert {each["verdict"] for each in calls(OLD + nested % 1)} == {"unchanged"}
+
+
+def test_a_call_that_can_not_be_evaluated_is_still_listed():
+    unit = f'terraform {{ source = "{DB}?ref=v1" }}\n'
+    files = {"a/terragrunt.hcl": unit, "a/terragrunt.autoinclude.hcl": "inputs = {}\n"}
+    assert [each["verdict"] for each in calls(OLD, files=files)] == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    ("caller", "fix"),
+    [
+        ({"v.tf": 'terraform {\n required_providers {\n aws = "~> 5.0"\n}\n}'}, "allow that"),
+        ({".terraform.lock.hcl": 'provider "hashicorp/aws" { version = "5.1.0" }'}, "-upgrade"),
+    ],
+)
+def test_a_provider_that_the_caller_rules_out_breaks(caller, fix):
+    needs = 'terraform {\n required_providers {\n aws = { version = ">= 6" }\n}\n}\n'
+    [found] = calls(OLD + needs, files={"main.tf": ROOT + call("db"), **caller})
+    assert found["verdict"] == "breaks" and fix in found["problems"][0]["fix"]
+
+
+def test_the_facts_name_the_callers_and_their_commits(hub):
+    db = hub.add("acme/db", {"main.tf": OLD})
+    git(db.git_dir.parent, "tag", "v1.0.0", "HEAD")
+    hub.push("acme/db", {"main.tf": RENAMED})
+    git(db.git_dir.parent, "tag", "v2.0.0", "HEAD")
+    source = f"git::{hub.url}/acme/db.git"
+    for name in ("one", "two"):
+        hub.add(f"acme/{name}", {"main.tf": ROOT + call("db", f"{source}?ref=v1.0.0")})
+    hub.add("acme/bystander", {"main.tf": ROOT})
+    org()
+    hub.push("acme/one", {"main.tf": ROOT})
+    hub.requests.clear()
+    assert "2 calls in 2 repos: 2 destroys." in (
+        tffacts("impact", source, "--to", "2.0.0", "--fetch").stdout
+    )
+    assert "acme/bystander" not in {each.subject for each in hub.requests}
+    assert "2 destroys" in tffacts("impact", source, "--to", "v2.0.0").stdout
+    errors = tffacts("impact", source, "--to", "1.5.0", "--fetch", code=2).stderr
+    assert errors.count("error") == 1 and "The nearest: v1.0.0, v2.0.0." in words(errors)
+    assert "Run with --fetch" in words(tffacts("impact", source, "--to", "3.0.0", code=2).stderr)
+
+    older = json.loads(Path("facts/acme__two.json").read_bytes())
+    assert hub.token not in older["details"].pop("origin")
+    Path("facts/acme__two.json").write_text(json.dumps(older))
+    done = tffacts("impact", source, "--to", "v2.0.0", code=3)
+    assert "1 call in 1 repo" in done.stdout and "as a TARGET" in words(done.stdout)
+
+
+def test_no_secret_of_a_source_or_a_value_is_shown():
+    source = DB.replace("https://", "https://ci:planted-1-xq@")
+    secret = OLD.replace("var.name }", 'var.name\npassword = "planted-%d-xq"\n}').replace(
+        "{ identifier", "{\nidentifier"
+    )
+    write_tree("repo", {"main.tf": ROOT + call("db", source)})
+    write_tree("was", {"main.tf": secret % 2})
+    for format in ("text", "json"):
+        shown = impact(secret % 3, "--replace", f"{DB}=was", "--format", format)
+        assert "password" in shown and "planted" not in shown
+
+
+@pytest.mark.parametrize(
+    ("source", "to", "message"),
+    [
+        ("./modules/db", ".", "tffacts diff --base"),
+        (DB, "../absent", "is not a directory"),
+        (DB, " ", "--to is empty"),
+    ],
+)
+def test_bad_usage(source, to, message):
+    assert message in words(tffacts("impact", source, ".", "--to", to, code=2).stderr)
+
+
+def test_a_source_that_nothing_calls_gets_a_suggestion():
+    write_tree("repo", {"main.tf": ROOT + call("db")})
+    shown = words(tffacts("impact", "github.com/acme/db", "repo", "--to", ".").stdout)
+    assert shown.startswith("No call of") and "Did you mean git.example.invalid/acme/db?" in shown
