@@ -32,6 +32,8 @@ def test_demo():
     assert "Wrote 1 moved block to deploy/main.tf" in written
     assert "No destroy or replacement was found." in written
 
+    assert "6 calls in 3 repos: 5 destroys, 1 unknown." in shown and "from = aws_sqs_queue.this" in shown
+
     page = Path(shown.rpartition("Open the dashboard: ")[2].strip()).read_text(encoding="utf-8")
     baseline = json.loads(re.search(r'"application/json">([^<]*)', page)[1])["baseline"]
     assert len(baseline["new"]) == 3

@@ -1,4 +1,4 @@
-"""Scan the invented org in `acme/`, report on it and review two changes, under `build/demo`."""
+"""Scan the invented org in `acme/`, report on it and review some changes, under `build/demo`."""
 
 import contextlib
 import os
@@ -28,6 +28,7 @@ UNPROTECTED = """select owners, repo, environment, address from instances
   where type = 'aws_db_instance' and (args->>'deletion_protection') is distinct from 'true'
   order by all"""
 ENCRYPT = [("payments/deploy/production.tfvars", "= false", "= true")]
+RENAME_QUEUE = [("queue/main.tf", '"this"', '"main"'), ("queue/main.tf", ".this.", ".main.")]
 RENAME = [("payments/deploy/main.tf", '"aws_db_instance" "ledger"', '"aws_db_instance" "main"')]
 
 
@@ -87,6 +88,18 @@ def expand() -> None:
         tffacts("expand", "infra/live/prod")
 
 
+def impact() -> None:
+    print("\nThe owner of the queue module renames its resource. Whom would that release hurt?")
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for repo in ("infra", "live", "payments"):
+            shutil.copytree(ORG / repo, repo)
+        shutil.copytree(ORG / "terraform-modules", "released")
+        edit(shutil.copytree(ORG / "terraform-modules", Path("next")), RENAME_QUEUE)
+        source = "github.com/acme/terraform-modules"
+        flags = ("--to", "next", "--replace", f"{source}=released")
+        tffacts("impact", source, "infra", "live", "payments", *flags)
+
+
 def main() -> None:
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir(parents=True)
@@ -109,6 +122,7 @@ def main() -> None:
     with pull_request(RENAME):
         tffacts("diff", "--base", "main")
         tffacts("diff", "--base", "main", "--write")
+    impact()
     print(f"\nThe facts are in {OUT / 'facts'}, and the metrics in {OUT / 'metrics'}.")
     print(f"Open the dashboard: {DASHBOARD.resolve()}")
 
