@@ -15,6 +15,7 @@ from scanner.cli.options import (
     FetchOption,
     Format,
     ReplaceOption,
+    SnapshotsOption,
 )
 from scanner.errors import IncompleteError
 
@@ -44,6 +45,7 @@ def impact(
         ),
     ] = None,
     facts: FactsOption = DEFAULT_FACTS,
+    snapshots: SnapshotsOption = None,
     fetch: FetchOption = False,
     replace: ReplaceOption = None,
     everything: AllOption = False,
@@ -61,22 +63,34 @@ def impact(
       tffacts impact terraform-aws-modules/vpc/aws ~/src/infra --to 6.0.0 --fetch
       tffacts impact hashicorp/aws --to 6.46.0
     """
+    from scanner.analysis.impact.model import Impact
+    from scanner.analysis.impact.provider_model import ProviderImpact
     from scanner.cli.progress import ProgressBar
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
     from scanner.output.impact import impact_csv, impact_document
+    from scanner.output.provider_impact import provider_csv, provider_document
     from scanner.output.text import plural
     from scanner.workflows.config_file import load_config
     from scanner.workflows.impact.module import Request, module_impact
+    from scanner.workflows.impact.provider import is_provider, provider_impact
     from scanner.workflows.impact.repos import Where
 
     settings = load_config(config)
     where = Where(targets or (), facts, warn_of_duplicate)
+    request = Request(source, to, where, fetch, replace or ())
+    result: Impact | ProviderImpact
     with ProgressBar("Comparing", 0) as bar:
-        result = module_impact(Request(source, to, where, fetch, replace or ()), settings, bar.show)
+        if is_provider(source):
+            result = provider_impact(request, settings, bar.show, snapshots)
+        else:
+            result = module_impact(request, settings, bar.show)
     if format is ImpactFormat.CSV:
-        sys.stdout.buffer.write(impact_csv(result).encode())
-    else:
+        text = impact_csv(result) if isinstance(result, Impact) else provider_csv(result)
+        sys.stdout.buffer.write(text.encode())
+    elif isinstance(result, Impact):
         print_report(result, impact_document(result, everything), Format(format.value))
+    else:
+        print_report(result, provider_document(result, everything), Format(format.value))
     apply_gate(result.severities, fail_on)
     if unread := result.unread_repos:
         sys.stdout.flush()

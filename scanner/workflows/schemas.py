@@ -13,6 +13,7 @@ from scanner.analysis.changes.against_state import STATE_REPORT_VERSION, StateRe
 from scanner.analysis.changes.report import DIFF_VERSION, Diff
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.impact.model import IMPACT_VERSION, Impact
+from scanner.analysis.impact.provider_model import PROVIDER_IMPACT_VERSION, ProviderImpact
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
 from scanner.analysis.org.query_result import QUERY_VERSION, QueryResult
 from scanner.analysis.uses.model import USAGE_VERSION, Usage
@@ -63,6 +64,7 @@ FORMATS = (
     Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
     Format("providers", ProviderSchemas, PROVIDERS_VERSION, lambda doc: "providers" in doc),
     Format("impact", Impact, IMPACT_VERSION, lambda document: "calls" in document),
+    Format("provider-impact", ProviderImpact, PROVIDER_IMPACT_VERSION, lambda d: "provider" in d),
     Format("diff", Diff, DIFF_VERSION, lambda doc: {"changes", "findings"} <= doc.keys()),
     Format("state", StateReport, STATE_REPORT_VERSION, lambda document: "changes" in document),
     Format("bundle", Bundle, BUNDLE_VERSION, _is_bundle, required=REQUIRED_FIELDS),

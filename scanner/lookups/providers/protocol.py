@@ -1,6 +1,8 @@
 """Versions 5 and 6 of the plugin protocol: the one call that is made, and its answer."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from scanner.lookups.providers.schema import (
     MAX_DEPTH,
@@ -14,15 +16,17 @@ from scanner.lookups.providers.schema import (
 from scanner.protobuf import Malformed, Message
 
 # Field numbers, from tfplugin5.proto and tfplugin6.proto.
-_RESOURCES, _DATA_SOURCES, _DIAGNOSTICS = 2, 3, 4
+_PROVIDER, _RESOURCES, _DATA_SOURCES, _DIAGNOSTICS = 1, 2, 3, 4
 _SEVERITY, _SUMMARY = 1, 2
 _NAME, _VALUE = 1, 2
 _VERSION, _BLOCK = 1, 2
 _ATTRIBUTES, _BLOCK_TYPES, _BLOCK_DEPRECATED = 2, 3, 6
-_SENSITIVE, _DEPRECATED = 7, 9
+_TYPE, _REQUIRED, _OPTIONAL, _COMPUTED, _SENSITIVE, _DEPRECATED = 2, 4, 5, 6, 7, 9
+_NESTING, _MIN_ITEMS = 3, 4
 _OBJECT_ATTRIBUTES = 1
 
 _ERROR = 1
+_NESTING_MODES = {1: "single", 2: "list", 3: "set", 4: "map", 5: "group"}
 _LONGEST_QUOTE = 200
 
 
@@ -48,7 +52,9 @@ def decode_response(data: bytes, protocol: Protocol) -> Provider:
                 summary = " ".join(diagnostic.text(_SUMMARY)[:_LONGEST_QUOTE].split())
                 raise ProviderError(f"gave an error for its schema: {summary}")
         return Provider(
-            _schemas(response, _RESOURCES, protocol), _schemas(response, _DATA_SOURCES, protocol)
+            _schemas(response, _RESOURCES, protocol),
+            _schemas(response, _DATA_SOURCES, protocol),
+            _schema(response.message(_PROVIDER), protocol),
         )
     except Malformed as error:
         raise ProviderError(f"gave an answer that is no schema: {error}.") from None
@@ -71,7 +77,11 @@ def _block(block: Message, protocol: Protocol, depth: int) -> Block:
     return Block(
         attributes=_attributes(block, _ATTRIBUTES, protocol, depth),
         block_types={
-            nested.text(_NAME): Schema(_block(nested.message(_BLOCK), protocol, depth + 1))
+            nested.text(_NAME): Schema(
+                _block(nested.message(_BLOCK), protocol, depth + 1),
+                nesting_mode=_nesting(nested),
+                min_items=nested.number(_MIN_ITEMS),
+            )
             for nested in block.messages(_BLOCK_TYPES)
         },
         deprecated=block.flag(_BLOCK_DEPRECATED),
@@ -87,13 +97,30 @@ def _attributes(
 
 
 def _attribute(attribute: Message, protocol: Protocol, depth: int) -> Attribute:
-    nested = {}
+    nested = None
     if protocol.nested_type:
         holder = attribute.message(protocol.nested_type)
-        nested = _attributes(holder, _OBJECT_ATTRIBUTES, protocol, depth + 1)
+        if inside := _attributes(holder, _OBJECT_ATTRIBUTES, protocol, depth + 1):
+            nested = Block(inside, nesting_mode=_nesting(holder))
     return Attribute(
         deprecated=attribute.flag(_DEPRECATED),
         sensitive=attribute.flag(_SENSITIVE),
         write_only=attribute.flag(protocol.write_only),
-        nested_type=Block(nested) if nested else None,
+        nested_type=nested,
+        type=_type(attribute.text(_TYPE)),
+        required=attribute.flag(_REQUIRED),
+        optional=attribute.flag(_OPTIONAL),
+        computed=attribute.flag(_COMPUTED),
     )
+
+
+def _nesting(holder: Message) -> str:
+    return _NESTING_MODES.get(holder.number(_NESTING), "")
+
+
+def _type(text: str) -> Any:
+    """Only a type with objects in it is of use."""
+    try:
+        return msgspec.json.decode(text) if '"object"' in text else None
+    except (msgspec.DecodeError, RecursionError):
+        raise Malformed("an attribute's type is not JSON") from None

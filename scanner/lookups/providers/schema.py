@@ -1,14 +1,18 @@
-"""A provider's schema as Terraform's JSON spells it, and the marks that are kept of it."""
+"""A provider's schema as Terraform's JSON spells it, and what is kept of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from scanner.errors import InputError
-from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
+from scanner.facts.provider_schemas import Members, ProviderSchema, TypeSchema
 
 MAX_DEPTH = 100
 _LONGEST_PATH = 2000
+_LISTS = ("list", "set")
 
 
 class ProviderError(InputError):
@@ -20,12 +24,19 @@ class Attribute(Struct, frozen=True, gc=False):
     sensitive: bool = False
     write_only: bool = False
     nested_type: "Block | None" = None
+    type: Any = None
+    required: bool = False
+    optional: bool = False
+    computed: bool = False
 
 
 class Block(Struct, frozen=True, gc=False):
+    """Or a nested type, which alone has a `nesting_mode` here."""
+
     attributes: dict[str, Attribute] = {}
     block_types: "dict[str, Schema]" = {}
     deprecated: bool = False
+    nesting_mode: str = ""
 
 
 class Schema(Struct, frozen=True, gc=False):
@@ -33,27 +44,33 @@ class Schema(Struct, frozen=True, gc=False):
 
     block: Block = Block()
     version: int = 0
+    nesting_mode: str = ""
+    min_items: int = 0
 
 
 class Provider(Struct, frozen=True, gc=False):
     resource_schemas: dict[str, Schema] = {}
     data_source_schemas: dict[str, Schema] = {}
+    provider: Schema = Schema()
 
 
 def reduced(provider: Provider, address: str, version: str) -> ProviderSchema:
-    resources, data_sources = provider.resource_schemas, provider.data_source_schemas
-    return ProviderSchema(address, version, _types(resources), _types(data_sources))
+    table = _Table()
+    resources = _types(provider.resource_schemas, table)
+    data_sources = _types(provider.data_source_schemas, table)
+    configuration = table.add(provider.provider.block, 0)
+    return ProviderSchema(address, version, resources, data_sources, configuration, table.members)
 
 
 def too_deep() -> ProviderError:
     return ProviderError("has a schema that is nested too deeply to read.")
 
 
-def _types(schemas: Mapping[str, Schema]) -> dict[str, TypeSchema]:
-    return {name: _type(schemas[name]) for name in sorted(schemas)}
+def _types(schemas: Mapping[str, Schema], table: "_Table") -> dict[str, TypeSchema]:
+    return {name: _type(schemas[name], table) for name in sorted(schemas)}
 
 
-def _type(schema: Schema) -> TypeSchema:
+def _type(schema: Schema, table: "_Table") -> TypeSchema:
     marked = list(_marked(schema.block, "", 0))
     return TypeSchema(
         schema_version=schema.version,
@@ -61,6 +78,7 @@ def _type(schema: Schema) -> TypeSchema:
         deprecated_attributes=sorted({path for path, each in marked if each.deprecated}),
         sensitive=sorted({path for path, each in marked if each.sensitive}),
         write_only=sorted({path for path, each in marked if each.write_only}),
+        members=table.add(schema.block, 0),
     )
 
 
@@ -77,3 +95,54 @@ def _marked(block: Block, prefix: str, depth: int) -> Iterator[tuple[str, Attrib
         if nested.block.deprecated:
             yield prefix + name, Attribute(deprecated=True)
         yield from _marked(nested.block, f"{prefix}{name}.", depth + 1)
+
+
+class _Table:
+    """Some types repeat the same nested blocks thousands of times, so each is kept once."""
+
+    def __init__(self) -> None:
+        self.members: list[Members] = []
+        self._indexes: dict[bytes, int] = {}
+
+    def add(self, block: Block, depth: int) -> int:
+        if depth > MAX_DEPTH:
+            raise too_deep()
+        names: defaultdict[str, list[str]] = defaultdict(list)
+        inside = {}
+        for name, kinds, nested, nesting in sorted(_members(block), key=lambda each: each[0]):
+            if nested is not None:
+                inside[name] = self.add(nested, depth + 1)
+                kinds += ["lists"] * (nesting in _LISTS) + ["maps"] * (nesting == "map")
+            for kind in kinds:
+                names[kind].append(name)
+        members = Members(**{kind: " ".join(each) for kind, each in names.items()}, inside=inside)
+        index = self._indexes.setdefault(msgspec.json.encode(members), len(self.members))
+        if index == len(self.members):
+            self.members.append(members)
+        return index
+
+
+def _members(block: Block) -> Iterator[tuple[str, list[str], Block | None, str]]:
+    """Give each name, the fields of `Members` that list it, and any objects that it holds."""
+    for name, each in block.attributes.items():
+        is_read_only = each.computed and not each.optional
+        kinds = ["required" if each.required else "read_only" if is_read_only else "optional"]
+        nested = each.nested_type or _object_in(each.type)
+        if nested and nested.nesting_mode in _LISTS and not each.nested_type:
+            kinds.append("either")
+        yield name, kinds, nested, nested.nesting_mode if nested else ""
+    for name, schema in block.block_types.items():
+        kinds = ["required" if schema.min_items else "optional", "blocks"]
+        yield name, kinds, schema.block, schema.nesting_mode
+
+
+def _object_in(type: Any) -> Block | None:
+    """Read a type such as `["list", ["object", {"a": "string"}]]`."""
+    match type:
+        case ["object", dict(types), *_]:
+            nesting = "single"
+        case [str(nesting), ["object", dict(types), *_]]:
+            pass
+        case _:
+            return None
+    return Block({name: Attribute(type=each) for name, each in types.items()}, nesting_mode=nesting)

@@ -13,13 +13,16 @@ def provider_upgrades(upgrades: Sequence[Upgrade], limit: int | None) -> Iterato
         yield Heading("Provider upgrades")
     for upgrade in upgrades:
         name, gone = code(f"{upgrade.provider} {upgrade.version}"), upgrade.gone
+        command = code(f"tffacts impact {upgrade.provider} --to {upgrade.version}")
+        unchecked = "Arguments and attributes were not checked: run ", command, "."
         if not gone:
-            yield Paragraph((name, " ", Span("removes no type in use", "good"), "."))
+            yield Paragraph((name, " removes no type in use. ", *unchecked))
             continue
         loss = Span(f"removes {plural(len(gone), 'type')} in use", "warning")
         yield Paragraph((name, " ", loss, ":"))
         yield Bullets([_item(each) for each in gone[:limit]])
         yield from more(len(gone) - len(gone[:limit]), "type")
+        yield Paragraph(unchecked)
 
 
 def _item(gone: GoneType) -> Item:

@@ -43,8 +43,10 @@ MARKED = response(
 
 def test_marks_in_both_versions():
     old = ["old", "old.key"]
-    assert types(MARKED, "5") == {"x_a": TypeSchema(3, True, old, ["old.key"], ["five"])}
-    assert types(MARKED, "6") == {"x_a": TypeSchema(3, True, old, ["old.key", "six.in"], ["six"])}
+    assert types(MARKED, "5") == {"x_a": TypeSchema(3, True, old, ["old.key"], ["five"], 1)}
+    assert types(MARKED, "6") == {
+        "x_a": TypeSchema(3, True, old, ["old.key", "six.in"], ["six"], 2)
+    }
 
 
 def test_refusals():

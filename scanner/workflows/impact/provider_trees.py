@@ -1,0 +1,110 @@
+"""List the modules that a root or a Terragrunt unit loads, without expanding it."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from scanner.configuration.bodies import Place
+from scanner.configuration.calls import FindRemote, Located, find_module
+from scanner.configuration.module import Module
+from scanner.configuration.packages import Missing, Package
+from scanner.expansion.run import Options
+from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.sources import unit_source
+from scanner.expansion.terragrunt.unit import module_source
+from scanner.expansion.terragrunt.units import Units
+from scanner.expansion.terragrunt.unresolved import resolved
+from scanner.expansion.terragrunt.working_copy import WorkingCopy
+from scanner.expansion.tree import MAX_CALL_DEPTH, Branch, literal_request
+from scanner.repos.tree import join
+from scanner.secrets.urls import mask_secrets
+from scanner.terraform.file_names import UNIT_FILES
+from scanner.terraform.sources import LOCAL_PREFIXES
+
+Shown = tuple[Place, str | None]
+"""A place in the repo, and the place inside a remote module that it stands for, if any."""
+Show = Callable[[Place], Shown]
+
+_COMPUTED = Missing("has a source or a version that is an expression")
+
+
+class Loaded(NamedTuple):
+    """A module, or why the one that is called at `place` is not at hand."""
+
+    module: Module | Missing
+    show: Show
+    place: Place
+
+
+def _in_repo(place: Place) -> Shown:
+    return place, None
+
+
+class Trees(Units):
+    def __init__(self, repo: Package, finder_of: Callable[[str], FindRemote]) -> None:
+        super().__init__(repo, lambda unit: Options(None, False, finder_of(unit), unit))
+        self._package = repo
+
+    def loaded_by(self, directory: str) -> Iterator[Loaded]:
+        options = self._options_for(directory)
+        if self.is_unit(directory):
+            config, own = self._finder.config(directory), Place(join(directory, UNIT_FILES[-1]), 1)
+            top = resolved(lambda: _top_of_unit(config, options)) if config else None
+            unread = Missing("has Terragrunt settings that tffacts can't work out")
+            found, show, place = top or (unread, _in_repo, own)
+        else:
+            found, show, place = _top(self._package, directory), _in_repo, Place(directory, 0)
+        yield from _below(found, show, place, options.find_remote, set())
+
+
+def _top(package: Package, directory: str) -> Located | Missing:
+    module = package.module(directory)
+    return module if isinstance(module, Missing) else Located(module, package, ".")
+
+
+def _top_of_unit(config: Config, options: Options) -> tuple[Located | Missing, Show, Place]:
+    source, found = unit_source(config), module_source(config, options)
+    site = source.place if source else Place(config.file.body.source.name, 1)
+    if isinstance(found, Missing):
+        return found, _in_repo, site
+    copy = _Copy(config, found, site)
+    name = source.shown() if source else ""
+    return _top(copy.package, copy.directory), lambda place: copy.show(place, name), site
+
+
+class _Copy(WorkingCopy):
+    def show(self, place: Place, source: str) -> Shown:
+        package, path = self.package.origin(place.file)
+        is_own = place.file in self.generated or package is self._files.repo
+        return self._place(place), None if is_own else _inside(source, Place(path, place.line))
+
+
+def _below(
+    found: Located | Missing, show: Show, place: Place, find: FindRemote, seen: set[Module]
+) -> Iterator[Loaded]:
+    """A module that is called several times is given once."""
+    if isinstance(found, Missing):
+        yield Loaded(found, show, place)
+        return
+    if found.module in seen:
+        return
+    seen.add(found.module)
+    yield Loaded(found.module, show, place)
+    for call in found.module.calls.values():
+        request = literal_request(call, Branch(found))
+        if request is None or len(request.key) > MAX_CALL_DEPTH:
+            yield Loaded(_COMPUTED, show, call.place)
+            continue
+        child, inner = find_module(found, request, find), show
+        if isinstance(child, Located) and not request.source.startswith(LOCAL_PREFIXES):
+            name = f"{mask_secrets(request.source)} {request.version}".rstrip()
+            inner = _seen_from(show(call.place)[0], name)
+        yield from _below(child, inner, call.place, find, seen)
+
+
+def _seen_from(site: Place, source: str) -> Show:
+    return lambda place: (site, _inside(source, place))
+
+
+def _inside(source: str, place: Place) -> str:
+    return f"{posixpath.normpath(place.file)}:{place.line} of {source}"
