@@ -121,7 +121,7 @@ class _Job:
     def _use(self, loaded: Loaded) -> Use:
         module = loaded.module
         if isinstance(module, Missing):
-            message = f"A module {module.why}."
+            message = f"A called module {module.why}."
             return Use(False, [Mismatch("module", "", message, module.fix, loaded.place, False)])
         if module not in self._uses:
             self._uses[module] = use_in(module, self._schema)

@@ -37,11 +37,15 @@ def argument_mismatches(
 ) -> Iterator[Mismatch]:
     """Unless it `is_complete`, a block need not set what is required."""
     settings: dict[str, _Setting] = {}
-    for layer in block.layers if isinstance(block, Overridden) else [block]:
+    layers = block.layers if isinstance(block, Overridden) else [block]
+    in_base: set[str] = set()
+    for layer in layers:
         own = _settings(layer, shape)
         settings |= {name: each for name, each in own.items() if name not in (*meta, _ESCAPE)}
         for escaped in layer.blocks(_ESCAPE):
             settings |= _settings(escaped, shape)
+        if layer is layers[0]:
+            in_base.update(settings)
     for name, setting in settings.items():
         if mismatch := _mismatch(name, setting, shape, f"{path}.{name}"):
             yield mismatch
@@ -49,7 +53,8 @@ def argument_mismatches(
             for body in setting.bodies:
                 yield from argument_mismatches(body, inside, f"{path}.{name}")
     for name in shape.required if is_complete else ():
-        if name not in settings:
+        # Terraform looks for a required argument before it applies overrides.
+        if name not in (settings if shape.is_block(name) else in_base):
             yield Mismatch("argument", f"{path}.{name}", "is required.", "Set it.", place_of(block))
 
 
