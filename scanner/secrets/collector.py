@@ -50,7 +50,7 @@ class Collector:
             for key in flagged_keys(value):
                 self.take_passwords(value[key])
             for key, member in value.items():
-                if member:
+                if member and (mask or type(member) is not str or member not in self._searched):
                     self.search(member, mask and under(mask, key))
         elif isinstance(value, list):
             for at in credential_positions(value):
@@ -77,6 +77,8 @@ class Collector:
             self.search(document)
             return
         found = evidence_in(text)
+        if not (found.passwords or found.possible or found.named):
+            return
         self.secrets.update(found.passwords, filter(looks_like_password, found.possible))
         # Prose has "token: expired" too, and plain words are no evidence against other values.
         self.secrets.update(each for each in found.named if not _is_word(each))

@@ -102,13 +102,22 @@ def is_description(name: str) -> bool:
 
 def credential_keys(members: dict[str, Any]) -> set[str]:
     """Give the keys named like credentials, and the value of a name/value pair that is."""
-    keys = set(filter(is_credential, members))
-    keys.update(key for key in filter(_may_be_credential, members) if _is_token(members[key]))
-    for key in filter(_names_a_pair, members):
-        name = members[key]
-        if isinstance(name, str) and is_credential(name) and members.get("type") not in _STORES:
-            return keys | {key for key in members if _PAIR_VALUES.search(_letters(key))}
+    keys, is_pair = set(), False
+    for key in filter(may_tell, members):
+        value = members[key]
+        if is_credential(key) or (_may_be_credential(key) and _is_token(value)):
+            keys.add(key)
+        if isinstance(value, str) and is_credential(value) and _names_a_pair(key):
+            is_pair = True
+    if is_pair and members.get("type") not in _STORES:
+        keys.update(key for key in members if _PAIR_VALUES.search(_letters(key)))
     return keys
+
+
+@lru_cache(maxsize=1 << 16)
+def may_tell(key: str) -> bool:
+    """Whether a key can say that a value is a credential. One look-up rules out most."""
+    return is_credential(key) or _may_be_credential(key) or _names_a_pair(key)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -139,10 +148,15 @@ def only_mentions_credential(name: str) -> bool:
 
 def content_keys(resource_type: str, arguments: dict[str, Any]) -> set[str]:
     """Give the arguments that hold what a type such as `azurerm_key_vault_secret` keeps."""
-    keys = {key for key in arguments if _KEPT_SECRET.search(key)}
+    keys = set(filter(_is_kept_secret, arguments))
     if is_credential(resource_type):
         keys.update(key for key in arguments if _CONTENTS.search(_letters(key)))
     return keys
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_kept_secret(key: str) -> bool:
+    return _KEPT_SECRET.search(key) is not None
 
 
 @lru_cache(maxsize=1 << 16)

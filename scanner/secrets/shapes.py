@@ -9,7 +9,7 @@ _PIECE = re.compile(r"[A-Z]?[a-z]++|[A-Z]++|\d++")
 _HEX = re.compile(r"[\da-fA-F]++")
 _NAME = re.compile(r"arn:.*|.*(?:\s|://).*|[a-z\d_]*+(?:[-./:@][a-z\d_]*+)++|.{200,}", re.DOTALL)
 _DIGIT = re.compile(r"\d")
-_ODD_MARK = re.compile(r"[A-Za-z\d][!#%^*]++[A-Za-z\d]|\d[!#]")
+_ODD_MARK = re.compile(r"[A-Za-z\d](?!%[\dA-F]{2})[!#%^*]++[A-Za-z\d]|\d[!#]")
 TOKEN_PREFIX = r"gh[pousr]_|github_pat_|gl(?:pat|dt|cbt|ptt|oas|rt)-|AT[ABC][TB]T?[\w-]{9}"
 _TOKEN = re.compile(
     rf"(?<![\w-])(?:{TOKEN_PREFIX}|xox[abeprs]-|[sr]k_(?:live|test)_|sk-(?:ant|proj)-|AIza|hv[sb]\."

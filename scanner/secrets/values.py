@@ -12,6 +12,7 @@ from scanner.secrets.names import (
     credential_keys,
     flagged_keys,
     is_description,
+    may_tell,
 )
 from scanner.secrets.texts import is_reference, is_setting
 from scanner.secrets.verdicts import judge
@@ -31,7 +32,10 @@ class Secrets:
 
     def learn(self, name: str, value: object, *, is_sensitive: bool = False) -> None:
         """Remember the secrets in a variable, local or argument, so that copies are found."""
-        self._collector.search({name: value}, {name: True} if is_sensitive else None)
+        if is_sensitive or may_tell(name):
+            self._collector.search({name: value}, {name: True} if is_sensitive else None)
+        else:
+            self._collector.search(value)
 
     def learn_contents(self, values: dict[str, object], resource_type: str) -> None:
         """Remember the passwords that a resource puts into a secret store."""
