@@ -29,6 +29,7 @@ COMMANDS = (
     "diff",
     "state",
     "impact",
+    "bump",
     "bundle",
     "providers",
     "validate",

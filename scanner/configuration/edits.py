@@ -1,8 +1,10 @@
-"""Edit files of HCL's native syntax: check each edit, and replace a file whole or not at all."""
+"""Edit configuration files: check each edit, and replace a file whole or not at all."""
 
 import codecs
 import contextlib
+import json
 import os
+import re
 import stat
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -14,8 +16,19 @@ from scanner.hcl.blocks import Source
 from scanner.hcl.reader.native import NativeBlock, read_native
 
 Part = tuple[str | int, ...]
-"""A block or an argument. `("module", 1, "source")` is the source of a file's second call."""
+"""A block or an argument. `("module", 1, "source")` is the source of a file's second call.
+
+In JSON it is a string, which `json_part` names.
+"""
 _Reading = dict[Part, object]
+
+_JSON_STRING = re.compile(r'("(?:[^"\\]|\\.)*+")')
+
+
+class RefusedEdit(IncompleteError):
+    def __init__(self, path: str, cause: str, cure: str) -> None:
+        super().__init__(f"{path} can't be written: {cause}. {cure}")
+        self.reason = f"It can't be written: {cause}. {cure}"
 
 
 class Edit(NamedTuple):
@@ -42,10 +55,20 @@ def append_blocks(path: str, before: bytes | None, blocks: str) -> Edit:
     return Edit(path, before, after, frozenset(added))
 
 
+def json_part(text: str, offset: int) -> Part:
+    """Name the string that starts at an offset."""
+    return (len(_JSON_STRING.split(text[:offset])),)
+
+
 def write_edits(top: Path, edits: Sequence[Edit]) -> None:
     """No file is touched until every edit is checked, and lies ready beside its file."""
     for edit in edits:
-        _check(edit)
+        check_edit(edit)
+    write_checked(top, edits)
+
+
+def write_checked(top: Path, edits: Sequence[Edit]) -> None:
+    """Write edits that have passed `check_edit`."""
     with contextlib.ExitStack() as cleanup:
         ready = []
         for edit in edits:
@@ -56,11 +79,13 @@ def write_edits(top: Path, edits: Sequence[Edit]) -> None:
                 temporary.replace(top / edit.path)
 
 
-def _check(edit: Edit) -> None:
-    if _read(edit.before or b"") is None:
-        raise _refused(edit, "it has a syntax error")
+def check_edit(edit: Edit) -> None:
     readers: dict[str, Callable[[bytes], _Reading | None]]
     readers = {"tffacts": _read, "python-hcl2": _read_with_hcl2}
+    if edit.path.endswith(".json"):
+        readers = {"tffacts": _read_json}
+    if readers["tffacts"](edit.before or b"") is None:
+        raise _refused(edit, "it has a syntax error")
     for name, read in readers.items():
         old = read(edit.before) if edit.before else {}
         if old is not None and not _differs_only_in(edit.parts, old, read(edit.after)):
@@ -94,6 +119,14 @@ def _parts(block: NativeBlock, at: Part) -> Iterator[tuple[Part, object]]:
         seen[child.type] += 1
         yield part, tuple(child.labels)
         yield from _parts(child, part)
+
+
+def _read_json(content: bytes) -> _Reading | None:
+    try:
+        json.loads(text := _text(content))
+    except ValueError:
+        return None
+    return {(index,): piece for index, piece in enumerate(_JSON_STRING.split(text))}
 
 
 def _read_with_hcl2(content: bytes) -> _Reading | None:
@@ -154,5 +187,5 @@ def _naming(edit: Edit) -> Iterator[None]:
         raise _refused(edit, str(error.strerror), cure) from None
 
 
-def _refused(edit: Edit, cause: str, cure: str = "Make the edit by hand.") -> IncompleteError:
-    return IncompleteError(f"{edit.path} can't be written: {cause}. {cure}")
+def _refused(edit: Edit, cause: str, cure: str = "Make the edit by hand.") -> RefusedEdit:
+    return RefusedEdit(edit.path, cause, cure)

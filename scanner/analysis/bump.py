@@ -1,0 +1,37 @@
+"""The answer of `bump`."""
+
+from typing import NamedTuple
+
+
+class EditedFile(NamedTuple):
+    """Both sides have the same number of lines. `lines` has one entry for each changed pin."""
+
+    path: str
+    before: bytes
+    after: bytes
+    lines: list[int]
+
+
+class Listed(NamedTuple):
+    """`line` is 0 for a whole file."""
+
+    path: str
+    line: int
+    reason: str
+
+
+class Bump(NamedTuple):
+    source: str
+    to: str
+    is_provider: bool
+    is_written: bool
+    is_confirmed: bool
+    """Whether the new version is known to exist."""
+    files: list[EditedFile]
+    current: int
+    """How many pins have the version already, or allow it."""
+    held_back: dict[str, int]
+    """How many pins each option left out."""
+    listed: list[Listed]
+    refused: list[Listed]
+    """The files whose edit failed its check, or could not be written."""

@@ -1,0 +1,91 @@
+"""`tffacts bump`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli.options import DEFAULT_FACTS, ConfigOption, FactsOption, ReplaceOption
+from scanner.cli.streams import print_note
+from scanner.errors import IncompleteError
+
+
+class Only(StrEnum):
+    UNCHANGED = "unchanged"
+    CHANGES = "changes"
+    UNKNOWN = "unknown"
+    DESTROYS = "destroys"
+    BREAKS = "breaks"
+
+
+def bump(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A module's source, or a provider's.")
+    ],
+    to: Annotated[str, typer.Option("--to", metavar="VERSION", help="The new version.")],
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="[PATH]", help="A checkout, a directory in one, or a directory of checkouts."
+        ),
+    ] = Path(),
+    only: Annotated[
+        list[Only] | None,
+        typer.Option(
+            "--only",
+            metavar="VERDICT",
+            help="Only calls with this verdict of impact: "
+            "unchanged, changes, unknown, destroys or breaks.",
+        ),
+    ] = None,
+    owner: Annotated[
+        str | None, typer.Option("--owner", metavar="TEAM", help="Only this team's calls.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option("--limit", metavar="N", min=1, help="Change at most N calls.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Change the files.")] = False,
+    fetch: Annotated[
+        bool,
+        typer.Option(
+            "--fetch", help="Ask the server for the version, and fetch what --only needs."
+        ),
+    ] = False,
+    replace: ReplaceOption = None,
+    facts: FactsOption = DEFAULT_FACTS,
+    config: ConfigOption = None,
+) -> None:
+    """Change the version of a module or a provider wherever it is pinned.
+
+    It prints a diff, and changes no file without --write.
+
+    Examples:
+      tffacts bump github.com/acme/rds --to 9.3.0
+      tffacts bump github.com/acme/rds ~/src --to 9.3.0 --only unchanged --fetch --write
+      tffacts bump hashicorp/aws --to 6.46.0 --limit 20 --write
+    """
+    from scanner.cli.progress import ProgressBar
+    from scanner.output.bump import file_diff, summary
+    from scanner.output.text import plural
+    from scanner.workflows.bump import run
+    from scanner.workflows.config_file import load_config
+
+    settings = load_config(config)
+    verdicts = [each.value for each in only or ()]
+    request = run.Request(
+        source.strip(), to.strip(), path, facts, verdicts, owner, limit, write, fetch, replace or ()
+    )
+    with ProgressBar("Checking", 0) as bar:
+        result = run.bump(request, settings, bar.show)
+    diffs = [(file, file_diff(file)) for file in result.files]
+    sys.stdout.buffer.write(b"".join(diff for _, diff in diffs if diff))
+    sys.stdout.flush()
+    for line in summary(result, [file for file, diff in diffs if diff is None]):
+        print(line, file=sys.stderr)
+    if result.files and not result.is_confirmed:
+        cure = "" if fetch else " --fetch asks the server."
+        print_note(f"tffacts could not check that {result.to} exists.{cure}")
+    if result.refused:
+        raise IncompleteError(f"{plural(len(result.refused), 'file')} could not be edited.")

@@ -1,0 +1,27 @@
+"""A place where a version is written, and what `bump` makes of it."""
+
+from typing import NamedTuple
+
+from scanner.configuration.editable import Expression, Splice
+from scanner.terraform.bumping import Stays
+
+
+class User(NamedTuple):
+    """A directory's call, or with no `call`, its Terragrunt unit or its use of a provider."""
+
+    directory: str
+    call: str = ""
+
+
+class Pin(NamedTuple):
+    """`path` may be a symlink. `outcome` is the change, or else why there is none."""
+
+    path: str
+    line: int
+    users: tuple[User, ...]
+    outcome: Splice | Stays | str
+
+
+def pin_of(path: str, at: Expression, users: tuple[User, ...], new: str | Stays) -> Pin:
+    """`new` is what the expression's string becomes."""
+    return Pin(path, at.line, users, new if isinstance(new, Stays) else at.splice(new))
