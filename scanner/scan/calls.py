@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scanner.facts.model import ComputedSource, ModuleCall
 from scanner.hcl.blocks import Block
-from scanner.secrets.urls import MASK, mask_secrets, mask_tokens
+from scanner.secrets.urls import MASK, OMITTED, mask_secrets, mask_tokens
 from scanner.terraform.sources import Source, apply_alias, is_commit_sha, is_oci, parse_source
 
 _VERSION_IN_COMMENT = r"(?<![\w.])v?[0-9]++\.[0-9]++(?:\.[0-9]++(?:-[0-9A-Za-z.]++)?)?(?!\.?\w)"
@@ -58,13 +58,18 @@ def evaluated_call(
 ) -> Call:
     """The value of an unknown kind is not kept: nothing says which part of it is a secret."""
     if resolved is None or resolved.kind == "unknown":
-        written = as_written(block, "source", MASK if resolved and MASK in resolved.written else "")
+        is_masked = resolved is not None and _is_masked(resolved.written)
+        written = as_written(block, "source", MASK if is_masked else "")
         source = Source(written, "unknown", written, "", "none")
     else:
         written = as_written(block, "source", resolved.written)
         source = resolved._replace(written=written)
     computed = _computed(resolved) if resolved and resolved.written != written else None
     return Call(_call(name, block, source, aliases), computed, bool(resolved and is_oci(resolved)))
+
+
+def _is_masked(text: str) -> bool:
+    return MASK in text or OMITTED in text
 
 
 def _computed(resolved: Source) -> ComputedSource | None:
@@ -117,7 +122,7 @@ def as_written(block: Block, name: str, value: str = "") -> str:
     if isinstance(decoded, str) and ("}" not in text or mask_secrets(text) == value):
         return mask_secrets(text)  # It is no template.
     text = mask_tokens(text)
-    if MASK in value or not _SIGNS_OF_SECRETS.isdisjoint(text):
+    if _is_masked(value) or not _SIGNS_OF_SECRETS.isdisjoint(text):
         from scanner.secrets.expressions import mask_literals  # Few scans need the parser.
 
         text = mask_literals(text, value, is_template=isinstance(decoded, str))

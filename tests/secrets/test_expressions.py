@@ -8,7 +8,13 @@ import pytest
 from scanner.secrets.expressions import mask_literals
 from tests.harness import scan, tffacts, write_tree
 
-LOCALS = 'locals {\n url = "git::https://u:%s@host/x.git"\n start = "git::https://u:"\n}\n'
+LOCALS = """locals {
+ url = "git::https://u:%s@host/x.git"
+ start = "git::https://u:"
+ query = "https://host/x.zip?t=K%s"
+ mistyped = "https//host/x?t=K%s"
+}
+"""
 PLACES = [
     'format("git::https://user:%s@host/x.git", "§")',
     'format("git::https://%s:%s@%s/%s.git", "user", "§", var.host, "x")',
@@ -48,6 +54,8 @@ PLACES = [
     "coalesce(\n var.a, # https://u:§@host/x\n var.b,\n)",
     "<<E\nhttps://${var.a}@host/\n-§\n}\nE",
     'format(local.url, "§")',
+    'format(local.query, "§")',
+    'format(local.mistyped, "§")',
     'format("hg::${trimprefix(local.url, "git::")}", "§")',
     '"${local.start}§@host/x.git"',
     'join("", [local.start, "§", "@host/x.git"])',
