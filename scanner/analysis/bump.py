@@ -35,3 +35,5 @@ class Bump(NamedTuple):
     listed: list[Listed]
     refused: list[Listed]
     """The files whose edit failed its check, or could not be written."""
+    similar: list[str]
+    """If nothing uses the source, those in use that are spelled nearly like it."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scanner.configuration.edits import Edit, Part, json_part
 from scanner.hcl.blocks import Source
 from scanner.hcl.parser import parse_expression
-from scanner.hcl.parser.nodes import Literal, ObjectOf
+from scanner.hcl.parser.nodes import Group, Literal, Node, ObjectOf
 from scanner.hcl.reader.json_syntax import JsonBlock, read_json
 from scanner.hcl.reader.native import NativeBlock, read_native
 from scanner.terraform.bumping import HOLE
@@ -51,6 +51,12 @@ class Expression(NamedTuple):
         is_plain = _STRING.fullmatch(holed) and "%{" not in holed and "${" not in holed
         return _CHARACTER.findall(holed[1:-1]) if is_plain else None
 
+    def narrowed(self, node: Node) -> "Expression":
+        """Give one node of its tree, without the comments and parentheses around it."""
+        while isinstance(node, Group):
+            node = node.inner
+        return self._replace(text=self.text[node.start : node.end], offset=self.offset + node.start)
+
     def splice(self, string: str) -> Splice:
         """Give the smallest change that turns `self.string` into another."""
         old, units = self.string or "", self._units() or []
@@ -91,7 +97,8 @@ class Body(NamedTuple):
             return None
         if isinstance(block, NativeBlock):
             offset = block.arguments[name].start(2)
-            return Expression(block.text_of(name), offset, (*self.part, name), source)
+            whole = Expression(block.text_of(name), offset, (*self.part, name), source)
+            return whole.narrowed(parse_expression(whole.text))
         string = _STRING.match(source.text, offset := block.offset_of(name))
         return Expression(string[0] if string else block.text_of(name), offset, (), source)
 
@@ -104,9 +111,7 @@ class Body(NamedTuple):
             return None
         found = (v for k, v in reversed(node.pairs) if isinstance(k, Literal) and k.value == key)
         value = next(found, None)
-        return value and whole._replace(
-            text=whole.text[value.start : value.end], offset=whole.offset + value.start
-        )
+        return value and whole.narrowed(value)
 
 
 def read_body(path: str, content: bytes) -> Body | None:

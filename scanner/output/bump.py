@@ -16,7 +16,11 @@ _CONTEXTS = (3, 1)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"')
+_URL = re.compile(r"[^\s/]*+/(?:/|\S*+\Z)")
 _REFERENCE = re.compile(r"(?:[\w-]++[.(\[]|[(\[{]).*")
+# As in `https://me:${get_env("TOKEN", "a default")}@host`.
+_DEFAULT_IN_LOGIN = re.compile(r'://[^/$]*+\$\{[^},]*+,\s*+"[^"][^@]*+@')
+_NOT_FOUND = "Check SOURCE and PATH. Hidden directories and scan.ignore_dirs are skipped."
 _UNSHOWN = (
     "Left out of the diff, as the line or one beside it holds a secret or a control character. "
 )
@@ -64,12 +68,12 @@ def _quoted(path: str) -> str:
 
 def _is_showable(line: bytes) -> bool:
     text = line.decode(errors="replace")
-    if _CONTROL.search(text):
+    if _CONTROL.search(text) or _DEFAULT_IN_LOGIN.search(text):
         return False
     found, strings = evidence_in(text.strip()), _QUOTED.findall(text)
     # `password = var.password` shows none.
     named = (value for value in found.named if value in strings or not _REFERENCE.fullmatch(value))
-    urls = (string for string in strings if "/" in string and " " not in string)
+    urls = (string for string in strings if _URL.match(string))
     is_masked = any(mask_secrets(url) != url for url in urls)
     return not (is_masked or any(named) or found.passwords or found.has_private_key)
 
@@ -85,11 +89,14 @@ def summary(bump: Bump, unshown: Sequence[EditedFile]) -> Iterator[str]:
     elif bump.current or bump.held_back or bump.listed or bump.refused:
         yield f"Nothing is changed: {what}."
     else:
-        yield f"No {noun} of {printable(bump.source)} was found. Check SOURCE and PATH."
+        cure = f"Did you mean {' or '.join(bump.similar)}?" if bump.similar else _NOT_FOUND
+        yield printable(f"No {noun} of {bump.source} was found. {cure}")
     if bump.current:
         yield f"Already on that version, or allowing it: {plural(bump.current, noun)}."
     for option, number in sorted(bump.held_back.items()):
         yield f"Left out by {option}: {plural(number, noun)}."
+    if any(option.startswith("--only") for option in bump.held_back):
+        yield "'tffacts impact' gives the cause of each verdict."
     yield from _grouped("Not changed. ", [*bump.listed, *bump.refused])
     cure = "It was written." if bump.is_written else "--write changes it all the same."
     hidden = [Listed(file.path, line, cure) for file in unshown for line in file.lines]

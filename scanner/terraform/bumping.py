@@ -24,7 +24,7 @@ class Stays(Enum):
     CURRENT = "It has that version, or allows it."
     NEWER = "It is on a newer version."
     NO_VERSION = "It names no version. Pin it by hand."
-    COMPUTED = "Its version is computed. Change the local or the variable by hand."
+    COMPUTED = "Its version is computed, or is in no quoted string. Change it by hand."
     NOT_A_STRING = "Its constraint is no plain string. Change it by hand."
     COMMIT = "It is pinned to a commit, and a tag would loosen that."
     BRANCH = "Its ref is a branch, or a tag that is no release."

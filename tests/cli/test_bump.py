@@ -70,6 +70,7 @@ EDITED = {
     "bom/main.tf": f'\ufeffmodule "db" {{ source = "{DB}?ref=@@" }}\n',
     "latin/main.tf": b"# caf\xe9\n" + call().encode(),
     'odd "näme"\t/a b.tf': call().rstrip(),
+    "dressed/main.tf": f'module "db" {{\n  source = ( "{DB}?ref=@@" ) /* 1.2.0 */\n}}\n',
     "override/main.tf": call(),
     "override/override.tf": call(),
     "json/main.tf.json": f'{{"module": {{"db": {{"source": "{DB}?depth=1\\u0026ref=@@"}}}}}}',
@@ -98,7 +99,7 @@ def test_the_diff_and_the_write_change_only_the_version():
     )
     assert contents(EDITED) == filled(EDITED, "1.10.0")
     assert Path("repo/plain/main.tf").stat().st_mode & 0o777 == 0o750
-    assert "Changed 16 calls in 13 files" in done.stderr
+    assert "Changed 17 calls in 14 files" in done.stderr
     assert "could not check that 1.10.0 exists" in done.stderr
     again = tffacts("bump", DB, "repo", "--to", "1.10.0", "--write")
     assert (again.stdout, listed(again)) == ("", {})
@@ -106,7 +107,9 @@ def test_the_diff_and_the_write_change_only_the_version():
 
 def test_what_is_not_edited_is_listed_with_the_reason():
     computed = 'locals {\n  v = "1.2.0"\n}\n' + unit(f"{DB}?ref=${{local.v}}")
+    generated = f'generate "db" {{\n  contents = <<EOT\n{call(ref="1.2.0")}EOT\n}}\n'
     cases = {
+        "g/terragrunt.hcl:2": (generated, "generate block"),
         "none.tf:2": (f'module "none" {{\n  source = "{DB}"\n}}\n', "names no version"),
         "branch.tf:2": (call("branch", "main"), "a branch"),
         "commit.tf:2": (call("commit", "0123abcd"), "a commit"),
@@ -151,10 +154,14 @@ def test_archives():
 
 
 def test_provider_constraints():
+    lock = 'provider "registry.terraform.io/hashicorp/aws" {\n  version = "%s"\n}\n'
     files = {
+        "open/main.tf": requires('aws = ">= 5.0"'),
+        "open/.terraform.lock.hcl": lock % "5.1.0",
+        "ahead/main.tf": requires('aws = ">= 5.0"'),
+        "ahead/.terraform.lock.hcl": lock % "6.50.0",
         "a/main.tf": requires('aws = {\n source = "hashicorp/aws"\n version = "~> @@"\n}'),
-        "a/.terraform.lock.hcl": 'provider "registry.terraform.io/hashicorp/aws" {\n'
-        '  version = "5.1.0"\n}\n',
+        "a/.terraform.lock.hcl": lock % "5.1.0",
         "b/main.tf": requires('aws = "~>@@"') + 'provider "aws" {\n  version = "~> @@"\n}\n',
         "c/main.tf": requires('cloud = { "version" : "~> @@", source = "HashiCorp/aws" }'),
         "d/main.tf": requires('aws = { source = "acme/aws", version = "~> 5.1" }')
@@ -163,6 +170,7 @@ def test_provider_constraints():
         '{"aws": {"version": "~\\u003e @@"}}}]}',
     }
     done = bumped("hashicorp/aws", files, old="5.1", new="6.46", to="6.46.0")
+    assert listed(done).keys() == {"a/.terraform.lock.hcl", "open/.terraform.lock.hcl"}
     assert "terraform init -upgrade" in listed(done)["a/.terraform.lock.hcl"]
 
 
@@ -217,6 +225,8 @@ def test_constraints_that_meet_in_a_root_go_in_one_wave():
 def test_no_secret_or_control_character_is_printed():
     files = {
         "login.tf": call("a", source=DB.replace("//", "//me:hunter2secret@")),
+        "space.tf": call("d", source=DB.replace("//", "//me:hunter2 secret@")),
+        "u/terragrunt.hcl": unit(DB.replace("//", '//me:${get_env("T", "hunter2")}@') + "?ref=@@"),
         "near.tf": call("b", more='  name = "x"\n  password = "hunter2secret"\n'),
         "escape.tf": "# \x1b[2J\n" + call("c", more="  password = var.password\n"),
     }
@@ -256,11 +266,19 @@ def test_a_version_that_the_snapshot_lacks_names_the_nearest():
         (("aws", "--to", "latest"), "is not a version"),
         (("./db", "--to", "1.0.0"), "SOURCE is"),
         ((DB, "absent", "--to", "1.0.0"), "does not exist"),
+        ((DB, "--to", "v2", "--only", "unchanged"), "also a name in the current directory"),
         ((DB, "--to", "1.0.0", "--owner", "nobody"), "owns nothing"),
     ],
 )
 def test_bad_input(args, message):
+    Path("v2").mkdir()
     assert message in tffacts("bump", *args, code=2).stderr
+
+
+def test_a_mistyped_source_names_the_one_in_use():
+    checkout("repo", {"main.tf": call(ref="1.2.0")})
+    done = tffacts("bump", DB.replace("acme", "acne"), "repo", "--to", "1.3.0")
+    assert "Did you mean git.example.invalid/acme/db?" in done.stderr
 
 
 @pytest.fixture
@@ -270,6 +288,7 @@ def released():
     git(module, "tag", "v1.0.0")
     commit(module, {"main.tf": 'variable "new" { default = 1 }\n'})
     git(module, "tag", "v2.0.0")
+    git(module, "tag", "db/v3.0.0")
     url = "https://git.example.invalid/acme/db.git"
     git(module, "config", "--global", f"url.{module.resolve().as_uri()}.insteadOf", url)
     write_tree(".", {"hosts.toml": '[releases]\nhosts = ["git.example.invalid"]\n'})
@@ -289,6 +308,34 @@ def test_only_counts_everyone_who_uses_a_linked_file(released):
     assert changed() == ["safe/main.tf"]
     assert "Changed 2 calls" in tffacts(*flags, "breaks").stderr
     assert Path("repo/two/db.tf").is_symlink()
+
+
+def test_only_counts_every_unit_that_shares_an_include(released):
+    def including(name, inputs):
+        return f'include "base" {{\n  path = "../{name}.hcl"\n}}\ninputs = {{ {inputs} }}\n'
+
+    main = 'variable "new" {\n  type    = number\n  default = 1\n}\n'
+    commit(Path("db"), {"main.tf": main})
+    git("db", "tag", "v2.1.0")
+    files = {f"{name}.hcl": unit(f"{DB}?ref=v2.0.0") for name in ("safe", "mixed")}
+    files["a/terragrunt.hcl"] = including("safe", "new = 2")
+    files["b/terragrunt.hcl"] = including("mixed", "new = 2")
+    files["c/terragrunt.hcl"] = including("mixed", 'new = "two"')
+    checkout("repo", files)
+    flags = ("bump", DB, "repo", "--to", "2.1.0", "--write", "--only", "unchanged")
+    assert "not in the cache. Run with --fetch.\n" in tffacts(*flags, code=2).stderr
+    assert "--only (breaks): 1 call" in tffacts(*flags, *FETCH).stderr
+    assert changed() == ["safe.hcl"]
+
+
+def test_fetch_changes_nothing_unless_the_server_has_the_version(released):
+    text = f'locals {{\n  url = "{DB}"\n}}\n' + unit("${local.url}?ref=db/v2.0.0")
+    checkout("repo", {"u/terragrunt.hcl": text})
+    flags = ("bump", DB, "repo", "--write", "--to")
+    assert "could not be listed" in tffacts(*flags, "3.0.0", "--fetch", code=3).stderr
+    assert "The nearest: db/v3.0.0." in tffacts(*flags, "3.1.0", *FETCH, code=2).stderr
+    assert changed() == []
+    assert "?ref=db/v3.0.0" in tffacts(*flags, "3.0.0", *FETCH).stdout
 
 
 def test_terraform_reads_the_edited_files(released):

@@ -8,18 +8,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scanner.configuration.editable import Body, Expression
+from scanner.facts.model import Module
 from scanner.terraform.bumping import HOLE, Stays, bump_archive, bump_constraint, bump_parameter
 from scanner.terraform.file_names import LOCK_FILE, STACK_FILE, is_override
 from scanner.terraform.named_source import NamedModule
 from scanner.terraform.sources import Source, is_oci, parse_source
 from scanner.terraform.terragrunt_source import REGISTRY_SCHEME, parse_unit_source
-from scanner.workflows.bump.pins import Pin, User, pin_of
+from scanner.workflows.bump.pins import Pin, User, generated_in, pin_of
 from scanner.workflows.bump.repo import Repo
 
 KnownTags = Callable[[Source], Collection[str]]
 """It is told of each call, and raises if the new version doesn't exist."""
 
 _SHARED = "It is also the source of other modules. Change it by hand."
+_GENERATED = "Its call is in the text of a generate block. Change it by hand."
+_SOURCE_IN_TEXT = re.compile(r'\bsource\s*+=\s*+\\?"([^"\\\n]++)')
 _OVERRIDDEN = "An override file gives this call another source."
 
 
@@ -51,14 +54,18 @@ class ModulePins:
                         own = (User(posixpath.dirname(path) or ".", body.name),)
                         users = () if is_stack else tuple(self._units[self._repo.real(path)])
                         yield from self._of_call(_Call(path, body, source, users or own))
+            for contents in generated_in(file):
+                if any(map(self._module.covers_source, _SOURCE_IN_TEXT.findall(contents.text))):
+                    users = (User(posixpath.dirname(path) or "."),)
+                    yield Pin(path, contents.line, users, _GENERATED)
 
     @cached_property
-    def _units(self) -> defaultdict[str, dict[User, str]]:
-        """The units that take their source from each file, with the address that it gives."""
-        found: defaultdict[str, dict[User, str]] = defaultdict(dict)
+    def _units(self) -> defaultdict[str, list[User]]:
+        """The units that take their source from each file."""
+        found = defaultdict(list)
         for unit in self._repo.view.units:
             for call in unit.module_calls:
-                found[self._repo.real(call.file)][User(unit.path)] = call.address
+                found[self._repo.real(call.file)].append(User(unit.path))
         return found
 
     def _of_directory(self, directory: str, names: list[str]) -> Iterator[Pin]:
@@ -96,19 +103,16 @@ class ModulePins:
         """A scan works out what locals and includes decide."""
         if call.users[0].call:
             module = self._repo.view.by_path.get(call.users[0].directory)
-            calls = [c for c in module.module_calls if c.name == call.body.name] if module else []
+            sources = list(_scanned_sources(module, call.body.name)) if module else []
         else:
             units = (unit for unit in self._repo.view.units if User(unit.path) in call.users)
-            calls = [each for unit in units for each in unit.module_calls]
-        named = [each for each in calls if self._module.covers_address(each.address)]
-        if named and len(named) == len(calls):
-            first = named[0]
-            yield from self._pins(call, Source("", first.source_kind, first.address, "", ""))
+            sources = [source for unit in units for source in _scanned_sources(unit)]
+        named = [each for each in sources if self._module.covers_address(each.address)]
+        if named and len(named) == len(sources):
+            yield from self._pins(call, named[0])
         elif named:
             yield Pin(call.path, call.source.line, call.users, _SHARED)
-        elif self._word in call.source.text.lower() and not any(
-            each.source_kind != "unknown" for each in calls
-        ):
+        elif self._word in call.source.text.lower() and all(s.kind == "unknown" for s in sources):
             reason = "Its source is computed, and may be this module."
             yield Pin(call.path, call.source.line, call.users, reason)
 
@@ -131,6 +135,14 @@ class ModulePins:
             name = "version" if is_registry else "tag" if is_oci(source) else "ref"
             new = bump_parameter(text, name, self._to, known)
         yield pin_of(call.path, at, call.users, new)
+
+
+def _scanned_sources(module: Module, name: str | None = None) -> Iterator[Source]:
+    computed = module.details.computed_sources if module.details else {}
+    for call in module.module_calls:
+        if name in (None, call.name):
+            url = computed[call.name].url if call.name in computed else ""
+            yield Source(url or call.address, call.source_kind, call.address, call.version, "")
 
 
 def _filled(source: Expression) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scanner.config import Config
 from scanner.configuration.calls import Fetched, Request
-from scanner.errors import InputError
+from scanner.errors import IncompleteError, InputError
 from scanner.facts.releases import Released, ReleaseKind
 from scanner.lookups.wanted import Wanted
 from scanner.terraform.package_source import GitPackage, PackageSource, RegistryPackage
@@ -14,7 +14,7 @@ from scanner.terraform.pinning import is_commit_sha
 from scanner.terraform.sources import Source, is_oci
 from scanner.terraform.tags import spellings_like, tag_name
 from scanner.terraform.versions import parse_version
-from scanner.workflows.impact.versions import names_in, no_such_version, released
+from scanner.workflows.impact.versions import ask_server, names_in, no_such_version, released
 from scanner.workflows.remote_modules import RemoteModules
 
 _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.+/@-]*+")
@@ -34,6 +34,7 @@ class NewVersion:
         self._config, self._facts, self._fetch = config, facts, fetch
         self._cache = RemoteModules(config, fetch=False, replace=())
         self._releases: dict[ReleaseKind, Released | None] = {}
+        self._failure = ""
         self._spellings: set[str] = set()
         self._sources: set[Source] = set()
 
@@ -57,14 +58,19 @@ class NewVersion:
             raise InputError(f"--to {self._to} is not a version such as 1.2.0.")
 
     def is_confirmed(self) -> bool:
-        """Raise if it is known not to exist."""
+        """Raise if it is known not to exist, or if the server was asked and did not say."""
         if not self._spellings:
             return True
         releases = [release for release in self._releases.values() if release]
         if any(map(self._is_in, releases)):
             return True
-        if not (self._fetch and releases) and any(map(self._is_cached, self._sources)):
+        if not (self._fetch and releases) and self.is_cached():
             return True
+        if self._failure and not releases:
+            raise IncompleteError(
+                f"The versions of {self._address} could not be listed: {self._failure}\n"
+                "Without --fetch, the version is not checked."
+            )
         if not releases or is_commit_sha(self._to):
             return False
         cure = "" if self._fetch else "If it is newer than the release snapshot, run with --fetch."
@@ -80,15 +86,23 @@ class NewVersion:
     def _release(self, kind: ReleaseKind, source: str) -> Released | None:
         if kind not in self._releases:
             wanted = Wanted(kind, self._address, (source,))
-            self._releases[kind] = released(wanted, self._config, self._facts, self._fetch)
+            if not self._fetch:
+                self._releases[kind] = released(wanted, self._config, self._facts, fetch=False)
+            elif isinstance(answer := ask_server(wanted, self._config), Released):
+                self._releases[kind] = answer
+            else:
+                self._releases[kind], self._failure = None, answer
         return self._releases[kind]
+
+    def is_cached(self) -> bool:
+        return any(map(self._is_cached, self._sources))
 
     def _is_cached(self, source: Source) -> bool:
         found = self._cache.package_of(Request((), source.written, str(parse_version(self._to))))
         if not isinstance(found, PackageSource):
             return False
         if isinstance(package := found.package, GitPackage):
-            new = package._replace(ref=spellings_like(package.ref, self._to)[0])
+            new = package._replace(ref=spellings_like(source.version, self._to)[0])
             found = found._replace(package=new)
         elif not isinstance(package, RegistryPackage):
             return False

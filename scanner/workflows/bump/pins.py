@@ -1,8 +1,9 @@
 """A place where a version is written, and what `bump` makes of it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanner.configuration.editable import Expression, Splice
+from scanner.configuration.editable import Body, Expression, Splice
 from scanner.terraform.bumping import Stays
 
 
@@ -20,6 +21,11 @@ class Pin(NamedTuple):
     line: int
     users: tuple[User, ...]
     outcome: Splice | Stays | str
+
+
+def generated_in(file: Body) -> Iterator[Expression]:
+    """Give the text of each file that a Terragrunt file generates."""
+    return filter(None, (body.argument("contents") for body in file.blocks("generate", 1)))
 
 
 def pin_of(path: str, at: Expression, users: tuple[User, ...], new: str | Stays) -> Pin:

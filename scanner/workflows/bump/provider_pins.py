@@ -10,7 +10,7 @@ from scanner.terraform.bumping import HOLE, Stays, bump_constraint
 from scanner.terraform.file_names import LOCK_FILE, is_override
 from scanner.terraform.registry_source import in_default_registry
 from scanner.terraform.versions import parse_version
-from scanner.workflows.bump.pins import Pin, User, pin_of
+from scanner.workflows.bump.pins import Pin, User, generated_in, pin_of
 from scanner.workflows.bump.repo import Repo
 
 _GENERATED = "Its constraint is in the text of a generate block. Change it by hand."
@@ -31,8 +31,8 @@ def provider_pins(repo: Repo, address: str, to: str) -> Iterator[Pin]:
         rf'(?<![\w-]){re.escape(word)}(?:\\?"\s*\{{| *= *\{{|\\?")[^{{}}]*version *='
     )
     for path, file in repo.bodies(repo.layout.hcl_files, word):
-        for body in file.blocks("generate", 1):
-            if (contents := body.argument("contents")) and entry.search(contents.text):
+        for contents in generated_in(file):
+            if entry.search(contents.text):
                 yield Pin(path, contents.line, (User(posixpath.dirname(path) or "."),), _GENERATED)
 
 
@@ -73,14 +73,15 @@ def _bumped(constraint: Expression, to: str) -> str | Stays:
 
 
 def stale_locks(repo: Repo, address: str, to: str, directories: Collection[str]) -> Iterator[str]:
-    """Give the lock files with another version, of these directories and of all that call them."""
+    """Give the lock files with an older version, of these directories and of all that call them."""
+    wanted = parse_version(to)
     for directory in sorted(repo.view.spread(directories)):
         path = posixpath.normpath(f"{directory}/{LOCK_FILE}")
         for _, file in repo.bodies([path], address) if (repo.top / path).is_file() else ():
             versions = (
-                str(body.block.value("version"))
+                parse_version(str(body.block.value("version")))
                 for body in file.blocks("provider", 1)
                 if provider_address(body.name) == address
             )
-            if any(parse_version(version) != parse_version(to) for version in versions):
+            if any(version and wanted and version < wanted for version in versions):
                 yield path

@@ -1,5 +1,6 @@
 """Find the pins, choose among them, check each file's edit, and write it if asked."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -30,7 +31,8 @@ from scanner.workflows.bump.repo import Repo, repos_under
 from scanner.workflows.impact import module as impact
 from scanner.workflows.impact.repos import Where
 
-_LOCKED = "It locks another version. Run 'terraform init -upgrade' there."
+_NEARLY_ALIKE = 0.85
+_LOCKED = "It locks an older version. Run 'terraform init -upgrade' there."
 
 
 class Request(NamedTuple):
@@ -53,8 +55,9 @@ def bump(request: Request, config: Config, on_progress: impact.OnProgress) -> Bu
     is_confirmed = job.version.is_confirmed()
     if request.owner is not None:
         _require_owner(request.owner, [repo for repo, _ in found])
-    planned = [(repo, job.plan(repo, pins)) for repo, pins in found]
-    files = [file for repo, edits in planned for file in job.finish(repo, edits)]
+    planned = [(repo, pins, job.plan(repo, pins)) for repo, pins in found]
+    files = [file for repo, pins, edits in planned for file in job.finish(repo, pins, edits)]
+    is_used = any(pins for _, pins in found)
     return Bump(
         source=job.address,
         to=request.to,
@@ -66,7 +69,18 @@ def bump(request: Request, config: Config, on_progress: impact.OnProgress) -> Bu
         held_back=dict(job.held_back),
         listed=sorted(job.listed),
         refused=sorted(job.refused),
+        similar=[] if is_used else _similar(job.address, [repo for repo, _ in found]),
     )
+
+
+def _similar(address: str, repos: list[Repo]) -> list[str]:
+    """Hosts are not compared, as one host would make all its addresses look alike."""
+    used = {call.address.partition("//")[0] for repo in repos for _, call in repo.view.calls()}
+    modules = (module for repo in repos for module in repo.view.modules)
+    used |= {provider_address(p.source or p.name) for module in modules for p in module.providers}
+    by_path = {each.partition("/")[2]: each for each in sorted(used - {address})}
+    near = get_close_matches(address.partition("/")[2], by_path, n=2, cutoff=_NEARLY_ALIKE)
+    return [by_path[path] for path in near]
 
 
 def _require_owner(team: str, repos: list[Repo]) -> None:
@@ -97,6 +111,12 @@ class _Job:
         self.version = NewVersion(self.address, request.to, config, request.facts, request.fetch)
         if self.is_provider:
             self.version.require_number()
+        elif request.only and os.path.lexists(request.to):  # `impact` would judge that instead.
+            raise InputError(
+                f"--to {request.to} is also a name in the current directory, which --only can't "
+                "tell from the version. Run it elsewhere, and give this directory as PATH."
+            )
+        self._is_wave = bool(request.owner is not None or request.only or request.limit)
         self._room = request.limit
         self.current = 0
         self.held_back: Counter[str] = Counter()
@@ -130,7 +150,7 @@ class _Job:
         self.current += sum(pin.outcome is Stays.CURRENT for pin in pins)
         changing = [pin for pin in pins if isinstance(pin.outcome, Splice)]
         others = [pin for pin in pins if not isinstance(pin.outcome, Splice)]
-        if self.is_provider and (team or self._request.only or self._request.limit):
+        if self.is_provider and self._is_wave:
             changing = tied_by_roots(repo, changing)
         for pin in changing + [pin for pin in others if pin.outcome is not Stays.CURRENT]:
             if team is not None and not all(is_owned(repo, user, team) for user in pin.users):
@@ -147,7 +167,15 @@ class _Job:
         given = self._request
         where = Where([str(repo.top)], given.facts)
         request = impact.Request(given.source, given.to, where, given.fetch, given.replace)
-        verdicts = worst_verdicts(repo, request, self._config, self._on_progress)
+        try:
+            verdicts = worst_verdicts(repo, request, self._config, self._on_progress)
+        except InputError:
+            if self.is_provider or given.fetch or self.version.is_cached():
+                raise
+            raise InputError(
+                f"--only needs the code of {self.address} at {given.to}, which is not in the "
+                "cache. Run with --fetch."
+            ) from None
         kept = []
         for pin in pins:
             worst = min((verdicts.get(user, "unknown") for user in pin.users), key=VERDICTS.index)
@@ -180,8 +208,10 @@ class _Job:
             self.held_back += Counter({"--limit": len(pins) - len(wave)})
         return planned
 
-    def finish(self, repo: Repo, planned: list[_Planned]) -> list[EditedFile]:
-        files, directories = [], set()
+    def finish(self, repo: Repo, found: list[Pin], planned: list[_Planned]) -> list[EditedFile]:
+        """A lock file also holds back a constraint that needs no change. A wave names its own."""
+        allowing = [pin for pin in found if pin.outcome is Stays.CURRENT and not self._is_wave]
+        files, directories = [], {user.directory for pin in allowing for user in pin.users}
         for edit, pins in planned:
             path = repo.shown(edit.path)
             try:

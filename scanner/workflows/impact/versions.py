@@ -22,13 +22,19 @@ def released(wanted: Wanted, config: Config, facts: Path, fetch: bool) -> Releas
         known = snapshot.releases if snapshot else ()
         key = wanted.kind, wanted.address
         return next((r for r in known if (r.kind, r.address) == key and r.checked_at), None)
+    answer = ask_server(wanted, config)
+    return answer if isinstance(answer, Released) else None
+
+
+def ask_server(wanted: Wanted, config: Config) -> Released | str:
+    """Give the versions, or else why they could not be listed."""
     # These load the HTTP library, which is slow to import.
     from scanner.lookups.credentials import registry_tokens
     from scanner.lookups.git_tags import remotes_of
     from scanner.lookups.run import Lookups
 
     answer = Lookups(remotes_of(config), registry_tokens(lambda _: None), "").attempt(wanted)
-    return answer if isinstance(answer, Released) else None
+    return answer if isinstance(answer, Released) else answer.reason
 
 
 def names_in(release: Released) -> list[str]:
