@@ -40,8 +40,9 @@ class Written(NamedTuple):
     def _parsed(self) -> Source:
         text = needed(spelled(self.value))
         # Terragrunt ignores a local path's query, such as the ref left from a git URL.
-        if "?" in text and (path := self._parse(text.partition("?")[0])).kind == "local":
-            return path
+        before, mark, query = text.partition("?")
+        if mark and (path := self._parse(before)).kind == "local":
+            return path._replace(written=mask_secrets(f"{path.written}?{as_text(query)}"))
         return self._parse(text)
 
     def _parse(self, text: str) -> Source:
