@@ -40,6 +40,9 @@ READERS = {
     "diff": "facts facts",
     "state": "a.tfstate --repo acme/infra --module live",
     "validate": "facts",
+    "query": "select(1)",
+    "impact": "github.com/acme/queue repo --to repo",
+    "bump": "github.com/acme/queue repo --to v2.0.0",
 }
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs flock and resource limits")

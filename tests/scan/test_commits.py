@@ -51,15 +51,16 @@ def repo(tmp_path, monkeypatch):
 def step(repo, config=None, **fields):
     job = pickle.loads(pickle.dumps(Job("acme/infra", repo.as_uri(), **fields)))
     with ModuleReader(Settings(config or Config()), 1) as reader:
-        return update(job, Path("facts"), Access("", lambda: None, 60), reader, True)
+        return update(job, Path("facts"), Access("", lambda: None, 60), reader, None, True)
 
 
 def test_a_commit_gives_the_facts_of_its_checkout(repo):
     expected = scan(repo, *NAME)
     assert (expected["owners"], len(expected["modules"])) == (["acme/all"], 3)
-    assert scan(repo.as_uri(), *NAME) == expected
+    fetched = expected | {"details": expected["details"] | {"origin": repo.as_uri()}}
+    assert scan(repo.as_uri(), *NAME) == fetched
     git(repo, "config", "uploadpack.allowFilter", "false")
-    assert scan(repo.as_uri(), *NAME) == expected
+    assert scan(repo.as_uri(), *NAME) == fetched
     inside = scan(repo / "live")
     write_tree(repo, {"main.tf": "changed", "live/new.tf": TF})
     assert scan(repo, "--ref", "main", *NAME) == expected

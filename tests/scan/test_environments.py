@@ -52,7 +52,9 @@ def test_a_work_tree_and_its_commit_record_the_same_and_no_value(tmp_path, monke
     write_tree(top, {"app/mine.tfvars": ""})
     facts = scan(top)
     assert_valid(facts, "facts")
-    assert scan(top.as_uri()) == facts
+    fetched = scan(top.as_uri())
+    assert fetched["details"].pop("origin") == top.as_uri()
+    assert fetched == facts
     assert "hunter2" not in json.dumps(facts)
     found = {each["path"]: each.get("details", {}).get("environments") for each in facts["modules"]}
     dev = {"settings": {"bucket": "acme-state", "key": "dev"}, "locking": "off"}
