@@ -8,6 +8,7 @@ from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.model import Accepted, Finding, Identity, NotChecked
 from scanner.analysis.hygiene import Check
 from scanner.analysis.metrics import MetricsReport
+from scanner.analysis.org.history import History
 from scanner.analysis.standing import Standing
 from scanner.facts.model import Locking, Pinned, SourceKind
 
@@ -148,6 +149,7 @@ class OrgReport(Struct, frozen=True):
     `not_checked` holds the built-in rules that need instances only if some repo has them stored.
     `undecided` counts, by repo, the blocks whose instances the house rules could not see.
     `config_warnings` are about the entries of `findings.ignore`.
+    `checked` names, by repo, the rules that ran. `history` is None without `--history`.
     """
 
     generated_at: str
@@ -169,3 +171,5 @@ class OrgReport(Struct, frozen=True):
     not_checked: list[NotChecked]
     undecided: dict[str, int]
     config_warnings: list[str]
+    checked: dict[str, list[str]]
+    history: History | None = None

@@ -120,6 +120,7 @@ def survey(
         accepted=accepted,
         not_checked=not_checked,
         undecided={name: n for name in checked if (n := side.house.undecided_in(name).count)},
+        checked=checked,
         config_warnings=list(
             acceptances.warnings(checked, has_all_repos=is_whole_org, is_org=is_whole_org)
         ),
