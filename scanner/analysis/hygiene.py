@@ -54,9 +54,12 @@ def _pinned(module: Module, _has_roots: bool) -> list[bool]:
     return [call.pinned != "none" for call in module.module_calls if is_remote(call)]
 
 
+def needs_required_version(module: Module, has_roots: bool) -> bool:
+    return (module.kind == "root" or not has_roots) and not is_unit(module)
+
+
 def _required_version(module: Module, has_roots: bool) -> list[bool]:
-    applies = (module.kind == "root" or not has_roots) and not is_unit(module)
-    return [bool(module.required_version)] if applies else []
+    return [bool(module.required_version)] if needs_required_version(module, has_roots) else []
 
 
 def _provider_constraints(module: Module, _has_roots: bool) -> list[bool]:

@@ -10,10 +10,10 @@ from scanner.analysis.explain.selection import Selection
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
+from scanner.analysis.published import published_at
 from scanner.analysis.states import StateClaim, StateRead, state_claims, state_reads
 from scanner.analysis.view import RepoView
 from scanner.config import FindingsConfig
-from scanner.facts.model import ModuleCall
 from scanner.terraform.state_identity import reads
 
 
@@ -78,20 +78,6 @@ class Neighbourhood:
             for read in candidates
             if read.repo != claim.repo and reads(read.state, claim.state)
         ]
-
-
-def published_at(call: ModuleCall) -> tuple[str | None, str]:
-    """Give the repo, in lower case, and the directory of it that a remote call means."""
-    package, _, directory = call.address.partition("//")
-    name: str | None
-    match call.source_kind, package.lower().split("/"):
-        case "git", [host, *path] if host:
-            name = "/".join(segment for segment in path if segment != "_git")
-        case (("registry" | "private_registry"), [_, namespace, module, provider]):
-            name = f"{namespace}/terraform-{provider}-{module}"
-        case _:
-            name = None
-    return name, directory or "."
 
 
 def _name(repo: RepoView) -> str:

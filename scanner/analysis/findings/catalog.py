@@ -1,10 +1,11 @@
 """The built-in rules and the house rules as one list, and which of them ran on a repo."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scanner.analysis.findings.house import HouseCheck, fix_of, why_of
 from scanner.analysis.findings.model import NO_VALUES, NotChecked, Severity
+from scanner.analysis.findings.rule import Rule
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.undecided import lacks_values
 from scanner.analysis.view import RepoView
@@ -28,10 +29,11 @@ def every_rule(config: Config) -> list[RuleText]:
 
 
 def built_in_not_checked(repo: RepoView, config: Config) -> Iterator[NotChecked]:
-    for rule in RULES:
+    """Give each rule that is on, and that lacks something which it needs."""
+    for rule in RULES if repo.directories else ():
         severity = config.findings.severity.get(rule.name, rule.severity)
-        if rule.needs_values and severity != "off" and lacks_values(repo):
-            yield NotChecked(rule.name, severity, repo.facts.repo, NO_VALUES, is_house_rule=False)
+        if severity != "off" and (reason := _lack(rule, repo)):
+            yield NotChecked(rule.name, severity, repo.facts.repo, reason, is_house_rule=False)
 
 
 def built_in_checked(repo: RepoView, config: Config) -> list[str]:
@@ -39,12 +41,18 @@ def built_in_checked(repo: RepoView, config: Config) -> list[str]:
     return [
         rule.name
         for rule in RULES
-        if config.findings.severity.get(rule.name) != "off"
-        and not (rule.needs_details and repo.facts.details is None)
-        and not (rule.needs_releases and not repo.snapshots.catalog.has_snapshot)
-        and not (rule.needs_providers and not repo.snapshots.providers)
-        and not (rule.needs_values and lacks_values(repo))
+        if config.findings.severity.get(rule.name) != "off" and not _lack(rule, repo)
     ]
+
+
+def _lack(rule: Rule[Any], repo: RepoView) -> str | None:
+    if rule.needs_details and repo.facts.details is None:
+        return "The facts have no details. Scan with tffacts."
+    if rule.needs_releases and not repo.snapshots.catalog.has_snapshot:
+        return "There is no release snapshot. Run 'tffacts releases'."
+    if rule.needs_providers and not repo.snapshots.providers:
+        return "There is no provider snapshot. Run 'tffacts providers'."
+    return NO_VALUES if rule.needs_values and lacks_values(repo) else None
 
 
 def house_checked(repo: str, house: HouseCheck, config: Config) -> list[str]:

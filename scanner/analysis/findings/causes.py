@@ -4,11 +4,24 @@ from collections.abc import Iterable
 
 from scanner.analysis.findings.model import SEVERITIES, Finding
 
+_RETIRED = frozenset(["archive", "archived", "deprecated", "obsolete", "retired"])
+
 
 def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Give the worst severity first, and within it the cause with the most findings."""
-    groups: dict[tuple[str, str, str], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.severity, finding.rule, finding.cause), []).append(finding)
-    order = sorted(groups, key=lambda key: (SEVERITIES.index(key[0]), -len(groups[key]), key))
-    return [groups[key] for key in order]
+    """Give the most pressing cause first. Its unreached findings make a group of their own."""
+    groups: dict[tuple[bool, str, str, str], list[Finding]] = {}
+    for each in sorted(findings, key=is_retired):
+        key = bool(each.unreached), each.severity, each.rule, each.cause
+        groups.setdefault(key, []).append(each)
+    return sorted(groups.values(), key=_rank)
+
+
+def is_retired(finding: Finding) -> bool:
+    """A directory's name proves nothing, so this only orders findings of one severity."""
+    return any(name.strip("_.") in _RETIRED for name in finding.module.lower().split("/"))
+
+
+def _rank(group: list[Finding]) -> tuple[bool, int, bool, int, str, str]:
+    first = group[0]
+    severity = SEVERITIES.index(first.severity)
+    return bool(first.unreached), severity, is_retired(first), -len(group), first.rule, first.cause

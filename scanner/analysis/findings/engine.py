@@ -76,7 +76,7 @@ def _distinct(claims: list[StateClaim]) -> list[StateClaim]:
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    """Sort by severity, then repo, module, rule and subject."""
+    """Sort by severity, then repo, module, rule and subject. The unreached come last."""
     return sorted(findings, key=attrgetter("order"))
 
 

@@ -15,7 +15,10 @@ NO_VALUES = "No instances are stored. Scan with --values."
 
 
 class Finding(Struct, frozen=True, gc=False):
-    """One thing to fix. Findings with the same `rule` and `cause` make one row of a report."""
+    """One thing to fix. Findings with the same `rule` and `cause` make one row of a report.
+
+    `unreached` is true if no root reaches its directory, and null if that is not known.
+    """
 
     rule: str
     severity: Severity
@@ -28,6 +31,7 @@ class Finding(Struct, frozen=True, gc=False):
     message: str
     fix: str
     cause: str
+    unreached: bool | None = None
 
     @property
     def identity(self) -> Identity:
@@ -35,9 +39,9 @@ class Finding(Struct, frozen=True, gc=False):
         return self.rule, self.repo.lower(), self.module, self.subject
 
     @property
-    def order(self) -> tuple[int, str, str, str, str]:
-        severity = SEVERITIES.index(self.severity)
-        return severity, self.repo.lower(), self.module, self.rule, self.subject
+    def order(self) -> tuple[bool, int, str, str, str, str]:
+        unreached, severity = bool(self.unreached), SEVERITIES.index(self.severity)
+        return unreached, severity, self.repo.lower(), self.module, self.rule, self.subject
 
 
 class Accepted(Struct, frozen=True, gc=False):

@@ -81,6 +81,7 @@ class Team(Struct, frozen=True):
     errors: int
     warnings: int
     notes: int
+    checks: list[Check]
 
 
 class Rate(Struct, frozen=True):
@@ -146,7 +147,8 @@ class OrgReport(Struct, frozen=True):
     `tables` is empty unless a sink asked for them, and `baseline` None unless one was given.
     `releases_at` is when the release snapshot was written, if there is one.
     `blind_rules` lacked the snapshot or the details that they need, so their silence is no zero.
-    `not_checked` holds the built-in rules that need instances only if some repo has them stored.
+    `all_not_checked` holds every rule that could not run, by repo. `not_checked` is the part to
+    alert on: house rules, and the rules that need instances if some repo has them stored.
     `undecided` counts, by repo, the blocks whose instances the house rules could not see.
     `config_warnings` are about the entries of `findings.ignore`.
     `checked` names, by repo, the rules that ran. `history` is None without `--history`.
@@ -169,6 +171,7 @@ class OrgReport(Struct, frozen=True):
     tables: list[Table]
     accepted: list[Accepted]
     not_checked: list[NotChecked]
+    all_not_checked: list[NotChecked]
     undecided: dict[str, int]
     config_warnings: list[str]
     checked: dict[str, list[str]]

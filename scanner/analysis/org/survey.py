@@ -9,11 +9,12 @@ from scanner.analysis.coverage import Coverage
 from scanner.analysis.environments import locking
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.catalog import built_in_checked, built_in_not_checked, house_checked
-from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
+from scanner.analysis.findings.engine import repo_findings, shared_state_findings
 from scanner.analysis.findings.house import HouseCheck
-from scanner.analysis.findings.model import Finding, NotChecked
+from scanner.analysis.findings.model import NO_VALUES, Finding, NotChecked
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.sight import sight_of
+from scanner.analysis.findings.unreached import Reachability
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.measures import Whole
 from scanner.analysis.metrics import Measurer
@@ -42,6 +43,7 @@ def judge(
     acceptances = acceptances or Acceptances(config.findings)
     findings: list[Finding] = []
     summaries, sights, claims = [], {}, {}
+    reachability = Reachability()
 
     def judged(repo: RepoView) -> RepoView:
         summaries.append(_summary(repo))
@@ -49,13 +51,15 @@ def judge(
         sights[name] = sight_of(repo)
         findings.extend(repo_findings(repo, config.findings, acceptances))
         claims[name] = state_claims(repo)
+        reachability.add(repo)
         return repo
 
     stream = map(judged, repos)
     house = check_house(stream, config, acceptances) if check_house else HouseCheck()
     deque(stream, maxlen=0)
     shared = shared_state_findings(chain(*claims.values()), config.findings, acceptances)
-    return Side(summaries, in_order(findings + shared + house.findings), sights, claims, house)
+    findings = reachability.marked(findings + shared + house.findings)
+    return Side(summaries, findings, sights, claims, house)
 
 
 def survey(
@@ -95,7 +99,9 @@ def survey(
     for name, rules in checked.items():
         rules += house_checked(name, side.house, config)
     accepted = [each for name in checked for each in acceptances.accepted_in(name)]
-    not_checked = side.house.not_checked + (not_checked if expanded else [])
+    all_not_checked = side.house.not_checked + not_checked
+    unexpanded = [each for each in not_checked if expanded and each.reason == NO_VALUES]
+    not_checked = side.house.not_checked + unexpanded
     is_whole_org = is_whole_org and not skipped
     generated_at = f"{now:%Y-%m-%dT%H:%M:%SZ}"
     whole = Whole(side.findings, teams.scores_by_org(), coverage, accepted, not_checked)
@@ -119,6 +125,7 @@ def survey(
         tables=tables.finish(metrics, side.findings, comparison) if tables else [],
         accepted=accepted,
         not_checked=not_checked,
+        all_not_checked=all_not_checked,
         undecided={name: n for name in checked if (n := side.house.undecided_in(name).count)},
         checked=checked,
         config_warnings=list(

@@ -96,6 +96,7 @@ class FindingRow(NamedTuple):
     message: str
     fix: str
     new: bool | None
+    unreached: bool | None
 
 
 class RootRow(NamedTuple):
@@ -302,6 +303,7 @@ def _finding_rows(findings: list[Finding], baseline: Comparison | None) -> Itera
             *(each.rule, each.severity, each.repo, each.module, ",".join(each.owners)),
             *(each.file, each.line, each.subject, each.message, each.fix),
             new=baseline.is_new.get(each.identity) if baseline else None,
+            unreached=each.unreached,
         )
 
 

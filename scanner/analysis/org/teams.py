@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.hygiene import Tally, Weights, grade, tally
+from scanner.analysis.hygiene import Check, Tally, Weights, grade, tally
 from scanner.analysis.org.model import Team
 from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView
@@ -46,6 +46,7 @@ class Teams:
                 errors=found[owner, "error"],
                 warnings=found[owner, "warning"],
                 notes=found[owner, "note"],
+                checks=self._checks(owner),
             )
             for owner in sorted({*self._repos, *(owner for owner, _ in found)})
         ]
@@ -53,6 +54,9 @@ class Teams:
 
     def _score(self, owner: str) -> float | None:
         return grade(self._overall[owner], self._weights).score if owner in self._overall else None
+
+    def _checks(self, owner: str) -> list[Check]:
+        return grade(self._overall[owner], self._weights).checks if owner in self._overall else []
 
 
 def _no_tallies() -> _Tallies:

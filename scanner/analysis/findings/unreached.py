@@ -1,0 +1,161 @@
+"""Which findings are in code that no root reaches. Where that can't be told, none is marked."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from scanner.analysis.findings.call_rules import module_credentials
+from scanner.analysis.findings.engine import in_order
+from scanner.analysis.findings.file_rules import state_committed
+from scanner.analysis.findings.model import Finding
+from scanner.analysis.places import lineage, place_of
+from scanner.analysis.published import published_at
+from scanner.analysis.units import is_unit
+from scanner.analysis.unread import damage_to
+from scanner.analysis.view import RepoView
+from scanner.facts.model import Diagnostic, Module, ModuleCall
+
+# A secret in git is exposed whether or not anything runs the code.
+_EXPOSED_ANYWAY = (module_credentials.name, state_committed.name)
+# `test` is not among them, because it is also the name of an environment.
+_TEST_DATA = frozenset(["testdata", "test-data", "fixtures", "test-fixtures", "__fixtures__"])
+
+
+class _Calls(NamedTuple):
+    """What is kept of one repo until the calls from all the others are known."""
+
+    reached: frozenset[str]
+    """From the repo's own roots and units."""
+    others: dict[str, list[str]]
+    """Each remaining directory, with the directories that it calls."""
+    unsure: frozenset[str]
+    """These may call any directory."""
+    maybe_run: frozenset[str]
+    """These are no roots, but may be run or called from outside the facts."""
+    is_partly_read: bool
+    snippets: frozenset[str]
+
+
+class Reachability:
+    """Give it every repo, then have it mark their findings."""
+
+    def __init__(self) -> None:
+        self._repos: dict[str, _Calls] = {}
+        self._called_remotely: defaultdict[str, set[str]] = defaultdict(set)
+        self._verdicts: dict[str, dict[str, bool]] = {}
+
+    def add(self, repo: RepoView) -> None:
+        self.add_remote_calls(repo)
+        if repo.facts.details and (repo.roots or repo.units):
+            self._repos[repo.facts.repo.lower()] = _calls_in(repo)
+
+    def add_remote_calls(self, repo: RepoView) -> None:
+        """For a repo whose own findings will not be marked."""
+        for _, call in repo.calls():
+            name, directory = published_at(call)
+            if name:
+                self._called_remotely[name].add(posixpath.normpath(directory))
+
+    def marked(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Set `unreached` where it is known, and sort again."""
+        return in_order(map(self.mark, findings))
+
+    def mark(self, finding: Finding) -> Finding:
+        name = finding.repo.lower()
+        if name not in self._repos or finding.rule in _EXPOSED_ANYWAY:
+            return finding
+        if name not in self._verdicts:
+            self._verdicts[name] = _verdicts(self._repos[name], self._called_remotely[name])
+        return replace(finding, unreached=self._verdicts[name].get(finding.module))
+
+
+def _verdicts(calls: _Calls, called_remotely: set[str]) -> dict[str, bool]:
+    """Say whether each directory is unreached, leaving out those where it is unknown."""
+    reached = calls.reached | _closure(called_remotely, calls.others)
+    possible = reached | _closure(calls.maybe_run, calls.others)
+    is_sure = not calls.is_partly_read and possible.isdisjoint(calls.unsure)
+    unreached = calls.others.keys() - possible if is_sure else calls.snippets - possible
+    return dict.fromkeys(reached, False) | dict.fromkeys(unreached, True)
+
+
+def _closure(start: Iterable[str], callees: Mapping[str, list[str]]) -> set[str]:
+    found = set(start)
+    pending = list(found)
+    while pending:
+        new = set(callees.get(pending.pop(), ())) - found
+        found |= new
+        pending += new
+    return found
+
+
+def _calls_in(repo: RepoView) -> _Calls:
+    details = repo.facts.details
+    skipped = {*details.skipped_dirs} if details else set()
+    callees: dict[str, list[str]] = {path: [] for path in repo.by_directory}
+    unsure = {module.path for module in repo.directories if _may_have_lost_calls(module)}
+    for module, call in repo.calls():
+        target = _target(module, call)
+        if target in repo.by_path:
+            callees[module.path].append(target)
+        elif (call.source_kind == "unknown" and call.source) or skipped & {*lineage(target)}:
+            unsure.add(module.path)
+    snippets = frozenset(root.path for root in repo.roots if _is_snippets(root))
+    idle = snippets | {module.path for module in repo.modules if _is_test_data(module)}
+    roots = {root.path for root in repo.roots} - idle
+    reached = frozenset(_closure(roots | {unit.path for unit in repo.units}, callees))
+    return _Calls(
+        reached,
+        others={path: called for path, called in callees.items() if path not in reached},
+        unsure=frozenset(unsure),
+        maybe_run=frozenset(_maybe_run(repo)) - idle - reached,
+        is_partly_read=bool(details and (details.partial or details.diagnostics)),
+        snippets=snippets,
+    )
+
+
+def _target(module: Module, call: ModuleCall) -> str:
+    """A source such as `vpc` is refused today, but whoever wrote it meant `./vpc`."""
+    if call.source_kind == "unknown" and call.source:
+        return posixpath.normpath(posixpath.join(module.path, call.source))
+    return call.address if call.source_kind == "local" else ""
+
+
+def _maybe_run(repo: RepoView) -> Iterator[str]:
+    """The top directory is what a repo publishes, and a lost block may be a backend."""
+    for module in repo.modules:
+        if module.path == "." or _shows_use(module) or _may_have_lost_calls(module):
+            yield module.path
+
+
+def _may_have_lost_calls(module: Module) -> bool:
+    if is_unit(module):
+        return bool(module.diagnostics) and not module.module_calls
+    return not all(map(_loses_no_call, damage_to(module)))
+
+
+def _loses_no_call(error: Diagnostic) -> bool:
+    if error.summary.startswith("Repeated "):
+        return not error.summary.startswith("Repeated module ")
+    return error.summary == "Module has no source"
+
+
+def _shows_use(module: Module) -> bool:
+    """Whether anything but a provider block says that Terraform is run here."""
+    details = module.details
+    if details is None:
+        return bool(module.backend)
+    is_declared_root = details.root_reason not in (None, "provider")
+    return is_declared_root or details.has_lock_file or bool(details.environments)
+
+
+def _is_snippets(root: Module) -> bool:
+    """Files to copy into other roots one at a time: they clash, and none has a terraform block."""
+    clashes = sum(each.summary.startswith("Repeated provider ") for each in root.diagnostics)
+    return clashes > 1 and not _shows_use(root) and not place_of(root, "terraform").file
+
+
+def _is_test_data(module: Module) -> bool:
+    return not _TEST_DATA.isdisjoint(module.path.lower().split("/")) and not _shows_use(module)
