@@ -31,6 +31,14 @@ def aggregate(
             "--baseline", metavar="FACTS", help="Earlier facts, to mark what is new or fixed."
         ),
     ] = None,
+    history: Annotated[
+        Path | None,
+        typer.Option(
+            "--history",
+            metavar="FILE",
+            help="Add this run to a file of earlier ones, and draw the trend in the dashboard.",
+        ),
+    ] = None,
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Go on past facts files that can't be read.")
     ] = False,
@@ -39,10 +47,12 @@ def aggregate(
 ) -> None:
     """Turn facts into metrics, a dashboard and other reports.
 
-    Example:
+    Examples:
       tffacts aggregate facts --out metrics --baseline yesterday
+      tffacts aggregate facts --history history.json
     """
     from scanner.cli.reports import warn_of_duplicate
+    from scanner.output.history import recorded_line
     from scanner.output.summary import summary_document
     from scanner.output.terminal import show
     from scanner.workflows import aggregate as workflow
@@ -54,6 +64,7 @@ def aggregate(
         load_config(config),
         sink_names=sink or (),
         baseline=baseline,
+        history=history,
         snapshots_directory=snapshots,
         skip_invalid=skip_invalid,
         on_duplicate=warn_of_duplicate,
@@ -63,6 +74,8 @@ def aggregate(
     for warning in done.report.config_warnings:
         print_warning(warning)
     show(summary_document(done.report, done.written))
+    if history and done.recorded:
+        show([recorded_line(history, *done.recorded)])
     for name, reason in done.failed.items():
         print_error(f"The {name} sink failed: {reason}")
     if done.failed:

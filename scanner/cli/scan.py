@@ -19,6 +19,7 @@ from scanner.errors import Exit
 
 
 def scan(
+    context: typer.Context,
     targets: Annotated[
         list[str],
         typer.Argument(
@@ -36,6 +37,15 @@ def scan(
         str | None,
         typer.Option("--ref", metavar="REF", help="Read this branch, tag or commit."),
     ] = None,
+    at: Annotated[
+        str | None,
+        typer.Option(
+            "--at",
+            metavar="DATE",
+            help="Read the last commit before this date, such as 2025-06-01. "
+            "Needs an --out of its own.",
+        ),
+    ] = None,
     jobs: JobsOption = None,
     no_cache: NoCacheOption = False,
     values: ValuesOption = False,
@@ -49,21 +59,30 @@ def scan(
       tffacts scan ~/src/infra ~/src/modules --out facts
       tffacts scan github.com/acme/infra --ref v1.2.0
       tffacts scan ~/src/infra --values --fetch
+      tffacts scan ~/src/infra --at 2025-06-01 --out past
     """
     from scanner.cli.progress import ProgressBar
     from scanner.output.outcomes import closing_line, outcome_line
     from scanner.workflows import scan as workflow
     from scanner.workflows.config_file import load_config
+    from scanner.workflows.scan_at import past_moment
     from scanner.workflows.values.request import values_request
 
     settings = load_config(config)
-    options = workflow.Options(out, jobs, not no_cache, values_request(values, fetch, replace))
+    source = context.get_parameter_source("out")
+    chosen_out = None if source and source.name == "DEFAULT" else out
+    moment = None if at is None else past_moment(at, chosen_out)
+    request = values_request(values, fetch, replace)
+    options = workflow.Options(out, jobs, not no_cache, request, moment)
     found = workflow.find_targets(targets, repo, ref, settings)
     outcomes = []
     with ProgressBar("Scanning", len(found)) as bar:
         for outcome in workflow.scan(found, options, settings, bar.advance):
-            outcomes.append(outcome)
             bar.finish(outcome.repo)
+            if outcome.status == "filtered":
+                print_warning(f"{outcome.repo}: {outcome.reason}")
+                continue
+            outcomes.append(outcome)
             if outcome.status == "failed":
                 print_error(f"{outcome.repo}: {outcome.reason}")
                 continue
@@ -71,5 +90,5 @@ def scan(
                 print_warning(f"{outcome.repo}: {outcome.reason}")
             print(outcome_line(outcome), flush=True)
     print(closing_line(outcomes, out))
-    if any(outcome.status == "failed" for outcome in outcomes):
+    if not outcomes or any(outcome.status == "failed" for outcome in outcomes):
         raise typer.Exit(Exit.INCOMPLETE)

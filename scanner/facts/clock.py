@@ -21,6 +21,6 @@ def now() -> datetime:
     return _EPOCH + timedelta(seconds=int(fixed))
 
 
-def timestamp() -> str:
-    """Give the time as `2026-01-02T03:04:05Z`."""
-    return now().strftime("%Y-%m-%dT%H:%M:%SZ")
+def timestamp(moment: datetime | None = None) -> str:
+    """Give a time, by default now, as `2026-01-02T03:04:05Z`."""
+    return (moment or now()).strftime("%Y-%m-%dT%H:%M:%SZ")

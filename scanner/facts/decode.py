@@ -26,6 +26,18 @@ class Header(Record, frozen=True):
     scanned_at: str
 
 
+class Dating(Record, frozen=True):
+    """The details that place facts in time."""
+
+    committed_at: str = ""
+    backdated: bool = False
+
+
+class _Dated(Record, frozen=True):
+    repo: str
+    details: Dating | None = None
+
+
 class _Signature(Record, frozen=True):
     """What tells facts of any version from other JSON."""
 
@@ -61,6 +73,13 @@ def read_header(path: Path) -> Header:
     with contextlib.suppress(ValueError, RecursionError, msgspec.DecodeError):
         return msgspec.json.decode(data, type=Header)
     return header_of(decode_repo(data, path))
+
+
+def read_dating(path: Path) -> Dating | None:
+    """Give None for a file that is not facts, which whoever reads it whole will report."""
+    with contextlib.suppress(InputError, ValueError, RecursionError, msgspec.DecodeError):
+        return msgspec.json.decode(read_input(path), type=_Dated).details or Dating()
+    return None
 
 
 def header_of(repo: Repo) -> Header:

@@ -21,7 +21,7 @@ META = "meta"
 PROVIDERS_FILE = "providers.json"
 RELEASES_FILE = "releases.json"
 
-Stored = TypeVar("Stored", bound=Record)
+Stored = TypeVar("Stored", bound=msgspec.Struct)
 
 
 class _Versioned(Record, frozen=True):

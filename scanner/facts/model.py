@@ -233,6 +233,8 @@ class RepoDetails(Record, frozen=True):
     `partial` facts come from a clean work tree that shows more or less than its whole commit.
     `properties_unread` means that `org` has yet to read the custom properties, so they are unknown.
     `origin` is the URL that `commit` can be fetched from, without credentials.
+    `committed_at` is when `commit` was made. `backdated` facts come from `scan --at`, whose date is
+    their `scanned_at`.
     """
 
     version: int
@@ -246,6 +248,8 @@ class RepoDetails(Record, frozen=True):
     properties_unread: bool = False
     diagnostics: list[Diagnostic] = []
     origin: str = ""
+    committed_at: str = ""
+    backdated: bool = False
 
 
 class Repo(Record, frozen=True):

@@ -1,6 +1,7 @@
 """A facts directory: naming, writing, listing and finding its files."""
 
 import contextlib
+import heapq
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
@@ -8,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from scanner.errors import InputError
-from scanner.facts.decode import Header, header_of, read_header
+from scanner.facts.decode import Header, header_of, read_dating, read_header
 from scanner.facts.decode import read_repo as read_repo
 from scanner.facts.encode import encode_repo
 from scanner.facts.model import Record, Repo
@@ -21,6 +22,7 @@ OnInvalid = Callable[[Path, InputError], None]
 OnDuplicate = Callable[[Path, Path], None]
 
 _MOST_NAMES_SHOWN = 10
+_UNKNOWN_TIME = datetime.min.replace(tzinfo=UTC)
 
 
 class _Entry(Record, frozen=True):
@@ -141,14 +143,35 @@ def _by_repo(files: Iterable[Path], on_invalid: OnInvalid | None) -> list[list[_
             held = None if os.path.isfile(path) else read_repo(path)
             header = header_of(held) if held else read_header(path)
             groups.setdefault(header.repo.lower(), []).append(_Entry(path, header, held))
-    return [sorted(groups[name], key=_scanned_at, reverse=True) for name in sorted(groups)]
+    return [_newest_first(groups[name]) for name in sorted(groups)]
+
+
+def _newest_first(entries: list[_Entry]) -> list[_Entry]:
+    """The later commit wins, or the later scan if they tie or either has no commit time."""
+    if len(entries) == 1:
+        return entries
+    entries = sorted(entries, key=_scanned_at, reverse=True)
+    committed = {entry.path: _committed_at(entry) for entry in entries}
+    dated = [entry for entry in entries if committed[entry.path] != _UNKNOWN_TIME]
+    dated.sort(key=lambda entry: committed[entry.path], reverse=True)
+    undated = [entry for entry in entries if committed[entry.path] == _UNKNOWN_TIME]
+    return list(heapq.merge(dated, undated, key=_scanned_at, reverse=True))
 
 
 def _scanned_at(entry: _Entry) -> datetime:
+    return _moment(entry.header.scanned_at)
+
+
+def _committed_at(entry: _Entry) -> datetime:
+    details = entry.repo.details if entry.repo else read_dating(entry.path)
+    return _moment(details.committed_at if details else "")
+
+
+def _moment(text: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(entry.header.scanned_at)
+        moment = datetime.fromisoformat(text)
     except ValueError:
-        moment = datetime.min
+        return _UNKNOWN_TIME
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 

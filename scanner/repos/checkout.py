@@ -39,6 +39,7 @@ class Checkout:
         )
         self.tree: Tree = self._work_tree
         self.commit = head.commit
+        self.committed_at = head.committed_at
         self.is_subdirectory = path != repo.top
         self.warning = warning
         """Why git's facts are missing, if they are."""
@@ -60,7 +61,8 @@ class Checkout:
         return bool(self.commit) and self._comparison.is_dirty(self._work_tree, shapes_facts)
 
     def as_committed(self) -> Commit:
-        return Commit(self.commit, self._head.contents, Blobs(self._repo), self.is_subdirectory)
+        contents, blobs = self._head.contents, Blobs(self._repo)
+        return Commit(self.commit, contents, blobs, self.is_subdirectory, self.committed_at)
 
 
 def open_checkout(path: Path, timeout: float) -> Checkout:

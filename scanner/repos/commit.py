@@ -7,6 +7,7 @@ from typing import Self
 from scanner.errors import InputError
 from scanner.repos.blobs import Blobs
 from scanner.repos.commit_tree import CommitTree
+from scanner.repos.dates import dated
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import Contents, list_commit
 from scanner.repos.tree import Tree
@@ -17,7 +18,12 @@ class Commit:
     """A commit, or one directory of it. Only the files asked of `tree` are read."""
 
     def __init__(
-        self, commit: str, contents: Contents, blobs: Blobs, is_subdirectory: bool = False
+        self,
+        commit: str,
+        contents: Contents,
+        blobs: Blobs,
+        is_subdirectory: bool = False,
+        committed_at: str = "",
     ) -> None:
         files = CommitTree(contents, blobs)
         self.tree: Tree = files
@@ -25,6 +31,7 @@ class Commit:
         self.blob_at = files.blob_at
         self.resolve = files.resolve
         self.commit = commit
+        self.committed_at = committed_at
         self.contents = contents
         self.is_subdirectory = is_subdirectory
 
@@ -56,11 +63,17 @@ def open_commit(path: Path, ref: str, timeout: float) -> Commit:
     repo = repo_around(place, timeout)
     if repo is None:
         raise InputError(f"{path} is not in a git repo, so it has no {ref}. Check the path.")
-    commit = find_commit(repo, ref)
-    if commit is None:
-        raise GitError(f"{path} has no branch, tag or commit {ref}. Check the name, or fetch it.")
+    commit, committed_at = dated(repo, required_commit(repo, path, ref))
     inside = place.relative_to(repo.top).as_posix()
-    return Commit(commit, list_commit(repo, commit, inside), Blobs(repo), inside != ".")
+    return Commit(
+        commit, list_commit(repo, commit, inside), Blobs(repo), inside != ".", committed_at
+    )
+
+
+def required_commit(repo: LocalRepo, path: Path, ref: str) -> str:
+    if commit := find_commit(repo, ref):
+        return commit
+    raise GitError(f"{path} has no branch, tag or commit {ref}. Check the name, or fetch it.")
 
 
 def find_commit(repo: LocalRepo, ref: str) -> str | None:

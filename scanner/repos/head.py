@@ -4,6 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
+from scanner.repos.dates import Dated, dated
 from scanner.repos.git import GitError, LocalRepo
 
 _LINK_MODE = "120000"
@@ -31,6 +32,7 @@ class Head(NamedTuple):
     tracked: list[str]
     submodules: frozenset[str]
     """Those in the index."""
+    committed_at: str = ""
 
 
 def list_commit(repo: LocalRepo, commit: str, inside: str = ".") -> Contents:
@@ -44,9 +46,19 @@ def list_commit(repo: LocalRepo, commit: str, inside: str = ".") -> Contents:
 
 def read_head(repo: LocalRepo, inside: str) -> Head:
     """Raises `GitError`."""
-    commit, index = head_commit(repo), list_index(repo, inside)
+    (commit, committed_at), index = _dated_head(repo), list_index(repo, inside)
     contents = index if _index_holds(repo, commit) else list_commit(repo, commit, inside)
-    return _head(commit, contents, index)
+    return _head(commit, contents, index)._replace(committed_at=committed_at)
+
+
+def _dated_head(repo: LocalRepo) -> Dated:
+    """One command gives both. Its failure does not tell an empty repo from a corrupt one."""
+    try:
+        return dated(repo, "HEAD^{commit}")
+    except GitError as error:
+        if error.status is None:
+            raise
+    return Dated(head_commit(repo), "")
 
 
 def read_index(repo: LocalRepo) -> Head:

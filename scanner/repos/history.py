@@ -6,9 +6,8 @@ from pathlib import Path
 
 from scanner.errors import InputError
 from scanner.repos.commit import find_commit, repo_around
+from scanner.repos.dates import DEEPEN, is_shallow
 from scanner.repos.git import GitError, LocalRepo
-
-_DEEPEN = "Run 'git fetch --unshallow', or give actions/checkout 'fetch-depth: 0'."
 
 
 def find_repo(path: Path, timeout: float) -> LocalRepo:
@@ -32,7 +31,7 @@ def commit_of(repo: LocalRepo, ref: str) -> str:
     if find_commit(repo, f"origin/{ref}"):
         raise InputError(f"{lacks} Did you mean origin/{ref}?")
     cure = f"Check the name, or run: git fetch origin{_refspec(ref)}"
-    shallow = f"\nIt is also a shallow clone. {_DEEPEN}" if _is_shallow(repo) else ""
+    shallow = f"\nIt is also a shallow clone. {DEEPEN}" if is_shallow(repo) else ""
     raise InputError(f"{lacks}\n{cure}{shallow}")
 
 
@@ -43,9 +42,9 @@ def merge_base(repo: LocalRepo, base: str, head: str) -> str:
     except GitError as error:
         if error.status != 1:
             raise
-    if _is_shallow(repo):
+    if is_shallow(repo):
         cause = f"{repo.top} is a shallow clone that lacks the merge base of {base} and {head}."
-        raise InputError(f"{cause}\n{_DEEPEN}")
+        raise InputError(f"{cause}\n{DEEPEN}")
     raise InputError(f"{base} and {head} share no history. Give --base the branch to merge into.")
 
 
@@ -66,7 +65,3 @@ def _refspec(ref: str) -> str:
         return f" {ref}"
     name = ref.removeprefix("origin/")
     return " " + shlex.quote(f"{name}:{ref if name == ref else f'refs/remotes/{ref}'}")
-
-
-def _is_shallow(repo: LocalRepo) -> bool:
-    return repo.ask("rev-parse", "--is-shallow-repository").strip() == b"true"

@@ -3,17 +3,21 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 from scanner.repos.access import REMOTE, Access, ask_remote
 from scanner.repos.blobs import Blobs
 from scanner.repos.commit import Commit, find_commit
+from scanner.repos.dates import dated, last_before
 from scanner.repos.git import GitError, LocalRepo, run_git
 from scanner.repos.head import list_commit
 from scanner.repos.scratch import scratch_directory
 from scanner.repos.urls import GitUrl, check_ref, is_commit_id
 
-_FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--filter=blob:none")
+_QUIET_FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
+_FETCH = (*_QUIET_FETCH, "--filter=blob:none")
+_FETCH_COMMITS = (*_QUIET_FETCH, "--filter=tree:0", "--update-shallow")
 _SHA256_DIGITS = 64
 # With this as its repo, git reads no config from a checkout that the command happens to run in.
 NO_REPO = Path(os.devnull)
@@ -34,6 +38,16 @@ def remote_head(url: GitUrl, ref: str, access: Access) -> str:
     if list_refs(url, access, "--heads", REMOTE):
         raise GitError("its default branch does not exist. Name a branch with --ref.")
     return ""
+
+
+def remote_commit_before(url: GitUrl, ref: str, moment: datetime, access: Access) -> str:
+    """Fetch the commits of `ref` without their files. Empty if there was no commit yet."""
+    head = remote_head(url, ref, access)
+    if not head:
+        return ""
+    with scratch_repo(head, access.timeout) as repo:
+        ask_remote(url, access, repo.top, *_FETCH_COMMITS, REMOTE, ref or "HEAD")
+        return last_before(repo, "FETCH_HEAD", moment)
 
 
 def list_refs(url: GitUrl, access: Access, *args: str) -> dict[str, str]:
@@ -69,7 +83,10 @@ def fetch_commit(url: GitUrl, ref: str, commit: str, access: Access) -> Iterator
             ask_remote(url, access, repo.top, *_FETCH, *options, REMOTE, stdin=ids)
 
         fetched = _fetch_names(url, ref, commit, access, repo)
-        yield Commit(fetched, list_commit(repo, fetched), Blobs(repo, fetch_blobs))
+        made = dated(repo, fetched).committed_at if fetched else ""
+        yield Commit(
+            fetched, list_commit(repo, fetched), Blobs(repo, fetch_blobs), committed_at=made
+        )
 
 
 def _fetch_names(url: GitUrl, ref: str, commit: str, access: Access, repo: LocalRepo) -> str:

@@ -10,6 +10,7 @@ class Snapshot(Protocol):
     tree: Tree
     commit: str
     """Empty outside git, and before the first commit."""
+    committed_at: str
     is_subdirectory: bool
 
     def tracked(self) -> list[str]: ...

@@ -37,7 +37,10 @@ def cached(
     if details is None or details.dirty or details.partial or repo.repo.lower() != job.name.lower():
         return None
     key = (repo.commit, repo.schema_version, details.version, details.scanner)
-    if key != (commit, SCHEMA_VERSION, DETAILS_VERSION, settings.scanner):
+    if (
+        key != (commit, SCHEMA_VERSION, DETAILS_VERSION, settings.scanner)
+        or not details.committed_at
+    ):
         return None
     if values and not values.is_stored(out, repo):
         return None

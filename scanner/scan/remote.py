@@ -1,5 +1,6 @@
 """Scan a repo at a URL. Nothing here needs the facts directory, so any machine can do it."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
@@ -19,7 +20,10 @@ from scanner.scan.settings import Settings
 
 
 class Job(Struct, frozen=True):
-    """One repo to scan. `commit` is None if git must be asked, and empty for an empty repo."""
+    """One repo to scan. `commit` is None if git must be asked, and empty for an empty repo.
+
+    `at` is the date to give the facts, if that is not now.
+    """
 
     name: str
     url: str
@@ -27,6 +31,7 @@ class Job(Struct, frozen=True):
     commit: str | None = None
     topics: list[str] = []
     properties: dict[str, str] = {}
+    at: datetime | None = None
 
 
 class Scan(Struct, frozen=True):
@@ -84,19 +89,24 @@ def with_origin(repo: Repo, url: str) -> Repo:
     return structs.replace(repo, details=details)
 
 
+def as_of(repo: Repo, at: datetime | None) -> Repo:
+    details = repo.details and structs.replace(repo.details, backdated=at is not None)
+    return structs.replace(repo, scanned_at=timestamp(at), details=details)
+
+
 def refreshed(repo: Repo, job: Job, settings: Settings) -> Repo:
     """Set the facts that can change while the commit stays the same."""
     owners, details = repo.owners, with_origin(repo, job.url).details
     if details and details.owners_from != "codeowners":
         owners, source = owners_on_github(job.topics, job.properties, settings.owner_property)
         details = structs.replace(details, owners_from=source)
-    return structs.replace(
+    renewed = structs.replace(
         repo,
         repo=job.name,
         org=job.name.rpartition("/")[0],
         topics=sorted(job.topics),
         properties=dict(sorted(job.properties.items())),
-        scanned_at=timestamp(),
         owners=owners,
         details=details,
     )
+    return as_of(renewed, job.at)

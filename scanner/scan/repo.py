@@ -104,6 +104,7 @@ def scan_repo(
             state_files=outline.state_files,
             terragrunt_units=units,
             diagnostics=config_diagnostics(recipes),
+            committed_at=snapshot.committed_at,
         ),
     )
 

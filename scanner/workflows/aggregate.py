@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from scanner.analysis.coverage import coverage
 from scanner.analysis.org.model import OrgReport, Skipped
@@ -17,6 +17,7 @@ from scanner.facts.clock import now
 from scanner.facts.meta import read_runs
 from scanner.facts.store import OnDuplicate
 from scanner.query.instance_files import instances_table
+from scanner.workflows.history import HistoryFile, Recorded
 from scanner.workflows.house_rules import check_house_rules
 from scanner.workflows.sinks import deliver, find_sinks
 from scanner.workflows.snapshots import load_snapshots
@@ -29,6 +30,7 @@ class Aggregation(Struct, frozen=True):
     report: OrgReport
     written: dict[str, list[Path]]
     failed: dict[str, str]
+    recorded: Recorded | None
 
 
 def aggregate(
@@ -38,6 +40,7 @@ def aggregate(
     *,
     sink_names: Sequence[str],
     baseline: Path | None,
+    history: Path | None = None,
     snapshots_directory: Path | None,
     skip_invalid: bool,
     on_duplicate: OnDuplicate,
@@ -46,6 +49,7 @@ def aggregate(
     sinks = find_sinks(sink_names or config.sinks.default, config)
     if os.path.exists(out) and not os.path.isdir(out):
         raise InputError(f"{out} is not a directory. Give --out a directory.")
+    history_file = HistoryFile(history, facts) if history else None
     skipped: list[Skipped] = []
 
     def skip(path: Path, error: InputError) -> None:
@@ -59,8 +63,9 @@ def aggregate(
 
     with_tables = any(sink.needs_tables for sink in sinks)
     files: list[InstanceFile] = []
+    repos = history_file.noting_days(views(facts)) if history_file else views(facts)
     report = survey(
-        noting_files(views(facts), files) if with_tables else views(facts),
+        noting_files(repos, files) if with_tables else repos,
         config,
         now(),
         baseline=judge(views([baseline]), config, check_house_rules) if baseline else None,
@@ -68,6 +73,7 @@ def aggregate(
         skipped=skipped,
         snapshots=snapshots,
         with_tables=with_tables,
+        with_inventory=any(sink.needs_inventory for sink in sinks),
         check_house=check_house_rules,
         is_whole_org=all(map(os.path.isdir, facts)),
     )
@@ -75,7 +81,10 @@ def aggregate(
         raise InputError(f"No facts file is valid. Scan again.\n{skipped[-1].reason}")
     if with_tables:
         report.tables.append(instances_table(files))
-    done = Aggregation(report, {}, {})
+    recorded = history_file.record(report) if history_file else None
+    if recorded:
+        report = structs.replace(report, history=recorded.history)
+    done = Aggregation(report, {}, {}, recorded)
     for sink in sinks:
         try:
             done.written[sink.name] = deliver(sink, report, out, config)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,14 +20,16 @@ from scanner.repos.commit import open_commit
 from scanner.repos.github.access import web_url
 from scanner.repos.github.tokens import Tokens
 from scanner.repos.names import check_name, remote_name
+from scanner.repos.remote import remote_commit_before
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.urls import check_ref, looks_like_url, parse_url
 from scanner.scan.cache import attempt, cached, keep, update
 from scanner.scan.pool import ModuleReader, usable_cores
-from scanner.scan.remote import Job, Scan, with_origin
+from scanner.scan.remote import Job, Scan, as_of, with_origin
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
+from scanner.workflows.scan_at import local_commit_before, not_begun
 from scanner.workflows.values.request import ValuesRequest
 
 if TYPE_CHECKING:
@@ -96,6 +99,7 @@ class Options(NamedTuple):
     jobs: int | None
     use_cache: bool
     values: ValuesRequest | None
+    at: datetime | None = None
 
 
 def scan(
@@ -110,23 +114,42 @@ def scan(
     jobs = options.jobs or usable_cores()
     values = options.values.recorder(config) if options.values else None
     with ModuleReader(Settings(config), jobs) as reader:
-        scanner = _Scanner(options.out, options.use_cache, config, reader, values, on_progress)
+        scanner = _Scanner(
+            options.out, options.use_cache, options.at, config, reader, values, on_progress
+        )
         yield from run_all(scanner.scan, targets, _threads(targets, jobs))
 
 
 class _Scanner(NamedTuple):
     out: Path
     use_cache: bool
+    at: datetime | None
     config: Config
     reader: ModuleReader
     values: "Recorder | None"
     on_progress: Callable[[str, float], None]
 
     def scan(self, target: Target) -> Outcome:
+        if at := self.at:
+            return attempt(target.name, lambda: self._past(target, at))
+        return self._target(target)
+
+    def _past(self, target: Target, at: datetime) -> Outcome:
+        name, place, ref = target
+        if isinstance(place, str):
+            access = access_to(Job(name, place), self.config)
+            commit = remote_commit_before(parse_url(place), ref, at, access)
+        else:
+            commit = local_commit_before(place, ref, at, self.config.scan.timeout_seconds)
+        return (
+            self._target(Target(name, place, commit)) if commit else not_begun(self.out, name, at)
+        )
+
+    def _target(self, target: Target) -> Outcome:
         name, place, ref = target
         advance = partial(self.on_progress, name)
         if isinstance(place, str):
-            job = Job(name, place, ref)
+            job = Job(name, place, ref, at=self.at)
             access = access_to(job, self.config)
             return update(job, self.out, access, self.reader, self.values, self.use_cache, advance)
         if ref:
@@ -146,7 +169,7 @@ class _Scanner(NamedTuple):
 
     def _commit(self, name: str, path: Path, ref: str, advance: OnProgress) -> Outcome:
         commit, values = open_commit(path, ref, self.config.scan.timeout_seconds), self.values
-        job, settings = Job(name, self._origin(path)), self.reader.settings
+        job, settings = Job(name, self._origin(path), at=self.at), self.reader.settings
         may_be_stored = self.use_cache and not commit.is_subdirectory
         if may_be_stored and (stored := cached(self.out, job, commit.commit, settings, values)):
             return keep(self.out, stored, bool(values), fetched=False)
@@ -161,7 +184,7 @@ class _Scanner(NamedTuple):
         miscased: list[str] = []
         on_progress = None if self.values else advance
         repo = scan_repo(name, snapshot, self.reader, on_progress, on_miscased=miscased.extend)
-        return with_origin(repo, self._origin(path)), _case_warning(miscased)
+        return as_of(with_origin(repo, self._origin(path)), self.at), _case_warning(miscased)
 
     def _origin(self, path: Path) -> str:
         return origin_url(path.resolve(), self.config.scan.timeout_seconds)

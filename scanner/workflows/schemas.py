@@ -15,6 +15,7 @@ from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.impact.model import IMPACT_VERSION, Impact
 from scanner.analysis.impact.provider_model import PROVIDER_IMPACT_VERSION, ProviderImpact
 from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
+from scanner.analysis.org.history import HISTORY_VERSION, History
 from scanner.analysis.org.query_result import QUERY_VERSION, QueryResult
 from scanner.analysis.uses.model import USAGE_VERSION, Usage
 from scanner.bundle.model import BUNDLE_VERSION, REQUIRED_FIELDS, Bundle
@@ -60,6 +61,7 @@ def _is_explanation(document: JsonObject) -> bool:
 FORMATS = (
     Format("facts", Repo, SCHEMA_VERSION, _is_facts, nullable=True),
     Format("metrics", MetricsReport, METRICS_VERSION, lambda document: "series" in document),
+    Format("history", History, HISTORY_VERSION, lambda document: "days" in document),
     Format("run", RunReport, RUN_VERSION, lambda document: "finished_at" in document),
     Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
     Format("providers", ProviderSchemas, PROVIDERS_VERSION, lambda doc: "providers" in doc),

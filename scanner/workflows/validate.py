@@ -17,6 +17,7 @@ from scanner.facts.model import SCHEMA_VERSION
 from scanner.facts.store import facts_files
 from scanner.facts.values_store import SUFFIX, values_files
 from scanner.files import read_input
+from scanner.workflows.history import read_history
 from scanner.workflows.schemas import FORMATS, Format, schema_of
 from scanner.workflows.validate_instances import validate_instances
 
@@ -57,6 +58,8 @@ def _validate_file(path: Path) -> Valid:
         found[-1] = "and more"
     if found:
         raise InputError("\n".join([f"{path} does not match {format.name}.schema.json:", *found]))
+    if format.name == "history":
+        read_history(path)  # A schema can't say that its days are in order.
     return Valid(path, format.name)
 
 

@@ -15,14 +15,14 @@ HISTORY_VERSION = 1
 Count = Annotated[int, Meta(ge=0)]
 
 
-class Checked(Struct, frozen=True):
+class Checked(Struct, frozen=True, order=True, forbid_unknown_fields=True):
     """The rules that ran on some repo, and for each that missed some repos, how many."""
 
     rules: tuple[str, ...]
     missed: tuple[tuple[str, Count], ...]
 
 
-class Change(Struct, frozen=True, array_like=True, gc=False):
+class Change(Struct, frozen=True, array_like=True, forbid_unknown_fields=True, gc=False):
     """The numbers from `day` until the next change. `checked` is an index into that list.
 
     With `repos` 0, the run held no facts of this team or repo.
@@ -43,8 +43,11 @@ class Change(Struct, frozen=True, array_like=True, gc=False):
 Series = list[Change]
 
 
-class History(Struct, frozen=True):
-    """What `aggregate --history` keeps. `days` are those with an entry, the earliest first."""
+class History(Struct, frozen=True, forbid_unknown_fields=True):
+    """What `aggregate --history` keeps. `days` are those with an entry, the earliest first.
+
+    Repos are named in lower case. An unknown key is refused, as writing again would lose it.
+    """
 
     schema_version: int
     days: list[date]
@@ -52,7 +55,17 @@ class History(Struct, frozen=True):
     org: Series
     teams: dict[str, Series]
     repos: dict[str, Series]
-    """Teams and repos are named in lower case."""
+
+    def __post_init__(self) -> None:
+        known = set(self.days)
+        if self.days != sorted(known):
+            raise ValueError("The days are out of order.")
+        for series in (self.org, *self.teams.values(), *self.repos.values()):
+            days = [each.day for each in series]
+            if days != sorted(known.intersection(days)):
+                raise ValueError("A change is out of order, or on a day with no entry.")
+            if any(each.repos and each.checked >= len(self.checked) for each in series):
+                raise ValueError("A change names rules that are not listed.")
 
 
 class Numbers(NamedTuple):
@@ -92,7 +105,7 @@ def with_entry(history: History, entry: Entry) -> History:
     indexes = {each: index for index, each in enumerate(checked)}
 
     def changed(series: Series, numbers: Numbers | None) -> Series:
-        if numbers is None:
+        if numbers is None or not numbers.repos:
             return _spliced(series, _absent(day), next_day)
         if numbers.checked not in indexes:
             indexes[numbers.checked] = len(checked)
@@ -106,14 +119,22 @@ def with_entry(history: History, entry: Entry) -> History:
             if (series := changed(old.get(name, []), new.get(name)))
         }
 
-    return History(
-        HISTORY_VERSION,
-        days=sorted({*history.days, day}),
-        checked=checked,
-        org=changed(history.org, entry.org),
-        teams=all_changed(history.teams, entry.teams),
-        repos=all_changed(history.repos, entry.repos),
-    )
+    org = changed(history.org, entry.org)
+    teams, repos = all_changed(history.teams, entry.teams), all_changed(history.repos, entry.repos)
+    in_use = _renumber(checked, [org, *teams.values(), *repos.values()])
+    return History(HISTORY_VERSION, sorted({*history.days, day}), in_use, org, teams, repos)
+
+
+def _renumber(checked: list[Checked], every_series: list[Series]) -> list[Checked]:
+    """Keep the rule lists that are in use, sorted, so that the order of runs leaves no trace."""
+    used = {each.checked for series in every_series for each in series if each.repos}
+    order = sorted(used, key=checked.__getitem__)
+    moved = {old: new for new, old in enumerate(order) if old != new}
+    for series in every_series if moved else ():
+        for index, each in enumerate(series):
+            if each.repos and each.checked in moved:
+                series[index] = structs.replace(each, checked=moved[each.checked])
+    return [checked[old] for old in order]
 
 
 def _spliced(series: Series, change: Change, next_day: date | None) -> Series:

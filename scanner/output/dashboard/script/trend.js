@@ -16,8 +16,8 @@ const TREND_MOST_NAMED = 3;
 /** Give a point for each recorded day, from the first on which the scope had facts. */
 function trendPoints({ team, repo }) {
   const { days, checked, org, teams, repos } = report.history;
-  const named = (all, name) => all.find(([each]) => each === name.toLowerCase())?.[1] ?? [1];
-  const [step, ...changes] = repo ? named(repos, repo) : team ? named(teams, team) : org;
+  const named = (all, name) => all.find(([each]) => each === name)?.[1] ?? [1];
+  const [step, ...changes] = repo ? named(repos, repo.toLowerCase()) : team ? named(teams, team) : org;
   const points = [];
   let at = -1;
   days.forEach((day, index) => {
@@ -41,7 +41,7 @@ function trendRulesLost(one, other) {
 
 /** Say how what was looked at differs between two days. A loss can pass for an improvement. */
 function trendDifference(before, after, most = TREND_MOST_NAMED) {
-  if (!after.repos) return { isLoss: true, text: "no facts" };
+  if (!after.repos) return { isLoss: true, text: "no Terraform was scanned" };
   const listed = (rules) =>
     rules.slice(0, most).join(", ") + (rules.length > most ? ` and ${rules.length - most} more` : "");
   const [lost, gained] = [trendRulesLost(before, after), trendRulesLost(after, before)];
