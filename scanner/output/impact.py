@@ -1,10 +1,9 @@
 """The report of `impact` for a module."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.impact.causes import Cause, Hit, by_cause, by_team
-from scanner.analysis.impact.model import VERDICTS, CallImpact, Impact, Verdict
+from scanner.analysis.impact.model import CallImpact, Impact, Verdict
 from scanner.output.arguments import argument_lines
 from scanner.output.csv_files import csv_text
 from scanner.output.document import (
@@ -15,31 +14,28 @@ from scanner.output.document import (
     Item,
     Paragraph,
     Span,
-    Style,
     Text,
     code,
     dim,
 )
+from scanner.output.impact_parts import (
+    MOST_CAUSES,
+    MOST_NAMES,
+    MOST_PLACES,
+    MOST_TEAMS,
+    unread_repos,
+    verdict_counts,
+)
 from scanner.output.phrases import more, names, prose
 from scanner.output.text import plural
 
-_MOST_CAUSES = 8
-_MOST_TEAMS = 8
-_MOST_PLACES = 2
-_MOST_NAMES = 3
-_STYLES: dict[Verdict, Style] = {
-    "breaks": "error",
-    "destroys": "error",
-    "unknown": "warning",
-    "changes": "note",
-    "unchanged": "good",
-}
 _HEADINGS: dict[Verdict, str] = {
     "breaks": "Breaks",
     "destroys": "Destroys or replaces",
     "unknown": "Can't be told",
     "changes": "Changes",
 }
+_ACTIONS = {"may_replace": "may replace ", "undecided": "", "not_analysed": ""}
 _COLUMNS = ("repo", "module", "environment", "address", "version", "owners", "file", "line")
 
 
@@ -51,7 +47,7 @@ def impact_document(impact: Impact, everything: bool) -> Iterator[Block]:
     for verdict, heading in _HEADINGS.items():
         if own := [group for group in groups if group[0].verdict == verdict]:
             yield Heading(heading, 3)
-            shown = own if everything else own[:_MOST_CAUSES]
+            shown = own if everything else own[:MOST_CAUSES]
             for cause, hits in shown:
                 yield from _cause(cause, hits, everything, with_repo)
             yield from more(len(own) - len(shown), "cause")
@@ -65,20 +61,13 @@ def _counts(impact: Impact) -> Text:
     if not impact.calls:
         meant = (" Did you mean ", *names(impact.similar, None), "?") if impact.similar else ()
         return "No call of ", code(impact.source), " was found.", *meant
-    counts = Counter(call.verdict for call in impact.calls)
-    parts = [Span(f"{counts[each]:,} {each}", _STYLES[each]) for each in VERDICTS if counts[each]]
-    repos = plural(len({call.repo for call in impact.calls}), "repo")
-    listed = [part for span in parts for part in (Span(", "), span)][1:]
-    return f"{plural(len(impact.calls), 'call')} in {repos}: ", *listed, "."
+    repos = {call.repo for call in impact.calls}
+    return verdict_counts([call.verdict for call in impact.calls], "call", len(repos))
 
 
 def _gaps(impact: Impact, everything: bool) -> Iterator[Block]:
     """These come before the details, which a long comment may lose."""
-    if unread := impact.unread_repos:
-        shown = unread if everything else unread[:_MOST_NAMES]
-        yield Paragraph(Span(f"{plural(len(unread), 'repo')} could not be read:", "warning"))
-        yield Bullets([Item((code(each.repo), f": {each.reason}")) for each in shown])
-        yield from more(len(unread) - len(shown), "repo")
+    yield from unread_repos(impact.unread_repos, everything)
     if modules := impact.unread_modules:
         yield Paragraph(
             (
@@ -98,11 +87,12 @@ def _cause(cause: Cause, hits: Sequence[Hit], everything: bool, with_repo: bool)
         objects = sum(hit.objects for hit in hits)
         total = f" ({plural(objects, 'instance')})" if objects != len(hits) else ""
         name, _, where = cause.subject.partition(" in ")
-        what = (dim(f"{cause.action} "), code(name), f" in {where}" if where else "", f"{total}. ")
+        action = dim(_ACTIONS.get(cause.action, f"{cause.action} "))
+        what = (action, code(name), f" in {where}" if where else "", f"{total}. ")
     yield Paragraph((count, ": ", *what, *prose(cause.message)))
     if arguments := hits[0].arguments:
         is_alike = all(hit.arguments == arguments for hit in hits)
-        lines = argument_lines(arguments, None if everything else _MOST_NAMES)
+        lines = argument_lines(arguments, None if everything else MOST_NAMES)
         yield Bullets(
             [Item(line, [] if is_alike else [dim("In the first call.")]) for line in lines]
         )
@@ -112,8 +102,8 @@ def _cause(cause: Cause, hits: Sequence[Hit], everything: bool, with_repo: bool)
     elif cause.fix:
         yield Paragraph((dim("Fix:"), " ", *prose(cause.fix)))
     teams = by_team(hits)
-    shown = teams if everything else teams[:_MOST_TEAMS]
-    limit = None if everything else _MOST_PLACES
+    shown = teams if everything else teams[:MOST_TEAMS]
+    limit = None if everything else MOST_PLACES
     yield Bullets([_team(team, own, limit, with_repo) for team, own in shown])
     yield from more(len(teams) - len(shown), "team")
 

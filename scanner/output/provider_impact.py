@@ -13,19 +13,21 @@ from scanner.output.document import (
     Item,
     Paragraph,
     Span,
-    Style,
     Text,
     code,
     dim,
 )
+from scanner.output.impact_parts import (
+    MOST_CAUSES,
+    MOST_NAMES,
+    MOST_PLACES,
+    MOST_TEAMS,
+    unread_repos,
+    verdict_counts,
+)
 from scanner.output.phrases import more, names, prose
 from scanner.output.text import plural
 
-_MOST_CAUSES = 8
-_MOST_TEAMS = 8
-_MOST_PLACES = 2
-_MOST_NAMES = 3
-_STYLES: dict[str, Style] = {"breaks": "error", "unknown": "warning", "unchanged": "good"}
 _SECTIONS: dict[str, Callable[[RootImpact], list[Obstacle]]] = {
     "Breaks": lambda root: root.problems,
     "Can't be told": lambda root: root.unknowns,
@@ -44,17 +46,13 @@ class _Hit(NamedTuple):
 
 def provider_document(impact: ProviderImpact, everything: bool) -> Iterator[Block]:
     yield Paragraph(_counts(impact))
-    if unread := impact.unread_repos:
-        repos = unread if everything else unread[:_MOST_NAMES]
-        yield Paragraph(Span(f"{plural(len(unread), 'repo')} could not be read:", "warning"))
-        yield Bullets([Item((code(each.repo), f": {each.reason}")) for each in repos])
-        yield from more(len(unread) - len(repos), "repo")
+    yield from unread_repos(impact.unread_repos, everything)
     with_repo = len({root.repo for root in impact.roots}) > 1
     for heading, obstacles in _SECTIONS.items():
         hits = [_Hit(root, each) for root in impact.roots for each in obstacles(root)]
         if causes := _grouped(hits, _cause_of):
             yield Heading(heading, 3)
-            shown = causes if everything else causes[:_MOST_CAUSES]
+            shown = causes if everything else causes[:MOST_CAUSES]
             for own in shown:
                 yield from _cause(own, everything, with_repo)
             yield from more(len(causes) - len(shown), "cause")
@@ -66,15 +64,10 @@ def _counts(impact: ProviderImpact) -> Text:
     roots = impact.roots
     if not roots:
         return "No root that uses ", code(impact.provider), " was found."
-    counts = Counter[str](root.verdict for root in roots)
-    parts = [
-        Span(f"{counts[name]:,} {name}", style) for name, style in _STYLES.items() if counts[name]
-    ]
-    listed = [part for span in parts for part in (Span(", "), span)][1:]
-    repos = plural(len({root.repo for root in roots}), "repo")
+    repos = {root.repo for root in roots}
     blocked = sum(bool(root.blockers) for root in roots)
     blocking = f" Constraints or locks block {blocked:,}." if blocked else ""
-    return f"{plural(len(roots), 'root')} in {repos}: ", *listed, f".{blocking}"
+    return *verdict_counts([root.verdict for root in roots], "root", len(repos)), blocking
 
 
 def _cause_of(hit: _Hit) -> tuple[str, ...]:
@@ -100,15 +93,15 @@ def _cause(hits: Sequence[_Hit], everything: bool, with_repo: bool) -> Iterator[
     what = prose(first.message)
     if first.subject and first.kind in _BLOCKERS:
         texts = [text for text, _ in Counter(hit.obstacle.subject for hit in hits).most_common()]
-        what = (_BLOCKERS[first.kind], *names(texts, None if everything else _MOST_NAMES), ".")
+        what = (_BLOCKERS[first.kind], *names(texts, None if everything else MOST_NAMES), ".")
     elif first.subject:
         what = (code(first.subject), " ", *what)
     yield Paragraph((Span(plural(_roots(hits), "root"), "strong"), ": ", *what))
     if first.fix:
         yield Paragraph((dim("Fix:"), " ", *prose(first.fix)))
     teams = _grouped(hits, lambda hit: hit.root.owners)
-    shown = teams if everything else teams[:_MOST_TEAMS]
-    yield Bullets([_team(own, None if everything else _MOST_PLACES, with_repo) for own in shown])
+    shown = teams if everything else teams[:MOST_TEAMS]
+    yield Bullets([_team(own, None if everything else MOST_PLACES, with_repo) for own in shown])
     yield from more(len(teams) - len(shown), "team")
 
 

@@ -9,6 +9,7 @@ from scanner.configuration.packages import Missing, Package
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results
 from scanner.expansion.run import Comparing, Options
+from scanner.expansion.terragrunt.config import Config
 from scanner.expansion.terragrunt.finding import Finder
 from scanner.expansion.terragrunt.outputs import OF_UNIT, outputs_of, unknown_outputs
 from scanner.expansion.terragrunt.overlay import Origin
@@ -55,6 +56,9 @@ class Units:
 
     def is_unit(self, directory: str) -> bool:
         return self._finder.is_unit(directory)
+
+    def config(self, directory: str) -> Config | None:
+        return self._finder.config(directory)
 
     def sources(self, directory: str) -> Iterator[tuple[str, Fetched | str]]:
         """Give a unit and all that it depends on, each with its module, if that is at hand."""

@@ -75,7 +75,7 @@ class WorkingCopy:
         places: dict[Place, Place] = {}
 
         def moved(place: Place) -> Place:
-            return places.get(place) or places.setdefault(place, self._place(place))
+            return places.get(place) or places.setdefault(place, self.place_in_repo(place))
 
         results.instances = [each._replace(place=moved(each.place)) for each in results.instances]
         results.calls = {a: c._replace(place=moved(c.place)) for a, c in results.calls.items()}
@@ -99,7 +99,13 @@ class WorkingCopy:
         paths = {self.directory, *results.paths_read}
         results.paths_read = self._files.in_repo(paths, self.package)
 
-    def _place(self, place: Place) -> Place:
+    def place_in_source(self, place: Place) -> Place | None:
+        """Give None unless it is in a file of a remote source."""
+        package, path = self.package.origin(place.file)
+        is_own = place.file in self.generated or package is self._files.repo
+        return None if is_own else Place(path, place.line)
+
+    def place_in_repo(self, place: Place) -> Place:
         if file := self.generated.get(place.file):
             place = file.place
         elif place.file.startswith(("/", "../")):  # It is a file that the user named.

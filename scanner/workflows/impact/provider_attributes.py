@@ -72,7 +72,7 @@ class _Reader:
 
     def instance(self, resource: Resource) -> _Objects | None:
         shape = self._shapes.get(resource.address)
-        return shape and _Objects(resource.address.rpartition(".")[0], shape)
+        return _Objects(resource.address.rpartition(".")[0], shape) if shape else None
 
     def local(self, name: str) -> _Objects | None:
         if name not in self._locals and name in self._module.locals:
@@ -198,7 +198,8 @@ class _Reader:
                 value = None
             elif name in value.shape.names:
                 inside, collections = value.shape.inside(name), value.shape.collection(name)
-                value = inside and _Objects(f"{value.path}.{name}", inside, collections, True)
+                path = f"{value.path}.{name}"
+                value = _Objects(path, inside, collections, True) if inside else None
             else:
                 fix = "Stop using it. The provider's upgrade guide says what takes its place."
                 message = "is referred to, and this version lacks it."

@@ -40,15 +40,18 @@ def _in_repo(place: Place) -> Shown:
     return place, None
 
 
-class Trees(Units):
+class Trees:
     def __init__(self, repo: Package, finder_of: Callable[[str], FindRemote]) -> None:
-        super().__init__(repo, lambda unit: Options(None, False, finder_of(unit), unit))
-        self._package = repo
+        self._package, self._finder_of = repo, finder_of
+        self._units = Units(repo, self._options_for)
+
+    def _options_for(self, directory: str) -> Options:
+        return Options(find_remote=self._finder_of(directory), name=directory)
 
     def loaded_by(self, directory: str) -> Iterator[Loaded]:
         options = self._options_for(directory)
-        if self.is_unit(directory):
-            config, own = self._finder.config(directory), Place(join(directory, UNIT_FILES[-1]), 1)
+        if self._units.is_unit(directory):
+            config, own = self._units.config(directory), Place(join(directory, UNIT_FILES[-1]), 1)
             top = resolved(lambda: _top_of_unit(config, options)) if config else None
             unread = Missing("has Terragrunt settings that tffacts can't work out")
             found, show, place = top or (unread, _in_repo, own)
@@ -67,16 +70,13 @@ def _top_of_unit(config: Config, options: Options) -> tuple[Located | Missing, S
     site = source.place if source else Place(config.file.body.source.name, 1)
     if isinstance(found, Missing):
         return found, _in_repo, site
-    copy = _Copy(config, found, site)
-    name = source.shown() if source else ""
-    return _top(copy.package, copy.directory), lambda place: copy.show(place, name), site
+    copy, name = WorkingCopy(config, found, site), source.shown() if source else ""
 
+    def show(place: Place) -> Shown:
+        remote = copy.place_in_source(place)
+        return copy.place_in_repo(place), _inside(name, remote) if remote else None
 
-class _Copy(WorkingCopy):
-    def show(self, place: Place, source: str) -> Shown:
-        package, path = self.package.origin(place.file)
-        is_own = place.file in self.generated or package is self._files.repo
-        return self._place(place), None if is_own else _inside(source, Place(path, place.line))
+    return _top(copy.package, copy.directory), show, site
 
 
 def _below(
