@@ -55,7 +55,8 @@ def test_calls_are_followed_through_modules_environments_and_units():
         "b/main.tf": ROOT + call("local", "../wrapper") + call("remote", APP),
         "wrapper/main.tf": wrapper,
         "library/main.tf": call("alone"),
-        "unit/terragrunt.hcl": f'terraform {{\n source = "{DB}?ref=v0.9.0"\n}}\ninputs = {{ name = "u" }}',
+        "unit/terragrunt.hcl": f'terraform {{\n source = "{DB}?ref=v0.9.0"\n}}\n'
+        + 'inputs = { name = "u" }',
         "other/main.tf": ROOT + call("db", f"{DB[:-4]}-more.git"),
     }
     found = calls(RENAMED, "--replace", f"{APP}=app", files=files)
@@ -103,6 +104,63 @@ def test_breaks_are_grouped_by_cause_with_their_fixes():
     assert "Callers must stop reading host." in shown
     rows = list(csv.DictReader(impact(new, "--format", "csv").splitlines()))
     assert [row["verdict"] for row in rows] == ["breaks", "breaks", "unchanged", "breaks", "breaks"]
+
+
+def test_a_changed_output_is_followed_through_a_chain_of_units():
+    def reader(name, unit):
+        inputs = "inputs = { x = dependency.d.outputs.host }"
+        return {
+            f"{name}/terragrunt.hcl": f'dependency "d" {{ config_path = "../{unit}" }}\n{inputs}'
+        }
+
+    files = {
+        "db/terragrunt.hcl": "",
+        "db/main.tf": call("db") + 'output "host" { value = module.db.host }\n',
+        **reader("relay", "db"),
+        "relay/main.tf": 'variable "x" {}\noutput "host" { value = var.x }\n',
+        **reader("app", "relay"),
+        "app/variables.tf": 'variable "x" {}',
+        "app/main.tf": 'resource "terraform_data" "a" { triggers_replace = var.x }',
+    }
+    shown = words(impact(OLD.replace("aws_db_instance.rds.address", '"other"'), files=files))
+    assert "1 unknown" in shown and "terraform_data in a unit that depends on the caller" in shown
+    moved = "moved {\n from = aws_db_instance.rds\n to = aws_db_instance.main\n}\n"
+    assert [each["verdict"] for each in calls(RENAMED + moved)] == ["changes"]
+
+
+def test_a_new_check_that_can_not_be_tried_is_unknown():
+    check = 'validation {\n condition = var.insights != "x"\n error_message = "No."\n}'
+    new = OLD.replace("{ default = false }", f"{{\n default = false\n {check}\n}}")
+    files = {
+        "a/main.tf": ROOT + call("a", more="insights = true"),
+        "b/main.tf": ROOT + 'variable "v" {}\n' + call("b", more="insights = var.v"),
+        "c/main.tf": ROOT + call("c", more="count = 0\ninsights = true"),
+    }
+    found = [each["verdict"] for each in calls(new, files=files)]
+    assert found == ["unchanged", "unknown", "unknown"]
+
+
+def test_a_unit_breaks_on_a_new_required_variable_unless_something_may_set_it():
+    inputs = {"a": '{ name = "u" }', "b": '{ name = "u", z = 1 }', "c": "{}"}
+    inputs["d"] = 'jsondecode(run_cmd("inputs"))'
+    unit = f'terraform {{ source = "{DB}" }}\ninputs = '
+    files = {f"{name}/terragrunt.hcl": unit + text for name, text in inputs.items()}
+    found = [each["verdict"] for each in calls(OLD + 'variable "z" {}', files=files)]
+    assert found == ["breaks", "unchanged", "unknown", "unknown"]
+
+
+def test_an_uncalled_module_counts_beside_a_root_that_shares_its_child():
+    local = 'module "w" { source = "../wrapper" }\n'
+    files = {"a/main.tf": ROOT + local, "library/main.tf": local, "wrapper/main.tf": call("db")}
+    assert [each["module"] for each in calls(OLD, files=files)] == ["a", "library"]
+
+
+@pytest.mark.parametrize("to", ["package", "package/part"])
+def test_a_subdirectory_is_found_in_its_package_too(to):
+    write_tree("package", {"main.tf": RENAMED, "part/main.tf": OLD})
+    write_tree("repo", {"main.tf": ROOT + call("db", f"{DB}//part?ref=v1")})
+    done = tffacts("impact", f"{DB}//part", "repo", "--to", to, "--replace", f"{DB}=package")
+    assert "1 unchanged" in done.stdout
 
 
 def test_what_can_not_be_compared_is_never_unchanged():

@@ -32,6 +32,9 @@ VALIDATED = """variable "name" {
   }
 }"""
 READS = 'resource "terraform_data" "of_CALL" { triggers_replace = module.CALL.label }\n'
+UNLABELLED = OLD.replace('"label"', '"title"')
+IDLE_READER = 'resource "terraform_data" "of_CALL" {\n count = 0\n input = %s\n}\n'
+SHOWS = 'output "of_CALL" { value = module.CALL.%s }\n'
 
 # The new module, the call's arguments, more of the caller, and the verdict.
 CASES = {
@@ -47,8 +50,24 @@ CASES = {
     "more": (OLD.replace("= 2", "= 3"), "", "", "changes"),
     "forced": (OLD.replace("v1", "v2"), "", "", "destroys"),
     "output": (OLD.replace("value = var.name", 'value = "z"'), "", READS, "destroys"),
-    "output_unread": (OLD.replace('"label"', '"title"'), "", "", "unchanged"),
-    "output_read": (OLD.replace('"label"', '"title"'), "", READS, "breaks"),
+    "output_unread": (UNLABELLED, "", "", "unchanged"),
+    "output_read": (UNLABELLED, "", READS, "breaks"),
+    "output_idle": (UNLABELLED, "", IDLE_READER % "module.CALL.label", "breaks"),
+    "output_splat": (UNLABELLED, "count = 0", SHOWS.replace(".%s", "[*].label"), "breaks"),
+    "output_keyed": (
+        UNLABELLED,
+        "count = 1",
+        IDLE_READER % "module.CALL[count.index].label",
+        "breaks",
+    ),
+    "output_tried": (UNLABELLED, "", IDLE_READER % "try(module.CALL.label, 1)", "unchanged"),
+    "output_shown": (
+        OLD.replace("value = var.name", 'value = "z"'),
+        "",
+        SHOWS % "label",
+        "changes",
+    ),
+    "output_same": (OLD, "", SHOWS % "id", "unchanged"),
     "dropped": (OLD.replace('"size"', '"n"').replace(".size", ".n"), "size = 1", "", "breaks"),
     "required_off": (OLD + REQUIRED, "count = 0", "", "breaks"),
     "invalid": (OLD.replace('variable "name" { default = "a" }', VALIDATED), "", "", "breaks"),
@@ -91,6 +110,7 @@ def verdict_of_plan(plan, name):
         or each.get("module_address", "").partition("[")[0] == f"module.{name}"
     ]
     actions = {action for each in own for action in each["change"]["actions"]}
+    actions.update(plan["output_changes"].get(f"of_{name}", {}).get("actions", ()))
     is_changed = actions - {"no-op"} or any("previous_address" in each for each in own)
     return "destroys" if "delete" in actions else "changes" if is_changed else "unchanged"
 

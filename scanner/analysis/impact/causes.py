@@ -62,7 +62,10 @@ def _causes(call: CallImpact) -> Iterator[tuple[Cause, Hit]]:
     for change in call.changes:
         if verdict_of(change) == call.verdict:
             place, objects = Place(change.file, change.line), len(change.instances or [change])
-            yield _of_change(change, call.address), Hit(call, place, objects, change.arguments)
+            yield (
+                _of_change(change, call.address, call.module),
+                Hit(call, place, objects, change.arguments),
+            )
 
 
 def _of_problem(problem: NewProblem) -> Cause:
@@ -71,14 +74,16 @@ def _of_problem(problem: NewProblem) -> Cause:
     return Cause("breaks", "", "", f"{message[:1].upper()}{message[1:]}", problem.fix)
 
 
-def _of_change(change: Change, call: str) -> Cause:
+def _of_change(change: Change, call: str, root: str) -> Cause:
     address, paste_in, fix = without_keys(change.address), change.paste_in, change.fix
-    if is_inside(address, call):
+    kind = "a call" if change.is_of_call else "".join(address.split(".")[-2:-1])
+    if change.module != root and kind:
+        subject = f"{kind} in a unit that depends on the caller"
+    elif is_inside(address, call):
         subject = address.removeprefix(f"{call}.") if call else address
     elif address in ("", call):
         subject = ""
     else:
-        kind = "a call" if change.is_of_call else "".join(address.split(".")[-2:-1])
         subject = f"{kind} in the caller"
     if paste_in and call and f"= {call}" in fix:
         paste_in, fix = None, "Each caller needs moved blocks of its own. --format json has them."

@@ -24,6 +24,7 @@ _FIXES = {
     r'has no variable "(.*)"': "Callers must drop the argument `{}`. Or keep the variable.",
     r'requires the variable "(.*)"': "Callers must set `{}`. Or give the variable a default.",
     r'has no (?:output|attribute) "(.*)"': "Callers must stop reading `{}`. Or keep the output.",
+    r"the module does not exist": "Callers must change their `source`. Or keep the directory.",
 }
 # Where Terragrunt would have copied the module to.
 _WORKING_COPY = re.compile(r".*\.terragrunt-cache/")
@@ -81,6 +82,8 @@ def _at_call(change: Change, site: Site) -> Change:
 
 def _problem(change: Change) -> NewProblem:
     message = change.message.removeprefix(_REJECTS)
-    fixes = (fix.format(m[1]) for text, fix in _FIXES.items() if (m := re.search(text, message)))
+    fixes = (
+        fix.format(*m.groups()) for text, fix in _FIXES.items() if (m := re.search(text, message))
+    )
     fix = change.fix or next(fixes, "")
     return NewProblem(change.address, message, change.file, change.line, fix)

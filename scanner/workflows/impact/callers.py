@@ -29,7 +29,8 @@ class Callers:
         roots = {root for root in runnable if code and code.has_installed(root)}
         for path in {module.path for module, call in remote if self._may_lead(call)}:
             above = repo.spread([path]).keys()
-            roots |= (above & runnable) or (above - repo.callers.keys()) or {path}
+            uncalled = above - repo.callers.keys() - repo.run_by_terragrunt
+            roots |= (above & runnable) | uncalled or {path}
         return sorted(roots)
 
     def _is_direct(self, call: ModuleCall) -> bool:
@@ -46,7 +47,7 @@ class Callers:
 
         for request, (leads, missing) in self._remote.rehearse(walk, lambda *_: None).items():
             self._leads[request] = leads
-            self.not_at_hand |= missing
+            self.not_at_hand |= missing - {""}  # A call may lack a source.
 
     def _below(self, top: Request) -> tuple[bool, set[str]]:
         """Tell whether a module leads to this one, and what could not be looked into."""

@@ -1,6 +1,6 @@
 """Judge each call of a module in one repo: expand its root as it is, and as it would be."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -23,7 +23,14 @@ from scanner.terraform.sources import parse_source
 from scanner.terraform.terragrunt_source import parse_unit_source
 from scanner.workflows.diff_environments import sides_of
 from scanner.workflows.evaluating import Side, as_data, with_doubts
-from scanner.workflows.expander import NO_ENVIRONMENT, Expander
+from scanner.workflows.expander import NO_ENVIRONMENT
+from scanner.workflows.impact.interface import interface_changes
+from scanner.workflows.impact.outputs import (
+    OutputWatcher,
+    lost_outputs,
+    output_change,
+    split_outputs,
+)
 from scanner.workflows.impact.switching import Key, Met, Switchboard
 
 _UNREACHED = "The call could not be evaluated. `tffacts expand` on its root says why."
@@ -40,7 +47,7 @@ class CallJudge:
     def __init__(self, repo: RepoView, code: Package, board: Switchboard, config: Config) -> None:
         self._repo, self._board, self._config = repo, board, config
         self._new_expander = partial(
-            Expander, code, lambda: repo.facts.repo, config, board, uses_installed=True
+            OutputWatcher, code, lambda: repo.facts.repo, config, board, uses_installed=True
         )
         self._expander = self._new_expander()
         self._units = {unit.path: unit for unit in repo.units}
@@ -80,9 +87,16 @@ class CallJudge:
             else:
                 changes = value_changes(root, [sides])
             changes += new_conflicts(root, sides, self._repo.by_path.get(directory), site)
-        if not key and old.results.outputs.keys() - now.outputs.keys():
-            changes += self._of_readers(directory)
-        return judged(site, changes)
+        changes, outputs = split_outputs(changes)
+        if why or _is_invalid(changes):
+            return judged(site, changes)
+        changes += interface_changes(root, site, key, old.results, now)
+        outputs += lost_outputs(old.results, now)
+        if outputs and directory in self._units and not _is_invalid(changes):
+            changes += self._of_readers(directory, key)
+        # Beside other changes, those of outputs are mostly their echo.
+        changes = [each for each in changes if each.action != "unneeded"]
+        return judged(site, changes or [output_change(root, each, site.place) for each in outputs])
 
     def _why_unknown(self, met: Met) -> str:
         """Two sides that lack the module would look the same."""
@@ -93,19 +107,25 @@ class CallJudge:
                 return f"The module's {name} version {located.why}. {located.fix}".rstrip()
         return ""
 
-    def _of_readers(self, unit: str) -> Iterator[Change]:
-        """Give what happens to the units that depend on one that lost some outputs."""
-        for reader in self._units:
-            if unit in self._expander.units.needed_by(reader):
-                yield from self._of_reader(reader, unit)
+    def _of_readers(self, unit: str, key: Key) -> Iterator[Change]:
+        """Follow a change of a unit's outputs through the units that depend on it."""
+        # An expander remembers each unit's outputs, so the new side needs its own.
+        expander, changed, seen = self._new_expander(), [unit], {unit}
+        for needed in changed:
+            for reader in self._units:
+                if reader not in seen and needed in self._expander.units.needed_by(reader):
+                    seen.add(reader)
+                    side = Side(self._expander, reader, NO_ENVIRONMENT)
+                    old = _Old(side, side.expand(Comparing()))
+                    with self._board.switching(unit, key):
+                        found = self._of_reader(old, side._replace(expander=expander))
+                    changes, outputs = split_outputs(found)
+                    changed += [reader] if outputs else []
+                    yield from changes
 
-    def _of_reader(self, reader: str, unit: str) -> list[Change]:
-        side = Side(self._expander, reader, NO_ENVIRONMENT)
-        old = _Old(side, side.expand(Comparing()))
-        with self._board.switching(unit, ()):
-            # An expander remembers each unit's outputs.
-            sides, now = _compared(old, side._replace(expander=self._new_expander()), None)
-        root = judged_by(self._config.diff, self._repo.facts.repo, reader)
+    def _of_reader(self, old: _Old, new: Side) -> list[Change]:
+        sides, now = _compared(old, new, None)
+        root = judged_by(self._config.diff, self._repo.facts.repo, new.directory)
         # Only the outputs differ, so a new error in the reader's own files is a certain one.
         errors = [
             root.change("invalid", "error", "", Place(*place), f"{message}.")
@@ -175,6 +195,10 @@ def _as_editable(root: EvaluatedRoot, key: Key, results: Results) -> EvaluatedRo
 
     sites = {names: spot for names, spot in root.sites.items() if not is_own(names)}
     return root._replace(sites=sites, again=root.again and again)
+
+
+def _is_invalid(changes: Sequence[Change]) -> bool:
+    return any(each.action == "invalid" for each in changes)
 
 
 def _undecided(root: Root, site: Site, why: str) -> Change:

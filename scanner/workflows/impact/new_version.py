@@ -12,6 +12,7 @@ from scanner.errors import IncompleteError, InputError, TffactsError
 from scanner.lookups.modules.replacements import Replacements
 from scanner.lookups.wanted import Wanted
 from scanner.secrets.urls import mask_secrets
+from scanner.terraform.named_source import module_address
 from scanner.terraform.package_source import GitPackage, PackageSource, RegistryPackage
 from scanner.terraform.tags import spellings_like
 from scanner.terraform.versions import parse_version
@@ -44,6 +45,9 @@ def is_directory(to: str) -> bool:
 
 class NewDirectory:
     def __init__(self, source: str, directory: str, config: Config) -> None:
+        """For a source with a subdirectory, `directory` may hold that or the whole package."""
+        inner = os.path.join(directory, module_address(source, {}).partition("//")[2])
+        directory = inner if os.path.isdir(os.path.expanduser(inner)) else directory
         alone = replace(config.modules, replace={source: directory})
         self._replacement = Replacements(replace(config, modules=alone), ())
 
