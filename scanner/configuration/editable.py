@@ -88,7 +88,8 @@ class Body(NamedTuple):
         return self.block.labels[0] if self.block.labels else ""
 
     def blocks(self, type: str, labels: int = 0) -> Iterator["Body"]:
-        for index, block in enumerate(self.block.blocks(type, labels)):
+        found: Iterable[NativeBlock | JsonBlock] = self.block.blocks(type, labels)
+        for index, block in enumerate(found):
             yield Body(block, (*self.part, type, index))
 
     def argument(self, name: str) -> Expression | None:
@@ -111,7 +112,7 @@ class Body(NamedTuple):
             return None
         found = (v for k, v in reversed(node.pairs) if isinstance(k, Literal) and k.value == key)
         value = next(found, None)
-        return value and whole.narrowed(value)
+        return None if value is None else whole.narrowed(value)
 
 
 def read_body(path: str, content: bytes) -> Body | None:

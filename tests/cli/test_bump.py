@@ -338,6 +338,24 @@ def test_fetch_changes_nothing_unless_the_server_has_the_version(released):
     assert "?ref=db/v3.0.0" in tffacts(*flags, "3.0.0", *FETCH).stdout
 
 
+def test_only_for_a_provider_counts_every_root_above_a_constraint():
+    pytest.importorskip("grpc")
+    [random] = provider_mirror().glob("*/hashicorp/random/*")
+    tffacts("providers", random.parent)
+    pin = requires('random = "~> 1.0"') + 'resource "random_pet" "p" {}\n'
+    caller = 'module "m" {\n  source = "../shared"\n}\n'
+    files = {
+        "safe/main.tf": pin,
+        "shared/main.tf": pin,
+        "one/main.tf": pin + caller,
+        "two/main.tf": caller + 'resource "random_pet" "p" {\n  gone = 1\n}\n',
+    }
+    checkout("repo", files)
+    done = tffacts("bump", "random", "repo", "--to", random.name, "--only", "unchanged", "--write")
+    assert "--only (breaks): 2 constraints" in done.stderr
+    assert changed() == ["safe/main.tf"]
+
+
 def test_terraform_reads_the_edited_files(released):
     mirror = provider_mirror()
     [version] = {path.name for path in mirror.glob("*/hashicorp/random/*")}
