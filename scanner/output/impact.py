@@ -23,6 +23,7 @@ from scanner.output.impact_parts import (
     MOST_NAMES,
     MOST_PLACES,
     MOST_TEAMS,
+    none_found,
     unread_repos,
     verdict_counts,
 )
@@ -60,7 +61,7 @@ def impact_document(impact: Impact, everything: bool) -> Iterator[Block]:
 def _counts(impact: Impact) -> Text:
     if not impact.calls:
         meant = (" Did you mean ", *names(impact.similar, None), "?") if impact.similar else ()
-        return "No call of ", code(impact.source), " was found.", *meant
+        return "No call of ", code(impact.source), none_found(impact.unread_repos), *meant
     repos = {call.repo for call in impact.calls}
     return verdict_counts([call.verdict for call in impact.calls], "call", len(repos))
 

@@ -28,6 +28,10 @@ def verdict_counts(verdicts: Sequence[str], noun: str, repos: int) -> tuple[str 
     return f"{plural(len(verdicts), noun)} in {plural(repos, 'repo')}: ", *listed, "."
 
 
+def none_found(unread: Sequence[UnreadRepo]) -> str:
+    return " was found in the repos that could be read." if unread else " was found."
+
+
 def unread_repos(unread: Sequence[UnreadRepo], everything: bool) -> Iterator[Block]:
     if unread:
         shown = unread if everything else unread[:MOST_NAMES]

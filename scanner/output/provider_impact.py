@@ -22,6 +22,7 @@ from scanner.output.impact_parts import (
     MOST_NAMES,
     MOST_PLACES,
     MOST_TEAMS,
+    none_found,
     unread_repos,
     verdict_counts,
 )
@@ -63,7 +64,7 @@ def provider_document(impact: ProviderImpact, everything: bool) -> Iterator[Bloc
 def _counts(impact: ProviderImpact) -> Text:
     roots = impact.roots
     if not roots:
-        return "No root that uses ", code(impact.provider), " was found."
+        return "No root that uses ", code(impact.provider), none_found(impact.unread_repos)
     repos = {root.repo for root in roots}
     blocked = sum(bool(root.blockers) for root in roots)
     blocking = f" Constraints or locks block {blocked:,}." if blocked else ""

@@ -219,6 +219,9 @@ def test_the_facts_name_the_callers_and_their_commits(hub):
     Path("facts/acme__two.json").write_text(json.dumps(older))
     done = tffacts("impact", source, "--to", "v2.0.0", code=3)
     assert "1 call in 1 repo" in done.stdout and "as a TARGET" in words(done.stdout)
+    Path("facts/acme__one.json").unlink()
+    shown = words(tffacts("impact", source, "--to", "v2.0.0", code=3).stdout)
+    assert "found in the repos that could be read." in shown and "Did you mean" not in shown
 
 
 def test_no_secret_of_a_source_or_a_value_is_shown():
@@ -239,6 +242,7 @@ def test_no_secret_of_a_source_or_a_value_is_shown():
         ("./modules/db", ".", "tffacts diff --base"),
         (DB, "../absent", "is not a directory"),
         (DB, " ", "--to is empty"),
+        ("git.example.invalid/acme/db", ".", f"For a module, write {DB}."),
     ],
 )
 def test_bad_usage(source, to, message):

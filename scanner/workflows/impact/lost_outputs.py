@@ -14,7 +14,7 @@ from scanner.configuration.module import Call, Module
 from scanner.hcl.parser import nodes
 from scanner.hcl.problems import BadSyntax
 
-_BLOCKS = ("resource", "data", "ephemeral", "output", "module", "provider")
+_BLOCKS = ("resource", "data", "ephemeral", "output", "module", "provider", "check")
 
 
 def reads_of_lost(root: Root, caller: Module, call: Call, lost: set[str]) -> Iterator[Change]:

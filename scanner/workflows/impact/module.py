@@ -55,7 +55,7 @@ def module_impact(request: Request, config: Config, on_progress: OnProgress) -> 
         unread_repos=unread,
         unread_modules=sorted(job.callers.not_at_hand),
         is_replaced=job.is_replaced,
-        similar=[] if job.calls else similar[:_MOST_SIMILAR],
+        similar=[] if job.calls or unread else similar[:_MOST_SIMILAR],
     )
 
 

@@ -63,8 +63,10 @@ class NewSchema:
 
 def recorded_schema(named: str, to: str, snapshots: Path) -> NewSchema:
     source, version = provider_source("", named), parse_version(to.strip().removeprefix("v"))
+    # A repo on a git host has the same form as a provider in a private registry.
+    hint = f" For a module, write git::https://{source}.git." if source.count("/") == 2 else ""
     if version is None:
-        raise InputError(f"--to {to} is not a provider's version, such as 6.2.0.")
+        raise InputError(f"--to {to} is not a provider's version, such as 6.2.0.{hint}")
     snapshot, path = meta.read_provider_schemas(snapshots), snapshots / meta.PROVIDERS_FILE
     held = [(provider_source("", s.address), s) for s in (snapshot.providers if snapshot else ())]
     own = [schema for name, schema in held if name == source and schema.version]
@@ -74,7 +76,7 @@ def recorded_schema(named: str, to: str, snapshots: Path) -> NewSchema:
         else:
             others = ", ".join(sorted({name for name, _ in held} - {source}))
             instead = f" It has {others}." if others else ""
-        cure = RECORD.replace("`", "'")
+        cure = RECORD.replace("`", "'") + ("" if own else hint)
         raise InputError(f"{path} has no schema of {source} {version}.{instead} {cure}")
     schema = max(found, key=lambda each: bool(each.members))
     if not _is_sound(schema):
