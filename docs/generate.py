@@ -21,7 +21,10 @@ METRICS_OUTRO = """\
 
 A rule with no findings has no `tf_findings` series, and neither has one that could not run.
 `tf_rules_not_checked` tells them apart. It covers [house rules](house-rules.md), and also
-`call-invalid` and `value-invalid` once any repo has been scanned with `--values`.
+`call-invalid` and `value-invalid` once any repo has been scanned with `--values`. A rule that
+lacks a snapshot or a repo's details is not in this metric, but `aggregate` and `explain` name it.
+
+`tf_findings` counts [unreached](rules.md#unreached-code) findings like any others.
 
 ## Versions behind
 
@@ -63,7 +66,8 @@ check with nothing to check passes. `hygiene.weights` changes the weights.
 | `described` | 15 | Has a description | Variables and outputs |
 | `parse_clean` | 10 | Has no error | Modules and Terragrunt units |
 
-Rates of 5/6, 1/2, 2/5, 3/4, 4/8 and 4/5 give 65.3.
+Rates of 5/6, 1/2, 2/5, 3/4, 4/8 and 4/5 give 65.3. [`explain`](explain.md#the-score) shows
+where each check fails, and how to fix it.
 
 A Terragrunt unit's call counts in `pinned`, and its errors in `parse_clean`. A unit is no module or
 root: it is in no other check, and not in `tf_modules`, `tf_backend` or `tf_state_locking`.
@@ -104,6 +108,31 @@ repo = "acme/sandbox"
 until = 2027-03-31
 reason = "One person applies it."
 ```
+
+## Unreached code
+
+A finding is *unreached* if no root or Terragrunt unit calls its directory, however indirectly, and
+no repo in the facts calls it by its git or registry source. Reports mark such findings and rank
+them last. They still count in gates, totals and metrics.
+
+A directory of snippets to copy into other roots may have `provider` blocks, but it does not count
+as a root here. It is recognised when its files repeat a provider configuration at least twice, so
+that they can't be loaded together, and it has no `terraform` block, lock file or
+[environments](environments.md), and is not in `scan.root_overrides`.
+
+In JSON and in the `findings` table, `unreached` is true, false, or null if it is unknown. Only true
+is marked. It is never true for:
+
+- A repo with no root or unit, or whose facts have no details.
+- The repo's top directory, a directory with a lock file, and all that they call. They may be
+  published, or run without a backend block.
+- Any directory but snippets, if a call may be hidden: code that may run has a computed source, a
+  syntax error or an unread file, or it calls a skipped directory, or the checkout is partial.
+- `module-credentials` and `state-committed`. A secret in git is exposed even if nothing runs.
+- Accepted findings, and the findings of `diff`.
+
+Within one severity, "Fix first" and `explain` list findings under a directory named `deprecated`,
+`archive`, `archived`, `obsolete` or `retired` after the others. The name alone never marks them.
 """
 
 

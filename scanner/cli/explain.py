@@ -1,11 +1,22 @@
 """`tffacts explain`."""
 
+import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FailOnOption, Format, FormatOption, SnapshotsOption
+from scanner.cli.options import ConfigOption, FailOnOption, Format, SnapshotsOption
+from scanner.cli.who_uses import UsesFormat
+from scanner.errors import InputError
+
+
+class CsvList(StrEnum):
+    FINDINGS = "findings"
+    SCORE = "score"
+    ROOTS = "roots"
+    CALLS = "calls"
 
 
 def explain(
@@ -30,7 +41,7 @@ def explain(
         str | None, typer.Option("--owner", metavar="TEAM", help="Only what this team owns.")
     ] = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Cut no list short, and list untyped variables too.")
+        bool, typer.Option("--all", help="Cut no list short, and list all that costs points.")
     ] = False,
     accepted: Annotated[
         bool, typer.Option("--accepted", help="List the accepted findings, with their reasons.")
@@ -38,8 +49,19 @@ def explain(
     context: Annotated[
         bool, typer.Option("--context", help="Read all of --facts, to add what crosses repos.")
     ] = False,
+    hide_unreached: Annotated[
+        bool, typer.Option("--hide-unreached", help="Hide findings in code that no root reaches.")
+    ] = False,
     fail_on: FailOnOption = None,
-    format: FormatOption = Format.TEXT,
+    format: Annotated[
+        UsesFormat, typer.Option("--format", metavar="FORMAT", help="text, markdown, json or csv.")
+    ] = UsesFormat.TEXT,
+    csv_list: Annotated[
+        CsvList | None,
+        typer.Option(
+            "--list", metavar="LIST", help="For csv: findings (the default), score, roots or calls."
+        ),
+    ] = None,
     snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
@@ -49,15 +71,19 @@ def explain(
       tffacts explain acme/infra
       tffacts explain infra --module live/prod --context
       tffacts explain facts/acme__infra.json --format markdown --fail-on error
+      tffacts explain --owner payments --format csv > findings.csv
     """
     from scanner.analysis.explain.selection import Selection
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
     from scanner.cli.streams import print_warning
     from scanner.cli.unchecked_gate import require_checked
+    from scanner.output.explain.csv_lists import csv_list_text, left_out_of_csv
     from scanner.output.explain.report import explain_document
     from scanner.workflows import explain as workflow
     from scanner.workflows.config_file import load_config
 
+    if csv_list and format is not UsesFormat.CSV:
+        raise InputError("--list chooses the rows of a CSV file. Add --format csv.")
     explanation, warnings = workflow.explain(
         targets or [],
         facts,
@@ -69,6 +95,13 @@ def explain(
     )
     for warning in warnings:
         print_warning(warning)
-    print_report(explanation, explain_document(explanation, everything, accepted), format)
+    shown = workflow.without_unreached(explanation) if hide_unreached else explanation
+    if format is UsesFormat.CSV:
+        name = csv_list or CsvList.FINDINGS
+        if name is CsvList.FINDINGS and (left_out := left_out_of_csv(shown)):
+            print_warning(left_out)
+        sys.stdout.buffer.write(csv_list_text(shown, name, with_accepted=accepted).encode())
+    else:
+        print_report(shown, explain_document(shown, everything, accepted), Format(format.value))
     apply_gate((each.severity for repo in explanation.repos for each in repo.findings), fail_on)
     require_checked((each for repo in explanation.repos for each in repo.not_checked), fail_on)

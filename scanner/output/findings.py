@@ -2,7 +2,7 @@
 
 from scanner.analysis.findings.model import Finding
 from scanner.output.document import Block, Bullets, Item, Paragraph, Span, Text, code, dim
-from scanner.output.phrases import owner_names, place, prose
+from scanner.output.phrases import owner_names, place, prose, severity_counts
 from scanner.output.text import plural
 
 
@@ -19,6 +19,12 @@ def finding_items(
         findings = plural(sum(map(len, rest)), "more finding")
         blocks.append(Paragraph(dim(f"And {findings} with {plural(len(rest), 'other cause')}.")))
     return blocks
+
+
+def unreached_line(findings: list[Finding]) -> str | None:
+    if severities := [each.severity for each in findings if each.unreached]:
+        return f"Ranked last, as no root reaches their code: {severity_counts(severities)}"
+    return None
 
 
 def _by_example(group: list[Finding], with_repo: bool) -> Item:
@@ -39,7 +45,7 @@ def _headline(finding: Finding) -> Text:
     return (
         Span(finding.severity, finding.severity),
         " ",
-        dim(f"{finding.rule}:"),
+        dim(f"{finding.rule} (unreached):" if finding.unreached else f"{finding.rule}:"),
         " ",
         finding.message,
     )

@@ -7,7 +7,7 @@ from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.org.model import OrgReport
 from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Table, code, dim
-from scanner.output.findings import finding_items
+from scanner.output.findings import finding_items, unreached_line
 from scanner.output.phrases import owner_names
 from scanner.output.standings import NO_RELEASES
 from scanner.output.text import and_units, plural
@@ -21,10 +21,12 @@ def summary_document(report: OrgReport, written: Mapping[str, Sequence[Path]]) -
     yield Paragraph(_size(report))
     if report.totals.repos:
         yield Bullets([Item(line) for line in _headlines(report)])
-    yield from not_checked_blocks(report.not_checked, with_repos=True)
     if report.findings:
         yield Heading("Fix first")
         yield from finding_items(by_cause(report.findings), limit=_MOST_CAUSES, with_repo=True)
+    yield from not_checked_blocks(
+        report.all_not_checked, with_repos=True, all_repos=report.totals.repos
+    )
     scored = sorted((r for r in report.repos if r.score is not None), key=lambda r: r.score or 0)
     if len(scored) > 1:
         shown = f" ({_MOST_ROWS} of {len(scored):,})" if len(scored) > _MOST_ROWS else ""
@@ -56,7 +58,10 @@ def _size(report: OrgReport) -> str:
 
 
 def _headlines(report: OrgReport) -> Iterator[str]:
-    yield f"Findings: {finding_counts((f.severity for f in report.findings), report.not_checked)}"
+    severities = (each.severity for each in report.findings)
+    yield f"Findings: {finding_counts(severities, report.all_not_checked)}"
+    if unreached := unreached_line(report.findings):
+        yield unreached
     if report.accepted:
         yield f"Accepted, and not counted: {plural(len(report.accepted), 'finding')}"
     if report.undecided:

@@ -11,9 +11,9 @@ _MOST_NAMES = 3
 
 
 def finding_counts(severities: Iterable[Severity], not_checked: Iterable[NotChecked]) -> str:
-    """Give `2 warnings`, and never a bare `none` if a house rule did not run."""
+    """Give `2 warnings`, and never a bare `none` if a rule did not run."""
     counts = severity_counts(severities)
-    if rules := {each.rule for each in not_checked if each.is_house_rule}:
+    if rules := {each.rule for each in not_checked}:
         found = "none found" if counts == "none" else counts
         return f"{found}, and {plural(len(rules), 'rule')} not checked"
     return counts
@@ -27,8 +27,10 @@ def by_reason(not_checked: Iterable[NotChecked]) -> dict[tuple[str, str], list[s
     return repos
 
 
-def not_checked_blocks(not_checked: Iterable[NotChecked], *, with_repos: bool) -> Iterator[Block]:
-    """Rules that lack the same thing in the same repos share a line."""
+def not_checked_blocks(
+    not_checked: Iterable[NotChecked], *, with_repos: bool, all_repos: int = 0
+) -> Iterator[Block]:
+    """Rules that lack the same thing in the same repos share a line. `all_repos` is a count."""
     rules: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for (rule, reason), repos in by_reason(not_checked).items():
         rules.setdefault((reason, tuple(repos)), []).append(rule)
@@ -38,6 +40,8 @@ def not_checked_blocks(not_checked: Iterable[NotChecked], *, with_repos: bool) -
     items = []
     for (reason, where), alike in rules.items():
         within = (" in ", *names(where, _MOST_NAMES)) if with_repos else ()
+        if len(where) == all_repos > _MOST_NAMES:
+            within = (" in every repo",)
         items.append(Item((*names(alike, None), *within), [reason]))
     yield Bullets(items)
 

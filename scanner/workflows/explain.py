@@ -5,14 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from scanner.analysis.explain.context import Neighbourhood
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.explain.repo import explain_repo
 from scanner.analysis.explain.selection import Selection
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.catalog import built_in_checked, built_in_not_checked, house_checked
-from scanner.analysis.findings.engine import all_findings, in_order
+from scanner.analysis.findings.engine import all_findings
+from scanner.analysis.findings.model import NotChecked
 from scanner.analysis.findings.state_rules import state_shared
+from scanner.analysis.findings.unreached import Reachability
+from scanner.analysis.states import state_claims
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.errors import InputError
@@ -51,31 +56,42 @@ def explain(
     def views(files: Sequence[Path]) -> Iterator[RepoView]:
         return read_views(files, config, snapshots, on_duplicate)
 
+    reachability = Reachability()
+
+    def noting_calls(other: RepoView) -> RepoView:
+        reachability.add_remote_calls(other)
+        return other
+
     repos: Iterable[RepoView] = views(paths)
     if with_context or config.rules:
         repos = list(repos)
     acceptances = Acceptances(config.findings)
     around = None
     if with_context:
-        others = views(_other_files(paths, facts))
+        others = map(noting_calls, views(_other_files(paths, facts)))
         around = Neighbourhood(list(repos), others, config.findings, acceptances)
     house = check_house_rules(repos, config, acceptances)
     moment = now()
     explained, checked, read = [], {}, 0
+    misses_repos = not with_context and (len(facts_files(paths)) > 1 or not _are_all(paths, facts))
     for repo in repos:
         read += 1
+        reachability.add(repo)
         if not selection.admits(repo):
             continue
         name = repo.facts.repo
         own = (
             around.findings(repo) if around else all_findings([repo], config.findings, acceptances)
         )
+        not_checked = [*house.not_checked_in(name), *built_in_not_checked(repo, config)]
+        if misses_repos:
+            not_checked += _states_not_compared(repo, config)
         explained.append(
             explain_repo(
                 repo,
-                in_order(own + house.findings_in(name)),
+                own + house.findings_in(name),
                 accepted=acceptances.accepted_in(name),
-                not_checked=[*house.not_checked_in(name), *built_in_not_checked(repo, config)],
+                not_checked=not_checked,
                 undecided=house.undecided_in(name),
                 selection=selection,
                 context=around.context(repo, selection) if around else None,
@@ -88,9 +104,25 @@ def explain(
         checked[name] = [rule for rule in rules if around or rule != state_shared.name]
     if not explained:
         raise selection.miss()
+    explained = [replace(each, findings=reachability.marked(each.findings)) for each in explained]
     has_all = bool(config.findings.ignore) and len(explained) == read and _are_all(paths, facts)
     warnings = acceptances.warnings(checked, has_all_repos=has_all, is_org=has_all and read > 1)
     return Explained(Explanation(EXPLANATION_VERSION, explained), list(warnings))
+
+
+def without_unreached(explanation: Explanation) -> Explanation:
+    repos = []
+    for repo in explanation.repos:
+        shown = [each for each in repo.findings if not each.unreached]
+        repos.append(replace(repo, findings=shown, hidden=len(repo.findings) - len(shown)))
+    return replace(explanation, repos=repos)
+
+
+def _states_not_compared(repo: RepoView, config: Config) -> Iterator[NotChecked]:
+    severity = config.findings.severity.get(state_shared.name, state_shared.severity)
+    if severity != "off" and state_claims(repo):
+        reason = "States were compared only within the repo. Add --context."
+        yield NotChecked(state_shared.name, severity, repo.facts.repo, reason, is_house_rule=False)
 
 
 def _are_all(paths: Sequence[Path], facts: Path | None) -> bool:

@@ -141,7 +141,7 @@ def test_the_cookbook_finds_the_faults_of_the_demo_org():
     found = {}
     for name in ("analytics", "infra"):
         [repo] = json.loads(tffacts("explain", name, "--format", "json").stdout)["repos"]
-        assert repo["not_checked"] == []
+        assert not any(each["is_house_rule"] for each in repo["not_checked"])
         for each in repo["findings"]:
             found.setdefault(each["rule"], set()).add(each["subject"])
     assert found["db-unprotected"] == {"aws_db_instance.main"}

@@ -46,7 +46,7 @@ def test_json_is_whole():
     infra, site = document["repos"]
     assert (infra["score"], len(infra["roots"]), len(infra["module_calls"])) == (40, 30, 30)
     pinned = {"name": "pinned", "status": "fail", "passed": 0, "total": 30, "weight": 30}
-    assert infra["checks"][0] == pinned | {"gain": 30}
+    assert infra["checks"][0].items() >= (pinned | {"gain": 30}).items()
     assert (site["score"], site["checks"], site["dirty"]) == (None, [], None)
 
 
@@ -192,5 +192,8 @@ def test_context_adds_what_crosses_repos_and_only_it_opens_other_files():
     assert [each["target"] for each in infra["context"]["module_callers"]] == ["modules/a"]
     assert [each["target"] for each in vpc["context"]["module_callers"]] == ["."] * 3
     write_tree("facts", {"acme__broken.json": "{"})
-    assert "state-shared" not in tffacts("explain", "acme/infra").stdout
+    [alone] = explained("acme/infra")["repos"]
+    assert "state-shared" not in [each["rule"] for each in alone["findings"]]
+    [missed] = [each for each in alone["not_checked"] if each["rule"] == "state-shared"]
+    assert "--context" in missed["reason"]
     assert "acme__broken.json" in tffacts("explain", "acme/infra", "--context", code=2).stderr

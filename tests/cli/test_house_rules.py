@@ -38,6 +38,10 @@ def series(name):
     return {each["labels"]["rule"]: each["value"] for each in every if each["name"] == name}
 
 
+def unchecked(repo):
+    return [each for each in repo["not_checked"] if each["is_house_rule"]]
+
+
 def test_each_row_is_a_finding(base):
     calls = rule("select REPO, module, name as message from variables", severity="note")
     repo = explained(base / "values", UNPROTECTED + calls, "--fail-on=error", code=1)
@@ -55,11 +59,12 @@ def test_each_row_is_a_finding(base):
         "message": "aws_db_instance.main[0] in staging: One apply can delete the data.",
         "fix": "Set deletion_protection = true.",
         "cause": "db-unprotected",
+        "unreached": False,
     }
     assert second["subject"] == "staging:aws_db_instance.main[1]"
     [bare] = of_rule(repo, "mine")
     assert (bare["message"], bare["file"], bare["subject"]) == ("protected", None, "")
-    assert (repo["not_checked"], repo["undecided"]) == ([], 0)
+    assert (unchecked(repo), repo["undecided"]) == ([], 0)
 
 
 def test_the_config_changes_a_house_rule_as_any_other(base):
@@ -73,7 +78,7 @@ def test_the_config_changes_a_house_rule_as_any_other(base):
     [left] = of_rule(repo, "db-unprotected")
     assert (left["severity"], left["subject"]) == ("note", "staging:aws_db_instance.main[0]")
     assert [each["reason"] for each in repo["accepted"]] == ["A replica."]
-    assert repo["not_checked"] == []
+    assert unchecked(repo) == []
 
 
 def test_a_rule_that_could_not_run_says_why(base):
@@ -87,7 +92,7 @@ def test_a_rule_that_could_not_run_says_why(base):
     config = "".join(rule(query, f"r{n}") for n, query in enumerate(reasons))
     config += rule("select * from roots where not expanded", "unexpanded", "note")
     repo = explained(base / "plain", config, "--fail-on=error", code=3)
-    said = [each["reason"] for each in repo["not_checked"] if each["is_house_rule"]]
+    said = [each["reason"] for each in unchecked(repo)]
     assert len(said) == len(reasons)
     assert all(part in reason for part, reason in zip(reasons.values(), said, strict=True)), said
     assert "\n" not in said[0]
@@ -106,7 +111,7 @@ def test_duckdb_is_needed_only_for_a_rule(base):
     env = {"PYTHONPATH": str(hidden.resolve())}
     tffacts("aggregate", base / "values", *SINKS, env=env)
     assert not Path("imported").exists()
-    [missed] = explained(base / "values", UNPROTECTED, env=env)["not_checked"]
+    [missed] = unchecked(explained(base / "values", UNPROTECTED, env=env))
     assert "pip install duckdb" in missed["reason"]
 
 
@@ -134,7 +139,8 @@ def test_no_report_calls_an_unchecked_rule_clean_or_fixed(base):
     done = with_config(UNPROTECTED, "aggregate", base / "plain", *options)
     shown = with_config(UNPROTECTED, "explain", base / "plain").stdout
     for text in (done.stdout, shown, Path("metrics/report.md").read_text()):
-        assert "1 rule not checked" in text and "No instances are stored" in text
+        assert "6 rules not checked" in text
+        assert "db-unprotected" in text and "No instances are stored" in text
     assert "0 new, 0 fixed" in done.stdout
     assert series("tf_rules_not_checked") == {"db-unprotected": 1}
     assert "db-unprotected" not in series("tf_findings")

@@ -58,10 +58,12 @@ def test_neither_moved_lines_nor_a_plain_scan_make_a_change(base, now, then):
     assert "0 new, 0 fixed" in done.stdout
 
 
-def test_a_plain_scan_mentions_them_only_on_request(base):
+def test_a_plain_scan_says_that_they_were_not_checked(base):
     done = tffacts("aggregate", base / "plain", "--sink=openmetrics", "--sink=markdown")
-    files = (Path("metrics", name).read_text() for name in ("metrics.prom", "report.md"))
-    for text in (done.stdout, done.stderr, tffacts("explain", base / "plain").stdout, *files):
-        assert "-invalid" not in text
+    assert "-invalid" not in Path("metrics/metrics.prom").read_text()
+    report = Path("metrics/report.md").read_text()
+    for text in (done.stdout, tffacts("explain", base / "plain").stdout, report):
+        assert "call-invalid" in text and "No instances are stored" in text
     repo = explained(base / "plain", "", "--module=call", "--fail-on=error")
-    assert [each["rule"] for each in repo["not_checked"]] == ["call-invalid", "value-invalid"]
+    missed = [each["rule"] for each in repo["not_checked"] if "--values" in each["reason"]]
+    assert missed == ["call-invalid", "value-invalid"]

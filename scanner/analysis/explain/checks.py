@@ -2,6 +2,7 @@
 
 from scanner.analysis.explain.model import CheckResult, Status
 from scanner.analysis.hygiene import Check, tally
+from scanner.analysis.hygiene_failures import CHECK_TEXTS
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import Module
 
@@ -18,6 +19,7 @@ def check_results(checks: list[Check], modules: list[Module], has_roots: bool) -
             total=check.total,
             weight=check.weight,
             gain=check.gain,
+            **CHECK_TEXTS[check.name]._asdict(),
         )
         for check in checks
     ]

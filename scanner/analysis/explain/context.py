@@ -1,9 +1,10 @@
 """What crosses repos: shared state, readers of a state, and callers of a module."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from scanner.analysis.environments import state_deciders
 from scanner.analysis.explain.calls import call_row
 from scanner.analysis.explain.model import Caller, Context, Reader
 from scanner.analysis.explain.selection import Selection
@@ -11,9 +12,11 @@ from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.published import published_at
-from scanner.analysis.states import StateClaim, StateRead, state_claims, state_reads
+from scanner.analysis.states import StateClaim, StateRead, state_claims, state_in, state_reads
+from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
 from scanner.config import FindingsConfig
+from scanner.facts.model import Module
 from scanner.terraform.state_identity import reads
 
 
@@ -30,6 +33,9 @@ class Neighbourhood:
         self._config, self._acceptances = config, acceptances
         self._explained = {_name(repo) for repo in explained}
         self._repos = self._without_details = 0
+        self._unknown_reads = Counter[str]()
+        self._unknown_calls = Counter[str]()
+        self._partly_read = Counter[str]()
         self._claims: list[StateClaim] = []
         self._reads: dict[str, list[StateRead]] = defaultdict(list)
         self._callers: dict[str, list[Caller]] = defaultdict(list)
@@ -54,15 +60,28 @@ class Neighbourhood:
             state_readers=[reader for claim in claims.values() for reader in self._readers(claim)],
             # A call to a directory that is gone is still news to the repo as a whole.
             module_callers=[each for each in callers if selection.is_whole or each.target in paths],
+            unknown_states=[
+                root.path
+                for root in repo.state_holders
+                if root.path in paths and _has_unknown_state(repo, root)
+            ],
+            unknown_reads=_in_others(self._unknown_reads, repo),
+            unknown_calls=_in_others(self._unknown_calls, repo),
+            partly_read=_in_others(self._partly_read, repo),
         )
 
     def _add(self, repo: RepoView) -> None:
         self._repos += 1
         self._without_details += repo.facts.details is None
         self._claims += state_claims(repo)
-        for read in state_reads(repo):
+        known_reads = state_reads(repo)
+        for read in known_reads:
             self._reads[read.state.location].append(read)
+        every_read = sum(len(each.details.remote_states) for each in repo.modules if each.details)
+        self._unknown_reads[_name(repo)] = every_read - len(known_reads)
+        self._partly_read[_name(repo)] = sum(map(may_lack_blocks, repo.directories))
         for module, call in repo.calls():
+            self._unknown_calls[_name(repo)] += call.source_kind == "unknown"
             name, directory = published_at(call)
             if name in self._explained and name != _name(repo):
                 owners = repo.owners_of(module)
@@ -78,6 +97,17 @@ class Neighbourhood:
             for read in candidates
             if read.repo != claim.repo and reads(read.state, claim.state)
         ]
+
+
+def _has_unknown_state(repo: RepoView, root: Module) -> bool:
+    """A library has no state of its own."""
+    if root.path in repo.libraries:
+        return False
+    return not all(state_in(repo, root, each) for each in state_deciders(root))
+
+
+def _in_others(by_repo: Counter[str], repo: RepoView) -> int:
+    return by_repo.total() - by_repo[_name(repo)]
 
 
 def _name(repo: RepoView) -> str:

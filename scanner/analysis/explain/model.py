@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scanner.analysis.findings.model import Accepted, Finding, NotChecked
+from scanner.analysis.hygiene_failures import Failure
 from scanner.analysis.standing import Standing
 from scanner.facts.model import FoundBy, Kind, Locking, Pinned, RootReason, SourceKind
 
@@ -33,6 +34,9 @@ class CheckResult(Struct, frozen=True):
     total: int
     weight: float
     gain: float
+    title: str = ""
+    meaning: str = ""
+    fix: str = ""
 
 
 class RootEnvironment(Struct, frozen=True):
@@ -190,12 +194,21 @@ class Caller(Struct, frozen=True):
 
 
 class Context(Struct, frozen=True):
-    """What `--context` found in other repos. Those without details say nothing of state."""
+    """What `--context` found in other repos. Those without details say nothing of state.
+
+    A reader or a caller may also hide behind the rest. `unknown_states` are this repo's roots and
+    units whose state is not known. The counts are of the other repos: blocks that read a state
+    that is not known, calls to an unknown source, and directories with a broken or unread file.
+    """
 
     other_repos: int
     without_details: int
     state_readers: list[Reader]
     module_callers: list[Caller]
+    unknown_states: list[str] = []
+    unknown_reads: int = 0
+    unknown_calls: int = 0
+    partly_read: int = 0
 
 
 class RepoExplanation(Struct, frozen=True):
@@ -203,7 +216,8 @@ class RepoExplanation(Struct, frozen=True):
 
     `score` is null without Terraform; `dirty` and `skipped_dirs` if not recorded;
     `releases_at` without a release snapshot. `undecided` counts the blocks whose instances a
-    house rule could not see.
+    house rule could not see. `failures` are what costs the score its points. `hidden` counts the
+    findings that `--hide-unreached` left out.
     """
 
     repo: str
@@ -233,6 +247,8 @@ class RepoExplanation(Struct, frozen=True):
     accepted: list[Accepted] = []
     not_checked: list[NotChecked] = []
     undecided: int = 0
+    failures: list[Failure] = []
+    hidden: int = 0
 
 
 class Explanation(Struct, frozen=True):

@@ -22,11 +22,14 @@ from scanner.analysis.explain.upgrades import upgrades
 from scanner.analysis.findings.model import Accepted, Finding, NotChecked
 from scanner.analysis.findings.undecided import UndecidedBlocks
 from scanner.analysis.hygiene import Weights, grade, tally
-from scanner.analysis.places import place_at, place_of
+from scanner.analysis.hygiene_failures import Failure, failures
+from scanner.analysis.places import place_at
 from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
+
+_LACKS = {"provider_constraints": "version", "typed_vars": "type", "described": "description"}
 
 
 def explain_repo(
@@ -47,6 +50,7 @@ def explain_repo(
     is_whole = len(modules) == len(repo.directories)
     hygiene = repo.hygiene if is_whole else grade(tally(modules, has_roots=has_roots), weights)
     calls = [call_row(module, call) for module in modules for call in module.module_calls]
+    failed = list(failures(repo, modules))
     focused = None if selection.path is None else repo.by_directory[selection.path]
     return RepoExplanation(
         repo=facts.repo,
@@ -74,12 +78,13 @@ def explain_repo(
         several_versions=several_versions(calls),
         module_calls=calls,
         diagnostics=list(_problems(repo, modules)),
-        gaps=[gap for module in modules for gap in _gaps(module)],
+        gaps=list(_gaps(failed)),
         focus=focus_on(repo, focused) if focused else None,
         context=context,
         accepted=[each for each in accepted if selection.findings([each.finding])],
         not_checked=not_checked,
         undecided=sum(len(undecided.by_root.get(path, ())) for path in {m.path for m in modules}),
+        failures=failed,
     )
 
 
@@ -143,18 +148,7 @@ def _problems(repo: RepoView, modules: list[Module]) -> Iterator[Problem]:
         yield Problem(path, each.severity, each.summary, each.detail, *place_at(each))
 
 
-def _gaps(module: Module) -> Iterator[Gap]:
-    def gap(address: str, lacks: str) -> Gap:
-        return Gap(module.path, address, lacks, *place_of(module, address))
-
-    for provider in module.providers:
-        if not provider.constraint:
-            yield gap(f"provider.{provider.name}", "version")
-    for variable in module.variables:
-        if not variable.has_type:
-            yield gap(f"var.{variable.name}", "type")
-        if not variable.has_description:
-            yield gap(f"var.{variable.name}", "description")
-    for output in module.outputs:
-        if not output.has_description:
-            yield gap(f"output.{output.name}", "description")
+def _gaps(failed: list[Failure]) -> Iterator[Gap]:
+    for each in failed:
+        if lacks := _LACKS.get(each.check):
+            yield Gap(each.module, each.name, lacks, each.file, each.line)

@@ -16,12 +16,11 @@ from scanner.analysis.published import published_at
 from scanner.analysis.units import is_unit
 from scanner.analysis.unread import damage_to
 from scanner.analysis.view import RepoView
-from scanner.facts.model import Diagnostic, Module, ModuleCall
+from scanner.facts.model import Module, ModuleCall, RepoDetails
 
 # A secret in git is exposed whether or not anything runs the code.
 _EXPOSED_ANYWAY = (module_credentials.name, state_committed.name)
-# `test` is not among them, because it is also the name of an environment.
-_TEST_DATA = frozenset(["testdata", "test-data", "fixtures", "test-fixtures", "__fixtures__"])
+_READ_WHOLE = ("Repeated ", "Module has no source")
 
 
 class _Calls(NamedTuple):
@@ -49,8 +48,9 @@ class Reachability:
 
     def add(self, repo: RepoView) -> None:
         self.add_remote_calls(repo)
-        if repo.facts.details and (repo.roots or repo.units):
-            self._repos[repo.facts.repo.lower()] = _calls_in(repo)
+        # Facts without details don't say which directories and units the scan left out.
+        if (details := repo.facts.details) and (calls := _calls_in(repo, details)).reached:
+            self._repos[repo.facts.repo.lower()] = calls
 
     def add_remote_calls(self, repo: RepoView) -> None:
         """For a repo whose own findings will not be marked."""
@@ -91,9 +91,8 @@ def _closure(start: Iterable[str], callees: Mapping[str, list[str]]) -> set[str]
     return found
 
 
-def _calls_in(repo: RepoView) -> _Calls:
-    details = repo.facts.details
-    skipped = {*details.skipped_dirs} if details else set()
+def _calls_in(repo: RepoView, details: RepoDetails) -> _Calls:
+    skipped = set(details.skipped_dirs)
     callees: dict[str, list[str]] = {path: [] for path in repo.by_directory}
     unsure = {module.path for module in repo.directories if _may_have_lost_calls(module)}
     for module, call in repo.calls():
@@ -103,15 +102,14 @@ def _calls_in(repo: RepoView) -> _Calls:
         elif (call.source_kind == "unknown" and call.source) or skipped & {*lineage(target)}:
             unsure.add(module.path)
     snippets = frozenset(root.path for root in repo.roots if _is_snippets(root))
-    idle = snippets | {module.path for module in repo.modules if _is_test_data(module)}
-    roots = {root.path for root in repo.roots} - idle
+    roots = {root.path for root in repo.roots} - snippets
     reached = frozenset(_closure(roots | {unit.path for unit in repo.units}, callees))
     return _Calls(
         reached,
         others={path: called for path, called in callees.items() if path not in reached},
         unsure=frozenset(unsure),
-        maybe_run=frozenset(_maybe_run(repo)) - idle - reached,
-        is_partly_read=bool(details and (details.partial or details.diagnostics)),
+        maybe_run=frozenset(_maybe_run(repo)) - snippets - reached,
+        is_partly_read=details.partial,
         snippets=snippets,
     )
 
@@ -126,20 +124,23 @@ def _target(module: Module, call: ModuleCall) -> str:
 def _maybe_run(repo: RepoView) -> Iterator[str]:
     """The top directory is what a repo publishes, and a lost block may be a backend."""
     for module in repo.modules:
-        if module.path == "." or _shows_use(module) or _may_have_lost_calls(module):
+        if module.path == "." or _shows_use(module) or _may_have_lost_blocks(module):
             yield module.path
 
 
 def _may_have_lost_calls(module: Module) -> bool:
     if is_unit(module):
         return bool(module.diagnostics) and not module.module_calls
-    return not all(map(_loses_no_call, damage_to(module)))
+    return _may_have_lost_blocks(module) or _repeats(module, "module") > 0
 
 
-def _loses_no_call(error: Diagnostic) -> bool:
-    if error.summary.startswith("Repeated "):
-        return not error.summary.startswith("Repeated module ")
-    return error.summary == "Module has no source"
+def _may_have_lost_blocks(module: Module) -> bool:
+    """Terraform refuses a repeated block or a call with no source, but the file was read whole."""
+    return any(not each.summary.startswith(_READ_WHOLE) for each in damage_to(module))
+
+
+def _repeats(module: Module, block_type: str) -> int:
+    return sum(each.summary.startswith(f"Repeated {block_type} ") for each in module.diagnostics)
 
 
 def _shows_use(module: Module) -> bool:
@@ -153,9 +154,6 @@ def _shows_use(module: Module) -> bool:
 
 def _is_snippets(root: Module) -> bool:
     """Files to copy into other roots one at a time: they clash, and none has a terraform block."""
-    clashes = sum(each.summary.startswith("Repeated provider ") for each in root.diagnostics)
-    return clashes > 1 and not _shows_use(root) and not place_of(root, "terraform").file
-
-
-def _is_test_data(module: Module) -> bool:
-    return not _TEST_DATA.isdisjoint(module.path.lower().split("/")) and not _shows_use(module)
+    if _shows_use(root) or place_of(root, "terraform").file or _may_have_lost_blocks(root):
+        return False
+    return _repeats(root, "provider") > 1  # One repeat is a slip that a real root can have.

@@ -1,18 +1,15 @@
-"""The sections below the first screen: the score's checks, and the lists."""
+"""The sections below the first screen: the lists."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from scanner.analysis.explain.groups import (
     calls_by_version,
-    group_by,
     problems_by_cause,
     roots_by_backend,
 )
 from scanner.analysis.explain.model import (
     Call,
-    CheckResult,
-    Gap,
     Problem,
     RepoExplanation,
     Root,
@@ -34,16 +31,6 @@ _PINNING = {
     "none": Span("unpinned", "warning"),
     "local": dim("local"),
     "unknown": dim("unknown"),
-}
-_STATUSES = {
-    "pass": Span("pass", "good"),
-    "fail": Span("fail", "warning"),
-    "unknown": dim("unknown"),
-}
-_GAPS = {
-    "version": "Providers with no version constraint",
-    "type": "Untyped variables",
-    "description": "Undescribed variables and outputs",
 }
 
 
@@ -162,42 +149,8 @@ def _pinning(call: Call) -> str:
     return call.pinned or "unknown"
 
 
-def score(repo: RepoExplanation) -> Iterator[Block]:
-    if repo.score is None:
-        return
-    rows = [
-        (
-            check.name,
-            _STATUSES[check.status],
-            f"{check.passed:,}/{check.total:,}",
-            f"{check.weight:g}",
-            _gain(check),
-        )
-        for check in repo.checks
-    ]
-    yield Heading(f"Hygiene score: {repo.score:.1f}, the weighted mean of these rates")
-    yield Table(("Check", "Status", "Rate", "Weight", "If fixed"), rows, numeric=(2, 3, 4))
-
-
-def _gain(check: CheckResult) -> str:
-    if check.passed == check.total or not check.weight:
-        return ""
-    return f"+{check.gain:.1f}" if check.gain else "<0.1"
-
-
 def every_finding(causes: list[list[Finding]]) -> Iterator[Block]:
     count = sum(map(len, causes))
     if count > len(causes[:MOST_CAUSES]):
         yield Heading(f"All findings: {count:,}")
         yield from finding_items(causes, limit=None, with_repo=False)
-
-
-def gaps(found: list[Gap]) -> Iterator[Block]:
-    for alike in group_by(found, lambda gap: gap.lacks):
-        yield Heading(f"{_GAPS[alike[0].lacks]}: {len(alike):,}")
-        yield Bullets(
-            [
-                Item(code(group[0].module), [names([gap.address for gap in group], None)])
-                for group in group_by(alike, lambda gap: gap.module)
-            ]
-        )

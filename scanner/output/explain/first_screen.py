@@ -7,7 +7,7 @@ from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import RepoExplanation, Root, Spread, Unit
 from scanner.analysis.findings.model import Finding
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
-from scanner.output.findings import finding_items
+from scanner.output.findings import finding_items, unreached_line
 from scanner.output.phrases import Parts, names, owner_names, place
 from scanner.output.text import ago, and_units, plural
 from scanner.output.unjudged import finding_counts, undecided_line
@@ -93,13 +93,22 @@ def _unknowns(repo: RepoExplanation, limit: int | None) -> Iterator[Text]:
 
 
 def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iterator[Block]:
-    if not causes and repo.score is None:
+    if not causes and repo.score is None and not repo.hidden:
         return
     shown = causes[:MOST_CAUSES]
     cut = f" (top {len(shown)} of {len(causes):,} causes; see --all)" if causes != shown else ""
     counts = finding_counts((each.severity for each in repo.findings), repo.not_checked)
-    yield Heading(f"Problems: {counts}{cut}")
+    yield Heading(f"Problems{' not hidden' if repo.hidden else ''}: {counts}{cut}")
     yield from finding_items(shown, limit=MOST_CAUSES, with_repo=False)
+
+
+def unreached_count(repo: RepoExplanation) -> Iterator[Block]:
+    hidden = f"Hidden, as no root reaches their code: {plural(repo.hidden, 'finding')}"
+    if text := hidden if repo.hidden else unreached_line(repo.findings):
+        line: Parts = (dim(text),)
+        if not repo.context:
+            line += (dim(". "), code("--context"), dim(" looks for callers in every other repo"))
+        yield Paragraph((*line, dim(".")))
 
 
 def accepted_count(repo: RepoExplanation) -> Block:

@@ -1,6 +1,6 @@
 """How a directory relates to the rest of its repo, and a repo to the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import Branch, Caller, Context, Focus, Reader
@@ -24,6 +24,7 @@ _LIBRARY = " It has no backend and is called, so it is a library: rules about ro
 _MARKS = {"above": "calls shown above", "cycle": "cycle", "missing": "not scanned"}
 _TREE_ROWS_PER_ROW = 3
 _DEEPEST_INDENT = 20
+_MOST_NAMES = 3
 
 
 def focus(module: Focus, limit: int | None) -> Iterator[Block]:
@@ -58,11 +59,56 @@ def _branch(branch: Branch) -> str:
 
 
 def context(found: Context, limit: int | None) -> Iterator[Block]:
-    others = plural(found.other_repos, "other repo")
-    yield Heading(f"Readers of its state in {others}: {_count(found.state_readers)}")
-    yield from _by_target([(each.target, _reader(each)) for each in found.state_readers], limit)
-    yield Heading(f"Callers of its modules in {others}: {_count(found.module_callers)}")
-    yield from _by_target([(each.target, _caller(each)) for each in found.module_callers], limit)
+    readers = [(each.target, _reader(each)) for each in found.state_readers]
+    yield from _uses("Readers of its state", found, readers, _unseen_readers(found, limit), limit)
+    callers = [(each.target, _caller(each)) for each in found.module_callers]
+    yield from _uses("Callers of its modules", found, callers, _unseen_callers(found), limit)
+
+
+def _uses(
+    title: str,
+    found: Context,
+    rows: list[tuple[str, Text]],
+    doubts: Iterable[Text],
+    limit: int | None,
+) -> Iterator[Block]:
+    """Say `none` only where nothing could hide one."""
+    if not found.other_repos:
+        yield Heading(f"{title} in other repos: unknown, as the facts hold no other repo")
+        return
+    reasons = list(map(Item, doubts))
+    count = _count(rows)
+    if reasons:
+        count = f"at least {count}" if rows else "can't tell"
+    yield Heading(f"{title} in {plural(found.other_repos, 'other repo')}: {count}")
+    yield from _by_target(rows, limit)
+    if reasons:
+        yield Paragraph("There may be more:" if rows else "None was found, but there may be some:")
+        yield Bullets(reasons)
+
+
+def _unseen_readers(found: Context, limit: int | None) -> Iterator[Text]:
+    if roots := found.unknown_states:
+        start = f"The facts don't say where the state is for {plural(len(roots), 'root')}: "
+        yield start, *names(roots, limit and _MOST_NAMES)
+    if found.unknown_reads:
+        blocks = plural(found.unknown_reads, "block")
+        yield f"Other repos read a state that the facts don't name, in {blocks}"
+    if found.without_details:
+        yield f"The facts of {plural(found.without_details, 'other repo')} don't record state"
+    yield from _partly_read(found)
+
+
+def _unseen_callers(found: Context) -> Iterator[Text]:
+    if found.unknown_calls:
+        yield f"Other repos have {plural(found.unknown_calls, 'call')} to an unknown source"
+    yield from _partly_read(found)
+
+
+def _partly_read(found: Context) -> Iterator[Text]:
+    if found.partly_read:
+        directories = plural(found.partly_read, "directory")
+        yield f"Other repos have {directories} with a broken or unread file"
 
 
 def _by_target(rows: list[tuple[str, Text]], limit: int | None) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scanner.analysis.explain.model import Explanation, RepoExplanation
 from scanner.analysis.findings.causes import by_cause
 from scanner.output.document import Block
-from scanner.output.explain import details, first_screen, relations, releases, upgrades
+from scanner.output.explain import details, first_screen, relations, releases, score, upgrades
 from scanner.output.unjudged import accepted_blocks, not_checked_blocks
 
 _MOST_ROWS = 10
@@ -27,21 +27,20 @@ def _sections(repo: RepoExplanation, everything: bool, with_accepted: bool) -> I
         yield from relations.focus(repo.focus, limit)
         yield from details.environments(repo, limit)
     yield from first_screen.not_known(repo, everything)
-    # Most scans have no --values, so the built-in rules that need it are named only on request.
-    not_checked = (each for each in repo.not_checked if each.is_house_rule or everything)
-    yield from not_checked_blocks(not_checked, with_repos=False)
     yield from first_screen.biggest_problems(repo, causes)
+    yield from first_screen.unreached_count(repo)
     if with_accepted or (everything and repo.accepted):
         yield from accepted_blocks(repo.accepted, None, with_repo=False)
     elif repo.accepted:
         yield first_screen.accepted_count(repo)
     yield from first_screen.backends(repo)
     yield from first_screen.versions(repo.several_versions, everything)
+    yield from not_checked_blocks(repo.not_checked, with_repos=False)
     if repo.context:
         yield from relations.context(repo.context, limit)
     yield from releases.versions_in_use(repo, limit)
     yield from upgrades.provider_upgrades(repo.upgrades, limit)
-    yield from details.score(repo)
+    yield from score.score(repo, everything)
     if everything:
         yield from details.every_finding(causes)
     yield from details.diagnostics(repo.diagnostics, limit)
@@ -50,4 +49,4 @@ def _sections(repo: RepoExplanation, everything: bool, with_accepted: bool) -> I
     if not repo.focus:
         yield from details.calls(repo.module_calls, limit)
     if everything:
-        yield from details.gaps(repo.gaps)
+        yield from score.every_failure(repo)

@@ -1,5 +1,6 @@
 """The `markdown` sink: the org's report, for a job's step summary."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.findings.causes import by_cause
@@ -7,7 +8,7 @@ from scanner.analysis.org.model import Comparison, ModuleUse, OrgReport, ScoreCh
 from scanner.config import Config
 from scanner.output.coverage import coverage_line
 from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
-from scanner.output.findings import finding_items
+from scanner.output.findings import finding_items, unreached_line
 from scanner.output.markdown import render
 from scanner.output.phrases import owner_names
 from scanner.output.standings import NO_RELEASES, STANDING_HEADERS, standing_cells
@@ -54,7 +55,8 @@ def _headline(report: OrgReport) -> Iterator[Block]:
     )
     if totals.score is not None:
         score = Span(f"{totals.score:.1f}", "strong")
-        findings = finding_counts((each.severity for each in report.findings), report.not_checked)
+        severities = (each.severity for each in report.findings)
+        findings = finding_counts(severities, report.all_not_checked)
         if report.accepted:
             findings += f". Accepted, and not counted: {len(report.accepted):,}"
         yield Paragraph(("Hygiene score ", score, f" of 100. Findings: {findings}."))
@@ -74,7 +76,9 @@ def _gaps(report: OrgReport) -> Iterator[Block]:
     yield from _table("Facts without details", ("Repo", "Unknown"), bare)
     if report.undecided:
         yield Paragraph(undecided_line(sum(report.undecided.values())))
-    yield from not_checked_blocks(report.not_checked, with_repos=True)
+    yield from not_checked_blocks(
+        report.all_not_checked, with_repos=True, all_repos=report.totals.repos
+    )
 
 
 def _changes(report: OrgReport) -> Iterator[Block]:
@@ -104,6 +108,8 @@ def _findings(report: OrgReport) -> Iterator[Block]:
     if report.findings:
         yield Heading("Fix first")
         yield from finding_items(by_cause(report.findings), limit=_MOST_CAUSES, with_repo=True)
+    if unreached := unreached_line(report.findings):
+        yield Paragraph(dim(f"{unreached}."))
 
 
 def _teams(report: OrgReport) -> Iterator[Block]:
@@ -117,15 +123,25 @@ def _teams(report: OrgReport) -> Iterator[Block]:
     ]
     headers = ("Team", "Score", "Errors", "Warnings", "Notes", "Repos")
     yield from _table("Teams", headers, rows, numeric=range(1, 6))
+    if any(len(each.owners) > 1 for each in report.findings):
+        yield Paragraph(dim("A finding that several teams own counts here for each of them."))
+    if rows and report.all_not_checked:
+        yield Paragraph(dim("These counts leave out the rules that were not checked."))
 
 
 def _rates(report: OrgReport) -> Iterator[Block]:
+    """A rate is out of the repos, and their roots, that the rule could run on."""
+    roots = {repo.repo: repo.roots for repo in report.repos if repo.score is not None}
+    missed: defaultdict[str, set[str]] = defaultdict(set)
+    for each in report.all_not_checked:
+        if each.repo in roots:
+            missed[each.rule].add(each.repo)
     rows = [
         (
             code(rate.rule),
             f"{rate.findings:,}",
-            _share(rate.repos, report.totals.repos),
-            _share(rate.roots, report.totals.roots),
+            _share(rate.repos, report.totals.repos - len(missed[rate.rule])),
+            _share(rate.roots, report.totals.roots - sum(roots[r] for r in missed[rate.rule])),
         )
         for rate in report.rates
         if rate.findings
