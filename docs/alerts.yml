@@ -50,3 +50,13 @@ groups:
         annotations:
           summary: "Repos in {{ $labels.org }} that the last run failed to scan: {{ $value }}"
           description: Their facts are old or missing. The run's output gives each cause.
+
+      # A rule that did not run has no findings, so TerraformNewErrors can't fire for it.
+      - alert: TerraformRulesNotChecked
+        expr: sum by (org, rule) (tf_rules_not_checked) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: "Repos in {{ $labels.org }} where {{ $labels.rule }} could not run: {{ $value }}"
+          description: The output of tffacts aggregate names the repos and the cause.

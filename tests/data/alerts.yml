@@ -55,6 +55,22 @@ tests:
               summary: "New a errors in more: 2"
               description: tffacts explain gives the file, the owner and the fix of each.
 
+  - name: a rule that could not run, until it runs again
+    interval: 5m
+    input_series:
+      - {series: 'tf_rules_not_checked{org="acme", repo="a", rule="tagged"}', values: 1x36 stale}
+      - {series: 'tf_rules_not_checked{org="acme", repo="b", rule="tagged"}', values: 1x36 stale}
+    alert_rule_test:
+      - {eval_time: 30m, alertname: TerraformRulesNotChecked}
+      - {eval_time: 4h, alertname: TerraformRulesNotChecked}
+      - eval_time: 2h
+        alertname: TerraformRulesNotChecked
+        exp_alerts:
+          - exp_labels: {org: acme, rule: tagged, severity: warning}
+            exp_annotations:
+              summary: "Repos in acme where tagged could not run: 2"
+              description: The output of tffacts aggregate names the repos and the cause.
+
   - name: no metrics
     alert_rule_test:
       - eval_time: 2h

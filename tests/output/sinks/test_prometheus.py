@@ -10,7 +10,7 @@ import requests
 from prometheus_client.openmetrics.parser import text_string_to_metric_families
 
 from tests.analysis.released import released, write_releases
-from tests.builders import run_report, write_facts
+from tests.builders import diagnostic, module, run_report, write_facts
 from tests.harness import PROJECT, program
 from tests.output.sinks.org import EMPTY, HOSTILE, INFRA, ODD, SPELLED, aggregate, written_series
 from tests.servers import eventually, prometheus_program
@@ -67,10 +67,16 @@ def grafana_queries(**variables):
 
 
 def test_prometheus_answers_every_grafana_query(gateway):
-    write_facts(INFRA | {"owners": ["acme/data", "acme/platform"]}, ODD)
+    modules = [*INFRA["modules"], module("template", diagnostics=[diagnostic("template/a.tf")])]
+    write_facts(INFRA | {"owners": ["acme/data", "acme/platform"], "modules": modules}, ODD)
     write_releases(released("git", "example.com/acme/queue", "v1.0.0 v1.1.0"))
     run_report("facts/meta/run.acme.json", infra="scanned")
-    aggregate("json", "pushgateway", config=f'sinks.pushgateway.url = "{gateway}"')
+    config = f"""
+        sinks.pushgateway.url = "{gateway}"
+        findings.ignore = [{{rule = "parse-error", path = "template", reason = "It never runs."}}]
+        rules = [{{name = "tagged", query = "from instances where tags is null"}}]
+    """
+    aggregate("json", "pushgateway", config=config)
     scrape = {
         "job_name": "pushgateway",
         "honor_labels": True,
