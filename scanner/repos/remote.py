@@ -17,7 +17,8 @@ from scanner.repos.urls import GitUrl, check_ref, is_commit_id
 
 _QUIET_FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
 _FETCH = (*_QUIET_FETCH, "--filter=blob:none")
-_FETCH_COMMITS = (*_QUIET_FETCH, "--filter=tree:0", "--update-shallow")
+# Any depth. Given none, git asks a shallow server for its oldest commit in an endless recursion.
+_FETCH_COMMITS = (*_QUIET_FETCH, "--filter=tree:0", f"--depth={2**31 - 1}")
 _SHA256_DIGITS = 64
 # With this as its repo, git reads no config from a checkout that the command happens to run in.
 NO_REPO = Path(os.devnull)

@@ -1,7 +1,7 @@
 """Files that a release wrote stay readable, whole.
 
 Each release that changes a format adds a directory under tests/data/formats, and edits none.
-The first has every format. A later one needs only those that changed.
+The first has every format of its time. A later one needs only those that are new or changed.
 """
 
 import gzip
@@ -16,6 +16,7 @@ from scanner.analysis.metrics import MetricsReport
 from scanner.bundle.model import Bundle
 from scanner.facts import meta, store, values_store
 from scanner.workflows.config_file import load_config
+from scanner.workflows.history import read_history
 from tests.harness import PROJECT, tffacts
 
 RELEASES = sorted(filter(Path.is_dir, (PROJECT / "tests" / "data" / "formats").iterdir()))
@@ -28,7 +29,9 @@ READERS = {
     "metrics.json": lambda path: msgspec.json.decode(path.read_bytes(), type=MetricsReport),
     "bundle.json": lambda path: msgspec.json.decode(path.read_bytes(), type=Bundle),
     "config.toml": load_config,
+    "history.json": read_history,
 }
+FIRST_RELEASE = {"history.json": "0.2.0"}
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -44,7 +47,7 @@ def leaves(value, path=()):
 @pytest.mark.parametrize("pattern", READERS)
 def test_reading_loses_nothing(release, pattern):
     paths = list(release.glob(pattern))
-    assert paths or release != RELEASES[0]
+    assert paths or release.name != FIRST_RELEASE.get(pattern, RELEASES[0].name)
     for path in paths:
         parse = tomllib.loads if path.suffix == ".toml" else json.loads
         stored = dict(leaves(parse(path.read_text(encoding="utf-8"))))
