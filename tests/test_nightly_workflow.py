@@ -1,12 +1,15 @@
-"""The example workflow deploys the dashboard only on request, and only to a private site."""
+"""The example workflow keeps its history, and deploys only on request and to a private site."""
 
+import json
 import os
+import shlex
 import subprocess
 
 import pytest
 import yaml
 
-from tests.harness import PROJECT, program
+from tests.builders import module, repo, write_facts
+from tests.harness import COMMAND, PROJECT, checkout, git, program
 from tests.servers import refusing, scripted
 
 JOBS = yaml.safe_load((PROJECT / "docs/workflows/nightly.yml").read_bytes())["jobs"]
@@ -30,6 +33,30 @@ def test_pages_are_opt_in_and_wait_for_the_guard():
     assert JOBS["publish"]["if"] == "vars.TFFACTS_PAGES == 'true'"
     assert DEPLOY["uses"].startswith("actions/deploy-pages@")
     assert not {"if", "continue-on-error"} & {*GUARD, *DEPLOY}
+
+
+def test_the_history_outlives_each_runner(tmp_path):
+    origin = checkout(tmp_path / "origin", {"README.md": ""})
+    names = ("Restore the history", "Aggregate", "Save the history")
+    steps = [step for step in JOBS["scan"]["steps"] if step.get("name") in names]
+    command = f'tffacts() {{ {shlex.join(COMMAND)} "$@"; }}\n'
+    for night, day in enumerate(["2026-01-01", "2026-01-02", "2026-01-02"]):
+        runner = tmp_path / str(night)
+        git(tmp_path, "clone", "--depth=1", origin.as_uri(), runner / "kept")
+        facts = repo("acme/infra", module("."), scanned_at=f"{day}T03:17:00Z")
+        write_facts(facts, directory=runner / "facts")
+        for step in steps:
+            subprocess.run(
+                [program("bash"), "-e", "-c", command + step["run"]],
+                cwd=runner / step.get("working-directory", "."),
+                env={**os.environ, "GITHUB_STEP_SUMMARY": str(runner / "summary")},
+                check=True,
+            )
+    kept = json.loads(git(origin, "show", "tffacts-history:history.json"))
+    assert kept["days"] == ["2026-01-01", "2026-01-02"]
+    assert git(origin, "ls-tree", "--name-only", "tffacts-history") == "history.json"
+    assert git(origin, "rev-list", "--count", "tffacts-history") == "2"
+    assert JOBS["scan"]["permissions"] == {"contents": "write"}
 
 
 def test_a_private_site_passes():

@@ -1,6 +1,7 @@
 # Scan an org every night, and attach its dashboard to the run. Copy this to .github/workflows/ of a
 # private repo, and set the variable TFFACTS_SOURCE and the secret TFFACTS_TOKEN there. To publish on
-# a private Pages site too, set the variable TFFACTS_PAGES to true. See docs/nightly.md.
+# a private Pages site too, set the variable TFFACTS_PAGES to true. The trend is kept on the branch
+# tffacts-history. See docs/nightly.md.
 name: Terraform facts
 
 on:
@@ -16,6 +17,8 @@ jobs:
   scan:
     runs-on: ubuntu-latest
     timeout-minutes: 180
+    permissions:
+      contents: write # To push the history.
     steps:
       - uses: actions/setup-python@v5
         with:
@@ -56,11 +59,27 @@ jobs:
           path: facts
           key: facts-${{ github.run_id }}-${{ github.run_attempt }}
 
+      # A cache can be evicted at any time, so the history lives on a branch of this repo.
+      - uses: actions/checkout@v4
+        with:
+          path: kept
+
+      - name: Restore the history
+        working-directory: kept
+        run: |
+          found=$(git ls-remote origin refs/heads/tffacts-history)
+          if [ -n "$found" ]; then
+            git fetch --depth 1 origin refs/heads/tffacts-history
+            git switch --detach FETCH_HEAD
+          else
+            git switch --orphan tffacts-history
+          fi
+
       - name: Aggregate
         run: |
           compare=()
           if [ -d baseline ]; then compare=(--baseline baseline); fi
-          tffacts aggregate --sink html --sink markdown "${compare[@]}"
+          tffacts aggregate --sink html --sink markdown --history kept/history.json "${compare[@]}"
           cat metrics/report.md >>"$GITHUB_STEP_SUMMARY"
           mkdir site
           cp metrics/report.html site/index.html
@@ -75,6 +94,15 @@ jobs:
         uses: actions/upload-pages-artifact@v3
         with:
           path: site
+
+      - name: Save the history
+        working-directory: kept
+        run: |
+          git add history.json
+          if ! git diff --cached --quiet; then
+            git -c user.name=tffacts -c user.email=tffacts@example.invalid commit -m "Record a night"
+            git push origin HEAD:refs/heads/tffacts-history
+          fi
 
   publish:
     if: vars.TFFACTS_PAGES == 'true'
