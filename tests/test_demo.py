@@ -13,6 +13,9 @@ def test_demo():
     command = [sys.executable, PROJECT / "docs/demo/run.py"]
     shown = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     assert len(list(Path("build/demo/facts").glob("acme__*.json"))) == 6
+    history = json.loads(Path("build/demo/history.json").read_bytes())
+    scores = [change[1] for change in history["org"]]
+    assert len(history["days"]) == len(scores) == 6 and scores[0] < scores[-1]
     assert Path("build/demo/metrics/metrics.json").is_file()
     for rule in ("parse-error", "state-shared", "state-unlocked", "module-unpinned"):
         assert rule in shown
@@ -32,7 +35,10 @@ def test_demo():
     assert "Wrote 1 moved block to deploy/main.tf" in written
     assert "No destroy or replacement was found." in written
 
-    assert "6 calls in 3 repos: 5 destroys, 1 unknown." in shown and "from = aws_sqs_queue.this" in shown
+    assert (
+        "6 calls in 3 repos: 5 destroys, 1 unknown." in shown
+        and "from = aws_sqs_queue.this" in shown
+    )
 
     page = Path(shown.rpartition("Open the dashboard: ")[2].strip()).read_text(encoding="utf-8")
     baseline = json.loads(re.search(r'"application/json">([^<]*)', page)[1])["baseline"]

@@ -1,7 +1,6 @@
 """Scan the invented org in `acme/`, report on it and review some changes, under `build/demo`."""
 
 import contextlib
-import os
 import shutil
 import subprocess
 import sys
@@ -9,21 +8,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import made_up_past
 import made_up_releases
+from checkouts import Edits, edit, git
 
 ORG = Path(__file__).resolve().parent / "acme"
 OUT = Path("build", "demo")
 DASHBOARD = OUT / "metrics" / "report.html"
 
-Edits = list[tuple[str, str, str]]
-
-# How the org differed at the baseline: a file, its text now, and its text then.
-EARLIER = [
-    ("payments/deploy/versions.tf", "infra/prod.tfstate", "payments.tfstate"),
-    ("infra/live/staging/alerts.tf", '"staging-alerts', '"staging-alerts"'),
-    ("network/prod/main.tf", '  version = "5.16.0"\n', ""),
-    ("analytics/versions.tf", '    dynamodb_table = "terraform-locks"\n', ""),
-]
+PAST = ("--history", "history.json", "--snapshots", "facts/meta", "--sink", "json")
 UNPROTECTED = """select owners, repo, environment, address from instances
   where type = 'aws_db_instance' and (args->>'deletion_protection') is distinct from 'true'
   order by all"""
@@ -32,28 +25,14 @@ RENAME_QUEUE = [("queue/main.tf", '"this"', '"main"'), ("queue/main.tf", ".this.
 RENAME = [("payments/deploy/main.tf", '"aws_db_instance" "ledger"', '"aws_db_instance" "main"')]
 
 
-def tffacts(*args: str, shown: bool = True) -> None:
+def tffacts(*args: str, shown: bool = True, quiet: bool = False) -> None:
     if shown:
         words = (f'"{word}"' if " " in word else word for word in args)
         print("\n$ tffacts", *words, flush=True)
     command = [sys.executable, "-m", "scanner", *args]
-    done = subprocess.run(command, check=False, capture_output=not shown, text=True)
+    done = subprocess.run(command, check=False, capture_output=quiet or not shown, text=True)
     if done.returncode:
         sys.exit(done.stderr or done.returncode)
-
-
-def git(*args: str) -> None:
-    """The user's own settings, such as hooks and signing, stay out of it."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    identity = ["-c", "user.name=Demo", "-c", "user.email=demo@example.com"]
-    subprocess.run(["git", *identity, *args], check=True, env=env)
-
-
-def edit(org: Path, edits: Edits) -> None:
-    for name, old, new in edits:
-        text = (org / name).read_text(encoding="utf-8")
-        (org / name).write_text(text.replace(old, new), encoding="utf-8")
 
 
 @contextlib.contextmanager
@@ -69,16 +48,22 @@ def pull_request(edits: Edits) -> Iterator[None]:
             yield
 
 
-def scan(out: str, edits: Edits) -> None:
-    # Outside any checkout, the facts owe nothing to the git state of the one that holds the demo.
+def scan() -> None:
+    """Scan the org as it is, and then as it was in each earlier month."""
     with tempfile.TemporaryDirectory() as scratch:
-        org = shutil.copytree(ORG, Path(scratch, "acme"))
-        edit(org, edits)
         with contextlib.chdir(scratch):
-            for name in sorted(repo.name for repo in ORG.iterdir() if repo.is_dir()):
-                repo = f"acme/{name}"
-                tffacts("scan", repo, "--repo", repo, "--values", shown=not edits)
-        shutil.copytree(Path(scratch, "facts"), OUT / out)
+            dates = made_up_past.commit(shutil.copytree(ORG, Path("acme")))
+            shutil.copy(ORG.parent / "tffacts.toml", ".")
+            tffacts("scan", "acme", "--values")
+            made_up_releases.write(Path("facts"))
+            print("\nThe demo stays offline: its latest versions are made up.")
+            print(f"So is its git history. These commands run for {len(dates)} past dates:")
+            for date in dates:
+                shown = date == dates[-1]
+                tffacts("scan", "acme", "--values", "--at", date, "--out", "earlier", shown=shown)
+                tffacts("aggregate", "earlier", *PAST, shown=shown, quiet=True)
+        for name in ("facts", "earlier", "history.json", "tffacts.toml"):
+            shutil.move(Path(scratch, name), OUT)
 
 
 def expand() -> None:
@@ -103,13 +88,9 @@ def impact() -> None:
 def main() -> None:
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir(parents=True)
-    scan("earlier", EARLIER)
-    scan("facts", [])
-    made_up_releases.write(OUT / "facts")
-    print("\nThe demo stays offline: its latest versions are made up.")
+    scan()
     with contextlib.chdir(OUT):
-        shutil.copy(ORG.parent / "tffacts.toml", ".")
-        tffacts("aggregate", "--baseline", "earlier")
+        tffacts("aggregate", "--baseline", "earlier", "--history", "history.json")
         print("\nWhich databases have no deletion protection, and whose are they?")
         tffacts("query", UNPROTECTED)
         print("\ntffacts.toml makes that a house rule, db-unprotected.")
