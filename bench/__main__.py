@@ -11,13 +11,14 @@ from bench.aggregate import aggregate
 from bench.bundle import bundle
 from bench.commands import commands
 from bench.expand import expand
+from bench.history import history
 from bench.org import org
 from bench.query import query
 from bench.scan import growth, scan
 
 ON_ANY_REPOS = (scan, commands, expand)
 BENCHMARKS = {
-    each.__name__: each for each in (*ON_ANY_REPOS, growth, aggregate, query, bundle, org)
+    each.__name__: each for each in (*ON_ANY_REPOS, growth, aggregate, history, query, bundle, org)
 }
 
 
