@@ -11,7 +11,12 @@ from scanner.output.findings import finding_items, unreached_line
 from scanner.output.phrases import owner_names
 from scanner.output.standings import NO_RELEASES
 from scanner.output.text import and_units, plural
-from scanner.output.unjudged import finding_counts, not_checked_blocks, undecided_line
+from scanner.output.unjudged import (
+    asks_for_releases,
+    finding_counts,
+    not_checked_blocks,
+    undecided_line,
+)
 
 _MOST_ROWS = 5
 _MOST_CAUSES = 3
@@ -39,7 +44,7 @@ def summary_document(report: OrgReport, written: Mapping[str, Sequence[Path]]) -
         yield Heading("Output")
         yield Bullets([_delivery(sink, paths) for sink, paths in written.items()])
     if scored:
-        if report.releases_at is None:
+        if report.releases_at is None and not asks_for_releases(report.all_not_checked):
             yield NO_RELEASES
         yield Paragraph((dim("Next: "), code(f"tffacts explain {scored[0].repo}")))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from scanner.analysis.findings.model import Accepted, NotChecked, Severity
+from scanner.analysis.findings.model import NO_RELEASE_SNAPSHOT, Accepted, NotChecked, Severity
 from scanner.output.document import Block, Bullets, Heading, Item, Span, Text, code, dim
 from scanner.output.phrases import names, owner_names, place, severity_counts
 from scanner.output.text import plural
@@ -44,6 +44,11 @@ def not_checked_blocks(
             within = (" in every repo",)
         items.append(Item((*names(alike, None), *within), [reason]))
     yield Bullets(items)
+
+
+def asks_for_releases(not_checked: Iterable[NotChecked]) -> bool:
+    """If so, a report need not say again that the latest versions are unknown."""
+    return any(each.reason == NO_RELEASE_SNAPSHOT for each in not_checked)
 
 
 def undecided_line(blocks: int) -> str:

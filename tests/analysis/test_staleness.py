@@ -151,7 +151,7 @@ def test_reports_with_the_snapshot_elsewhere():
     write_releases(*RELEASES, directory="elsewhere")
     for command in ("aggregate", "explain"):
         assert tffacts(command).stdout.count("tffacts releases") == 1
-    assert "\nVersions in use\nLatest versions are unknown" in tffacts("explain").stdout
+    assert "module-outdated\n    Latest versions are unknown" in tffacts("explain").stdout
     assert behind() == {}
     shown = tffacts("explain", "--snapshots=elsewhere", "--format=json").stdout
     versions = json.loads(shown)["repos"][0]["versions"]

@@ -164,7 +164,7 @@ def test_a_rule_that_could_not_run_is_never_clean():
     for text in (summary, Path("metrics/report.md").read_text(), tffacts("explain").stdout):
         assert "none found, and 9 rules not checked" in text
         assert "state-unlocked" in text and "The facts have no details" in text
-        assert "module-outdated" in text and "no release snapshot" in text
+        assert "module-outdated" in text and "Latest versions are unknown" in text
     assert "tf_rules_not_checked" not in Path("metrics/metrics.json").read_text()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scanner.analysis.findings.house import HouseCheck, fix_of, why_of
-from scanner.analysis.findings.model import NO_VALUES, NotChecked, Severity
+from scanner.analysis.findings.model import NO_RELEASE_SNAPSHOT, NO_VALUES, NotChecked, Severity
 from scanner.analysis.findings.rule import Rule
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.undecided import lacks_values
@@ -49,7 +49,7 @@ def _lack(rule: Rule[Any], repo: RepoView) -> str | None:
     if rule.needs_details and repo.facts.details is None:
         return "The facts have no details. Scan with tffacts."
     if rule.needs_releases and not repo.snapshots.catalog.has_snapshot:
-        return "There is no release snapshot. Run 'tffacts releases'."
+        return NO_RELEASE_SNAPSHOT
     if rule.needs_providers and not repo.snapshots.providers:
         return "There is no provider snapshot. Run 'tffacts providers'."
     return NO_VALUES if rule.needs_values and lacks_values(repo) else None

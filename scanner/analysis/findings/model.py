@@ -12,6 +12,7 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 Identity = tuple[str, str, str, str]
 
 NO_VALUES = "No instances are stored. Scan with --values."
+NO_RELEASE_SNAPSHOT = "Latest versions are unknown. Run 'tffacts releases'."
 
 
 class Finding(Struct, frozen=True, gc=False):

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from scanner.analysis.findings.call_rules import module_credentials
 from scanner.analysis.findings.engine import in_order
 from scanner.analysis.findings.file_rules import state_committed
 from scanner.analysis.findings.model import Finding
+from scanner.analysis.hygiene import is_remote
 from scanner.analysis.places import lineage, place_of
 from scanner.analysis.published import published_at
 from scanner.analysis.units import is_unit
@@ -54,7 +55,7 @@ class Reachability:
 
     def add_remote_calls(self, repo: RepoView) -> None:
         """For a repo whose own findings will not be marked."""
-        for _, call in repo.calls():
+        for call in {call.address: call for _, call in repo.calls()}.values():
             name, directory = published_at(call)
             if name:
                 self._called_remotely[name].add(posixpath.normpath(directory))
@@ -96,6 +97,8 @@ def _calls_in(repo: RepoView, details: RepoDetails) -> _Calls:
     callees: dict[str, list[str]] = {path: [] for path in repo.by_directory}
     unsure = {module.path for module in repo.directories if _may_have_lost_calls(module)}
     for module, call in repo.calls():
+        if is_remote(call):
+            continue
         target = _target(module, call)
         if target in repo.by_path:
             callees[module.path].append(target)
@@ -104,11 +107,12 @@ def _calls_in(repo: RepoView, details: RepoDetails) -> _Calls:
     snippets = frozenset(root.path for root in repo.roots if _is_snippets(root))
     roots = {root.path for root in repo.roots} - snippets
     reached = frozenset(_closure(roots | {unit.path for unit in repo.units}, callees))
+    settled = reached | snippets
     return _Calls(
         reached,
         others={path: called for path, called in callees.items() if path not in reached},
         unsure=frozenset(unsure),
-        maybe_run=frozenset(_maybe_run(repo)) - snippets - reached,
+        maybe_run=frozenset(m.path for m in repo.modules if m.path not in settled and _may_run(m)),
         is_partly_read=details.partial,
         snippets=snippets,
     )
@@ -118,14 +122,12 @@ def _target(module: Module, call: ModuleCall) -> str:
     """A source such as `vpc` is refused today, but whoever wrote it meant `./vpc`."""
     if call.source_kind == "unknown" and call.source:
         return posixpath.normpath(posixpath.join(module.path, call.source))
-    return call.address if call.source_kind == "local" else ""
+    return call.address
 
 
-def _maybe_run(repo: RepoView) -> Iterator[str]:
+def _may_run(module: Module) -> bool:
     """The top directory is what a repo publishes, and a lost block may be a backend."""
-    for module in repo.modules:
-        if module.path == "." or _shows_use(module) or _may_have_lost_blocks(module):
-            yield module.path
+    return module.path == "." or _shows_use(module) or _may_have_lost_blocks(module)
 
 
 def _may_have_lost_calls(module: Module) -> bool:

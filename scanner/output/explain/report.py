@@ -6,7 +6,7 @@ from scanner.analysis.explain.model import Explanation, RepoExplanation
 from scanner.analysis.findings.causes import by_cause
 from scanner.output.document import Block
 from scanner.output.explain import details, first_screen, relations, releases, score, upgrades
-from scanner.output.unjudged import accepted_blocks, not_checked_blocks
+from scanner.output.unjudged import accepted_blocks, asks_for_releases, not_checked_blocks
 
 _MOST_ROWS = 10
 
@@ -38,7 +38,8 @@ def _sections(repo: RepoExplanation, everything: bool, with_accepted: bool) -> I
     yield from not_checked_blocks(repo.not_checked, with_repos=False)
     if repo.context:
         yield from relations.context(repo.context, limit)
-    yield from releases.versions_in_use(repo, limit)
+    if not asks_for_releases(repo.not_checked):
+        yield from releases.versions_in_use(repo, limit)
     yield from upgrades.provider_upgrades(repo.upgrades, limit)
     yield from score.score(repo, everything)
     if everything:
