@@ -95,7 +95,9 @@ function trendPlot(points, key, [low, high], label) {
     { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
     ...Object.entries(paths).map(([kind, d]) => trendShape("path", { class: kind, d })),
   );
-  const dots = (known.length > TREND_MOST_DOTS ? known.slice(-1) : known).map((point) =>
+  const isMarked = (point) => known.length <= TREND_MOST_DOTS || point.isLoss || point === previous;
+  const marked = known.filter(isMarked).slice(-TREND_MOST_DOTS);
+  const dots = marked.map((point) =>
     trendShape("circle", {
       class: point.isLoss ? "trend-dot hollow" : "trend-dot",
       cx: `${x(point)}%`,
@@ -133,7 +135,7 @@ function trendPanel({ key, title, better, text }, points) {
     unspoken(
       el(
         "div.trend-dates",
-        [points[0], points.at(-1)].map((point) => el("span", TREND_DATE.format(point.time))),
+        [points[0], points.at(-1)].map((point) => el("span", point.day)),
       ),
     ),
   );
@@ -158,7 +160,7 @@ function trendCaveats(points, step) {
 
 /** List the days on which something changed, and the last. It is built when first opened. */
 function trendTable(points) {
-  const details = el("details.trend-numbers", el("summary", "The numbers as a table"));
+  const details = el("details.trend-numbers", el("summary", "Table of the changes"));
   const cell = (tag, scope, text) => attributed(el(tag, text), { scope });
   const row = (point) =>
     el(
