@@ -9,6 +9,7 @@ from scanner.analysis.findings.model import Accepted, Finding, Identity, NotChec
 from scanner.analysis.hygiene import Check
 from scanner.analysis.metrics import MetricsReport
 from scanner.analysis.org.history import History
+from scanner.analysis.org.inventory import Inventory
 from scanner.analysis.standing import Standing
 from scanner.facts.model import Locking, Pinned, SourceKind
 
@@ -144,7 +145,8 @@ class Skipped(Struct, frozen=True):
 class OrgReport(Struct, frozen=True):
     """Lists have the most pressing first, except `repos`, which is by name.
 
-    `tables` is empty unless a sink asked for them, and `baseline` None unless one was given.
+    `tables` is empty, and `inventory` None, unless a sink asked for it.
+    `baseline` is None unless one was given.
     `releases_at` is when the release snapshot was written, if there is one.
     `blind_rules` lacked the snapshot or the details that they need, so their silence is no zero.
     `all_not_checked` holds every rule that could not run, by repo. `not_checked` is the part to
@@ -169,6 +171,7 @@ class OrgReport(Struct, frozen=True):
     coverage: list[Coverage]
     skipped: list[Skipped]
     tables: list[Table]
+    inventory: Inventory | None
     accepted: list[Accepted]
     not_checked: list[NotChecked]
     all_not_checked: list[NotChecked]

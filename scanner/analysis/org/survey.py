@@ -19,6 +19,7 @@ from scanner.analysis.hygiene import mean_score
 from scanner.analysis.measures import Whole
 from scanner.analysis.metrics import Measurer
 from scanner.analysis.org.baseline import Side, compare
+from scanner.analysis.org.inventory import Inventory
 from scanner.analysis.org.model import Backends, OrgReport, Rate, RepoSummary, Skipped, Totals
 from scanner.analysis.org.modules import ModuleUses
 from scanner.analysis.org.tables import Tables
@@ -72,12 +73,14 @@ def survey(
     skipped: list[Skipped],
     snapshots: Snapshots,
     with_tables: bool,
+    with_inventory: bool = False,
     check_house: CheckHouse | None = None,
     is_whole_org: bool = False,
 ) -> OrgReport:
     measurer, teams, uses = Measurer(config.labels), Teams(config.hygiene.weights), ModuleUses()
     tools = ToolUses()
     tables = Tables() if with_tables else None
+    inventory = Inventory(config) if with_inventory else None
     roots: set[tuple[str, str]] = set()
     acceptances = Acceptances(config.findings)
     checked: dict[str, list[str]] = {}
@@ -85,7 +88,7 @@ def survey(
     expanded: list[str] = []
 
     def gathered(repo: RepoView) -> RepoView:
-        for gatherer in (measurer, teams, uses, tools, tables):
+        for gatherer in (measurer, teams, uses, tools, tables, inventory):
             if gatherer:
                 gatherer.add(repo)
         roots.update((repo.facts.repo, root.path) for root in repo.roots)
@@ -123,6 +126,7 @@ def survey(
         coverage=coverage,
         skipped=skipped,
         tables=tables.finish(metrics, side.findings, comparison) if tables else [],
+        inventory=inventory,
         accepted=accepted,
         not_checked=not_checked,
         all_not_checked=all_not_checked,

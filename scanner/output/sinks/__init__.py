@@ -17,6 +17,7 @@ class Sink(NamedTuple):
     writes: str
     """Its row in docs/dashboards.md."""
     needs_tables: bool = False
+    needs_inventory: bool = False
     stale: str | None = None
     """A glob under `--out` of files that the sink owns. Those it did not just write are stale."""
     url_key: str | None = None
@@ -33,7 +34,7 @@ class Sink(NamedTuple):
 SINKS = [
     Sink("json", "`metrics.json`"),
     Sink("openmetrics", "`metrics.prom`"),
-    Sink("html", "`report.html`, the dashboard"),
+    Sink("html", "`report.html`, the dashboard", needs_inventory=True),
     Sink("markdown", "`report.md`, within the 1 MiB of a GitHub step summary"),
     Sink("csv", "`tables/NAME.csv`", needs_tables=True),
     Sink("parquet", "`tables/NAME.parquet`", needs_tables=True),
