@@ -7,20 +7,13 @@ from importlib.resources import files
 
 import jinja2
 
-_STYLES = ("theme", "layout", "table", "parts")
-# Each comes after those that it imports.
-_SCRIPTS = (
-    *("dom", "words", "data", "route", "select", "parts", "table", "chart", "releases"),
-    *("findings", "repos", "modules", "teams", "rules"),
-    *("freshness", "headline", "overview", "repo", "filters", "main"),
-)
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./\w+\.js";\n', re.MULTILINE)
+_STYLES = ("theme", "layout", "table", "parts", "trend")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";\n', re.MULTILINE)
 
 
 def render(title: str, data: object) -> str:
     style = "".join(_source(f"style/{name}.css") for name in _STYLES)
-    # Joined, the files share one scope. An import left in would be a request.
-    script = "".join(_IMPORT.sub("", _source(f"script/{name}.js")) for name in _SCRIPTS)
+    script = _script("main", set())
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, keep_trailing_newline=True
     )
@@ -33,6 +26,16 @@ def render(title: str, data: object) -> str:
         script=script,
         script_hash=_hash(script),
     )
+
+
+def _script(name: str, joined: set[str]) -> str:
+    """Give a file after those that it imports. Joined, they share one scope and request nothing."""
+    if name in joined:
+        return ""
+    joined.add(name)
+    source = _source(f"script/{name}.js")
+    imported = "".join(_script(each, joined) for each in _IMPORT.findall(source))
+    return imported + _IMPORT.sub("", source)
 
 
 def _source(name: str) -> str:

@@ -1,6 +1,8 @@
 // Build elements. Strings only ever become text nodes, never markup.
 
 const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}]/gu;
+const LONG_NAME = /\S{16}/;
+const AFTER_SEPARATOR = /(?<=[/_])(?=[^/_])|(?<=\w\.)(?=[a-z]{3})/i;
 
 /** Spell out control characters and bidi overrides, which could disguise a name. */
 export function printable(text) {
@@ -10,12 +12,21 @@ export function printable(text) {
   );
 }
 
+/** Let a long name wrap after a slash, an underscore or a dot, and so not inside a word. */
+function wrappable(text) {
+  if (!LONG_NAME.test(text)) return [text];
+  return text
+    .split(AFTER_SEPARATOR)
+    .flatMap((part, index) => (index ? [document.createElement("wbr"), part] : [part]));
+}
+
 /** Replace an element's children. Arrays are flattened; `null` and `false` are left out. */
 export function fill(element, ...children) {
   const fragment = document.createDocumentFragment();
   for (const child of children.flat(Infinity)) {
     if (child == null || child === false) continue;
-    fragment.append(child instanceof Node ? child : printable(String(child)));
+    const parts = child instanceof Node ? [child] : wrappable(printable(String(child)));
+    for (const part of parts) fragment.append(part);
   }
   element.replaceChildren(fragment);
   return element;
@@ -38,3 +49,12 @@ export function attributed(element, attributes) {
 }
 
 export const byId = (id) => document.getElementById(id);
+
+/** An id lets the button keep the focus when the view is drawn again. */
+export function button(id, text, onClick) {
+  const element = attributed(el("button", text), { id, type: "button" });
+  element.addEventListener("click", onClick);
+  return element;
+}
+
+export const option = (value, text = value) => new Option(printable(text), value);

@@ -1,117 +1,160 @@
 // Findings, one row for each cause, and one for each finding once a cause is opened.
-import { byCause, distinct, notChecked, rules, SEVERITIES } from "./data.js";
+import { count, distinct } from "./collections.js";
+import { countColumn, OWNERS, textColumn, WHERE } from "./columns.js";
+import { rules, SEVERITIES } from "./data.js";
 import { el } from "./dom.js";
-import {
-  card,
-  empty,
-  ownerLinks,
-  place,
-  prose,
-  repoLink,
-  separated,
-  severityLabel,
-  severityMark,
-  tag,
-} from "./parts.js";
+import { isFiltered, listExport } from "./list.js";
+import { card, empty, ownerLinks, prose, separated, severityLabel, tag } from "./parts.js";
+import { byCause } from "./ranking.js";
 import { link } from "./route.js";
-import { countColumn, pagedTable } from "./table.js";
-import { number, plural } from "./words.js";
+import { inScope } from "./scope.js";
+import { pagedTable, sorted } from "./table.js";
+import { gapNotes, uncheckedLink, uncheckedRules } from "./unchecked.js";
+import { number, plural, withoutBackticks } from "./words.js";
 
-function causeRoute([{ rule, severity, cause }], { q, owner, repo, status }) {
-  return { view: "findings", q, owner, repo, status, rule, severity, cause };
+const STATUS_TONES = { new: "bad", fixed: "good", accepted: "plain" };
+
+export const ownersKey = ({ owners }) => [...owners].sort().join(", ");
+
+const reachOf = ({ unreached }) => (unreached ? "unreached" : "reached or unknown");
+
+const acceptance = ({ reason, until }) => reason && `${reason}${until ? ` (until ${until})` : ""}`;
+
+export function causeRoute([first], { q, owner, owners, repo, status }) {
+  const { rule, severity, cause } = first;
+  const reach = reachOf(first);
+  return { view: "findings", q, owner, owners, repo, status, rule, severity, cause, reach };
 }
 
-function statusTag(group) {
-  const changed = group.filter((finding) => finding.status);
-  if (!changed.length) return null;
-  const { status } = changed[0];
+export function findingTags(group) {
+  const { status } = group.find((finding) => finding.status) ?? {};
+  const changed = count(group, (finding) => finding.status);
+  const text = changed < group.length ? `${number(changed)} ${status}` : status;
   return [
-    tag(
-      status === "new" ? "bad" : "good",
-      changed.length < group.length ? `${number(changed.length)} ${status}` : status,
-    ),
-    " ",
+    status && [tag(STATUS_TONES[status], text), " "],
+    group[0].unreached && [tag("plain", "unreached"), " "],
   ];
 }
 
-function moreLink(group, state) {
+export function moreLink(group, state) {
   if (group.length === 1) return null;
   const repoCount = distinct(group.map((finding) => finding.repo)).length;
   const spread = repoCount > 1 ? ` in ${plural(repoCount, "repo")}` : "";
   return link(causeRoute(group, state), `${plural(group.length, "place")}${spread}`);
 }
 
-/** One cause in two lines, for the overview. */
-export function causeItem(group, state) {
-  const [first] = group;
-  const where = separated([moreLink(group, state), [repoLink(first.repo), " ", place(first)]]);
-  return el(
-    "li.cause",
-    severityMark(first.severity),
-    el("div.what", statusTag(group), link(causeRoute(group, state), first.message)),
-    el("div.where", where),
-  );
-}
+/** A cause may be empty, so it is `reach` that says that one was opened. */
+const isOpened = (state) => Boolean(state.cause || state.reach);
 
-function findingColumns(state) {
-  const ownersOf = (group) => distinct(group.flatMap((finding) => finding.owners));
+function causeColumns(state) {
   return [
     {
       title: "Severity",
-      sort: ([first]) => SEVERITIES.indexOf(first.severity),
+      value: ([first]) => SEVERITIES.indexOf(first.severity),
       cell: ([first]) => severityLabel(first.severity),
     },
     {
       title: "Rule",
-      sort: ([first]) => first.rule,
+      value: ([first]) => first.rule,
       cell: ([{ rule }]) => el("span.rule", link({ view: "findings", rule }, rule)),
     },
     {
       title: "Problem and fix",
       cell: (group) => [
-        el("p", statusTag(group), group[0].message),
+        el("p", findingTags(group), group[0].message),
         el("p.dim", prose(group[0].fix)),
+        group[0].unreached && el("p.dim", "No root reaches this code."),
+        distinct(group.map(acceptance)).map((why) => why && el("p", "Accepted: ", why)),
       ],
     },
     {
       title: "Where",
-      sort: ([first]) => `${first.repo} ${first.file ?? first.module}`,
-      cell: (group) => [
-        el("p", repoLink(group[0].repo)),
-        el("p.dim", place(group[0])),
-        group.length > 1 && el("p", moreLink(group, state)),
-      ],
+      value: ([first]) => WHERE.value(first),
+      cell: (group) => [WHERE.cell(group[0]), el("p", moreLink(group, state))],
     },
     {
       title: "Owners",
-      sort: ([first]) => first.owners.join(),
-      cell: (group) => ownerLinks(ownersOf(group)),
+      value: ([first]) => OWNERS.value(first),
+      cell: (group) => ownerLinks(distinct(group.flatMap((finding) => finding.owners))),
     },
-    !state.cause && countColumn("Count", (group) => group.length),
+    !isOpened(state) &&
+      countColumn(
+        "Count",
+        (group) => group.length,
+        (group) => causeRoute(group, state),
+      ),
   ].filter(Boolean);
 }
 
-/** Whether an empty list could be for want of a check. */
-export const isUnsure = (state) => notChecked(state).length > 0 || rules.get(state.rule)?.is_blind;
-
 export function noFindings(state) {
-  if (!isUnsure(state)) return "No findings.";
-  const names = state.rule ? [state.rule] : distinct(notChecked(state).map(({ rule }) => rule));
-  return `Nothing was found, but findings may be missing. Not checked: ${names.join(", ")}.`;
+  const missed = uncheckedRules(state);
+  if (rules.get(state.rule)?.severity === "off") return "Not checked.";
+  if (!missed.length) return "No findings.";
+  return `Nothing was found, but findings may be missing. Not checked: ${missed.join(", ")}.`;
 }
 
-export function findingsView(some, state) {
-  const groups = state.cause ? some.map((finding) => [finding]) : byCause(some);
-  const causes = !state.cause && some.length && plural(groups.length, "cause");
+function ruleNotes(state) {
   const rule = rules.get(state.rule);
-  return card(
-    state.status === "fixed"
-      ? "Fixed findings"
-      : state.status === "new"
-        ? "New findings"
-        : "Findings",
-    separated([(some.length || !isUnsure(state)) && plural(some.length, "finding"), causes]),
-    rule && el("p.explainer", el("strong", rule.name), " ", prose(rule.why)),
-    some.length ? pagedTable(findingColumns(state), groups, state) : empty(noFindings(state)),
+  if (!rule) return null;
+  return el(
+    "div.explainer",
+    el("p", el("strong", rule.name), " ", prose(rule.why)),
+    rule.severity === "off" && el("p.dim", "The config turns this rule off."),
+    gapNotes(state),
   );
 }
+
+function drawFindings(some, state, list = FINDINGS) {
+  const columns = causeColumns(state);
+  const grouped = (rows) => (isOpened(state) ? rows.map((finding) => [finding]) : byCause(rows));
+  const groups = grouped(some);
+  const counts = [
+    some.length > 0 && plural(some.length, "finding"),
+    some.length > 0 && !isOpened(state) && plural(groups.length, "cause"),
+    !state.rule && uncheckedLink(state),
+  ];
+  const inOrder = (rows) => sorted(grouped(rows), columns, state).flat();
+  const isNarrowed = isFiltered(list, { ...state, repo: "", rule: "" });
+  const status = Object.keys(STATUS_TONES).find((each) => each === state.status);
+  return card(
+    status ? `${status[0].toUpperCase()}${status.slice(1)} findings` : "Findings",
+    [el("span", separated(counts)), listExport(list, some, state, inOrder)],
+    ruleNotes(state),
+    some.length
+      ? pagedTable(columns, groups, state)
+      : empty(isNarrowed ? "No findings match." : noFindings(state)),
+  );
+}
+
+export const FINDINGS = {
+  view: "findings",
+  title: "Findings",
+  noun: "finding",
+  rows: ({ status }) => inScope[Object.hasOwn(STATUS_TONES, status) ? status : "findings"](),
+  filters: {
+    repo: (each) => each.repo,
+    rule: (each) => each.rule,
+    severity: (each) => each.severity,
+    status: null,
+    cause: (each) => each.cause,
+    reach: reachOf,
+    owners: ownersKey,
+  },
+  // For the search and the exports, in which each finding has a row.
+  columns: [
+    textColumn("Severity", (each) => each.severity),
+    textColumn("Rule", (each) => each.rule),
+    textColumn("Subject", (each) => each.subject),
+    {
+      ...textColumn("Problem", (each) => each.message),
+      words: (each) => [each.message, each.cause],
+    },
+    textColumn("Fix", (each) => withoutBackticks(each.fix)),
+    WHERE,
+    OWNERS,
+    textColumn("Notes", (each) =>
+      [each.status, acceptance(each), each.unreached && "unreached"].filter(Boolean).join(", "),
+    ),
+  ],
+  draw: drawFindings,
+};

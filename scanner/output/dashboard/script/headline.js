@@ -1,19 +1,17 @@
-// The row of figures at the top of the overview.
+// The row of figures at the top of the overview. Each opens what it counts.
 import { meter } from "./chart.js";
-import {
-  distinct,
-  findings,
-  fixedFindings,
-  newFindings,
-  report,
-  repos,
-  rules,
-  sum,
-} from "./data.js";
+import { count, distinct, largestFirst, sum } from "./collections.js";
+import { report } from "./data.js";
+import { lockingLinks } from "./directories.js";
 import { attributed, el } from "./dom.js";
-import { scoreChange, scoreText, separated, severityCounts } from "./parts.js";
+import { instancesIn } from "./instances.js";
+import { countedLink, scoreChange, scoreText, separated, severityCounts } from "./parts.js";
 import { link } from "./route.js";
-import { inflect, number, plural } from "./words.js";
+import { inScope } from "./scope.js";
+import { checkText, scopeScore } from "./score.js";
+import { repoSummaries } from "./summaries.js";
+import { isBlind, uncheckedLink } from "./unchecked.js";
+import { inflect, number } from "./words.js";
 
 function tile(title, figures, ...notes) {
   const body = [el("h2", title), el("p.figures", figures), el("div.notes", notes)];
@@ -22,84 +20,104 @@ function tile(title, figures, ...notes) {
 
 const figure = (value, unit) => el("span.figure", el("b", value), " ", unit);
 
-const countLink = (state, count, unit) => link(state, figure(number(count), unit));
+const figureLink = (state, howMany, unit) => link(state, figure(number(howMany), unit));
 
-function estateTile({ totals }) {
-  const without = repos.length - totals.repos;
+/** Links to the modules, units, resources, calls and instances of some repos. */
+export function contentLinks(summaries, repo) {
+  const counted = (field, noun, state) => {
+    const howMany = sum(summaries, (each) => each[field]);
+    return howMany > 0 && countedLink({ ...state, repo }, howMany, noun);
+  };
+  const instances = sum(inScope.runs(), (run) =>
+    !repo || run.repo === repo ? instancesIn(run) : 0,
+  );
+  return [
+    counted("modules", "module", { view: "directories", kind: "module" }),
+    repo && counted("roots", "root", { view: "directories", kind: "root" }),
+    counted("units", "Terragrunt unit", { view: "directories", kind: "unit" }),
+    counted("resources", "resource", { view: "resources" }),
+    repo && counted("calls", "module call", { view: "calls" }),
+    instances > 0 && countedLink({ view: "types", repo }, instances, "instance"),
+  ];
+}
+
+function estateTile() {
+  const all = repoSummaries();
+  const holding = count(all, (each) => each.hasTerraform);
+  const roots = sum(all, (each) => each.roots);
+  const others = countedLink({ view: "repos", with: "no Terraform" }, all.length - holding, "repo");
   return tile(
     "Terraform",
     [
-      countLink({ view: "repos" }, totals.repos, inflect(totals.repos, "repo")),
-      figure(number(totals.roots), inflect(totals.roots, "root")),
-      totals.units > 0 && figure(number(totals.units), inflect(totals.units, "unit")),
+      figureLink({ view: "repos", with: "Terraform" }, holding, inflect(holding, "repo")),
+      figureLink({ view: "directories", kind: "root" }, roots, inflect(roots, "root")),
     ],
-    el("p", separated([plural(totals.modules, "module"), plural(totals.resources, "resource")])),
-    without > 0 && el("p", `Besides ${plural(without, "repo")} with no Terraform`),
+    el("p", separated(contentLinks(all))),
+    all.length > holding && el("p", "Besides ", others, " with no Terraform"),
   );
 }
 
-function scoreTile({ totals, baseline }) {
-  if (totals.score === null) return tile("Hygiene score", figure("–"), "Nothing to score");
+function scoreTile() {
+  const { score, checks, change } = scopeScore();
+  if (score === null) return tile("Hygiene score", figure("–"), "Nothing to score");
+  const [{ name, gain }] = largestFirst(checks, (check) => check.gain);
+  const worst = link({ view: "score", check: name }, checkText(name).title);
   return tile(
     "Hygiene score",
-    [figure(scoreText(totals.score), "of 100"), scoreChange(baseline?.score)],
-    meter(totals.score, 100),
+    [link({ view: "score" }, figure(scoreText(score), "of 100")), scoreChange(change)],
+    gain > 0 && el("p", `Loses ${gain.toFixed(1)} on: `, worst),
+    meter(score, 100),
   );
 }
 
-function findingsTile({ totals, not_checked }) {
-  const missed = distinct(not_checked.map(({ rule }) => rule)).length;
+function findingsTile() {
+  const open = inScope.findings();
   return tile(
     "Findings",
-    countLink({ view: "findings" }, findings.length, "open"),
-    (findings.length > 0 || !missed) && severityCounts(totals),
-    missed > 0 && el("p", link({ view: "rules" }, `${plural(missed, "rule")} not checked`)),
+    figureLink({ view: "findings" }, open.length, "open"),
+    severityCounts(open),
+    el("p", uncheckedLink({})),
   );
 }
 
-function baselineTile({ baseline }) {
-  const title = "Since the baseline";
-  if (!baseline) return tile(title, figure("–"), "No baseline was given");
+function baselineTile() {
+  const compared = count(repoSummaries(), (each) => each.hasBaseline);
   return tile(
-    title,
+    "Since the baseline",
+    ["new", "fixed"].map((status) =>
+      figureLink({ view: "findings", status }, inScope[status]().length, status),
+    ),
     [
-      countLink({ view: "findings", status: "new" }, newFindings.length, "new"),
-      countLink({ view: "findings", status: "fixed" }, fixedFindings.length, "fixed"),
+      "In the ",
+      countedLink({ view: "repos", with: "a baseline" }, compared, "repo"),
+      " on both sides",
     ],
-    `In the ${plural(baseline.repos, "repo")} on both sides`,
   );
 }
 
-/** A rule that is off, or that had no details to go on, found nothing: that is not zero. */
-export const isChecked = (rule) => rules.get(rule).severity !== "off" && !rules.get(rule).is_blind;
-
-function statesTile({ totals }) {
-  const states = (rule, unit, count) => {
-    const found = findings.filter((finding) => finding.rule === rule);
-    return isChecked(rule)
-      ? countLink({ view: "findings", rule }, count(found), unit)
-      : figure("?", unit);
+function statesTile() {
+  const states = (rule, unit, countOf) => {
+    const found = inScope.findings().filter((finding) => finding.rule === rule);
+    const text = found.length || !isBlind(rule) ? number(countOf(found)) : "?";
+    return link({ view: "findings", rule }, figure(text, unit));
   };
-  const backends = repos.flatMap((repo) => repo.backends);
-  const known = sum(backends, ({ locking, roots }) => (locking === "unknown" ? 0 : roots));
-  const all = sum(backends, ({ roots }) => roots);
-  const holders = totals.units ? `${number(all)} roots and units` : plural(all, "root");
+  const subjects = (found) => distinct(found.map(({ subject }) => subject)).length;
   return tile(
     "States",
     [
-      states(
-        "state-shared",
-        "shared",
-        (found) => distinct(found.map(({ subject }) => subject)).length,
-      ),
+      states("state-shared", "shared", subjects),
       states("state-unlocked", "unlocked", (found) => found.length),
     ],
-    `Locking known in ${number(known)} of ${holders}`,
+    lockingLinks(),
   );
 }
 
 export const headline = () =>
   el(
     "div.tiles",
-    [estateTile, scoreTile, findingsTile, baselineTile, statesTile].map((each) => each(report)),
+    estateTile(),
+    scoreTile(),
+    findingsTile(),
+    report.baseline && baselineTile(),
+    statesTile(),
   );

@@ -1,72 +1,136 @@
-// Remote modules by version, and who calls each version of one.
-import { versionChart, versionName } from "./chart.js";
-import { report } from "./data.js";
+// Remote modules by version, and the calls of one module.
+import { CALLED_MODULE, CALLS, moduleLink, moduleName, versionName } from "./calls.js";
+import { stacked } from "./chart.js";
+import { distinct, groupBy, largestFirst } from "./collections.js";
+import { countColumn, textColumn } from "./columns.js";
 import { el } from "./dom.js";
-import { card, empty, repoLink, separated } from "./parts.js";
-import { latestNote, standingColumns, toolsCard, worstStanding } from "./releases.js";
+import { listCard } from "./list.js";
+import { card, countedLink, empty, separated } from "./parts.js";
+import { latest, LATEST_COLUMNS, toolsCard } from "./releases.js";
 import { link } from "./route.js";
-import { countColumn, pagedTable } from "./table.js";
+import { inRepo, inScope, perScope } from "./scope.js";
 import { plural } from "./words.js";
 
-export const moduleLink = ({ address }) => link({ view: "module", address }, address);
+const MOST_MODULES = 5;
 
-export const moduleReach = (module) =>
-  separated([
-    plural(module.calls, "call"),
-    plural(module.repos, "repo"),
-    plural(module.versions.length, "version"),
-    latestNote(module),
-  ]);
-
-const MODULE_COLUMNS = [
-  {
-    title: "Module",
-    sort: (module) => module.address,
-    cell: (module) => el("strong", moduleLink(module)),
-  },
-  {
-    title: "Source",
-    sort: (module) => module.source_kind,
-    cell: (module) => el("span.rule", module.source_kind),
-  },
-  { title: "Calls by version", cell: (module) => el("div.chart", versionChart(module)) },
-  // Which versions are in use is in the chart.
-  ...standingColumns(worstStanding).slice(1),
-  countColumn("Versions", (module) => module.versions.length),
-  countColumn("Calls", (module) => module.calls),
-  countColumn("Repos", (module) => module.repos),
-];
-
-const CALLER_COLUMNS = [
-  {
-    title: "Version",
-    sort: ({ use }) => use.version,
-    cell: ({ use }) => el("code", versionName(use)),
-  },
-  { title: "Pinned", sort: ({ use }) => use.pinned, cell: ({ use }) => use.pinned || "unknown" },
-  ...standingColumns(({ use }) => use.standing),
-  { title: "Repo", sort: ({ repo }) => repo, cell: ({ repo }) => repoLink(repo) },
-  countColumn("Calls", ({ calls }) => calls),
-];
-
-export function modulesView(some, state) {
-  const aside = `${plural(some.length, "module")}, with calls counted over every repo`;
-  return [
-    card("Remote modules", aside, pagedTable(MODULE_COLUMNS, some, state)),
-    toolsCard(state.repo),
-  ];
+/** `standing` is that of the version which is furthest behind. */
+function moduleUse(address, some, repo) {
+  const versions = largestFirst(
+    groupBy(some, (call) => [versionName(call)]),
+    ([, each]) => each.length,
+  );
+  const standings = versions.map(([, [call]]) => call.standing).filter(Boolean);
+  return {
+    address,
+    repo,
+    kind: some[0].source_kind,
+    calls: some.length,
+    repos: distinct(some.map((call) => call.repo)).length,
+    versions,
+    standing: largestFirst(standings, (each) => each.behind)[0],
+  };
 }
 
-export function moduleView(state) {
-  const module = report.modules.find(({ address }) => address === state.address);
-  if (!module) return card("Module", null, empty("No repo in this report calls that module."));
-  const callers = module.versions.flatMap((use) =>
-    Object.entries(use.repos).map(([repo, calls]) => ({ use, repo, calls })),
+function moduleUses(repo) {
+  const remote = inRepo(inScope.calls(), repo).filter((call) => call.is_remote);
+  return [...groupBy(remote, (call) => [call.address])]
+    .map(([address, some]) => moduleUse(address, some, repo))
+    .sort((a, b) => b.calls - a.calls || b.repos - a.repos);
+}
+
+const moduleUsesInScope = perScope(() => moduleUses());
+
+const callsOf = ({ address, repo }) => ({ view: "module", address, repo });
+
+const versionChart = (use) =>
+  stacked(
+    use.versions.map(([version, some]) => ({
+      label: version,
+      size: some.length,
+      isRisky: some[0].pinned === "none",
+      opens: { ...callsOf(use), version },
+    })),
+    callsOf(use),
   );
-  return card(
-    module.address,
-    moduleReach(module),
-    el("div.padded", versionChart(module)),
-    pagedTable(CALLER_COLUMNS, callers, state),
-  );
+
+const moduleReach = (use) =>
+  separated([
+    countedLink(callsOf(use), use.calls, "call"),
+    !use.repo && countedLink({ ...callsOf(use), sort: "where" }, use.repos, "repo"),
+    use.standing && el("span", "latest ", latest(use.standing)),
+  ]);
+
+export const MODULES = {
+  view: "modules",
+  title: "Remote modules",
+  label: "Modules",
+  noun: "module",
+  rows: ({ repo }) => (repo ? moduleUses(repo) : moduleUsesInScope()),
+  filters: { repo: null },
+  columns: [
+    textColumn(
+      "Module",
+      (use) => use.address,
+      (use) => el("strong", moduleLink(use.address, use.repo)),
+    ),
+    textColumn("Source", (use) => use.kind),
+    {
+      title: "Calls by version",
+      cell: (use) => el("div.chart", versionChart(use)),
+      words: (use) => use.versions.map(([version]) => version),
+      exported: {
+        "Calls by version": (use) =>
+          use.versions.map(([version, some]) => `${version} ×${some.length}`).join(", "),
+      },
+    },
+    ...LATEST_COLUMNS,
+    countColumn(
+      "Versions",
+      (use) => use.versions.length,
+      (use) => ({ ...callsOf(use), sort: "version" }),
+    ),
+    countColumn("Calls", (use) => use.calls, callsOf),
+    countColumn(
+      "Repos",
+      (use) => use.repos,
+      (use) => ({ ...callsOf(use), sort: "where" }),
+    ),
+  ],
+  draw: (rows, state) => [listCard(MODULES, rows, state), toolsCard(state.repo)],
+};
+
+function drawModule(rows, state) {
+  const { address, repo, owner } = state;
+  const all = inRepo(MODULE.rows(state), repo);
+  if (!all.length) {
+    const who = owner ? "This team never calls" : "No repo in this report calls";
+    return card("Module", null, empty(repo ? "That repo never calls" : who, " that module."));
+  }
+  const use = moduleUse(address, all, repo);
+  const chart = all[0].is_remote && el("div.padded", versionChart(use));
+  return [card(address, el("span", moduleReach(use)), chart), listCard(MODULE, rows, state)];
+}
+
+export const MODULE = {
+  ...CALLS,
+  view: "module",
+  title: "Calls",
+  subject: "address",
+  rows: ({ address }) => inScope.calls().filter((call) => moduleName(call) === address),
+  filters: { address: null, repo: CALLS.filters.repo, version: versionName },
+  columns: CALLS.columns.map((each) => (each === CALLED_MODULE ? { ...each, cell: null } : each)),
+  draw: drawModule,
+};
+
+export function modulesCard(title, repo) {
+  const uses = MODULES.rows({ repo });
+  const item = (use) =>
+    el(
+      "li.module",
+      el("div.team-head", el("h3", moduleLink(use.address, repo)), el("p.dim", moduleReach(use))),
+      versionChart(use),
+    );
+  const all =
+    uses.length > 1 && link({ view: "modules", repo }, `All ${plural(uses.length, "module")}`);
+  return uses.length > 0 && card(title, all, el("ul.rows", uses.slice(0, MOST_MODULES).map(item)));
 }

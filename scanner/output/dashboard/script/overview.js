@@ -1,131 +1,58 @@
-// The first screen: what the org has, and what to fix first.
-import { stacked, versionChart } from "./chart.js";
-import {
-  byCause,
-  findings,
-  findingsByOwner,
-  fixedFindings,
-  groupBy,
-  newFindings,
-  report,
-  repos,
-  sum,
-} from "./data.js";
+// The first screen, for the org or for a team: what it has, how it is going, and what to fix first.
+import { report } from "./data.js";
+import { backendsCard } from "./directories.js";
 import { el } from "./dom.js";
-import { causeItem, noFindings } from "./findings.js";
-import { headline, isChecked } from "./headline.js";
-import { moduleLink, moduleReach } from "./modules.js";
-import { card, empty } from "./parts.js";
-import { link } from "./route.js";
-import { hasFindings, rulesView } from "./rules.js";
-import { worklist } from "./teams.js";
-import { plural } from "./words.js";
+import { headline } from "./headline.js";
+import { listCard } from "./list.js";
+import { modulesCard } from "./modules.js";
+import { card } from "./parts.js";
+import { byCause } from "./ranking.js";
+import { RULES } from "./rules.js";
+import { inScope } from "./scope.js";
+import { trend } from "./trend.js";
+import { causeList, worklistCard } from "./worklist.js";
 
-const MOST_TEAMS = 4;
 const MOST_CAUSES = 2;
-const MOST_MODULES = 5;
 const STATE_RULES = ["state-shared", "state-unlocked"];
 
-function worklistCard() {
-  const teams = report.teams.filter(({ owner }) => findingsByOwner.has(owner));
-  const shown = teams.slice(0, MOST_TEAMS);
-  // Fewer teams each get more of the room.
-  const limit = Math.floor((MOST_TEAMS * MOST_CAUSES) / shown.length);
-  return card(
-    "Fix first, by team",
-    link({ view: "teams" }, `All ${plural(report.teams.length, "team")}`),
-    shown.length
-      ? el(
-          "ul.rows",
-          shown.map((team) => worklist(team, limit)),
-        )
-      : empty(report.not_checked.length ? noFindings({}) : "Nothing to fix."),
-  );
+/** The worst causes among each `[findings, filters]`. With none, the headline has said it all. */
+function causesCard(title, lists) {
+  const items = lists
+    .filter(([some]) => some.length)
+    .map(([some, filters]) => el("li", causeList(byCause(some), MOST_CAUSES, filters)));
+  return items.length > 0 && card(title, null, el("ul.rows", items));
 }
 
-/** The worst few causes among some findings, or nothing if there is none. */
-function causeList(some, filters) {
-  const groups = byCause(some);
-  const rest = groups.length - MOST_CAUSES;
-  const more =
-    rest > 0 && el("li.rest", link({ view: "findings", ...filters }, plural(rest, "more cause")));
-  const items = groups.slice(0, MOST_CAUSES).map((group) => causeItem(group, filters));
-  return items.length ? el("li", el("ul", items, more)) : null;
-}
-
-function listsCard(title, lists, otherwise) {
-  return card(title, null, lists.some(Boolean) ? el("ul.rows", lists) : empty(otherwise));
-}
-
-function changesCard() {
-  const lists = [
-    causeList(newFindings, { status: "new" }),
-    causeList(fixedFindings, { status: "fixed" }),
-  ];
-  const hint = ["Give older facts to ", el("code.rule", "--baseline"), " to see what changed."];
-  return listsCard(
-    "New and fixed",
-    lists,
-    report.baseline ? "No finding is new, and none was fixed." : hint,
-  );
-}
-
-function statesCard() {
-  const lists = STATE_RULES.map((rule) =>
-    causeList(
-      findings.filter((each) => each.rule === rule),
-      { rule },
-    ),
-  );
-  const otherwise = STATE_RULES.every(isChecked)
-    ? "No state is known to be shared or unlocked."
-    : "Not fully checked: a rule is off, or the facts lack details.";
-  return listsCard("Shared and unlocked states", lists, otherwise);
-}
-
-function modulesCard() {
-  const item = (module) =>
-    el(
-      "li.module",
-      el("h3", moduleLink(module)),
-      el("p.dim", moduleReach(module)),
-      versionChart(module),
-    );
-  const items = report.modules.slice(0, MOST_MODULES).map(item);
-  return card(
-    "Most used modules",
-    items.length > 0 && link({ view: "modules" }, `All ${plural(report.modules.length, "module")}`),
-    items.length ? el("ul.rows", items) : empty("No repo calls a remote module."),
-  );
-}
-
-function backendsCard() {
-  const byType = groupBy(
-    repos.flatMap((repo) => repo.backends),
-    ({ type }) => [type || "none"],
-  );
-  const parts = [...byType]
-    .map(([label, some]) => ({ label, size: sum(some, ({ roots }) => roots) }))
-    .sort((a, b) => b.size - a.size);
-  const title = report.totals.units ? "Roots and units by backend" : "Roots by backend";
-  return parts.length > 0 && card(title, null, el("div.padded", stacked(parts)));
-}
-
-/** Changes and states get a column of their own only when they have something to list. */
 function columns() {
-  const alerts = [changesCard(), statesCard()];
-  const inventory = [modulesCard(), backendsCard()];
-  if (alerts.some((each) => each.querySelector(".cause"))) {
-    return el("div.columns", worklistCard(), el("div.column", alerts), el("div.column", inventory));
-  }
+  const changes = ["new", "fixed"].map((status) => [inScope[status](), { status }]);
+  const states = STATE_RULES.map((rule) => [
+    inScope.findings().filter((each) => each.rule === rule),
+    { rule },
+  ]);
+  const alerts = [
+    causesCard("New and fixed", changes),
+    causesCard("Shared and unlocked states", states),
+  ];
+  const inventory = [modulesCard("Most used modules"), backendsCard()];
+  const filled = [alerts, inventory].filter((cards) => cards.some(Boolean));
   return el(
-    "div.columns.two",
+    "div.columns",
     worklistCard(),
-    el("div.column", el("div.columns.two", alerts), inventory),
+    filled.map((cards) => el("div.column", cards)),
   );
 }
 
-export function overview(state) {
-  const broken = report.rules.filter(hasFindings);
-  return [headline(), columns(), broken.length > 0 && rulesView(broken, state)];
+export function trendCard(scope, aside) {
+  const chart = report.history && trend(scope);
+  return chart && card("Trend", aside, chart);
+}
+
+export function overview({ owner, hide, sort, order }) {
+  const broken = RULES.rows({}).filter((rule) => rule.findings);
+  return [
+    headline(),
+    trendCard({ team: owner }, hide && "With unreached findings"),
+    columns(),
+    broken.length > 0 && listCard(RULES, broken, { sort, order }),
+  ];
 }

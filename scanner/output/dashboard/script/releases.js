@@ -1,52 +1,58 @@
 // Versions in use beside the latest, from the release snapshot.
+import { groupBy, largestFirst } from "./collections.js";
+import { codeColumn, countColumn, OWNERS, textColumn, unknown, WHERE } from "./columns.js";
 import { report } from "./data.js";
-import { attributed, el } from "./dom.js";
-import { card, tag } from "./parts.js";
-import { countColumn, table } from "./table.js";
+import { el } from "./dom.js";
+import { sideCard } from "./list.js";
+import { explainer, tag } from "./parts.js";
+import { inRepo, inScope } from "./scope.js";
 import { ago, number } from "./words.js";
 
-const unknown = () => el("span.dim", "–");
-
-const staleTag = () =>
-  attributed(tag("wary", "stale"), { title: "The last lookup failed, so this is an older answer" });
-
 export const latest = (standing) =>
-  standing ? [el("code.rule", standing.latest), standing.is_stale && [" ", staleTag()]] : unknown();
+  standing
+    ? [el("code", standing.latest), standing.is_stale && [" ", tag("wary", "last lookup failed")]]
+    : unknown();
 
-/** The standing of the version that is furthest behind, if any is known. */
-export const worstStanding = ({ versions }) =>
-  versions
-    .map((use) => use.standing)
-    .filter(Boolean)
-    .sort((a, b) => b.behind - a.behind)[0];
-
-export function latestNote(module) {
-  const standing = worstStanding(module);
-  return standing && el("span", "latest ", latest(standing));
-}
-
-function behind(standing) {
+function behind({ standing }) {
   if (!standing) return unknown();
-  const count = number(standing.behind);
-  return standing.is_major_behind ? [tag("wary", "major"), " ", count] : count;
+  return [standing.is_major_behind && [tag("wary", "major"), " "], number(standing.behind)];
 }
 
-export function standingColumns(standingOf) {
-  if (!report.releases_at) return [];
-  return [
-    {
-      title: "In use",
-      cell: (row) => (standingOf(row) ? el("code.rule", standingOf(row).in_use) : unknown()),
-    },
-    { title: "Latest", cell: (row) => latest(standingOf(row)) },
-    {
-      title: "Behind",
-      numeric: true,
-      sort: (row) => standingOf(row)?.behind ?? null,
-      cell: (row) => behind(standingOf(row)),
-    },
-  ];
-}
+const IN_USE = codeColumn("In use", (row) => row.standing?.in_use ?? null);
+
+/** For rows that have a `standing`. */
+export const LATEST_COLUMNS = report.releases_at
+  ? [
+      textColumn(
+        "Latest",
+        (row) => row.standing?.latest ?? null,
+        (row) => latest(row.standing),
+      ),
+      {
+        title: "Behind",
+        numeric: true,
+        value: (row) => row.standing?.behind ?? null,
+        cell: behind,
+      },
+    ]
+  : [];
+
+export const STANDING_COLUMNS = report.releases_at ? [IN_USE, ...LATEST_COLUMNS] : [];
+
+const TOOL_NAME = textColumn("Name", (row) => row.tool);
+
+const behindNote = () => explainer("Behind counts the minor and major releases that are newer.");
+
+export const TOOL_PINS = {
+  view: "versions",
+  title: "Terraform and providers, by directory",
+  label: "Versions",
+  noun: "use",
+  rows: inScope.toolPins,
+  filters: { repo: (each) => each.repo, tool: (each) => each.tool, version: IN_USE.value },
+  note: behindNote,
+  columns: [TOOL_NAME, ...STANDING_COLUMNS, WHERE, OWNERS],
+};
 
 /** Terraform and providers, in one repo or with none in all. */
 export function toolsCard(repo) {
@@ -54,13 +60,26 @@ export function toolsCard(repo) {
     const command = el("code.rule", "tffacts releases");
     return el("p.dim", "Latest versions are unknown: ", command, " looks them up.");
   }
-  const uses = report.tools.filter((use) => !repo || Object.hasOwn(use.repos, repo));
-  const columns = [
-    { title: "Name", cell: (use) => el("strong", use.name) },
-    ...standingColumns((use) => use.standing),
-    countColumn("Directories", (use) => (repo ? use.repos[repo] : use.directories)),
-    // The URL holds one order, and it belongs to the view's main table.
-  ].map((column) => ({ ...column, sort: null }));
-  const aside = `Releases looked up ${ago(Date.parse(report.releases_at))}`;
-  return uses.length > 0 && card("Terraform and providers", aside, table(columns, uses));
+  const groups = groupBy(inRepo(inScope.toolPins(), repo), (each) => [
+    `${each.tool} ${each.standing.in_use}`,
+  ]);
+  const uses = [...groups.keys()].sort().map((key) => {
+    const [{ tool, standing }] = groups.get(key);
+    return { tool, standing, size: groups.get(key).length };
+  });
+  const where = countColumn(
+    "Directories",
+    (use) => use.size,
+    (use) => ({ view: "versions", repo, tool: use.tool, version: IN_USE.value(use) }),
+  );
+  return (
+    uses.length > 0 &&
+    sideCard(
+      "Terraform and providers",
+      `Releases looked up ${ago(Date.parse(report.releases_at))}`,
+      [TOOL_NAME, ...STANDING_COLUMNS, where],
+      largestFirst(uses, (use) => use.standing.behind),
+      behindNote(),
+    )
+  );
 }

@@ -1,124 +1,56 @@
-// One repo: its score's checks, backends, modules in use and findings.
-import { meter, versionChart } from "./chart.js";
-import { repos, scoreChanges, sum } from "./data.js";
+// One repo: its score's checks, trend, findings, backends and modules in use.
+import { reposByName } from "./data.js";
+import { backendsCard } from "./directories.js";
 import { el } from "./dom.js";
-import { findingsView } from "./findings.js";
-import { moduleLink } from "./modules.js";
-import {
-  card,
-  empty,
-  ownerLinks,
-  scoreChange,
-  scoreText,
-  separated,
-  severityLabel,
-  tag,
-} from "./parts.js";
-import { latestNote, toolsCard } from "./releases.js";
-import { repoTags, scannedAt } from "./repos.js";
+import { FINDINGS } from "./findings.js";
+import { contentLinks } from "./headline.js";
+import { select } from "./list.js";
+import { modulesCard } from "./modules.js";
+import { trendCard } from "./overview.js";
+import { card, empty, ownerLinks, separated } from "./parts.js";
+import { place } from "./places.js";
+import { toolsCard } from "./releases.js";
+import { repoTags } from "./repos.js";
 import { link } from "./route.js";
-import { selectFindings, selectModules } from "./select.js";
-import { table } from "./table.js";
-import { ago, number, plural } from "./words.js";
+import { scoreCard } from "./score.js";
+import { repoSummaries } from "./summaries.js";
+import { ago } from "./words.js";
 
-const MOST_CALLED = 4;
+const REPO_FINDINGS = { ...FINDINGS, subject: "repo" };
 
-const CHECK_COLUMNS = [
-  { title: "Check", cell: (check) => el("code.rule", check.name) },
-  {
-    title: "Status",
-    cell: ({ status }) => tag({ pass: "good", fail: "wary" }[status] ?? "plain", status),
-  },
-  {
-    title: "Passed",
-    numeric: true,
-    cell: ({ passed, total }) =>
-      total
-        ? el("div.rate", `${number(passed)} of ${number(total)}`, meter(passed, total))
-        : el("span.dim", "none to check"),
-  },
-  { title: "Weight", numeric: true, cell: (check) => check.weight },
-  { title: "If fixed", numeric: true, cell: ({ gain }) => (gain ? `+${gain.toFixed(1)}` : "–") },
-];
-
-const BACKEND_COLUMNS = [
-  { title: "Backend", cell: ({ type }) => el("code", type || "none") },
-  {
-    title: "Locking",
-    cell: ({ locking }) => (locking === "off" ? severityLabel("warning", "off") : locking),
-  },
-  { title: "Roots", numeric: true, cell: ({ roots }) => number(roots) },
-];
-
-function repoHead(repo) {
+function repoHead(summary, owner) {
+  const { repo, commit } = summary;
   const facts = [
-    repo.commit && el("code", repo.commit.slice(0, 10)),
-    `scanned ${ago(scannedAt(repo))}`,
-    plural(repo.modules, "module"),
-    plural(repo.roots, "root"),
-    repo.units > 0 && plural(repo.units, "Terragrunt unit"),
-    plural(repo.resources, "resource"),
-    plural(repo.module_calls, "module call"),
+    commit && place({ repo, module: "." }, commit.slice(0, 10)),
+    `scanned ${ago(summary.scannedAt)}`,
+    ...contentLinks([summary], repo),
   ];
+  const whole = link({ view: "repo", repo, owner: "" }, "See the whole repo");
   return el(
     "div.repo-head",
-    el("h2", repo.repo, repoTags(repo)),
-    el("p.dim", separated([ownerLinks(repo.owners), ...facts])),
+    el("h2", repo, repoTags(summary)),
+    el("div.dim", separated([ownerLinks(summary.owners), ...facts])),
+    owner && summary.isPart && el("p", `Only what ${owner} owns is shown. `, whole),
   );
 }
 
-function scoreCard({ repo, score, checks }) {
-  if (score === null) return card("Hygiene score", null, empty("This repo holds no Terraform."));
-  const aside = [
-    scoreChange(scoreChanges.get(repo)),
-    " ",
-    el("b.score", scoreText(score)),
-    " of 100",
-  ];
-  return card("Hygiene score", aside, table(CHECK_COLUMNS, checks));
-}
-
-function lockingCard({ backends }) {
-  return card(
-    "Backends",
-    null,
-    backends.length ? table(BACKEND_COLUMNS, backends) : empty("This repo has no root."),
-  );
-}
-
-/** A module's use, counting only one repo's calls. */
-function useWithin(repo, { address, versions }) {
-  const own = versions
-    .filter((use) => Object.hasOwn(use.repos, repo))
-    .map((use) => ({ ...use, calls: use.repos[repo] }))
-    .sort((a, b) => b.calls - a.calls);
-  return { address, versions: own, calls: sum(own, (use) => use.calls) };
-}
-
-function calledCard({ repo }) {
-  const called = selectModules({ repo })
-    .map((module) => useWithin(repo, module))
-    .sort((a, b) => b.calls - a.calls);
-  const items = called
-    .slice(0, MOST_CALLED)
-    .map((use) =>
-      el("li.module", el("h3", moduleLink(use)), el("p.dim", latestNote(use)), versionChart(use)),
-    );
-  return card(
-    "Modules in use",
-    called.length > MOST_CALLED &&
-      link({ view: "modules", repo }, `All ${plural(called.length, "module")}`),
-    items.length ? el("ul.rows", items) : empty("This repo calls no remote module."),
-  );
+function missingRepo({ repo, owner }) {
+  if (!reposByName.has(repo)) return empty("That repo is not in this report.");
+  const whole = link({ view: "repo", repo, owner: "" }, "See the whole repo");
+  return empty(`${owner} owns nothing in ${repo}. `, whole);
 }
 
 export function repoView(state) {
-  const repo = repos.find((each) => each.repo === state.repo);
-  if (!repo) return card("Repo", null, empty("That repo is not in this report."));
+  const { repo, owner, hide } = state;
+  const summary = repoSummaries().find((each) => each.repo === repo);
+  if (!summary) return card("Repo", null, missingRepo(state));
+  const inventory = [modulesCard("Modules in use", repo), backendsCard(repo)];
   return [
-    repoHead(repo),
-    el("div.columns.of-repo", scoreCard(repo), lockingCard(repo), calledCard(repo)),
-    findingsView(selectFindings(state), state),
-    toolsCard(repo.repo),
+    repoHead(summary, owner),
+    trendCard({ repo }, (summary.isPart || hide) && "Of the whole repo, and all its findings"),
+    FINDINGS.draw(select(REPO_FINDINGS, state), state, REPO_FINDINGS),
+    scoreCard(state),
+    inventory.some(Boolean) && el("div.columns", inventory),
+    toolsCard(repo),
   ];
 }

@@ -1,57 +1,99 @@
 // The list of repos.
-import { findingsByRepo, report, scoreChanges } from "./data.js";
+import { countColumn, OWNERS, textColumn } from "./columns.js";
+import { directories, SEVERITIES } from "./data.js";
 import { el } from "./dom.js";
-import { card, ownerLinks, repoLink, scoreChange, scoreText, tag } from "./parts.js";
-import { countColumn, pagedTable } from "./table.js";
-import { ago, DAY, plural } from "./words.js";
+import { countOfSeverity, repoLink, scoreChange, scoreText, tag } from "./parts.js";
+import { link } from "./route.js";
+import { repoSummaries } from "./summaries.js";
+import { uncheckedRules } from "./unchecked.js";
+import { ago, DAY } from "./words.js";
 
 // As long as the alert rule in docs/alerts.yml waits.
 export const STALE_DAYS = 2;
 
-export const scannedAt = (repo) => Date.parse(repo.scanned_at);
+const hasUnits = directories.some((each) => each.kind === "unit");
 
-export const isStale = (repo) => Date.now() - scannedAt(repo) > STALE_DAYS * DAY;
+export const isStale = (repo) => Date.now() - repo.scannedAt > STALE_DAYS * DAY;
 
 export function repoTags(repo) {
   return [
-    repo.score === null && [" ", tag("plain", "no Terraform")],
-    !repo.has_details && [" ", tag("plain", "no details")],
+    !repo.hasTerraform && [" ", tag("plain", "no Terraform")],
+    !repo.hasDetails && [" ", tag("plain", "no details")],
     isStale(repo) && [" ", tag("wary", "stale")],
   ];
 }
 
-const countOf = (severity) => (repo) =>
-  (findingsByRepo.get(repo.repo) ?? []).filter((finding) => finding.severity === severity).length;
+const traitsOf = (repo) =>
+  [
+    repo.hasTerraform ? "Terraform" : "no Terraform",
+    isStale(repo) && "stale facts",
+    !repo.hasDetails && "no details",
+    repo.lacksInstances && "no stored instances",
+    repo.hasBaseline && "a baseline",
+  ].filter(Boolean);
 
-const REPO_COLUMNS = [
-  {
-    title: "Repo",
-    sort: (repo) => repo.repo,
-    cell: (repo) => [el("strong", repoLink(repo.repo)), repoTags(repo)],
-  },
-  { title: "Owners", sort: (repo) => repo.owners.join(), cell: (repo) => ownerLinks(repo.owners) },
-  {
-    title: "Score",
-    numeric: true,
-    sort: (repo) => repo.score,
-    cell: (repo) => [scoreChange(scoreChanges.get(repo.repo)), " ", scoreText(repo.score)],
-  },
-  countColumn("Errors", countOf("error")),
-  countColumn("Warnings", countOf("warning")),
-  countColumn("Notes", countOf("note")),
-  countColumn("Roots", (repo) => repo.roots),
-  ...(report.totals.units ? [countColumn("Units", (repo) => repo.units)] : []),
-  countColumn("Modules", (repo) => repo.modules),
-  countColumn("Resources", (repo) => repo.resources),
-  {
-    title: "Scanned",
-    numeric: true,
-    sort: (repo) => (Number.isNaN(scannedAt(repo)) ? null : -scannedAt(repo)),
-    cell: (repo) => ago(scannedAt(repo)),
-  },
-];
+/** Errors, warnings and notes among a row's `findings`, which `filtersOf` selects. */
+export const severityColumns = (filtersOf) =>
+  SEVERITIES.map((severity) =>
+    countColumn(
+      `${severity[0].toUpperCase()}${severity.slice(1)}s`,
+      (row) => countOfSeverity(row.findings, severity),
+      (row) => ({ view: "findings", ...filtersOf(row), severity }),
+    ),
+  );
 
-export function reposView(some, state) {
-  const order = state.sort ? state : { ...state, sort: "score", order: "ascending" };
-  return card("Repos", plural(some.length, "repo"), pagedTable(REPO_COLUMNS, some, order));
-}
+export const scoreColumn = (filtersOf) => ({
+  title: "Score",
+  numeric: true,
+  value: (row) => row.score,
+  cell: (row) =>
+    row.score === null
+      ? scoreText(null)
+      : [
+          scoreChange(row.change),
+          " ",
+          link({ view: "score", ...filtersOf(row) }, scoreText(row.score)),
+        ],
+});
+
+const repoCount = (title, opens) =>
+  countColumn(
+    title,
+    (row) => row[title.toLowerCase()],
+    ({ repo }) => ({ ...opens, repo }),
+  );
+
+export const REPOS = {
+  view: "repos",
+  title: "Repos",
+  noun: "repo",
+  rows: repoSummaries,
+  filters: {
+    rule: (row) => row.findings.map((each) => each.rule),
+    severity: (row) => row.findings.map((each) => each.severity),
+    with: traitsOf,
+    unchecked: ({ repo }) => uncheckedRules({ repo }),
+  },
+  order: { sort: "score", order: "ascending" },
+  columns: [
+    textColumn(
+      "Repo",
+      (row) => row.repo,
+      (row) => [el("strong", repoLink(row.repo)), repoTags(row)],
+    ),
+    OWNERS,
+    scoreColumn(({ repo }) => ({ repo })),
+    ...severityColumns(({ repo }) => ({ repo })),
+    repoCount("Roots", { view: "directories", kind: "root" }),
+    ...(hasUnits ? [repoCount("Units", { view: "directories", kind: "unit" })] : []),
+    repoCount("Modules", { view: "directories", kind: "module" }),
+    repoCount("Resources", { view: "resources" }),
+    {
+      title: "Scanned",
+      numeric: true,
+      value: ({ scannedAt }) => (Number.isNaN(scannedAt) ? null : -scannedAt),
+      cell: ({ scannedAt }) => ago(scannedAt),
+      exported: { Scanned: ({ scannedAt }) => new Date(scannedAt).toJSON() },
+    },
+  ],
+};

@@ -1,63 +1,109 @@
 // How far each rule's findings reach: per repo and per root, since a monorepo can swamp the roots.
 import { meter } from "./chart.js";
-import { notChecked, report } from "./data.js";
+import { distinct, groupBy } from "./collections.js";
+import { countColumn, textColumn, unknown } from "./columns.js";
+import { report } from "./data.js";
+import { rulesBrokenIn } from "./directories.js";
 import { el } from "./dom.js";
-import { card, prose, severityMark, tag } from "./parts.js";
+import { prose, severityLabel, tag } from "./parts.js";
 import { link } from "./route.js";
-import { countColumn, pagedTable } from "./table.js";
-import { number, percent, plural } from "./words.js";
+import { inRepo, inScope, perScope } from "./scope.js";
+import { repoSummaries } from "./summaries.js";
+import { gapNotes, gapsOf, isBlind } from "./unchecked.js";
+import { number, percent, withoutBackticks } from "./words.js";
 
-const RATES = new Map(report.rates.map((rate) => [rate.rule, rate]));
+function ruleRows(repo) {
+  const byRule = (rows, rulesOf) => ({ whole: rows.length, groups: groupBy(rows, rulesOf) });
+  const withTerraform = inRepo(repoSummaries(), repo).filter((each) => each.hasTerraform);
+  const roots = inRepo(inScope.directories(), repo).filter((each) => each.kind === "root");
+  const perRepo = byRule(withTerraform, (row) => distinct(row.findings.map(({ rule }) => rule)));
+  const perRoot = byRule(roots, rulesBrokenIn);
+  const found = groupBy(inRepo(inScope.findings(), repo), (each) => [each.rule]);
+  return report.rules.map(({ name, severity, why }) => {
+    const didRun = found.has(name) || !isBlind(name, repo);
+    const rate = ({ whole, groups }) =>
+      didRun ? { part: groups.get(name)?.length ?? 0, whole } : null;
+    const howMany = didRun ? (found.get(name)?.length ?? 0) : null;
+    return {
+      name,
+      severity,
+      why,
+      repo,
+      findings: howMany,
+      repos: rate(perRepo),
+      roots: rate(perRoot),
+    };
+  });
+}
 
-export const hasFindings = (rule) => RATES.has(rule.name) && RATES.get(rule.name).findings > 0;
+const ruleRowsInScope = perScope(() => ruleRows());
 
-const reach = (rule, unit) => RATES.get(rule.name)?.[unit] ?? 0;
-
-function rateColumn(title, unit) {
-  const whole = report.totals[unit];
-  const rate = (part) =>
-    el(
-      "div.rate",
-      el("span", percent(part, whole), el("span.dim", ` ${number(part)} of ${number(whole)}`)),
-      meter(part, whole),
-    );
-  return {
-    title,
-    numeric: true,
-    sort: (rule) => reach(rule, unit),
-    cell: (rule) => (rule.severity === "off" || rule.is_blind ? "–" : rate(reach(rule, unit))),
+function rateColumn(title, field, opens) {
+  const cell = ({ name, repo, [field]: rate }) => {
+    if (!rate?.whole) return unknown();
+    const { part, whole } = rate;
+    const text = `${number(part)} of ${number(whole)}`;
+    const share = part ? link({ ...opens, repo, rule: name }, text) : el("span.dim", text);
+    return el("div.rate", el("span", percent(part, whole), " ", share), meter(part, whole));
   };
+  const value = (row) => row[field]?.part ?? null;
+  return { title, numeric: true, value, cell, exported: { [`In ${field}`]: value } };
 }
 
-function ruleName(rule) {
-  const name = el("strong", link({ view: "findings", rule: rule.name }, rule.name));
-  const mark = rule.severity === "off" ? tag("plain", "off") : severityMark(rule.severity);
-  return el("span.severity", mark, name);
+const FINDING_COUNT = countColumn(
+  "Findings",
+  (row) => row.findings,
+  ({ name, repo }) => ({ view: "findings", repo, rule: name }),
+);
+
+const ruleGaps = ({ name, repo }) => gapsOf({ rule: name, repo });
+
+/** A rule that did not run has no count, and one that missed some repos says so. */
+function countCell(row) {
+  if (row.severity === "off") return unknown();
+  if (row.findings === null) return tag("wary", "not checked");
+  return [FINDING_COUNT.cell(row), ruleGaps(row).length > 0 && el("p", tag("wary", "incomplete"))];
 }
 
-const COUNT = countColumn("Findings", (rule) => reach(rule, "findings"));
-
-/** A rule that did not run has no count, and one that ran on some repos says so. */
-function countCell(rule) {
-  if (rule.is_blind && rule.severity !== "off") return tag("wary", "not checked");
-  const missed = notChecked({ rule: rule.name }).flatMap(({ repos }) => repos).length;
-  const note = missed > 0 && el("p.dim", `not checked in ${plural(missed, "repo")}`);
-  return [COUNT.cell(rule), note];
-}
-
-const RULE_COLUMNS = [
-  { title: "Rule", sort: (rule) => rule.name, cell: ruleName },
-  { title: "Why it matters", cell: (rule) => el("span.dim", prose(rule.why)) },
-  { ...COUNT, cell: countCell },
-  rateColumn("Per repo", "repos"),
-  rateColumn("Per root", "roots"),
-];
-
-export function rulesView(some, state) {
-  const order = state.sort ? state : { ...state, sort: "findings", order: "descending" };
-  return card(
-    "Rates by rule",
-    "The share of repos, and of roots, with a finding",
-    pagedTable(RULE_COLUMNS, some, order),
-  );
-}
+export const RULES = {
+  view: "rules",
+  title: "Rates by rule",
+  label: "Rules",
+  noun: "rule",
+  rows: ({ repo }) => (repo ? ruleRows(repo) : ruleRowsInScope()),
+  filters: {
+    repo: null,
+    ran: (row) => {
+      if (ruleGaps(row).length) return "not everywhere";
+      return row.findings === null ? "nowhere" : "everywhere";
+    },
+  },
+  order: { sort: "findings", order: "descending" },
+  columns: [
+    textColumn(
+      "Rule",
+      (row) => row.name,
+      ({ name, repo }) => el("strong.rule", link({ view: "findings", repo, rule: name }, name)),
+    ),
+    textColumn(
+      "Severity",
+      (row) => row.severity,
+      ({ severity }) => (severity === "off" ? tag("plain", "off") : severityLabel(severity)),
+    ),
+    {
+      title: "Why it matters",
+      cell: ({ name, repo, why }) => [el("p", prose(why)), gapNotes({ rule: name, repo })],
+      words: (row) => withoutBackticks(row.why),
+      exported: {
+        "Why it matters": (row) => withoutBackticks(row.why),
+        "Not checked": (row) =>
+          ruleGaps(row)
+            .map((gap) => gap.reason)
+            .join(" "),
+      },
+    },
+    { ...FINDING_COUNT, cell: countCell },
+    rateColumn("Per repo", "repos", { view: "repos", with: "Terraform" }),
+    rateColumn("Per root", "roots", { view: "directories", kind: "root" }),
+  ],
+};

@@ -1,57 +1,63 @@
-// Each team's worklist: in short for the overview, and as a table.
-import { byCause, findingsByOwner } from "./data.js";
+// The list of teams. A team's own view is the overview, with that team as the scope.
+import { count, groupBy } from "./collections.js";
+import { countColumn, textColumn } from "./columns.js";
+import { teams } from "./data.js";
 import { el } from "./dom.js";
-import { causeItem } from "./findings.js";
-import { card, scoreText, severityCounts } from "./parts.js";
-import { link } from "./route.js";
-import { countColumn, pagedTable } from "./table.js";
-import { plural } from "./words.js";
+import { explainer, teamLink } from "./parts.js";
+import { byCause } from "./ranking.js";
+import { scoreColumn, severityColumns } from "./repos.js";
+import { route } from "./route.js";
+import { inScope, perScope, reposByOwner } from "./scope.js";
+import { causeList } from "./worklist.js";
 
-const teamLink = ({ owner }) => link({ view: "findings", owner }, owner);
-
-function topCauses({ owner }, limit) {
-  const groups = byCause(findingsByOwner.get(owner) ?? []);
-  const rest = groups.length - limit;
-  return el(
-    "ul",
-    groups.slice(0, limit).map((group) => causeItem(group, { owner })),
-    rest > 0 && el("li.rest", link({ view: "findings", owner }, plural(rest, "more cause"))),
-  );
-}
-
-export function worklist(team, limit) {
-  const score = team.score !== null && el("span.dim", `score ${scoreText(team.score)}`);
-  return el(
-    "li.team",
-    el(
-      "div.team-head",
-      el("h3", teamLink(team)),
+const teamRows = perScope(() => {
+  const found = groupBy(inScope.findings(), (each) => each.owners);
+  const folders = groupBy(inScope.directories(), (each) => each.owners);
+  return teams
+    .filter(({ owner }) => owner === (route().owner || owner))
+    .map(({ owner, score }) => ({
+      owner,
       score,
-      severityCounts(team, { owner: team.owner }),
+      findings: found.get(owner) ?? [],
+      modules: count(folders.get(owner) ?? [], (each) => each.kind !== "unit"),
+    }));
+});
+
+export const TEAM_NAME = {
+  ...textColumn(
+    "Team",
+    (row) => row.owner,
+    (row) => el("strong", teamLink(row.owner)),
+  ),
+  words: (row) => `@${row.owner}`,
+};
+
+export const TEAMS = {
+  view: "teams",
+  title: "Teams",
+  noun: "team",
+  rows: teamRows,
+  filters: {},
+  note: () => explainer("What several teams own counts in full for each of them."),
+  columns: [
+    TEAM_NAME,
+    {
+      title: "Fix first",
+      cell: ({ owner, findings: some }) =>
+        some.length ? causeList(byCause(some), 1, { owner }) : el("span.dim", "Nothing was found"),
+      exported: { "Fix first": (row) => byCause(row.findings)[0]?.[0].message },
+    },
+    scoreColumn(({ owner }) => ({ owner })),
+    ...severityColumns(({ owner }) => ({ owner })),
+    countColumn(
+      "Repos",
+      ({ owner }) => reposByOwner().get(owner).size,
+      ({ owner }) => ({ view: "repos", owner }),
     ),
-    topCauses(team, limit),
-  );
-}
-
-const TEAM_COLUMNS = [
-  { title: "Team", sort: (team) => team.owner, cell: (team) => el("strong", teamLink(team)) },
-  {
-    title: "Fix first",
-    cell: (team) =>
-      findingsByOwner.has(team.owner) ? topCauses(team, 2) : el("span.dim", "Nothing to fix"),
-  },
-  {
-    title: "Score",
-    numeric: true,
-    sort: (team) => team.score,
-    cell: (team) => scoreText(team.score),
-  },
-  countColumn("Errors", (team) => team.errors),
-  countColumn("Warnings", (team) => team.warnings),
-  countColumn("Notes", (team) => team.notes),
-  countColumn("Repos", (team) => team.repos),
-  countColumn("Modules", (team) => team.modules),
-];
-
-export const teamsView = (some, state) =>
-  card("Teams", plural(some.length, "team"), pagedTable(TEAM_COLUMNS, some, state));
+    countColumn(
+      "Modules",
+      (row) => row.modules,
+      ({ owner }) => ({ view: "directories", owner, kind: "module" }),
+    ),
+  ],
+};

@@ -10,7 +10,7 @@ const NUMBER = new Intl.NumberFormat("en");
 
 export const number = (count) => NUMBER.format(count);
 
-export const inflect = (count, noun) => (count === 1 ? noun : `${noun}s`);
+export const inflect = (count, noun) => (count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`);
 
 export const plural = (count, noun) => `${number(count)} ${inflect(count, noun)}`;
 
@@ -28,3 +28,6 @@ export function ago(time) {
   const [unit, length] = AGES.find(([, length]) => age >= length) ?? [];
   return unit ? `${plural(Math.floor(age / length), unit)} ago` : "just now";
 }
+
+/** A rule's advice has code between backticks. This is the text that the page shows for it. */
+export const withoutBackticks = (text) => text.replaceAll("`", "");
