@@ -10,6 +10,7 @@ import scanner
 from bench.aggregate import aggregate
 from bench.bundle import bundle
 from bench.commands import commands
+from bench.dashboard import dashboard
 from bench.expand import expand
 from bench.history import history
 from bench.org import org
@@ -18,7 +19,8 @@ from bench.scan import growth, scan
 
 ON_ANY_REPOS = (scan, commands, expand)
 BENCHMARKS = {
-    each.__name__: each for each in (*ON_ANY_REPOS, growth, aggregate, history, query, bundle, org)
+    each.__name__: each
+    for each in (*ON_ANY_REPOS, growth, aggregate, history, dashboard, query, bundle, org)
 }
 
 
