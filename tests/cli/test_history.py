@@ -47,6 +47,9 @@ def test_an_entry_belongs_to_the_day_of_the_latest_scan_and_holds_every_scope():
     assert warnings(kept["org"]) == [("2025-01-01", 4, 2), ("2025-03-01", 1, 1)]
     assert warnings(kept["repos"]["acme/a"]) == [("2025-01-01", 3, 1), ("2025-03-01", 1, 1)]
     assert warnings(kept["teams"]["x"]) == [("2025-01-01", 1, 1), ("2025-03-01", 0, 0)]
+    [checked] = kept["checked"]
+    assert "module-unpinned" in checked["rules"]
+    assert not {"module-outdated", "value-invalid"} & set(checked["rules"])
     assert tffacts("validate", FILE).stdout == "history.json: valid history\n"
 
 

@@ -23,6 +23,8 @@ def entry_of(report: OrgReport, day: date) -> Entry:
 
     def checked(names: Collection[str]) -> Checked:
         ran = Counter(rule for name in names for rule in report.checked.get(name, ()))
+        for rule in report.blind_rules:  # It passes for checked where it has nothing to look at.
+            del ran[rule]
         missed = ((rule, len(names) - count) for rule, count in ran.items() if count < len(names))
         return Checked(tuple(sorted(ran)), tuple(sorted(missed)))
 

@@ -17,7 +17,11 @@ const TREND_MOST_NAMED = 3;
 function trendPoints({ team, repo }) {
   const { days, checked, org, teams, repos } = report.history;
   const named = (all, name) => all.find(([each]) => each === name)?.[1] ?? [1];
-  const [step, ...changes] = repo ? named(repos, repo.toLowerCase()) : team ? named(teams, team) : org;
+  const [step, ...changes] = repo
+    ? named(repos, repo.toLowerCase())
+    : team
+      ? named(teams, team)
+      : org;
   const points = [];
   let at = -1;
   days.forEach((day, index) => {
@@ -30,12 +34,14 @@ function trendPoints({ team, repo }) {
   return { points, step };
 }
 
-/** Name the rules that ran at `one`, and at `other` did not, or missed more repos. */
+/** Name the rules that ran at `one`, and at `other` did not, or missed repos that they had seen. */
 function trendRulesLost(one, other) {
   if (one.checked === other.checked) return [];
   const missed = ({ checked }, rule) => checked.missed.find(([name]) => name === rule)?.[1] ?? 0;
+  const added = Math.max(0, other.repos - one.repos);
   return one.checked.rules.filter(
-    (rule) => !other.checked.rules.includes(rule) || missed(other, rule) > missed(one, rule),
+    (rule) =>
+      !other.checked.rules.includes(rule) || missed(other, rule) > missed(one, rule) + added,
   );
 }
 
@@ -43,7 +49,8 @@ function trendRulesLost(one, other) {
 function trendDifference(before, after, most = TREND_MOST_NAMED) {
   if (!after.repos) return { isLoss: true, text: "no Terraform was scanned" };
   const listed = (rules) =>
-    rules.slice(0, most).join(", ") + (rules.length > most ? ` and ${rules.length - most} more` : "");
+    rules.slice(0, most).join(", ") +
+    (rules.length > most ? ` and ${rules.length - most} more` : "");
   const [lost, gained] = [trendRulesLost(before, after), trendRulesLost(after, before)];
   const inPart = lost.filter((rule) => after.checked.rules.includes(rule));
   const whole = lost.filter((rule) => !inPart.includes(rule));
@@ -105,7 +112,12 @@ function trendPlot(points, key, [low, high], label) {
       r: point.isLoss ? 3.5 : 2.5,
     }),
   );
-  return trendShape("svg", { class: "trend-plot", role: "img", "aria-label": label }, lines, ...dots);
+  return trendShape(
+    "svg",
+    { class: "trend-plot", role: "img", "aria-label": label },
+    lines,
+    ...dots,
+  );
 }
 
 function trendPanel({ key, title, better, text }, points) {
@@ -171,14 +183,21 @@ function trendTable(points) {
       el("td", point.before && trendDifference(point.before, point, Infinity).text),
     );
   const open = () => {
-    const titles = ["Day", ...TREND_MEASURES.map(({ title }) => title), "Repos", "What was checked"];
+    const titles = [
+      "Day",
+      ...TREND_MEASURES.map(({ title }) => title),
+      "Repos",
+      "What was checked",
+    ];
     const head = titles.map((title) => cell("th", "col", title));
     const rows = points.filter(
       (point, index) => point.change !== points[index - 1]?.change || point === points.at(-1),
     );
     const table = el("table", el("thead", el("tr", head)), el("tbody", rows.reverse().map(row)));
     const label = "The days on which something changed, the latest first";
-    details.append(attributed(el("div", table), { role: "region", "aria-label": label, tabindex: 0 }));
+    details.append(
+      attributed(el("div", table), { role: "region", "aria-label": label, tabindex: 0 }),
+    );
   };
   details.addEventListener("toggle", open, { once: true });
   return details;
@@ -191,7 +210,10 @@ export function trend(scope = {}) {
   if (!points.some((point) => point.repos)) return null;
   if (points.length === 1) {
     const day = TREND_DATE.format(points[0].time);
-    return el("div.trend", el("p.trend-caveat", `The history starts on ${day}. A trend needs a second day.`));
+    return el(
+      "div.trend",
+      el("p.trend-caveat", `The history starts on ${day}. A trend needs a second day.`),
+    );
   }
   let before = null;
   points.forEach((point, index) => {
@@ -200,5 +222,10 @@ export function trend(scope = {}) {
     if (point.repos) before = point;
   });
   const panels = TREND_MEASURES.map((measure) => trendPanel(measure, points));
-  return el("div.trend", el("div.trend-panels", panels), trendCaveats(points, step), trendTable(points));
+  return el(
+    "div.trend",
+    el("div.trend-panels", panels),
+    trendCaveats(points, step),
+    trendTable(points),
+  );
 }
