@@ -11,17 +11,9 @@ from scanner.analysis.metrics import MetricsReport
 from scanner.analysis.org.history import History
 from scanner.analysis.org.inventory import Inventory
 from scanner.analysis.standing import Standing
-from scanner.facts.model import Locking, Pinned, SourceKind
+from scanner.facts.model import Pinned, SourceKind
 
 Cell = str | int | float | bool | None
-
-
-class Backends(Struct, frozen=True, gc=False):
-    """How many of a repo's roots and units have one backend type and one kind of locking."""
-
-    type: str
-    locking: Locking
-    roots: int
 
 
 class RepoSummary(Struct, frozen=True, gc=False):
@@ -40,7 +32,6 @@ class RepoSummary(Struct, frozen=True, gc=False):
     units: int
     resources: int
     module_calls: int
-    backends: list[Backends]
 
 
 class VersionUse(Struct, frozen=True, gc=False):
@@ -54,12 +45,11 @@ class VersionUse(Struct, frozen=True, gc=False):
 
 
 class ToolUse(Struct, frozen=True, gc=False):
-    """One version of Terraform or of a provider. `repos` holds each one's directories on it."""
+    """One version of Terraform or of a provider, and how many directories run with it."""
 
     name: str
     standing: Standing
     directories: int
-    repos: dict[str, int]
 
 
 class ModuleUse(Struct, frozen=True):
@@ -148,7 +138,6 @@ class OrgReport(Struct, frozen=True):
     `tables` is empty, and `inventory` None, unless a sink asked for it.
     `baseline` is None unless one was given.
     `releases_at` is when the release snapshot was written, if there is one.
-    `blind_rules` lacked the snapshot or the details that they need, so their silence is no zero.
     `all_not_checked` holds every rule that could not run, by repo. `not_checked` is the part to
     alert on: house rules, and the rules that need instances if some repo has them stored.
     `undecided` counts, by repo, the blocks whose instances the house rules could not see.
@@ -165,7 +154,6 @@ class OrgReport(Struct, frozen=True):
     modules: list[ModuleUse]
     tools: list[ToolUse]
     releases_at: str | None
-    blind_rules: frozenset[str]
     teams: list[Team]
     baseline: Comparison | None
     coverage: list[Coverage]

@@ -6,13 +6,11 @@ from datetime import datetime
 from itertools import chain
 
 from scanner.analysis.coverage import Coverage
-from scanner.analysis.environments import locking
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.catalog import built_in_checked, built_in_not_checked, house_checked
 from scanner.analysis.findings.engine import repo_findings, shared_state_findings
 from scanner.analysis.findings.house import HouseCheck
 from scanner.analysis.findings.model import NO_VALUES, Finding, NotChecked
-from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.sight import sight_of
 from scanner.analysis.findings.unreached import Reachability
 from scanner.analysis.hygiene import mean_score
@@ -20,7 +18,7 @@ from scanner.analysis.measures import Whole
 from scanner.analysis.metrics import Measurer
 from scanner.analysis.org.baseline import Side, compare
 from scanner.analysis.org.inventory import Inventory
-from scanner.analysis.org.model import Backends, OrgReport, Rate, RepoSummary, Skipped, Totals
+from scanner.analysis.org.model import OrgReport, Rate, RepoSummary, Skipped, Totals
 from scanner.analysis.org.modules import ModuleUses
 from scanner.analysis.org.tables import Tables
 from scanner.analysis.org.teams import Teams
@@ -120,7 +118,6 @@ def survey(
         modules=uses.most_used(),
         tools=tools.furthest_behind(),
         releases_at=snapshots.catalog.generated_at,
-        blind_rules=_blind_rules(side, snapshots, not_checked, has_values=bool(expanded)),
         teams=teams.with_findings(side.findings),
         baseline=comparison,
         coverage=coverage,
@@ -140,7 +137,6 @@ def survey(
 
 def _summary(repo: RepoView) -> RepoSummary:
     facts = repo.facts
-    backends = Counter((root.backend or "none", locking(root)) for root in repo.state_holders)
     return RepoSummary(
         repo=facts.repo,
         commit=facts.commit,
@@ -155,7 +151,6 @@ def _summary(repo: RepoView) -> RepoSummary:
         units=len(repo.units),
         resources=sum(len(module.resources) for module in repo.modules),
         module_calls=sum(1 for _ in repo.calls()),
-        backends=[Backends(*key, roots) for key, roots in backends.most_common()],
     )
 
 
@@ -173,23 +168,6 @@ def _totals(side: Side) -> Totals:
         errors=severities["error"],
         warnings=severities["warning"],
         notes=severities["note"],
-    )
-
-
-def _blind_rules(
-    side: Side, snapshots: Snapshots, not_checked: list[NotChecked], has_values: bool
-) -> frozenset[str]:
-    has_details = any(repo.has_details for repo in side.repos)
-    with_roots = {repo.repo for repo in side.repos if repo.roots or repo.units}
-    missed = Counter(each.rule for each in not_checked if each.repo in with_roots)
-    everywhere = {each.rule for each in not_checked if missed[each.rule] == len(with_roots)}
-    return frozenset(everywhere - {each.rule for each in side.findings}).union(
-        rule.name
-        for rule in RULES
-        if (rule.needs_details and not has_details)
-        or (rule.needs_releases and not snapshots.catalog.has_snapshot)
-        or (rule.needs_providers and not snapshots.providers)
-        or (rule.needs_values and not has_values)
     )
 
 

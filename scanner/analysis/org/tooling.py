@@ -1,6 +1,6 @@
 """Which releases of Terraform and of providers an org runs with."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import chain
 
 from scanner.analysis.org.model import ToolUse
@@ -11,15 +11,12 @@ from scanner.analysis.view import RepoView
 
 class ToolUses:
     def __init__(self) -> None:
-        self._users: defaultdict[tuple[str, Standing], Counter[str]] = defaultdict(Counter)
+        self._users: Counter[tuple[str, Standing]] = Counter()
 
     def add(self, repo: RepoView) -> None:
         for _, name, standing in chain(terraform_standings(repo), provider_standings(repo)):
-            self._users[name, standing][repo.facts.repo] += 1
+            self._users[name, standing] += 1
 
     def furthest_behind(self) -> list[ToolUse]:
-        uses = (
-            ToolUse(name, standing, repos.total(), dict(repos))
-            for (name, standing), repos in self._users.items()
-        )
+        uses = (ToolUse(*use, directories) for use, directories in self._users.items())
         return sorted(uses, key=lambda use: (-use.standing.behind, use.name, use.standing.in_use))

@@ -48,7 +48,6 @@ def page_data(report: OrgReport, config: Config) -> dict[str, object]:
                 "name": rule.name,
                 "severity": config.findings.severity.get(rule.name, rule.severity),
                 "why": rule.why,
-                "is_blind": rule.name in report.blind_rules,
             }
             for rule in every_rule(config)
         ],

@@ -3,7 +3,8 @@ import { distinct } from "./collections.js";
 import { repoNames, report, rules } from "./data.js";
 import { el } from "./dom.js";
 import { link } from "./route.js";
-import { inRepo, inScope, isRepoInScope, perScope } from "./scope.js";
+import { inRepo, isRepoInScope, perScope } from "./scope.js";
+import { repoSummaries } from "./summaries.js";
 import { plural } from "./words.js";
 
 /** Each is `{rules, reason, is_alarm, repos}`, with a set of names as `repos`. */
@@ -21,16 +22,14 @@ export function uncheckedRules({ rule, repo }) {
   return rule ? names.filter((name) => name === rule) : names;
 }
 
-/** Whether a rule is off, or ran on no repo that holds Terraform. */
+/** Whether a rule is off, or ran nowhere. A repo with no root gives some rules nothing to check. */
 export function isBlind(name, repo) {
-  const { severity, is_blind } = rules.get(name);
   const missed = gapsOf({ rule: name, repo });
-  const ranOn = (each) => each.score !== null && !missed.some((gap) => gap.repos.has(each.repo));
-  return (
-    severity === "off" ||
-    is_blind ||
-    (missed.length > 0 && !inRepo(inScope.repos(), repo).some(ranOn))
-  );
+  const all = inRepo(repoSummaries(), repo).filter((each) => each.hasTerraform);
+  const withRoots = all.filter((each) => each.roots + each.units > 0);
+  const isMissed = (each) => missed.some((gap) => gap.repos.has(each.repo));
+  const ranNowhere = missed.length > 0 && (withRoots.length ? withRoots : all).every(isMissed);
+  return ranNowhere || rules.get(name).severity === "off";
 }
 
 export function uncheckedLink({ repo }) {
