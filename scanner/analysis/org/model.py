@@ -138,6 +138,7 @@ class OrgReport(Struct, frozen=True):
     `tables` is empty, and `inventory` None, unless a sink asked for it.
     `baseline` is None unless one was given.
     `releases_at` is when the release snapshot was written, if there is one.
+    `blind_rules` lacked the snapshot or the details that they need, so their silence is no zero.
     `all_not_checked` holds every rule that could not run, by repo. `not_checked` is the part to
     alert on: house rules, and the rules that need instances if some repo has them stored.
     `undecided` counts, by repo, the blocks whose instances the house rules could not see.
@@ -154,6 +155,7 @@ class OrgReport(Struct, frozen=True):
     modules: list[ModuleUse]
     tools: list[ToolUse]
     releases_at: str | None
+    blind_rules: frozenset[str]
     teams: list[Team]
     baseline: Comparison | None
     coverage: list[Coverage]

@@ -11,6 +11,7 @@ from scanner.analysis.findings.catalog import built_in_checked, built_in_not_che
 from scanner.analysis.findings.engine import repo_findings, shared_state_findings
 from scanner.analysis.findings.house import HouseCheck
 from scanner.analysis.findings.model import NO_VALUES, Finding, NotChecked
+from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.sight import sight_of
 from scanner.analysis.findings.unreached import Reachability
 from scanner.analysis.hygiene import mean_score
@@ -118,6 +119,7 @@ def survey(
         modules=uses.most_used(),
         tools=tools.furthest_behind(),
         releases_at=snapshots.catalog.generated_at,
+        blind_rules=_blind_rules(side, snapshots, not_checked, has_values=bool(expanded)),
         teams=teams.with_findings(side.findings),
         baseline=comparison,
         coverage=coverage,
@@ -168,6 +170,23 @@ def _totals(side: Side) -> Totals:
         errors=severities["error"],
         warnings=severities["warning"],
         notes=severities["note"],
+    )
+
+
+def _blind_rules(
+    side: Side, snapshots: Snapshots, not_checked: list[NotChecked], has_values: bool
+) -> frozenset[str]:
+    has_details = any(repo.has_details for repo in side.repos)
+    with_roots = {repo.repo for repo in side.repos if repo.roots or repo.units}
+    missed = Counter(each.rule for each in not_checked if each.repo in with_roots)
+    everywhere = {each.rule for each in not_checked if missed[each.rule] == len(with_roots)}
+    return frozenset(everywhere - {each.rule for each in side.findings}).union(
+        rule.name
+        for rule in RULES
+        if (rule.needs_details and not has_details)
+        or (rule.needs_releases and not snapshots.catalog.has_snapshot)
+        or (rule.needs_providers and not snapshots.providers)
+        or (rule.needs_values and not has_values)
     )
 
 
