@@ -10,7 +10,7 @@ const NUMBER = new Intl.NumberFormat("en");
 
 export const number = (count) => NUMBER.format(count);
 
-export const inflect = (count, noun) => (count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`);
+export const inflect = (count, noun) => (count === 1 ? noun : `${noun.replace(/ry$/, "rie")}s`);
 
 export const plural = (count, noun) => `${number(count)} ${inflect(count, noun)}`;
 
