@@ -19,7 +19,7 @@ gc.set_threshold(50_000)  # The same for the tests that run in this process.
 
 _PRIVATE = (
     *("TFFACTS_", "GIT_", "GITHUB_", "GH_", "TF_", "AWS_"),
-    *("FORCE_COLOR", "SOURCE_DATE_EPOCH", "XDG_CACHE_HOME"),
+    *("FORCE_COLOR", "SOURCE_DATE_EPOCH", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "PRE_COMMIT"),
 )
 
 

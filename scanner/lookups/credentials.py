@@ -1,4 +1,4 @@
-"""Registry tokens, from where Terraform takes them."""
+"""Registry tokens, from where Terraform and OpenTofu take them."""
 
 import os
 import sys
@@ -16,7 +16,7 @@ _PREFIX = "TF_TOKEN_"
 
 
 def registry_tokens(warn: Callable[[str], None]) -> dict[str, str]:
-    """Give each host's token. A variable wins over the files."""
+    """Give each host's token. A variable wins over the files, and Terraform's over OpenTofu's."""
     tokens: dict[str, str] = {}
     for path in filter(os.path.isfile, _config_files()):
         try:
@@ -34,12 +34,18 @@ def _config_files() -> list[Path]:
     if chosen := os.environ.get("TF_CLI_CONFIG_FILE") or os.environ.get("TERRAFORM_CONFIG"):
         return [Path(chosen)]
     if sys.platform == "win32":
-        home, main, directory = os.environ.get("APPDATA", "~"), "terraform.rc", "terraform.d"
+        top = Path(os.path.expanduser(os.environ.get("APPDATA", "~")))
+        files = [top / "tofu.rc", top / "terraform.rc", *_files_in(top / "terraform.d")]
     else:
-        home, main, directory = "~", ".terraformrc", ".terraform.d"
-    top = Path(os.path.expanduser(home))
-    others = [*top.glob(f"{directory}/*.tfrc"), *top.glob(f"{directory}/*.tfrc.json")]
-    return [top / main, *sorted(others)]
+        top = Path(os.path.expanduser("~"))
+        files = [top / ".tofurc", top / ".terraformrc", *_files_in(top / ".terraform.d")]
+    if xdg := os.environ.get("XDG_CONFIG_HOME"):
+        return [Path(xdg, "opentofu", "tofurc"), *_files_in(Path(xdg, "opentofu")), *files]
+    return files
+
+
+def _files_in(directory: Path) -> list[Path]:
+    return sorted([*directory.glob("*.tfrc"), *directory.glob("*.tfrc.json")])
 
 
 def _file_tokens(path: Path) -> Iterator[tuple[str, str]]:

@@ -53,12 +53,14 @@ class Registries:
         self._discovered: Once[tuple[_Services, Location]] = Once()
 
     def module_versions(self, address: str) -> list[str]:
-        found, _ = self._web.get(self._at(address, "modules", "versions"), _Modules)
+        location = self._at(address, "modules", "versions")
+        found, _ = self._web.get(location, _Modules, host_of(address))
         releases = found.modules[0].versions if found.modules else None
         return in_order(release.version for release in releases or ())
 
     def provider_versions(self, address: str) -> list[str]:
-        found, _ = self._web.get(self._at(address, "providers", "versions"), _Package)
+        location = self._at(address, "providers", "versions")
+        found, _ = self._web.get(location, _Package, host_of(address))
         return in_order(release.version for release in found.versions or ())
 
     def download_location(self, address: str, version: str) -> Location:
@@ -76,6 +78,10 @@ class Registries:
     def _discover(self, host: str) -> tuple[_Services, Location]:
         location = Location("https", host, "/.well-known/terraform.json")
         return self._discovered.get(host, lambda: self._web.get(location, _Services))
+
+
+def host_of(address: str) -> str:
+    return canonical(address.partition("/")[0])
 
 
 def tool_versions(tool: str, web: Web) -> list[str]:

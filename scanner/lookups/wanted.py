@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scanner.facts.model import ComputedSource, ModuleCall, Repo
+from scanner.facts.model import ComputedSource, Module, ModuleCall, Repo, TerragruntUnit
 from scanner.facts.releases import ReleaseKind
+from scanner.lookups.generic_host import hosts_for, is_generic
 from scanner.lookups.providers.identity import full_address
 from scanner.terraform.oci_source import OCI_SCHEME
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER
@@ -23,38 +24,48 @@ class Wanted(NamedTuple):
     kind: ReleaseKind
     address: str
     sources: tuple[str, ...] = ()
+    backend_hosts: tuple[str, ...] = ()
+    """For an address on localterraform.com, the hosts that its users mean by that."""
 
 
 def wanted_by(repos: Iterable[Repo]) -> list[Wanted]:
     sources: defaultdict[tuple[ReleaseKind, str], set[str]] = defaultdict(set)
     providers: set[str] = set()
+    hosts: defaultdict[str, set[str]] = defaultdict(set)
     for repo in repos:
-        providers.update(_providers(repo))
-        for call, computed in _calls(repo):
+        for module, provider in _providers(repo):
+            providers.add(provider)
+            if is_generic(provider):
+                hosts[provider.lower()] |= hosts_for(module, repo)
+        for caller, call, computed in _calls(repo):
             package = call.address.partition("//")[0]
             kind = _kind(package, call.source_kind)
             if kind and (kind != "s3" or _is_listable(package, repo)):
                 sources[kind, package].add(computed.url if computed else call.source)
-    addresses = {address for address in map(full_address, providers) if address}
-    return sorted(
-        [
-            *(Wanted(*key, tuple(sorted(spellings))) for key, spellings in sources.items()),
-            *(Wanted("provider", each) for each in addresses - {BUILT_IN_PROVIDER}),
-            *(Wanted("tool", tool) for tool in TOOLS),
-        ]
+            if is_generic(package):
+                hosts[package] |= hosts_for(caller, repo)
+    for address in filter(None, map(full_address, providers)):
+        if address != BUILT_IN_PROVIDER:
+            sources["provider", address] = set()
+    used = (
+        Wanted(kind, address, tuple(sorted(spellings)), tuple(sorted(hosts.get(address, ()))))
+        for (kind, address), spellings in sources.items()
     )
+    return sorted([*used, *(Wanted("tool", tool) for tool in TOOLS)])
 
 
-def _calls(repo: Repo) -> Iterator[tuple[ModuleCall, ComputedSource | None]]:
+def _calls(
+    repo: Repo,
+) -> Iterator[tuple[Module | TerragruntUnit, ModuleCall, ComputedSource | None]]:
     """An OCI registry doesn't speak the registry protocol, so its calls are left out."""
     for module in repo.modules:
         computed = module.details.computed_sources if module.details else {}
         oci = module.details.oci_calls if module.details else ()
         calls = (call for call in module.module_calls if call.name not in oci)
-        yield from ((call, computed.get(call.name)) for call in calls)
+        yield from ((module, call, computed.get(call.name)) for call in calls)
     for unit in repo.details.terragrunt_units if repo.details else ():
         if unit.module_call and not unit.module_call.source.startswith(OCI_SCHEME):
-            yield unit.module_call, unit.computed_source
+            yield unit, unit.module_call, unit.computed_source
 
 
 def _kind(package: str, written: SourceKind) -> ReleaseKind | None:
@@ -77,10 +88,10 @@ def _is_listable(package: str, repo: Repo) -> bool:
     return "*" in package and repo.schema_version >= _FIRST_SCHEMA_WITH_ARCHIVE_VERSIONS
 
 
-def _providers(repo: Repo) -> Iterator[str]:
+def _providers(repo: Repo) -> Iterator[tuple[Module, str]]:
     for module in repo.modules:
         for provider in module.providers:
             if provider.source or provider.name != "terraform":
-                yield provider.source or provider.name
+                yield module, provider.source or provider.name
         for locked in module.details.locked_providers if module.details else ():
-            yield locked.address
+            yield module, locked.address

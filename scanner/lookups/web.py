@@ -1,4 +1,4 @@
-"""Answers from allowed hosts, each of which gets its own token and no other."""
+"""Answers from allowed hosts. Each gets its own token, or that of a registry that names it."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
@@ -21,14 +21,22 @@ class Web(NamedTuple):
     tokens: Mapping[str, str] | None
     timeout: float
 
-    def get(self, location: Location, kind: type[Document]) -> tuple[Document, Location]:
+    def get(
+        self, location: Location, kind: type[Document], registry: str = ""
+    ) -> tuple[Document, Location]:
         """Give a JSON document, and where it was found after redirects."""
-        reply, location = self.reply(location)
+        reply, location = self.reply(location, registry=registry)
         return _decode(reply.body, kind, location.host), location
 
-    def reply(self, location: Location, limit: int = net.MAX_BYTES) -> tuple[net.Reply, Location]:
+    def reply(
+        self, location: Location, limit: int = net.MAX_BYTES, registry: str = ""
+    ) -> tuple[net.Reply, Location]:
+        """`registry` is the host that named `location`. Its token follows no redirect elsewhere."""
+        named, tokens = (location.scheme, location.host), self.tokens or {}
         for _ in range(MOST_REDIRECTS + 1):
-            token = (self.tokens or {}).get(location.host) if location.scheme == "https" else None
+            lender = registry if (location.scheme, location.host) == named else ""
+            own = tokens.get(location.host) if location.scheme == "https" else None
+            token = tokens.get(lender, own) if lender else own
             headers = {"Authorization": f"Bearer {token}"} if token else {}
             url = self.hosts.route(location)
             reply = net.request("GET", url, headers=headers, timeout=self.timeout, max_bytes=limit)
@@ -40,7 +48,7 @@ class Web(NamedTuple):
                 cure = "Check the address, and that it needs no password."
                 raise LookupFailed(f"{location.host} answered {reply.status}. {cure}")
             else:
-                raise LookupFailed(_refusal(location.host, reply.status, bool(token)))
+                raise LookupFailed(_refusal(location.host, reply.status, bool(token), lender))
         raise LookupFailed(f"{location.host} redirects more than {MOST_REDIRECTS} times.")
 
 
@@ -52,8 +60,8 @@ def _decode(body: bytes, kind: type[Document], host: str) -> Document:
         raise LookupFailed(f"{host} answered with {found} in place of the JSON expected.") from None
 
 
-def _refusal(host: str, status: int, has_token: bool) -> str:
-    answered = f"{host} answered {status}"
+def _refusal(server: str, status: int, has_token: bool, registry: str) -> str:
+    answered, host = f"{server} answered {status}", registry or server
     if status in (401, 403) and has_token:
         return f"{answered}: it refused the token. Renew it."
     if status in (401, 403):

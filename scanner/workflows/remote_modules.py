@@ -9,10 +9,20 @@ from typing import TYPE_CHECKING, TypeVar
 
 from scanner.config import Config
 from scanner.configuration.calls import Fetched, FindRemote, Request
+from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.packages import Missing, Package
+from scanner.lookups.generic_host import (
+    CURE,
+    GENERIC_HOST,
+    MEANING,
+    backend_host,
+    is_generic,
+    on_host,
+)
 from scanner.lookups.modules.installed import Installed
 from scanner.lookups.modules.replacements import Replacements
 from scanner.scan.run import run_all
+from scanner.scan.states import find_backend, state
 from scanner.terraform.package_source import Download, NoPackage, PackageSource, package_source
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 from scanner.workflows.wanted_modules import ask_for_modules
@@ -25,6 +35,7 @@ OnProgress = Callable[[int, int], None]
 """It takes how many packages are done, of those known so far."""
 
 _THREADS = 8
+_NO_HOST = Missing("is on a host that is not known", f"{MEANING}. {CURE}")
 
 
 class RemoteModules:
@@ -38,6 +49,9 @@ class RemoteModules:
         self._wanted: dict[Download, None] | None = None
         """During a rehearsal, the packages that it lacks."""
         self._fetched = 0
+        self._generic_is_mirrored = GENERIC_HOST in map(str.lower, config.releases.mirrors)
+        self._hosts_meant: dict[str, set[str]] = {}
+        """For each source on localterraform.com, the hosts of the roots that have called it."""
 
     def anew(self) -> "RemoteModules":
         """Give one that shares the modules of this one, and has not been asked for any."""
@@ -90,7 +104,8 @@ class RemoteModules:
     def finder(self, repo: Package, directory: str, *, uses_installed: bool) -> FindRemote:
         """Give the finder of one root. `uses_installed` lets it look in `.terraform/modules`."""
         installed = Installed(repo, directory, self._config.scan.opentofu)
-        return _Finder(self, installed if uses_installed and repo.installed_under else None)
+        is_used = uses_installed and repo.installed_under
+        return _Finder(self, installed if is_used else None, partial(_host_of, repo, directory))
 
     @cached_property
     def downloads(self) -> "Downloads":
@@ -98,22 +113,41 @@ class RemoteModules:
 
         return Downloads(self._config, self.fetches)
 
+    def for_root(self, request: Request, host_of_root: Callable[[], str | None]) -> Request:
+        """Put the root's host in place of localterraform.com, unless the user has put another."""
+        source = request.source
+        if not self._needs_host(source) or not (host := host_of_root()):
+            return request
+        self._hosts_meant.setdefault(source, set()).add(host)
+        is_replaced = self._replacements.find(source) is not None
+        return request if is_replaced else request._replace(source=on_host(source, host))
+
     def source_of(self, request: Request) -> Fetched | Missing | PackageSource:
         """Give what a call's text settles alone: a replacement, or what to download."""
         key = request.source, request.version
         if key not in self._sources:
-            found = self._replacements.find(request.source) or self.package_of(request)
+            found = self._replacements.find(request.source) or self._package(*key)
             self._sources[key] = found
         return self._sources[key]
 
     def package_of(self, request: Request) -> PackageSource | Missing:
-        """Give what to download, whatever replaces it."""
-        found = package_source(request.source, request.version, self._registry)
+        """Give what to download, whatever replaces it, from the host that its callers agree on."""
+        hosts = self._hosts_meant.get(request.source, set())
+        source = on_host(request.source, min(hosts)) if len(hosts) == 1 else request.source
+        return self._package(source, request.version)
+
+    def _package(self, source: str, version: str) -> PackageSource | Missing:
+        if self._needs_host(source):
+            return _NO_HOST
+        found = package_source(source, version, self._registry)
         return Missing(*found) if isinstance(found, NoPackage) else found
+
+    def _needs_host(self, source: str) -> bool:
+        return is_generic(source) and not self._generic_is_mirrored
 
     def find(self, request: Request) -> Fetched | Missing:
         """Find a module for no root in particular."""
-        return _Finder(self, None)(request)
+        return _Finder(self, None, lambda: None)(request)
 
     def download(self, source: PackageSource) -> Fetched | Missing:
         if self._wanted is None or not self.fetches or self.downloads.is_resolved(source.package):
@@ -125,9 +159,17 @@ class RemoteModules:
         return self.finder(repo, directory, uses_installed=True)
 
 
+def _host_of(repo: Package, directory: str) -> str | None:
+    root = repo.module(directory)
+    backend = None if isinstance(root, Missing) else find_backend(root.declared, Diagnostics())
+    return backend_host(backend.type, state(backend)) if backend else None
+
+
 class _Finder:
-    def __init__(self, remote: RemoteModules, installed: Installed | None) -> None:
-        self._remote, self._installed = remote, installed
+    def __init__(
+        self, remote: RemoteModules, installed: Installed | None, host: Callable[[], str | None]
+    ) -> None:
+        self._remote, self._installed, self._host = remote, installed, host
         self._not_installed: set[tuple[str, ...]] = set()
 
     def __call__(self, request: Request) -> Fetched | Missing:
@@ -135,7 +177,8 @@ class _Finder:
         return self._remote.download(found) if isinstance(found, PackageSource) else found
 
     def _at_hand(self, request: Request) -> Fetched | Missing | PackageSource:
-        found, key = self._remote.source_of(request), request.key
+        found = self._remote.source_of(self._remote.for_root(request, self._host))
+        key = request.key
         if self._installed is None:
             return found
         # When Terraform installs a module anew, it does so for those below it too.

@@ -107,7 +107,8 @@ def test_no_token_goes_to_the_wrong_host():
     assert "6 looked up." in done.out
     assert tokens_seen(private) == {"Bearer mine"}
     assert tokens_seen(linking) == {"Bearer linked"}
-    assert tokens_seen(public) == tokens_seen(other) == {None}
+    assert tokens_seen(public) == {None}
+    assert tokens_seen(other) == {"Bearer linked", None}  # Named by one, and a redirect of another.
 
 
 def test_tokens_come_from_where_terraform_takes_them(monkeypatch):
@@ -128,3 +129,16 @@ def test_tokens_come_from_where_terraform_takes_them(monkeypatch):
 
     monkeypatch.setenv("TF_CLI_CONFIG_FILE", str(Path(home, "chosen")))
     assert registry_tokens(warnings.append) == {"f.test:8443": "chosen", "c-d.test": "variable"}
+
+
+def test_tokens_come_from_where_opentofu_takes_them(monkeypatch):
+    stored = {"credentials": {"c.test": {"token": "login"}, "both.test": {"token": "tofu"}}}
+    files = {
+        ".tofurc": 'credentials "a.test" { token = "rc" }',
+        "xdg/opentofu/tofurc": 'credentials "b.test" { token = "xdg" }',
+        "xdg/opentofu/credentials.tfrc.json": json.dumps(stored),
+        ".terraformrc": 'credentials "both.test" { token = "terraform" }',
+    }
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(write_tree(os.environ["HOME"], files) / "xdg"))
+    expected = {"a.test": "rc", "b.test": "xdg", "c.test": "login", "both.test": "terraform"}
+    assert registry_tokens(pytest.fail) == expected

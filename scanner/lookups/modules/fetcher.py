@@ -16,7 +16,7 @@ from scanner.lookups.modules.git_packages import GitPackages
 from scanner.lookups.modules.locations import page_location, registry_location
 from scanner.lookups.modules.outages import Outages
 from scanner.lookups.once import Once
-from scanner.lookups.registry import Registries
+from scanner.lookups.registry import Registries, host_of
 from scanner.lookups.s3 import Buckets
 from scanner.lookups.web import Web
 from scanner.net import Reply
@@ -79,10 +79,10 @@ class Fetcher:
             resolution = self.resolve(package._replace(constraint=str(chosen)))
             return replace(resolution, is_fixed=bool(package.exact))
         asked = self._registries.download_location(address, str(chosen))
-        reply, _ = self._with_tokens.reply(asked)
+        reply, _ = self._with_tokens.reply(asked, registry=host_of(address))
         (target, subdirectory), needs_token = registry_location(reply, asked, self._hosts)
         if needs_token and isinstance(target, WebPackage):
-            resolution = self._from_web(target, self._with_tokens)
+            resolution = self._from_web(target, self._with_tokens, host_of(address))
         else:
             resolution = self.resolve(target)
         return replace(resolution, version=str(chosen), is_fixed=True, subdirectory=subdirectory)
@@ -102,11 +102,12 @@ class Fetcher:
             top = posixpath.join(subdirectory, top).rstrip("/")
         raise LookupFailed(f"it leads through more than {_MOST_PAGES} pages. Check the address.")
 
-    def _from_web(self, package: WebPackage, web: Web) -> Resolution:
-        return self._of_archive(package, self._get(locate(package.url), web).body)
+    def _from_web(self, package: WebPackage, web: Web, registry: str = "") -> Resolution:
+        return self._of_archive(package, self._get(locate(package.url), web, registry).body)
 
-    def _get(self, location: Location, web: Web) -> Reply:
-        return self._outages.ask(location.host, partial(web.reply, location, MAX_DOWNLOAD_BYTES))[0]
+    def _get(self, location: Location, web: Web, registry: str = "") -> Reply:
+        request = partial(web.reply, location, MAX_DOWNLOAD_BYTES, registry)
+        return self._outages.ask(location.host, request)[0]
 
     def _of_archive(self, package: WebPackage | S3Package, data: bytes) -> Resolution:
         if package.checksum:
