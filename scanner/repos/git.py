@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 SCAN_TIMEOUT_KEY = "scan.timeout_seconds"
 
+# The first to take settings from the environment, which keeps tokens out of its arguments.
+_OLDEST_FOR_REMOTES = (2, 31)
+_VERSION = re.compile(rb"git version (\d+)\.(\d+)")
 _USER_IN_URL = re.compile(r"://(?:[^/@\s]*+@)++")
 
 # git sets these for its hooks. They would point each command at the hook's repo.
@@ -84,6 +88,8 @@ def run_git(
     """`timeout_key` is the config key that `timeout` came from."""
     import subprocess
 
+    if "GIT_CONFIG_COUNT" in env:
+        _require_recent(timeout, timeout_key)
     running = _start([*_RUN_NOTHING, *args], env)
     assert running.proc is not None
     with running.proc as process:
@@ -99,6 +105,15 @@ def run_git(
     if process.returncode:
         raise GitError(f"git failed: {_reason(complaints)}", process.returncode)
     return bytes(output)
+
+
+@cache
+def _require_recent(timeout: float, timeout_key: str) -> None:
+    """An older git would go on without the settings, and take the remote's name for a path."""
+    found = _VERSION.match(run_git(["version"], {}, timeout, timeout_key=timeout_key))
+    if found and (version := (int(found[1]), int(found[2]))) < _OLDEST_FOR_REMOTES:
+        has, needs = ("{}.{}".format(*each) for each in (version, _OLDEST_FOR_REMOTES))
+        raise GitError(f"git {has} is too old for remote repos. Install git {needs} or newer.")
 
 
 def _start(args: list[str], env: dict[str, str]) -> "Git.AutoInterrupt":
