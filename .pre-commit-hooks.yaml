@@ -11,8 +11,12 @@
 
 - id: tffacts-diff-branch
   name: tffacts diff of the branch
-  description: The same before a push, for all that the branch adds to the default branch.
-  entry: tffacts diff --base origin/HEAD --head HEAD --fail-on error
+  description: The same before a push, for all that the pushed branch adds to the default branch.
+  # pre-commit names the pushed commit, or only its branch if the push holds the first commit.
+  # `pre-commit run` names neither.
+  entry: >-
+    sh -c 'exec tffacts diff --base origin/HEAD
+    --head "${PRE_COMMIT_TO_REF:-${PRE_COMMIT_LOCAL_BRANCH:-HEAD}}" --fail-on error "$@"' --
   language: python
   always_run: true
   pass_filenames: false
