@@ -23,6 +23,8 @@ DEFAULT_WEIGHTS: dict[str, float] = {
     "parse_clean": 10,
 }
 
+ForgeKind = Literal["github", "gitlab", "gitea"]
+
 _MirrorUrl = Annotated[
     str, Meta(pattern=r"^(?:https?://|file:///)\S+$", description="an http(s) or file:/// URL")
 ]
@@ -66,6 +68,7 @@ class OwnersConfig(Struct, frozen=True):
     variable: Annotated[
         str, Meta(pattern=r"\A(?:[^\W\d][\w-]*)?\Z", description="a variable's name, without var.")
     ] = ""
+    dialect: Literal["", "github", "gitlab", "gitea"] = ""
 
 
 class RepoFilter(Struct, frozen=True):
@@ -74,8 +77,27 @@ class RepoFilter(Struct, frozen=True):
     properties: dict[str, str | tuple[str, ...]] = {}
 
 
+class TopicFilter(Struct, frozen=True):
+    """For the forges that have no custom properties."""
+
+    names: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
+
+
+class RepoChoice(Struct, frozen=True):
+    """Which of a forge's repos `org` scans."""
+
+    archived: bool = False
+    forks: bool = False
+    include: TopicFilter = field(default_factory=TopicFilter)
+    exclude: TopicFilter = field(default_factory=TopicFilter)
+
+
 class GitHubConfig(Struct, frozen=True):
-    """An empty `token_env` stands for GITHUB_TOKEN, else GH_TOKEN."""
+    """In each forge's table, an empty `token_env` stands for the first of `token_variables` set."""
+
+    kind, title, api_path = "github", "GitHub", ""
+    token_variables = ("GITHUB_TOKEN", "GH_TOKEN")
 
     api_url: _Url = "https://api.github.com"
     token_env: _Variable = ""
@@ -85,6 +107,27 @@ class GitHubConfig(Struct, frozen=True):
     forks: bool = False
     include: RepoFilter = field(default_factory=RepoFilter)
     exclude: RepoFilter = field(default_factory=RepoFilter)
+
+
+class GitLabConfig(RepoChoice, frozen=True):
+    kind, title, api_path = "gitlab", "GitLab", "/api/v4"
+    token_variables = ("GITLAB_TOKEN",)
+
+    api_url: _Url = "https://gitlab.com/api/v4"
+    token_env: _Variable = ""
+
+
+class GiteaConfig(RepoChoice, frozen=True):
+    """There is no default server, so that a token goes to none that the user didn't name."""
+
+    kind, title, api_path = "gitea", "Gitea", "/api/v1"
+    token_variables = ("GITEA_TOKEN",)
+
+    api_url: _Url = ""
+    token_env: _Variable = ""
+
+
+ForgeConfig = GitHubConfig | GitLabConfig | GiteaConfig
 
 
 class ReleasesConfig(Struct, frozen=True):
@@ -160,6 +203,8 @@ class Config(Struct, frozen=True):
     modules: ModulesConfig = field(default_factory=ModulesConfig)
     owners: OwnersConfig = field(default_factory=OwnersConfig)
     github: GitHubConfig = field(default_factory=GitHubConfig)
+    gitlab: GitLabConfig = field(default_factory=GitLabConfig)
+    gitea: GiteaConfig = field(default_factory=GiteaConfig)
     releases: ReleasesConfig = field(default_factory=ReleasesConfig)
     hygiene: HygieneConfig = field(default_factory=HygieneConfig)
     labels: LabelsConfig = field(default_factory=LabelsConfig)
@@ -172,6 +217,10 @@ class Config(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         check_entries(self.environments)
+
+    @property
+    def forges(self) -> dict[ForgeKind, ForgeConfig]:
+        return {"github": self.github, "gitlab": self.gitlab, "gitea": self.gitea}
 
 
 def parse_config(data: bytes, name: str, trusted: bool) -> Config:

@@ -60,30 +60,43 @@ def request(
     if server is None:
         raise HttpError("The URL is not a valid http:// or https:// URL.")
 
-    def exchange() -> Reply:
-        with _Session() as session:
-            response = session.request(
-                method,
-                url,
-                data=body,
-                headers={"User-Agent": f"tffacts/{__version__}", **(headers or {})},
-                auth=_authorise,
-                timeout=timeout,
-                stream=True,
-            )
-            with response:
-                content = _read(response, max_bytes, server)
-            return Reply(response.status_code, response.headers, content)
-
     for attempt in range(ATTEMPTS):
         try:
-            reply = within(timeout, exchange)
+            reply = send_once(method, url, body, headers or {}, timeout, max_bytes)
         except (OSError, ValueError) as error:
             raise HttpError(f"{server} {failure_cause(error, timeout)}.") from None
         if reply.status not in RETRIED_STATUSES or attempt == ATTEMPTS - 1:
             break
         time.sleep(_wait_seconds(reply.headers.get("Retry-After", ""), attempt))
     return reply
+
+
+def send_once(
+    method: str,
+    url: str,
+    body: bytes | None,
+    headers: Mapping[str, str],
+    timeout: float,
+    max_bytes: int = MAX_BYTES,
+) -> Reply:
+    """The library's errors come through. Show them only by way of `failure_cause`."""
+
+    def exchange() -> Reply:
+        with _Session() as session:
+            response = session.request(
+                method,
+                url,
+                data=body,
+                headers={"User-Agent": f"tffacts/{__version__}", **headers},
+                auth=_authorise,
+                timeout=timeout,
+                stream=True,
+            )
+            with response:
+                content = _read(response, max_bytes, origin(url) or "")
+            return Reply(response.status_code, response.headers, content)
+
+    return within(timeout, exchange)
 
 
 def _authorise(prepared: requests.PreparedRequest) -> requests.PreparedRequest:

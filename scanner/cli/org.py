@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -25,8 +25,19 @@ if TYPE_CHECKING:
 
 def org(
     orgs: Annotated[
-        list[str], typer.Argument(metavar="ORG...", help="A GitHub organisation or user.")
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="ORG...", help="An organisation or user, or a GitLab group or subgroup."
+        ),
+    ] = None,
+    forge: Annotated[
+        Literal["github", "gitlab", "gitea"] | None,
+        typer.Option("--forge", metavar="NAME", help="github (the default), gitlab or gitea."),
+    ] = None,
+    url_lists: Annotated[
+        list[Path] | None,
+        typer.Option("--from", metavar="FILE", help="Scan these git URLs, one a line, not an org."),
+    ] = None,
     out: FactsOutOption = DEFAULT_FACTS,
     names: Annotated[
         list[str] | None,
@@ -65,23 +76,27 @@ def org(
     replace: ReplaceOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Scan the repos of a GitHub org that changed since the last run.
+    """Scan the repos of an org that changed since the last run.
 
-    The token comes from GITHUB_TOKEN or GH_TOKEN, unless the config names another.
+    The token comes from GITHUB_TOKEN or GH_TOKEN, GITLAB_TOKEN or GITEA_TOKEN,
+    unless the config names another.
 
-    Example:
+    Examples:
       tffacts org acme --out facts --prune
+      tffacts org acme/platform --forge gitlab
+      tffacts org --from repos.txt
     """
     from scanner.workflows.config_file import load_config
-    from scanner.workflows.org.discovery import select
+    from scanner.workflows.org.discovery import select, source
     from scanner.workflows.org.run import Options, OrgRun
     from scanner.workflows.values.request import values_request
 
+    kind, owners = source(orgs or [], forge, url_lists or [])
     selection = select(names or [], topics or [], properties or [], shard)
     request = values_request(values, fetch, replace)
-    options = Options(out, selection, jobs, not no_cache, prune, scheduler, request)
+    options = Options(kind, out, selection, jobs, not no_cache, prune, scheduler, request)
     with OrgRun(options, load_config(config), print_warning) as run:
-        for plan in run.discover(orgs):
+        for plan in run.discover(owners):
             if plan.refused:
                 print_error(plan.listing.error)
             elif plan.listing.error:

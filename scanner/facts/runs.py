@@ -29,6 +29,7 @@ class RunReport(Record, frozen=True):
     """`listing_error` says why the org's repos could not all be listed.
 
     `has_private` is whether the org had private repos when that was last known.
+    `dropped` are the repos that a list of URLs no longer holds, and that are not pruned yet.
     """
 
     schema_version: int
@@ -40,3 +41,4 @@ class RunReport(Record, frozen=True):
     listing_error: str = ""
     pruned: list[str] = []
     has_private: bool = False
+    dropped: list[str] = []

@@ -21,10 +21,10 @@ from scanner.lookups.wanted import Wanted
 from scanner.lookups.web import MOST_REDIRECTS, REDIRECTS
 from scanner.repos.access import REMOTE, Access, ask_remote, authorization, is_redirect
 from scanner.repos.git import GitError
-from scanner.repos.github.access import web_url
 from scanner.repos.github.tokens import Tokens
 from scanner.repos.remote import NO_REPO, read_listing
 from scanner.repos.urls import GitUrl, origin_of, parse_url
+from scanner.sites import web_url
 from scanner.terraform.source_url import SSH_SCHEMES, SourceUrl, split_url
 
 _MOST_URLS_TRIED = 3

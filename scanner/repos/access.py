@@ -49,6 +49,7 @@ class Access(NamedTuple):
     token: Callable[[], str | None]
     timeout: float
     timeout_key: str = SCAN_TIMEOUT_KEY
+    user: str = _TOKEN_USER
 
 
 def ask_remote(url: GitUrl, access: Access, git_dir: Path, *args: str, stdin: bytes = b"") -> bytes:
@@ -98,7 +99,7 @@ def _with_token(url: GitUrl, access: Access) -> GitUrl:
     if has_its_own or not url.origin or url.origin != origin_of(access.base_url):
         return url
     token = access.token()
-    return url._replace(user=_TOKEN_USER, password=token) if token else url
+    return url._replace(user=access.user, password=token) if token else url
 
 
 def _up_front(url: GitUrl) -> _Config:

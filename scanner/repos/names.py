@@ -24,7 +24,7 @@ def name_from_url(url: str) -> str | None:
     path = match["path"].rstrip("/").removesuffix(".git")
     segments = [unquote(segment) for segment in path.split("/") if segment]
     name = "/".join(_without_azure_parts(match["host"].lower(), segments))
-    return None if _fault(name) else name
+    return None if name_fault(name) else name
 
 
 def remote_name(url: str) -> str:
@@ -34,7 +34,7 @@ def remote_name(url: str) -> str:
 
 
 def check_name(name: str) -> str:
-    if fault := _fault(name):
+    if fault := name_fault(name):
         raise InputError(f"--repo can't be used: {fault}. Give ORG/NAME, such as acme/infra.")
     return name
 
@@ -59,7 +59,7 @@ def _without_azure_parts(host: str, segments: list[str]) -> list[str]:
     return [*owner, repo, repo] if len(owner) == 1 else [*owner, repo]
 
 
-def _fault(name: str) -> str | None:
+def name_fault(name: str) -> str | None:
     segments = name.split("/")
     if refused := next((char for char in name if not _is_allowed(char)), None):
         return f"a file name can't hold {refused!r}"

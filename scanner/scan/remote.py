@@ -6,6 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct, structs
 
+from scanner.config import ForgeKind
 from scanner.facts.clock import timestamp
 from scanner.facts.model import Repo
 from scanner.repos.access import Access as Access
@@ -22,7 +23,7 @@ from scanner.scan.settings import Settings
 class Job(Struct, frozen=True):
     """One repo to scan. `commit` is None if git must be asked, and empty for an empty repo.
 
-    `at` is the date to give the facts, if that is not now.
+    `at` is the date to give the facts, if that is not now. `forge` is the one that listed it.
     """
 
     name: str
@@ -32,6 +33,7 @@ class Job(Struct, frozen=True):
     topics: list[str] = []
     properties: dict[str, str] = {}
     at: datetime | None = None
+    forge: ForgeKind | None = None
 
 
 class Scan(Struct, frozen=True):

@@ -17,8 +17,7 @@ from scanner.facts.outcomes import Outcome
 from scanner.repos.access import Access
 from scanner.repos.checkout import find_checkouts, open_checkout, origin_url, repo_name
 from scanner.repos.commit import open_commit
-from scanner.repos.github.access import web_url
-from scanner.repos.github.tokens import Tokens
+from scanner.repos.forges.url_access import UrlAccess
 from scanner.repos.names import check_name, remote_name
 from scanner.repos.remote import remote_commit_before
 from scanner.repos.snapshot import Snapshot
@@ -29,6 +28,7 @@ from scanner.scan.remote import Job, Scan, as_of, with_origin
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
+from scanner.sites import web_url
 from scanner.workflows.scan_at import local_commit_before, not_begun
 from scanner.workflows.values.request import ValuesRequest
 
@@ -207,11 +207,4 @@ def _threads(targets: Sequence[Target], jobs: int) -> int:
 
 
 def access_to(job: Job, config: Config) -> Access:
-    github, timeout = config.github, config.scan.timeout_seconds
-    tokens = Tokens(github, timeout)
-
-    def token() -> str | None:
-        # The URL says whose repo it is: --repo may have given it another name.
-        return tokens.for_owner(remote_name(job.url).partition("/")[0])
-
-    return Access(web_url(github), token, timeout)
+    return UrlAccess(config).to(job.url)

@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.repos.github.api import Api, Reply, server_time
+from scanner.repos.forges.api import Reply, server_time
+from scanner.repos.github.api import GitHubApi
 
 # A token must outlast the git command that it is given to.
 RENEW_BEFORE_SECONDS = 600
@@ -34,7 +35,7 @@ class _Lease(Struct, frozen=True):
 
 
 class App:
-    def __init__(self, config: GitHubConfig, api: Api) -> None:
+    def __init__(self, config: GitHubConfig, api: GitHubApi) -> None:
         self._config = config
         self._api = api
         self._auth = _signer(config)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from scanner.repos.github.api import Api, GraphQLError, Token
-from scanner.repos.github.model import Gone
+from scanner.repos.forges.api import Token
+from scanner.repos.forges.model import Gone
+from scanner.repos.github.api import GitHubApi, GraphQLError
 from scanner.repos.urls import is_commit_id
 
 BATCH_SIZE = 100
@@ -42,7 +43,7 @@ class _Result(Struct, frozen=True):
 
 
 def batch_heads(
-    api: Api, owner: str, names: Sequence[str], token: Token
+    api: GitHubApi, owner: str, names: Sequence[str], token: Token
 ) -> Iterator[tuple[str, str | Gone]]:
     """Give the head of each `owner/name` for which GitHub has a sure answer."""
     result = _ask(api, owner, names, "defaultBranchRef { target { oid } }", token)
@@ -57,7 +58,7 @@ def batch_heads(
 
 
 def batch_names(
-    api: Api, owner: str, names: Sequence[str], token: Token
+    api: GitHubApi, owner: str, names: Sequence[str], token: Token
 ) -> Iterator[tuple[str, str | Gone]]:
     """Give what each `owner/name` is called now. GitHub follows renames and transfers."""
     for name, found in _ask(api, owner, names, "nameWithOwner", token).about(names):
@@ -67,7 +68,7 @@ def batch_names(
             yield name, found.name_with_owner
 
 
-def _ask(api: Api, owner: str, names: Sequence[str], field: str, token: Token) -> _Result:
+def _ask(api: GitHubApi, owner: str, names: Sequence[str], field: str, token: Token) -> _Result:
     variables = {f"n{index}": name.partition("/")[2] for index, name in enumerate(names)}
     reply = api.graphql(_query(len(names), field), {"o": owner, **variables}, token)
     # After a 5xx, this query took too long, and the next may not.

@@ -7,45 +7,57 @@ from msgspec import structs
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.repos.github.access import api_url, env_token
-from scanner.repos.github.api import Api, ApiError, Token
+from scanner.repos.access import Access
+from scanner.repos.forges.access import env_token
+from scanner.repos.forges.api import ApiError, Token
+from scanner.repos.forges.forge import Forge
+from scanner.repos.forges.model import Gone, Listed, Listing
+from scanner.repos.github.api import GitHubApi
 from scanner.repos.github.app import App
 from scanner.repos.github.batches import BATCH_SIZE, batch_heads, batch_names
 from scanner.repos.github.listing import LOGIN, Lister
-from scanner.repos.github.model import Gone, Listed, Listing
 from scanner.repos.github.properties import RepoProperties
+from scanner.sites import web_url
 
-_Question = Callable[[Api, str, Sequence[str], Token], Iterator[tuple[str, str | Gone]]]
+_Question = Callable[[GitHubApi, str, Sequence[str], Token], Iterator[tuple[str, str | Gone]]]
 
 
-class GitHub:
+class GitHub(Forge):
     """Acts as the App if the config names one, else with the token, else anonymously."""
 
+    kind = "github"
+    title = GitHubConfig.title
+    doubt = f"{Forge.doubt}, or prune as an owner or an App on all repos"
+
     def __init__(self, config: GitHubConfig, timeout: float, warn: Callable[[str], None]) -> None:
-        self._config = config
+        self._config = self.choice = config
+        self._timeout = timeout
         self._warn = warn
-        self._api = Api(api_url(config), timeout, warn)
+        self._api = GitHubApi(config, timeout, warn)
         self._app = App(config, self._api) if config.app_id else None
         self._token = None if self._app else env_token(config)
 
     def listing(self, owner: str) -> Listing:
-        """What the user must put right raises. GitHub's own failures go in `Listing.error`."""
         _check_login(owner)
         listing = Lister(self._api, self._config, partial(self.token_for, owner)).listing(owner)
         if self._app and not listing.error and self._app.is_limited(owner):
             return structs.replace(listing, hidden="the App is installed on selected repos only")
         return listing
 
-    def repo_properties(self, owner: str) -> RepoProperties:
-        return RepoProperties(self._api, partial(self.token_for, owner), self._warn)
+    def access(self, url: str, name: str) -> Access:
+        token = partial(self.token_for, name.partition("/")[0])
+        return Access(web_url(self._config), token, self._timeout)
+
+    def repo_properties(self, listing: Listing) -> RepoProperties | None:
+        if not listing.properties_by_repo:
+            return None
+        return RepoProperties(self._api, partial(self.token_for, listing.org), self._warn)
 
     def heads(self, repos: Sequence[Listed]) -> dict[str, str | Gone]:
-        """Give head commits by repo name, "" for an empty repo. Ask git for those left out."""
         otherwise = "Asking git for the head commits, which is slower."
         return self._answers(batch_heads, [repo.name for repo in repos], otherwise)
 
     def current_names(self, repos: Sequence[str]) -> dict[str, str | Gone]:
-        """Give what each repo is called now, where GitHub says."""
         return self._answers(batch_names, repos, "Which repos were renamed is unknown.")
 
     def _answers(

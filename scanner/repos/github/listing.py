@@ -7,11 +7,13 @@ from msgspec import Struct, structs
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.repos.github.access import clone_url, token_variable, web_url
-from scanner.repos.github.api import Api, ApiError, Reply, Token
-from scanner.repos.github.model import Listed, Listing
-from scanner.repos.github.paging import Query, every_item
+from scanner.repos.forges.access import clone_url, token_variable
+from scanner.repos.forges.api import ApiError, Reply, Token
+from scanner.repos.forges.model import Listed, Listing
+from scanner.repos.forges.paging import Query, every_item
+from scanner.repos.github.api import PAGE, GitHubApi
 from scanner.repos.github.properties import Refused, Value, flat, of_org
+from scanner.sites import web_url
 
 LOGIN = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
 
@@ -44,7 +46,7 @@ class _Installed(Struct, frozen=True):
 class Lister:
     """Lists repos with the access that one token gives."""
 
-    def __init__(self, api: Api, config: GitHubConfig, token: Token) -> None:
+    def __init__(self, api: GitHubApi, config: GitHubConfig, token: Token) -> None:
         self._api = api
         self._config = config
         self._token = token
@@ -100,17 +102,16 @@ class Lister:
         return f"/users/{account.login}/repos"
 
     def _items(self, path: str, owner: str) -> Iterator[_Item]:
-        query = _OLDEST_FIRST | ({"affiliation": "owner"} if path == "/user/repos" else {})
+        query = PAGE | _OLDEST_FIRST | ({"affiliation": "owner"} if path == "/user/repos" else {})
 
         def get(page: Query) -> Reply:
-            reply = self._api.get(path, self._token, query | page)
-            if "page" not in page:  # A later refusal only makes the listing incomplete.
-                self._check_access(reply, owner)
-            return reply
+            return self._api.get(path, self._token, query | page)
 
+        first = get({})
+        self._check_access(first, owner)  # A later refusal only makes the listing incomplete.
         if path == "/installation/repositories":
-            return every_item(get, lambda reply: reply.read(_Installed).repositories)
-        return every_item(get, lambda reply: reply.read(list[_Item]))
+            return every_item(first, get, lambda reply: reply.read(_Installed).repositories)
+        return every_item(first, get, lambda reply: reply.read(list[_Item]))
 
     def _check_access(self, reply: Reply, owner: str) -> None:
         if reply.status == 404:

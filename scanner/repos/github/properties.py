@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 
 from msgspec import Struct
 
-from scanner.repos.github.api import Api, ApiError, Reply, Token
-from scanner.repos.github.model import PROPERTIES_CURE
-from scanner.repos.github.paging import every_item
+from scanner.repos.forges.api import ApiError, Reply, Token
+from scanner.repos.forges.model import PROPERTIES_CURE
+from scanner.repos.forges.paging import Query, every_item
+from scanner.repos.github.api import PAGE, GitHubApi
 
 # One refusal may be of a repo that was just deleted. Several are of the token, or the server.
 _FAILURES_IN_A_ROW = 3
@@ -30,9 +30,13 @@ class _OfRepo(Struct, frozen=True):
     properties: list[_Property]
 
 
-def of_org(api: Api, org: str, token: Token) -> dict[str, dict[str, str]]:
+def of_org(api: GitHubApi, org: str, token: Token) -> dict[str, dict[str, str]]:
     """Give each repo's properties by its name in lower case."""
-    entries = every_item(partial(api.get, f"/orgs/{org}/properties/values", token), _read_page)
+
+    def get(page: Query) -> Reply:
+        return api.get(f"/orgs/{org}/properties/values", token, PAGE | page)
+
+    entries = every_item(get({}), get, _read_page)
     return {entry.repository_full_name.lower(): _by_name(entry.properties) for entry in entries}
 
 
@@ -45,7 +49,7 @@ def _read_page(reply: Reply) -> list[_OfRepo]:
 class RepoProperties:
     """Asks for one repo at a time, whichever threads call, to stay under the secondary limits."""
 
-    def __init__(self, api: Api, token: Token, warn: Callable[[str], None]) -> None:
+    def __init__(self, api: GitHubApi, token: Token, warn: Callable[[str], None]) -> None:
         self._api = api
         self._token = token
         self._warn = warn

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.repos.github.access import env_token
+from scanner.repos.forges.access import env_token
 
 if TYPE_CHECKING:
     from scanner.repos.github.client import GitHub

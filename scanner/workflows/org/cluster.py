@@ -12,14 +12,16 @@ from typing import Any
 import msgspec
 
 from scanner import __version__
-from scanner.config import Config
+from scanner.config import Config, ForgeKind
 from scanner.errors import IncompleteError, InputError, TffactsError
 from scanner.extras import require
-from scanner.repos.github.client import GitHub
+from scanner.repos.forges.connect import connect
+from scanner.repos.forges.forge import Forge
+from scanner.repos.urls import parse_url
 from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Job
 from scanner.scan.settings import Settings
-from scanner.workflows.org.fetching import Result, access_for, try_scan
+from scanner.workflows.org.fetching import Result, try_scan
 from scanner.workflows.values.request import ValuesRequest
 
 _MOST_SECONDS_TO_WAIT = 30
@@ -53,7 +55,8 @@ class Cluster:
         waiting: dict[Future[bytes], Job] = {}
         with self._reachable():
             for job in jobs:
-                future = executor.submit(_scan_on_worker, __version__, job, *self._settings)
+                sent = msgspec.structs.replace(job, url=parse_url(job.url).address)
+                future = executor.submit(_scan_on_worker, __version__, sent, *self._settings)
                 waiting[future] = job
                 future.add_done_callback(done.put)
         while waiting:
@@ -142,8 +145,7 @@ def _scan_on_worker(version: str, job: Job, config: Config, values: ValuesReques
         return msgspec.msgpack.encode(f"its worker {_mismatch(__version__, version)}")
 
     try:
-        github = _worker_github(msgspec.json.encode(config))
-        access = access_for(job.name.partition("/")[0], github, config)
+        access = _worker_forge(job.forge, msgspec.json.encode(config)).access(job.url, job.name)
         with ModuleReader(Settings(config), jobs=1) as reader:
             result = try_scan(job, access, reader, values.recorder(config) if values else None)
     except TffactsError as error:
@@ -152,7 +154,7 @@ def _scan_on_worker(version: str, job: Job, config: Config, values: ValuesReques
 
 
 @functools.lru_cache(maxsize=4)
-def _worker_github(encoded_config: bytes) -> GitHub:
+def _worker_forge(kind: ForgeKind | None, encoded_config: bytes) -> Forge:
     """Keep the client between tasks, so that one App token serves them all."""
     config = msgspec.json.decode(encoded_config, type=Config)
-    return GitHub(config.github, config.scan.timeout_seconds, logging.getLogger(__name__).warning)
+    return connect(kind, config, logging.getLogger(__name__).warning)

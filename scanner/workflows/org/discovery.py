@@ -1,18 +1,19 @@
 """Decide which repos of each org a run is to scan."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import structs
 
-from scanner.config import GitHubConfig, RepoFilter
+from scanner.config import ForgeKind, RepoFilter
 from scanner.errors import InputError, TffactsError
 from scanner.facts.clock import timestamp
 from scanner.facts.runs import RepoRun, Shard
-from scanner.repos.github.client import GitHub
-from scanner.repos.github.filters import PropertiesUnknown, why_left_out
-from scanner.repos.github.model import Listed, Listing
-from scanner.repos.github.properties import RepoProperties
+from scanner.repos.forges.filters import PropertiesUnknown, why_left_out
+from scanner.repos.forges.forge import Forge, PropertyReader
+from scanner.repos.forges.model import Listed, Listing
 from scanner.workflows.org.shards import in_shard, parse_shard
 
 
@@ -52,37 +53,49 @@ def select(
     return Selection(flags, None if shard is None else parse_shard(shard))
 
 
-def discover(
-    orgs: Sequence[str], selection: Selection, github: GitHub, config: GitHubConfig
-) -> list[Plan]:
+def source(
+    orgs: Sequence[str], forge: ForgeKind | None, url_lists: Sequence[Path]
+) -> tuple[ForgeKind | None, Sequence[str]]:
+    """Give the forge and its orgs, or None and the file of URLs."""
+    if not url_lists:
+        if not orgs:
+            raise InputError("Missing argument 'ORG...'. Name an org, or give --from FILE.")
+        return forge or "github", orgs
+    if orgs or forge or url_lists[1:]:
+        raise InputError("--from takes one file, and no ORG or --forge. Run once for each.")
+    return None, [str(url_lists[0])]
+
+
+def discover(orgs: Sequence[str], selection: Selection, forge: Forge) -> list[Plan]:
     """An org that can't be listed gets a plan too, which says why."""
     distinct = {org.lower(): org for org in orgs}
-    return [_plan(org, selection, github, config) for org in distinct.values()]
+    return [_plan(org, selection, forge) for org in distinct.values()]
 
 
-def _plan(org: str, selection: Selection, github: GitHub, config: GitHubConfig) -> Plan:
+def _plan(org: str, selection: Selection, forge: Forge) -> Plan:
     started_at, shard = timestamp(), selection.shard
     try:
-        listing = github.listing(org)
+        listing = forge.listing(org)
         repos = [repo for repo in listing.repos if in_shard(repo.name, shard)]
-        properties = github.repo_properties(listing.org) if listing.properties_by_repo else None
-        judged = [_judged(repo, config, selection.flags, properties) for repo in repos]
+        properties = forge.repo_properties(listing)
+        judged = [_judged(repo, forge, selection.flags, properties) for repo in repos]
     except TffactsError as error:
         refused = isinstance(error, InputError)
-        return Plan(Listing(org, [], str(error)), started_at, shard, [], [], refused)
+        name = os.path.basename(org) if forge.holds == "listed" else org
+        return Plan(Listing(name, [], str(error)), started_at, shard, [], [], refused)
     wanted = [repo for repo, reason in judged if not reason]
     filtered = [RepoRun(repo.name, "filtered", reason) for repo, reason in judged if reason]
     return Plan(listing, started_at, shard, wanted, filtered, refused=False)
 
 
 def _judged(
-    repo: Listed, config: GitHubConfig, flags: RepoFilter, properties: RepoProperties | None
+    repo: Listed, forge: Forge, flags: RepoFilter, properties: PropertyReader | None
 ) -> tuple[Listed, str]:
     """Spend a request on a repo's properties only if they decide."""
     try:
-        return repo, why_left_out(repo, config, flags)
+        return repo, why_left_out(repo, forge.choice, flags)
     except PropertiesUnknown:
         if properties is None:
             raise
     repo = structs.replace(repo, properties=properties.of(repo.name))
-    return repo, why_left_out(repo, config, flags)
+    return repo, why_left_out(repo, forge.choice, flags)

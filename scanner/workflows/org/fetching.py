@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from scanner.config import Config
 from scanner.errors import InputError
 from scanner.facts.outcomes import Outcome, failed
-from scanner.repos.github.access import web_url
-from scanner.repos.github.client import GitHub
-from scanner.repos.github.model import Gone, Listed
+from scanner.repos.forges.forge import Forge
+from scanner.repos.forges.model import Gone, Listed
+from scanner.repos.names import name_fault
 from scanner.scan.cache import attempt, cached, keep
 from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Access, Job, Scan, Values, head_of, scan_remote
@@ -19,12 +18,6 @@ from scanner.workflows.org.properties import UnlistedProperties
 
 Result = Scan | str
 """A repo's scan, or why there is none."""
-
-
-def access_for(owner: str, github: GitHub, config: Config) -> Access:
-    return Access(
-        web_url(config.github), lambda: github.token_for(owner), config.scan.timeout_seconds
-    )
 
 
 def try_scan(job: Job, access: Access, reader: ModuleReader, values: Values | None) -> Result:
@@ -37,7 +30,7 @@ class Updater(NamedTuple):
     use_cache: bool
     heads: Mapping[str, str | Gone]
     unlisted: UnlistedProperties
-    access: Access
+    forge: Forge
     reader: ModuleReader
     values: Values | None
 
@@ -45,10 +38,15 @@ class Updater(NamedTuple):
         checked = self.check(listed)
         if isinstance(checked, Outcome):
             return checked
-        return self.keep(checked, try_scan(checked, self.access, self.reader, self.values))
+        access = self.forge.access(checked.url, checked.name)
+        return self.keep(checked, try_scan(checked, access, self.reader, self.values))
 
     def check(self, listed: Listed) -> Outcome | Job:
         """Settle a repo that needs no scan, or else give the job that scans it."""
+        if fault := name_fault(listed.name):
+            return failed(
+                listed.name, f"its name can't be used: {fault}. Exclude it, or rename it."
+            )
         head = self.heads.get(listed.name)
         if isinstance(head, Gone):
             return failed(listed.name, "it was deleted or hidden after it was listed.")
@@ -71,8 +69,8 @@ class Updater(NamedTuple):
             return failed(job.name, str(error))
 
     def _job(self, listed: Listed, head: str | None) -> Job:
-        job = Job(listed.name, listed.clone_url, "", head, listed.topics)
-        commit = head_of(job, self.access)
+        job = Job(listed.name, listed.clone_url, "", head, listed.topics, forge=self.forge.kind)
+        commit = head_of(job, self.forge.access(job.url, job.name))
         properties = listed.properties
         if properties is None:
             properties = self.unlisted.of(listed.name, commit)

@@ -7,7 +7,7 @@ from msgspec import structs
 from scanner.errors import InputError
 from scanner.facts import clock, store
 from scanner.facts.model import Repo
-from scanner.repos.github.client import GitHub
+from scanner.repos.forges.forge import Forge
 from scanner.workflows.org.discovery import Plan
 
 # About as many requests as the listing took, so that a warm run stays cheap.
@@ -18,10 +18,9 @@ _LONGEST_ROUND_DAYS = 100
 class UnlistedProperties:
     """Asks for those of new, changed and never read repos, and of a few that take daily turns."""
 
-    def __init__(self, plan: Plan, github: GitHub, out: Path, use_cache: bool) -> None:
-        listing = plan.listing
+    def __init__(self, plan: Plan, forge: Forge, out: Path, use_cache: bool) -> None:
         names = [repo.name for repo in plan.wanted if repo.properties is None]
-        self._reader = github.repo_properties(listing.org) if listing.properties_by_repo else None
+        self._reader = forge.repo_properties(plan.listing)
         self._due = set(_in_turn(names) if use_cache else names)
         self._out = out
         self._unread: set[str] = set()

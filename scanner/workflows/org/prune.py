@@ -12,8 +12,10 @@ from scanner.facts import store
 from scanner.facts.decode import read_header
 from scanner.facts.runs import RunReport
 from scanner.facts.values_store import INSTANCES, facts_beside, remove_values, values_files
-from scanner.repos.github.client import GitHub
-from scanner.repos.github.model import Gone, Listing
+from scanner.repos.forges.forge import Forge
+from scanner.repos.forges.model import Gone, Listing, is_under
+from scanner.sites import is_on
+from scanner.workflows.org.claims import dropped, held_by_others
 
 # A write takes a moment. A younger file may belong to a run that shares the directory.
 _SECONDS_UNTIL_ABANDONED = 60
@@ -23,7 +25,7 @@ _FEW_REPOS, _SMALL_SHARE = 5, 0.05
 
 
 class Pruner:
-    """`earlier` are the org's last reports. `awaited` are the repos whose scan has yet to work.
+    """`reports` are all that `out` holds. `awaited` are the repos whose scan has yet to work.
 
     `unlisted_orgs` are those of the run that could not be listed in full.
     """
@@ -31,29 +33,40 @@ class Pruner:
     def __init__(
         self,
         out: Path,
+        forge: Forge,
         listing: Listing,
-        earlier: Sequence[RunReport],
+        reports: Sequence[RunReport],
         awaited: Iterable[str],
         unlisted_orgs: Iterable[str],
     ) -> None:
         self._out = out
         self._listing = listing
+        self._forge = forge
+        earlier = [report for report in reports if report.org.lower() == listing.org.lower()]
         self._had_private = any(report.has_private for report in earlier)
+        self._dropped: set[str] = set()
+        if forge.holds == "listed":
+            names = {name.lower() for name in dropped(listing, earlier, out)}
+            self._dropped = names - held_by_others(listing, reports)
         self._awaited = {name.lower(): name for name in awaited}
         self._unlisted_orgs = sorted(org.lower() for org in unlisted_orgs)
         self._without_facts = [
             name for name in self._awaited.values() if not os.path.isfile(self._path(name))
         ]
 
-    def outdated(self, github: GitHub, warn: Callable[[str], None]) -> dict[Path, str]:
+    def outdated(self, warn: Callable[[str], None]) -> dict[Path, str]:
         """Give the files of the repos that are gone or renamed, each with its repo."""
         if reason := _why_unfit(self._listing):
             warn(f"--prune removes nothing of {self._listing.org}: {reason}.")
             return {}
-        files = dict(_files_of(self._listing.org, self._out))
         listed = {repo.name.lower(): repo.name for repo in self._listing.repos}
+        files = {
+            path: repo
+            for path, repo in _stored_repos(self._out)
+            if repo.lower() in listed or self._was_listed(path, repo)
+        }
         unlisted = [old for old in files.values() if old.lower() not in listed]
-        names = github.current_names(unlisted)
+        names = self._forge.current_names(unlisted)
         doubt = self._why_hidden(sum(not isinstance(names.get(old), str) for old in unlisted))
         found = {}
         kept: defaultdict[str, list[str]] = defaultdict(list)
@@ -69,8 +82,23 @@ class Pruner:
             warn(f"--prune keeps the facts of {_some(repos)}: {reason}.")
         return found
 
+    def _was_listed(self, path: Path, repo: str) -> bool:
+        """Another forge may have an org of the same name, so the facts' origin must agree too."""
+        if self._forge.holds == "listed":
+            return repo.lower() in self._dropped
+        if not is_under(repo, self._listing.org, self._forge.holds):
+            return False
+        try:
+            details = store.read_repo(path).details
+        except InputError:
+            details = None
+        if not (details and details.origin):  # Before facts had one, `org` knew only GitHub.
+            return self._forge.kind == "github"
+        urls = (each.clone_url for each in self._listing.repos)
+        return any(is_on(details.origin, url) for url in urls)
+
     def _why_hidden(self, missing: int) -> str:
-        """Say why the repos that GitHub does not find may exist all the same."""
+        """Say why the repos that the forge does not find may exist all the same."""
         listing = self._listing
         if listing.hidden or listing.is_whole:
             return listing.hidden
@@ -81,19 +109,18 @@ class Pruner:
         return ""
 
     def _why_keep(self, repo: str, now: str | Gone | None, doubt: str) -> str:
-        """`now` is what GitHub calls a repo that it did not list, and None if it gave no answer."""
+        """`now` is what the forge calls a repo that it did not list, or None for no answer."""
         if isinstance(now, str):
             if now.lower() == repo.lower():
-                return "GitHub did not list it, but has it"
-            if now.partition("/")[0].lower() in self._unlisted_orgs:
+                return f"{self._forge.title} did not list it, but has it"
+            if any(is_under(now, org, self._forge.holds) for org in self._unlisted_orgs):
                 return f"its new name, {now}, is in an org that could not be listed in full"
             is_awaited = now.lower() in self._awaited
             return f"its new name, {now}, is not scanned yet" if is_awaited else ""
+        if now is None and self._forge.must_confirm:
+            return f"{self._forge.title} did not say whether it is gone"
         if doubt:
-            return (
-                f"a hidden repo looks like a deleted one, and {doubt}. "
-                "Delete the file of each that is gone, or prune as an owner or an App on all repos"
-            )
+            return self._forge.doubt.format(doubt)
         if now is None and self._without_facts:
             return f"{_some(self._without_facts)} could be a new name, and is not scanned yet"
         if now is None and self._unlisted_orgs:
@@ -115,15 +142,14 @@ def _why_unfit(listing: Listing) -> str:
     return "" if listing.repos else "no repo at all was listed, so the token may lack access"
 
 
-def _files_of(org: str, out: Path) -> Iterator[tuple[Path, str]]:
+def _stored_repos(out: Path) -> Iterator[tuple[Path, str]]:
     """Go by the repo inside each file: `acme__x__y.json` may be `acme__x/y` or `acme/x/y`."""
     for path in sorted(filter(Path.is_file, out.glob("*.json"))):
         try:
             repo = read_header(path).repo
         except InputError:
             continue  # Whose it is can't be told.
-        if repo.rpartition("/")[0].lower() == org.lower():
-            yield path, repo
+        yield path, repo
 
 
 def _some(names: Sequence[str]) -> str:

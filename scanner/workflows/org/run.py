@@ -1,4 +1,4 @@
-"""Bring the facts of whole GitHub orgs up to date, and report what became of each repo."""
+"""Bring the facts of whole orgs up to date, and report what became of each repo."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,7 +6,9 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from scanner.config import Config, RepoFilter
+from msgspec import structs
+
+from scanner.config import Config, ForgeKind, RepoFilter
 from scanner.errors import Exit, InputError
 from scanner.extras import require
 from scanner.facts.clock import timestamp
@@ -14,15 +16,16 @@ from scanner.facts.meta import read_runs, write_run
 from scanner.facts.outcomes import Outcome
 from scanner.facts.runs import RUN_VERSION, RepoRun, RunReport, Status
 from scanner.facts.store import facts_path
-from scanner.repos.github.client import GitHub
-from scanner.repos.github.model import Listed
+from scanner.repos.forges.connect import connect
+from scanner.repos.forges.model import Listed
 from scanner.scan.cache import Done
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
 from scanner.workflows.org import prune
+from scanner.workflows.org.claims import dropped
 from scanner.workflows.org.discovery import Plan, Selection, discover
-from scanner.workflows.org.fetching import Updater, access_for
+from scanner.workflows.org.fetching import Updater
 from scanner.workflows.org.properties import UnlistedProperties
 from scanner.workflows.values.request import ValuesRequest
 
@@ -35,6 +38,9 @@ _MOST_FETCHES = 16
 
 
 class Options(NamedTuple):
+    """`forge` is None for a list of URLs."""
+
+    forge: ForgeKind | None
     out: Path
     selection: Selection
     jobs: int | None
@@ -53,7 +59,7 @@ class OrgRun:
         self._config = config
         self._warn = warn
         self._values = options.values.recorder(config) if options.values else None
-        self._github = GitHub(config.github, config.scan.timeout_seconds, warn)
+        self._forge = connect(options.forge, config, warn)
         self._jobs = options.jobs or usable_cores()
         self._open = ExitStack()
         self._reader = self._open.enter_context(ModuleReader(Settings(config), self._jobs))
@@ -68,7 +74,7 @@ class OrgRun:
         self._open.close()
 
     def discover(self, orgs: Sequence[str]) -> list[Plan]:
-        self._plans = discover(orgs, self._options.selection, self._github, self._config.github)
+        self._plans = discover(orgs, self._options.selection, self._forge)
         for plan in self._plans:
             for warning in plan.listing.warnings:
                 self._warn(warning)
@@ -77,11 +83,10 @@ class OrgRun:
     def scan(self, plan: Plan) -> Iterator[Outcome]:
         """A repo that fails is an outcome. Facts that can't be written end the run."""
         options, cluster = self._options, self._connected()
-        access = access_for(plan.listing.org, self._github, self._config)
-        heads = self._github.heads(plan.wanted)
-        unlisted = UnlistedProperties(plan, self._github, options.out, options.use_cache)
+        heads = self._forge.heads(plan.wanted)
+        unlisted = UnlistedProperties(plan, self._forge, options.out, options.use_cache)
         updater = Updater(
-            options.out, options.use_cache, heads, unlisted, access, self._reader, self._values
+            options.out, options.use_cache, heads, unlisted, self._forge, self._reader, self._values
         )
         if cluster is None:
             yield from self._run_all(updater.update, plan)
@@ -110,17 +115,15 @@ class OrgRun:
 
     def would_prune(self, plan: Plan) -> list[str]:
         """Give what would go if every scan worked."""
-        earlier = _reports(self._options.out, plan.listing.org)
-        return sorted(self._outdated(plan, earlier, awaited=()).values())
+        return sorted(self._outdated(plan, awaited=()).values())
 
-    def _outdated(
-        self, plan: Plan, earlier: Sequence[RunReport], awaited: Iterable[str]
-    ) -> dict[Path, str]:
+    def _outdated(self, plan: Plan, awaited: Iterable[str]) -> dict[Path, str]:
         if not self._options.prune or plan.refused:
             return {}
         unlisted_orgs = (each.listing.org for each in self._plans if each.listing.error)
-        pruner = prune.Pruner(self._options.out, plan.listing, earlier, awaited, unlisted_orgs)
-        return pruner.outdated(self._github, self._warn)
+        out = self._options.out
+        pruner = prune.Pruner(out, self._forge, plan.listing, _reports(out), awaited, unlisted_orgs)
+        return pruner.outdated(self._warn)
 
     def _awaited(self) -> Iterator[str]:
         """Give the repos that failed, and those of later orgs that have no facts yet."""
@@ -133,14 +136,16 @@ class OrgRun:
     def finish(self, plan: Plan, outcomes: Sequence[Outcome]) -> RunReport:
         out = self._options.out
         self._statuses |= {outcome.repo: outcome.status for outcome in outcomes}
-        earlier = _reports(out, plan.listing.org)
-        outdated = self._outdated(plan, earlier, self._awaited())
+        earlier = [each for each in _reports(out) if each.org.lower() == plan.listing.org.lower()]
+        outdated = self._outdated(plan, self._awaited())
         for path in outdated:
             prune.remove(path)
         has_private = plan.listing.has_private
         if has_private is None:
             has_private = any(report.has_private for report in earlier)
         report = _report(plan, outcomes, sorted(outdated.values()), has_private)
+        if self._forge.holds == "listed":
+            report = structs.replace(report, dropped=dropped(plan.listing, earlier, out))
         # A mistyped org must not stay in the dashboard, but a known one must show that it failed.
         if not plan.unlisted or earlier:
             write_run(out, report)
@@ -165,6 +170,10 @@ def _check(options: Options) -> None:
         raise InputError("--scheduler is empty. Give an address such as tcp://HOST:8786.")
     if options.scheduler is not None:
         require("distributed", "cluster")  # Before the listing, which can take minutes.
+    if options.selection.flags.properties and options.forge != "github":
+        raise InputError("--property is for GitHub, which alone has custom properties. Remove it.")
+    if options.selection.flags.topics and options.forge is None:
+        raise InputError("--topic can't be used with --from: a URL has no topics. Use --name.")
     if options.prune and options.selection != Selection(RepoFilter(), shard=None):
         raise InputError(
             "--prune can't be used with --name, --topic, --property or --shard. "
@@ -189,6 +198,5 @@ def _report(
     )
 
 
-def _reports(out: Path, org: str) -> list[RunReport]:
-    reports = read_runs([out], on_invalid=lambda path, error: None)
-    return [report for report in reports if report.org.lower() == org.lower()]
+def _reports(out: Path) -> list[RunReport]:
+    return list(read_runs([out], on_invalid=lambda path, error: None))

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from scanner.config import GitHubConfig
-from scanner.repos.github import api
+from scanner.repos.forges import api
 from scanner.repos.github.client import GitHub
 from tests.github_server import github_server
 

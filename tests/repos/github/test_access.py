@@ -4,7 +4,8 @@ import pytest
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.repos.github.access import env_token, web_url
+from scanner.repos.forges.access import env_token
+from scanner.sites import web_url
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scanner.repos.github.api import WAIT_BUDGET_SECONDS
+from scanner.repos.forges.api import WAIT_BUDGET_SECONDS
 from tests.github_server import HANG, answer, graphql_limit, primary_limit, secondary_limit
 from tests.servers import refusing, scripted
 

@@ -5,8 +5,8 @@ from msgspec import structs
 
 from scanner.config import GitHubConfig, RepoFilter
 from scanner.errors import InputError
-from scanner.repos.github.filters import why_left_out
-from scanner.repos.github.model import Listed
+from scanner.repos.forges.filters import why_left_out
+from scanner.repos.forges.model import Listed
 
 REPO = Listed("Acme/Infra", "", ["aws", "terraform"], {"tier": "1", "env": "dev,prod"})
 

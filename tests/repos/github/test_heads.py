@@ -2,7 +2,7 @@
 
 import pytest
 
-from scanner.repos.github.model import Gone
+from scanner.repos.forges.model import Gone
 from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer, graphql_limit
 
 

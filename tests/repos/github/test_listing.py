@@ -4,8 +4,8 @@ import pytest
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.repos.github.access import clone_url
-from scanner.repos.github.model import Listed
+from scanner.repos.forges.access import clone_url
+from scanner.repos.forges.model import Listed
 from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer
 
 

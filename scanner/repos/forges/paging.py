@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 
 from requests.utils import parse_header_links
 
-from scanner.repos.github.api import PAGE_SIZE, ApiError, Reply, is_count
+from scanner.repos.forges.api import ApiError, Reply, is_count
 
 MAX_PASSES = 4
 
@@ -14,17 +14,14 @@ T = TypeVar("T")
 Query = dict[str, str]
 
 
-def every_item(get: Callable[[Query], Reply], read: Callable[[Reply], list[T]]) -> Iterator[T]:
-    """Give every item, some more than once.
+def every_item(
+    first: Reply, page: Callable[[Query], Reply], read: Callable[[Reply], list[T]]
+) -> Iterator[T]:
+    """Give every item from the `first` page on, some more than once.
 
     An item that is added or removed moves the later ones across pages, and so changes the last
     page. A pass is therefore whole if the last page is the same before and after it.
     """
-
-    def page(query: Query) -> Reply:
-        return get({"per_page": str(PAGE_SIZE)} | query)
-
-    first = page({})
     yield from read(first)
     if not (following := _link(first, "next")):
         return
@@ -56,12 +53,12 @@ def _forwards(
         if not (following := _link(reply, "next")):
             return query, items
         query = following
-    raise ApiError("GitHub's pages lead in a circle.")
+    raise ApiError("The server's pages lead in a circle.")
 
 
 def _number(query: Query) -> int:
     if not is_count(query.get("page", "")):
-        raise ApiError("GitHub's links give no page number.")
+        raise ApiError("The server's links give no page number.")
     return int(query["page"])
 
 

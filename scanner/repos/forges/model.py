@@ -1,4 +1,4 @@
-"""What GitHub says about an owner's repos."""
+"""What a forge says about an owner's repos."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ PROPERTIES_CURE = 'Use a token with the organization permission "Custom properti
 
 
 class Listed(Struct, frozen=True):
-    """`name` is `org/name` in GitHub's letter case.
+    """`name` is `org/name` in the forge's letter case.
 
     `properties` is None when unknown. Commas join the members of a multi-select value.
     """
@@ -18,6 +18,8 @@ class Listed(Struct, frozen=True):
     archived: bool = False
     fork: bool = False
     disabled: bool = False
+    empty: bool = False
+    private: bool = False
 
 
 class Listing(Struct, frozen=True):
@@ -25,7 +27,7 @@ class Listing(Struct, frozen=True):
 
     `hidden` says what shows that the owner has more repos than these. If nothing does, `is_whole`
     tells whether it is known to have none.
-    `has_private` is None where no private repo was listed and GitHub gave no count of them.
+    `has_private` is None where no private repo was listed and the forge gave no count of them.
     `properties_by_repo` is whether those that are unknown can be asked for, at a request each.
     """
 
@@ -40,4 +42,11 @@ class Listing(Struct, frozen=True):
 
 
 class Gone(Struct, frozen=True):
-    """A repo that GitHub does not find: deleted, or hidden from the token."""
+    """A repo that the forge does not find: deleted, or hidden from the token."""
+
+
+def is_under(repo: str, owner: str, holds: str) -> bool:
+    """`holds` is the forge's."""
+    if holds == "nested":
+        return repo.lower().startswith(f"{owner.lower()}/")
+    return repo.rpartition("/")[0].lower() == owner.lower()

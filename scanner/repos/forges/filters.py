@@ -3,26 +3,26 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from scanner.config import GitHubConfig, RepoFilter
+from scanner.config import GitHubConfig, RepoChoice, RepoFilter, TopicFilter
 from scanner.errors import InputError
-from scanner.repos.github.model import PROPERTIES_CURE, Listed
+from scanner.repos.forges.model import PROPERTIES_CURE, Listed
 
 
 class PropertiesUnknown(InputError):
     """A filter turns on custom properties that have not been read."""
 
 
-def why_left_out(repo: Listed, config: GitHubConfig, flags: RepoFilter) -> str:
+def why_left_out(repo: Listed, config: GitHubConfig | RepoChoice, flags: RepoFilter) -> str:
     """Give "" for a repo to scan. Each kind of flag replaces that kind in `config.include`."""
     include = RepoFilter(
         names=flags.names or config.include.names,
         topics=flags.topics or config.include.topics,
-        properties=flags.properties or config.include.properties,
+        properties=flags.properties or _properties(config.include),
     )
     return next(_reasons(repo, config, include), "")
 
 
-def _reasons(repo: Listed, config: GitHubConfig, include: RepoFilter) -> Iterator[str]:
+def _reasons(repo: Listed, config: GitHubConfig | RepoChoice, include: RepoFilter) -> Iterator[str]:
     """Properties come last, so that they need be known only where they decide."""
     if repo.disabled:
         yield "disabled"
@@ -39,10 +39,14 @@ def _reasons(repo: Listed, config: GitHubConfig, include: RepoFilter) -> Iterato
     for key, wanted in include.properties.items():
         if not any(_has_property(repo, key, value) for value in _each(wanted)):
             yield f"no property {key}={' or '.join(_each(wanted))}"
-    for key, unwanted in config.exclude.properties.items():
+    for key, unwanted in _properties(config.exclude).items():
         for value in _each(unwanted):
             if _has_property(repo, key, value):
                 yield f"excluded property {key}={value}"
+
+
+def _properties(chosen: RepoFilter | TopicFilter) -> dict[str, str | tuple[str, ...]]:
+    return chosen.properties if isinstance(chosen, RepoFilter) else {}
 
 
 def _each(values: str | tuple[str, ...]) -> tuple[str, ...]:
@@ -50,7 +54,7 @@ def _each(values: str | tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _has_name(repo: Listed, glob: str) -> bool:
-    name = repo.name if "/" in glob else repo.name.partition("/")[2]
+    name = repo.name if "/" in glob else repo.name.rpartition("/")[2]
     return fnmatchcase(name.lower(), glob.lower())
 
 

@@ -1,0 +1,126 @@
+"""A forge that is read with one token and plain GET requests, as GitLab and Gitea are."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar
+
+from msgspec import structs
+
+from scanner.config import ForgeConfig
+from scanner.errors import InputError
+from scanner.repos.access import Access
+from scanner.repos.forges.access import clone_url, env_token, token_access, token_variable
+from scanner.repos.forges.api import Api, ApiError, Reply
+from scanner.repos.forges.forge import Forge
+from scanner.repos.forges.model import Gone, Listed, Listing, is_under
+from scanner.repos.forges.paging import Query, every_item
+from scanner.sites import web_url
+
+_PATH = re.compile(r"(?:(?!\.+/)[\w.+-]{1,255}+/)++", re.ASCII)
+
+
+class RestForge(Forge):
+    """`scopes` is what a token needs, and `query` goes with each page of a listing."""
+
+    owner_word: ClassVar[str]
+    scopes: ClassVar[str]
+    query: ClassVar[Query]
+    must_confirm = True  # A listing can skip a repo when another is deleted meanwhile.
+
+    def __init__(self, config: ForgeConfig, timeout: float, warn: Callable[[str], None]) -> None:
+        self.config = self.choice = config
+        self.title = config.title
+        self._access = token_access(config, timeout)
+        self._token = env_token(config)
+        self._api = Api(config, timeout, warn)
+        self._warn = warn
+
+    @abstractmethod
+    def listing_paths(self, owner: str) -> Sequence[str]:
+        """Give the places where the owner's repos may be listed, in the order to try them."""
+
+    @abstractmethod
+    def read_page(self, reply: Reply) -> list[Listed]: ...
+
+    @abstractmethod
+    def repo_path(self, name: str) -> str: ...
+
+    @abstractmethod
+    def read_name(self, reply: Reply) -> str: ...
+
+    def access(self, url: str, name: str) -> Access:
+        return self._access
+
+    def listing(self, owner: str) -> Listing:
+        owner = owner.strip("/")
+        if not _PATH.fullmatch(f"{owner}/") or ("/" in owner and self.holds != "nested"):
+            # Not quoted: it may be a URL with a token in it.
+            raise InputError(f"Give the {self.owner_word} or user by its name alone, such as acme.")
+        found: dict[str, Listed] = {}
+        error = ""
+        try:
+            for repo in self._repos(owner):
+                found[repo.name.lower()] = repo
+        except ApiError as failure:
+            error = str(failure)
+        return self._checked(owner, [found[name] for name in sorted(found)], error)
+
+    def _repos(self, owner: str) -> Iterator[Listed]:
+        for path in self.listing_paths(owner):
+            first = self._get(path, self.query)
+            if first.status != 404:
+                break
+        self._check_access(first, owner)
+        return every_item(first, lambda page: self._get(path, self.query | page), self.read_page)
+
+    def _get(self, path: str, query: Query | None = None) -> Reply:
+        return self._api.get(path, lambda: self._token, query)
+
+    def _check_access(self, reply: Reply, owner: str) -> None:
+        variable = token_variable(self.config)
+        if not self._token:
+            cure = f"Set {variable} to a token."
+        elif reply.status == 401:
+            cure = f"The token in {variable} is wrong, has expired or is another kind. Replace it."
+        else:
+            cure = f"Give the token in {variable} access to {owner}, with {self.scopes}."
+        if reply.status == 404:
+            raise InputError(
+                f"{web_url(self.config)} shows no {self.owner_word} or user {owner}. Check the "
+                f"name and {self.kind}.api_url. If it is private: {cure[0].lower()}{cure[1:]}"
+            )
+        if reply.status in (401, 403):
+            raise InputError(f"{self.title} refused to list {owner}: {reply.describe()}. {cure}")
+
+    def _checked(self, owner: str, found: list[Listed], error: str) -> Listing:
+        repos, strangers = [], []
+        for repo in found:
+            if is_under(repo.name, owner, self.holds) and _PATH.fullmatch(f"{repo.name}/"):
+                url = clone_url(self.config, repo.name, repo.clone_url)
+                repos.append(structs.replace(repo, clone_url=url, properties={}))
+            else:
+                strangers.append(repr(repo.name[:100]))
+        if strangers and not repos:
+            raise InputError(
+                f"{self.title} lists {strangers[0]} for {owner}. "
+                f"Give the {self.owner_word} by its current name."
+            )
+        return Listing(
+            org=repos[0].name[: len(owner)] if repos else owner,
+            repos=repos,
+            error=error,
+            warnings=[f"{name} is left out: it is no repo name of {owner}." for name in strangers],
+            has_private=any(repo.private for repo in repos) or None,
+        )
+
+    def current_names(self, repos: Sequence[str]) -> dict[str, str | Gone]:
+        """Both forges follow a rename or a transfer."""
+        names: dict[str, str | Gone] = {}
+        try:
+            for repo in (repo for repo in repos if _PATH.fullmatch(f"{repo}/")):
+                reply = self._get(self.repo_path(repo))
+                names[repo] = Gone() if reply.status == 404 else self.read_name(reply)
+        except ApiError as failure:
+            self._warn(f"{failure} Which repos are gone is unknown.")
+        return names
