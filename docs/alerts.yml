@@ -1,11 +1,22 @@
 # Prometheus alert rules for tffacts. They assume one scan a day: see dashboards.md.
+#
+# A scraped series is always there. One that comes over OTLP has a sample a night, which Prometheus
+# shows for five minutes. So each rule takes the series itself or, while the org has no tf_repos,
+# its last sample in 26 hours, provided that it came with the org's latest run.
 groups:
   - name: tffacts
+    interval: 2m
     rules:
       - alert: TerraformFactsStale
         expr: |
           count by (org) (
-            time() - max by (org, repo) (tf_scanned_timestamp_seconds) > 2 * 86400
+            time() - max by (org, repo) (
+              tf_scanned_timestamp_seconds
+              or last_over_time(tf_scanned_timestamp_seconds[26h])
+              and last_over_time(timestamp(tf_scanned_timestamp_seconds)[26h:5m])
+                >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m]))
+              unless on (org) tf_repos
+            ) > 2 * 86400
           )
         for: 1h
         labels:
@@ -14,8 +25,11 @@ groups:
           summary: "Repos in {{ $labels.org }} with facts over two days old: {{ $value }}"
           description: Check the scheduled scan, and remove the facts of repos that are gone.
 
+      # More than 100 samples in that time came from a scrape, which should never pause.
       - alert: TerraformMetricsMissing
-        expr: absent(tf_repos)
+        expr: |
+          absent_over_time(tf_repos[26h])
+          or absent(tf_repos) and on () count_over_time(tf_repos[26h]) > 100
         for: 1h
         labels:
           severity: warning
@@ -27,14 +41,23 @@ groups:
       # scanned a day ago has nothing to compare with.
       - alert: TerraformNewErrors
         expr: |
-          (
-            sum by (org, repo, rule) (tf_findings{severity="error"})
-            - (
-              sum by (org, repo, rule) (tf_findings{severity="error"} offset 1d)
-              or sum by (org, repo, rule) (tf_findings{severity="error"}) * 0
+          sum by (org, repo, rule) (
+            (
+              tf_findings{severity="error"}
+              or last_over_time(tf_findings{severity="error"}[26h])
+              and last_over_time(timestamp(tf_findings{severity="error"})[26h:5m])
+                >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m]))
+              unless on (org) tf_repos
             )
+            or label_replace(-(
+              tf_findings{severity="error"} offset 1d
+              or last_over_time(tf_findings{severity="error"}[26h] offset 1d)
+              and last_over_time(timestamp(tf_findings{severity="error"})[26h:5m] offset 1d)
+                >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m] offset 1d))
+              unless on (org) tf_repos offset 1d
+            ), "day", "before", "", "")
           ) > 0
-          and on (org, repo) tf_hygiene_score offset 1d
+          and on (org, repo) last_over_time(tf_hygiene_score[26h] offset 1d)
         for: 15m
         labels:
           severity: warning
@@ -43,7 +66,14 @@ groups:
           description: tffacts explain gives the file, the owner and the fix of each.
 
       - alert: TerraformScansFailing
-        expr: sum by (org) (tf_scan_repos{status="failed"}) > 0
+        expr: |
+          sum by (org) (
+            tf_scan_repos{status="failed"}
+            or last_over_time(tf_scan_repos{status="failed"}[26h])
+            and last_over_time(timestamp(tf_scan_repos{status="failed"})[26h:5m])
+              >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m]))
+            unless on (org) tf_repos
+          ) > 0
         for: 1h
         labels:
           severity: warning
@@ -53,7 +83,14 @@ groups:
 
       # A rule that did not run has no findings, so TerraformNewErrors can't fire for it.
       - alert: TerraformRulesNotChecked
-        expr: sum by (org, rule) (tf_rules_not_checked) > 0
+        expr: |
+          sum by (org, rule) (
+            tf_rules_not_checked
+            or last_over_time(tf_rules_not_checked[26h])
+            and last_over_time(timestamp(tf_rules_not_checked)[26h:5m])
+              >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m]))
+            unless on (org) tf_repos
+          ) > 0
         for: 1h
         labels:
           severity: warning

@@ -1,6 +1,6 @@
 # Cases for `promtool test rules`.
 rule_files: [../../docs/alerts.yml]
-evaluation_interval: 5m
+evaluation_interval: 30m
 tests:
   - name: stale facts and failed scans
     interval: 5m
@@ -80,3 +80,21 @@ tests:
             exp_annotations:
               summary: Prometheus has no metrics from tffacts
               description: Check the scrape. A Pushgateway with no persistence file restarts empty.
+
+  - name: a scrape that stops is noticed in an hour, and a nightly push is not taken for one
+    interval: 5m
+    input_series:
+      - {series: 'tf_repos{org="acme"}', values: 2x120 stale _x600 2 _x287 2}
+    alert_rule_test:
+      - &missing
+        eval_time: 12h
+        alertname: TerraformMetricsMissing
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Prometheus has no metrics from tffacts
+              description: Check the scrape. A Pushgateway with no persistence file restarts empty.
+      - {eval_time: 70h, alertname: TerraformMetricsMissing}
+      - {eval_time: 84h, alertname: TerraformMetricsMissing}
+      - {eval_time: 108h, alertname: TerraformMetricsMissing}
+      - {<<: *missing, eval_time: 112h}

@@ -15,6 +15,12 @@ from tests.harness import PROJECT, program
 from tests.output.sinks.org import EMPTY, HOSTILE, INFRA, ODD, SPELLED, aggregate, written_series
 from tests.servers import eventually, prometheus_program
 
+DASHBOARD = json.loads((PROJECT / "docs/grafana.json").read_bytes())
+JUDGING = """
+    findings.ignore = [{rule = "parse-error", path = "template", reason = "It never runs."}]
+    rules = [{name = "tagged", query = "from instances where tags is null"}]
+"""
+
 
 @pytest.fixture
 def gateway():
@@ -56,14 +62,22 @@ def test_a_second_push_removes_stale_series(gateway):
     assert "\ntf_" not in requests.get(f"{gateway}/metrics").text
 
 
+def filled(query, variables):
+    return re.sub(r"\$(\w+)", lambda found: variables[found[1]], query)
+
+
+def grafana_panels(**variables):
+    panels = ((panel["title"], *panel["targets"]) for panel in DASHBOARD["panels"])
+    return {title: filled(target["expr"], variables) for title, target in panels}
+
+
 def grafana_queries(**variables):
-    dashboard = json.loads((PROJECT / "docs/grafana.json").read_bytes())
-    queries = [target["expr"] for panel in dashboard["panels"] for target in panel["targets"]]
-    for variable in dashboard["templating"]["list"]:
+    queries = list(grafana_panels(**variables).values())
+    for variable in DASHBOARD["templating"]["list"]:
         if variable["type"] == "query":
             series, label = re.fullmatch(r"label_values\((.+), (\w+)\)", variable["query"]).groups()
             queries.append(f"count by ({label}) ({series}) unless on ({label}) vector(1)")
-    return [re.sub(r"\$(\w+)", lambda found: variables[found[1]], each) for each in queries]
+    return [filled(each, variables) for each in queries]
 
 
 def test_prometheus_answers_every_grafana_query(gateway):
@@ -71,11 +85,7 @@ def test_prometheus_answers_every_grafana_query(gateway):
     write_facts(INFRA | {"owners": ["acme/data", "acme/platform"], "modules": modules}, ODD)
     write_releases(released("git", "example.com/acme/queue", "v1.0.0 v1.1.0"))
     run_report("facts/meta/run.acme.json", infra="scanned")
-    config = f"""
-        sinks.pushgateway.url = "{gateway}"
-        findings.ignore = [{{rule = "parse-error", path = "template", reason = "It never runs."}}]
-        rules = [{{name = "tagged", query = "from instances where tags is null"}}]
-    """
+    config = f'sinks.pushgateway.url = "{gateway}"\n{JUDGING}'
     aggregate("json", "pushgateway", config=config)
     scrape = {
         "job_name": "pushgateway",
@@ -98,6 +108,14 @@ def test_prometheus_answers_every_grafana_query(gateway):
         everything = grafana_queries(org=".*", repo=".*", owner=".*")
         one_team = grafana_queries(org="acme", repo="acme/infra", owner="acme/platform")
         assert [query for query in everything + one_team if not ask(query)] == []
+
+        # What a scrape no longer has is gone at once.
+        panels = grafana_panels(org=".*", repo="acme/infra", owner=".*")
+        assert ask(panels["Errors"])
+        Path("facts/acme__infra.json").unlink()
+        aggregate("pushgateway", config=config)
+        eventually(lambda: not ask('tf_hygiene_score{repo="acme/infra"}'))
+        assert not ask(panels["Errors"])
 
 
 def test_the_alerts_fire():
