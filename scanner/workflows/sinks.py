@@ -55,5 +55,6 @@ def deliver(sink: Sink, report: OrgReport, out: Path, config: Config) -> list[Pa
     if sink.stale and not report.skipped:  # A skipped repo is not gone.
         for path in set(out.glob(sink.stale)).difference(written):
             with contextlib.suppress(OSError):
-                path.unlink()
+                if path.is_file() and sink.wrote(path.stem, path.read_bytes()):
+                    path.unlink()
     return written

@@ -19,7 +19,7 @@ class Sink(NamedTuple):
     needs_tables: bool = False
     needs_inventory: bool = False
     stale: str | None = None
-    """A glob under `--out` of files that the sink owns. Those it did not just write are stale."""
+    """A glob under `--out` of files that an earlier run may have written. See `wrote`."""
     url_key: str | None = None
     """The config key that says where it pushes to."""
 
@@ -28,6 +28,15 @@ class Sink(NamedTuple):
     ) -> Iterator[tuple[str, bytes | Iterator[bytes]]]:
         """Give each path under `--out` and its content, or push. Raises `IncompleteError`."""
         yield from import_module(f"{__name__}.{self.name}").emit(report, config)
+
+    def wrote(self, stem: str, content: bytes) -> bool:
+        """Whether a file that `stale` matches is this sink's, and not another tool's."""
+        from msgspec import DecodeError
+
+        try:
+            return bool(import_module(f"{__name__}.{self.name}").wrote(stem, content))
+        except (DecodeError, ValueError, RecursionError):
+            return False
 
 
 # The default ones come first.
@@ -39,6 +48,11 @@ SINKS = [
     Sink("csv", "`tables/NAME.csv`", needs_tables=True),
     Sink("parquet", "`tables/NAME.parquet`", needs_tables=True),
     Sink("sarif", "`sarif/`, one file for each repo", stale="sarif/*__*.sarif"),
+    Sink(
+        "codequality",
+        "`codequality/`, one report for each repo, for [GitLab](gitlab-ci.md)",
+        stale="codequality/*__*.json",
+    ),
     Sink("pushgateway", "Nothing: it pushes to a Pushgateway", url_key="sinks.pushgateway.url"),
     Sink("otlp", "Nothing: it pushes to an OpenTelemetry collector", url_key="sinks.otlp.endpoint"),
 ]

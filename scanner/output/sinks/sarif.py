@@ -1,8 +1,7 @@
 """sarif/ORG__REPO.sarif: one SARIF 2.1.0 log for each repo, as GitHub code scanning takes them."""
 
 import gzip
-import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
@@ -11,20 +10,21 @@ import msgspec
 
 from scanner import __version__
 from scanner.analysis.findings.catalog import RuleText, every_rule
-from scanner.analysis.findings.model import SEVERITIES, Finding, Identity, NotChecked
+from scanner.analysis.findings.model import Finding, Identity, NotChecked
 from scanner.analysis.org.model import OrgReport, RepoSummary
 from scanner.config import Config
-from scanner.files import repo_stem
+from scanner.output.sinks.per_repo import clipped, digest, place, repo_files, stems
 from scanner.output.text import plural, printable
 from scanner.output.unjudged import undecided_line
 
 # GitHub refuses a whole file that is past either limit.
 MAX_RESULTS = 25_000
 MAX_GZIPPED_BYTES = 10_000_000
+MAX_SHOWN = 5_000
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
-_LONGEST_TEXT = 2_000
-_LONGEST_STEM_BYTES = 249
+# GitHub works out its own, `primaryLocationLineHash`, and warns of each that differs.
+_FINGERPRINT = "tffacts/v1"
 # In a SARIF message, [text](target) is a link and {0} a placeholder.
 _LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
@@ -42,36 +42,31 @@ class _Setting(NamedTuple):
     undecided: int
 
 
+class _StoredRun(msgspec.Struct):
+    tool: dict[str, _Object]
+    properties: _Object
+
+
+class _StoredLog(msgspec.Struct):
+    runs: tuple[_StoredRun]
+
+
 def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
     """A repo with no findings gets an empty run, which is what closes its alerts."""
-    by_repo: defaultdict[str, list[Finding]] = defaultdict(list)
-    for finding in sorted(report.findings, key=lambda each: SEVERITIES.index(each.severity)):
-        by_repo[finding.repo].append(finding)
     is_new = report.baseline.is_new if report.baseline else {}
-    not_checked: defaultdict[str, list[NotChecked]] = defaultdict(list)
-    for each in report.not_checked:
-        not_checked[each.repo].append(each)
     accepted = Counter(each.finding.repo for each in report.accepted)
     rules = every_rule(config)
-    taken: set[str] = set()
-    for repo in report.repos:
-        stem = _stem(repo.repo, taken)
-        taken.add(stem.lower())
-        name, undecided = repo.repo, report.undecided.get(repo.repo, 0)
-        setting = _Setting(repo, rules, is_new, not_checked[name], accepted[name], undecided)
-        yield f"sarif/{stem}.sarif", _fitted_log(setting, by_repo[name])
+    for stem, repo, findings, not_checked in repo_files(report):
+        undecided = report.undecided.get(repo.repo, 0)
+        setting = _Setting(repo, rules, is_new, not_checked, accepted[repo.repo], undecided)
+        yield f"sarif/{stem}.sarif", _fitted_log(setting, findings)
 
 
-def _stem(repo: str, taken: set[str]) -> str:
-    """Give the name of the repo's facts file, or a unique one where that can't be used."""
-    stem = repo_stem(repo)
-    if stem.lower() in taken or len(stem.encode()) > _LONGEST_STEM_BYTES:
-        return f"{stem[:50]}__{_digest(repo)}"
-    return stem
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]
+def wrote(stem: str, content: bytes) -> bool:
+    """A copy under another name is its maker's."""
+    [run] = msgspec.json.decode(content, type=_StoredLog).runs
+    is_ours = run.tool.get("driver", {}).get("name") == "tffacts"
+    return is_ours and stem in stems(str(run.properties.get("repo")))
 
 
 def _fitted_log(setting: _Setting, findings: list[Finding]) -> bytes:
@@ -99,7 +94,7 @@ def _run(setting: _Setting, findings: list[Finding], left_out: int) -> _Object:
         "properties": {"repo": setting.repo.repo, "commit": setting.repo.commit, **accepted},
         "results": list(_results(findings, setting.is_new)),
     }
-    if notes := list(_notifications(setting, left_out)):
+    if notes := list(_notifications(setting, len(findings), left_out)):
         is_whole = not any(each.is_house_rule for each in setting.not_checked)
         run["invocations"] = [
             {"executionSuccessful": is_whole, "toolExecutionNotifications": notes}
@@ -107,7 +102,10 @@ def _run(setting: _Setting, findings: list[Finding], left_out: int) -> _Object:
     return run
 
 
-def _notifications(setting: _Setting, left_out: int) -> Iterator[_Object]:
+def _notifications(setting: _Setting, results: int, left_out: int) -> Iterator[_Object]:
+    if results > MAX_SHOWN:
+        text = f"GitHub shows only {MAX_SHOWN:,} of the {results:,} results, the most severe."
+        yield {"level": "warning", "message": {"text": text}}
     if left_out:
         text = f"Left out to fit GitHub's limits: {plural(left_out, 'finding')}, the least severe."
         yield {"level": "warning", "message": {"text": text}}
@@ -147,10 +145,7 @@ def _results(findings: list[Finding], is_new: dict[Identity, bool]) -> Iterator[
             "level": finding.severity,
             "message": {"text": f"{_literal(finding.message)}\nFix: {_literal(finding.fix)}"},
             "locations": [_location(finding)],
-            # The one fingerprint that GitHub reads.
-            "partialFingerprints": {
-                "primaryLocationLineHash": f"{_digest(identity)}:{seen[identity]}"
-            },
+            "partialFingerprints": {_FINGERPRINT: f"{digest(identity)}:{seen[identity]}"},
             "properties": {"module": finding.module, "owners": finding.owners},
         }
         if identity in is_new:
@@ -159,16 +154,14 @@ def _results(findings: list[Finding], is_new: dict[Identity, bool]) -> Iterator[
 
 
 def _location(finding: Finding) -> _Object:
-    """GitHub needs a path and a line, so a finding with no file points at its directory."""
-    uri = quote((finding.file or finding.module).lstrip("/") or ".")
+    path, line = place(finding)
     return {
         "physicalLocation": {
-            "artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"},
-            "region": {"startLine": max(finding.line or 1, 1)},
+            "artifactLocation": {"uri": quote(path), "uriBaseId": "%SRCROOT%"},
+            "region": {"startLine": line},
         }
     }
 
 
 def _literal(text: str) -> str:
-    clipped = text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
-    return "\n".join(map(printable, clipped.split("\n"))).translate(_LITERAL)
+    return "\n".join(map(printable, clipped(text).split("\n"))).translate(_LITERAL)
