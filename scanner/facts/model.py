@@ -17,6 +17,7 @@ Pinned = Literal["exact", "range", "none", ""]
 Locking = Literal["on", "off", "unknown"]
 RootReason = Literal["backend", "cloud", "provider", "root_overrides"]
 OwnersFrom = Literal["codeowners", "property", "topic"]
+OwnersDialect = Literal["github", "gitlab", "gitea"]
 FoundBy = Literal["config", "convention"]
 
 
@@ -234,7 +235,7 @@ class RepoDetails(Record, frozen=True):
     `properties_unread` means that `org` has yet to read the custom properties, so they are unknown.
     `origin` is the URL that `commit` can be fetched from, without credentials.
     `committed_at` is when `commit` was made. `backdated` facts come from `scan --at`, whose date is
-    their `scanned_at`.
+    their `scanned_at`. `owners_dialect` is the forge whose rules CODEOWNERS was read by.
     """
 
     version: int
@@ -250,6 +251,7 @@ class RepoDetails(Record, frozen=True):
     origin: str = ""
     committed_at: str = ""
     backdated: bool = False
+    owners_dialect: OwnersDialect = "github"
 
 
 class Repo(Record, frozen=True):

@@ -40,6 +40,7 @@ def cached(
     if (
         key != (commit, SCHEMA_VERSION, DETAILS_VERSION, settings.scanner)
         or not details.committed_at
+        or details.owners_dialect != settings.dialect(job.url, job.forge)
     ):
         return None
     if values and not values.is_stored(out, repo):

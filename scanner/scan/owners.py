@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from scanner.facts.model import UNOWNED, OwnersFrom
+from scanner.facts.model import UNOWNED, OwnersDialect, OwnersFrom
 from scanner.repos.codeowners import read_codeowners
 from scanner.repos.tree import Tree, join
 
 _TEAM_TOPIC = "team-"
 
 
-def owners_on_github(
+def owners_on_forge(
     topics: Iterable[str], properties: dict[str, str], owner_property: str
 ) -> tuple[list[str], OwnersFrom | None]:
     """Give the owners of a repo whose CODEOWNERS names nobody, and where they came from."""
@@ -27,8 +27,8 @@ def _names(spellings: Iterable[str]) -> list[str]:
 
 
 class Ownership:
-    def __init__(self, tree: Tree) -> None:
-        self._rules = read_codeowners(tree)
+    def __init__(self, tree: Tree, dialect: OwnersDialect) -> None:
+        self._rules = read_codeowners(tree, dialect)
         self._named = self._rules.repo_owners() if self._rules else []
         self.owners = self._named or [UNOWNED]
         self.source: OwnersFrom | None = "codeowners" if self._named else None

@@ -14,7 +14,7 @@ from scanner.repos.commit import Commit, empty_commit
 from scanner.repos.remote import fetch_commit, remote_head
 from scanner.repos.urls import parse_url, without_credentials
 from scanner.scan.layout import is_read
-from scanner.scan.owners import owners_on_github
+from scanner.scan.owners import owners_on_forge
 from scanner.scan.pool import ModuleReader
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.settings import Settings
@@ -81,7 +81,8 @@ def _scan_commit(
     on_progress: OnProgress | None,
 ) -> Scan:
     """Expanding takes most of the time, so with `values` it is that which shows progress."""
-    repo = scan_repo(job.name, commit, reader, None if values else on_progress)
+    dialect = reader.settings.dialect(job.url, job.forge)
+    repo = scan_repo(job.name, commit, reader, None if values else on_progress, dialect=dialect)
     repo = refreshed(repo, job, reader.settings)
     return Scan(repo, values.of_commit(repo, commit, on_progress) if values else None)
 
@@ -100,7 +101,7 @@ def refreshed(repo: Repo, job: Job, settings: Settings) -> Repo:
     """Set the facts that can change while the commit stays the same."""
     owners, details = repo.owners, with_origin(repo, job.url).details
     if details and details.owners_from != "codeowners":
-        owners, source = owners_on_github(job.topics, job.properties, settings.owner_property)
+        owners, source = owners_on_forge(job.topics, job.properties, settings.owner_property)
         details = structs.replace(details, owners_from=source)
     renewed = structs.replace(
         repo,

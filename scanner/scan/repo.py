@@ -10,6 +10,7 @@ from scanner.facts.model import (
     SCHEMA_VERSION,
     Module,
     ModuleCall,
+    OwnersDialect,
     Repo,
     RepoDetails,
     TerragruntUnit,
@@ -57,12 +58,13 @@ def scan_repo(
     on_progress: OnProgress | None = None,
     known: Known = lambda directory, inputs: None,
     on_miscased: Callable[[list[str]], None] = lambda _: None,
+    dialect: OwnersDialect = "github",
 ) -> Repo:
     """A module that `known` gives is not read."""
     settings = reader.settings
     layout = find_layout(snapshot.tree, settings)
     on_miscased(sorted(map(as_text, layout.miscased)))
-    ownership = Ownership(snapshot.tree)
+    ownership = Ownership(snapshot.tree, dialect)
     recipes = Recipes(snapshot.tree, lambda: name, settings.environments, snapshot.is_ignored)
     inputs = read_inputs(recipes, layout, settings)
     found = [(each, known(each, inputs.get(each.path, NO_INPUTS))) for each in layout.modules]
@@ -98,6 +100,7 @@ def scan_repo(
             version=DETAILS_VERSION,
             scanner=settings.scanner,
             owners_from=ownership.source,
+            owners_dialect=dialect,
             dirty=dirty,
             partial=bool(snapshot.commit) and not is_whole,
             skipped_dirs=outline.skipped_dirs,

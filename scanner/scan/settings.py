@@ -5,11 +5,14 @@ import hashlib
 import msgspec
 
 from scanner import __version__
-from scanner.config import Config
+from scanner.config import Config, ForgeKind
 from scanner.config_environments import EnvironmentEntry
 from scanner.facts.model import Scanner
 from scanner.globs import PathPatterns
+from scanner.sites import configured_sites, host_of, site_of
 from scanner.terraform.sources import alias_table
+
+_DIALECTS: dict[str, ForgeKind] = {"gitlab": "gitlab", "gitea": "gitea", "forgejo": "gitea"}
 
 
 class Settings:
@@ -29,6 +32,14 @@ class Settings:
             shaping += [self.owner_variable, entries]
         digest = hashlib.sha256(msgspec.json.encode(shaping, order="sorted")).hexdigest()
         self.scanner = Scanner(version=__version__, settings=digest[:16])
+        # Not in the digest: each repo's facts record the dialect that they were read in.
+        self._dialect, self._sites = config.owners.dialect, configured_sites(config)
+
+    def dialect(self, origin: str, listed_by: ForgeKind | None = None) -> ForgeKind:
+        """Give the forge whose CODEOWNERS a repo has. An unknown host tells by its first label."""
+        site = site_of(origin, self._sites)
+        kind = site.kind if site else host_of(origin).partition(".")[0]
+        return self._dialect or listed_by or _DIALECTS.get(kind, "github")
 
 
 def _as_it_shapes_facts(entry: EnvironmentEntry, owner_variable: str) -> EnvironmentEntry:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scanner.facts.model import Module, Repo
+from scanner.facts.model import Module, OwnersDialect, Repo
 from scanner.repos.commit import Commit
 from scanner.repos.dirty import blob_id
 from scanner.repos.snapshot import Snapshot
@@ -31,7 +31,9 @@ class _Compared:
             yield content
 
 
-def scan_sides(name: str, base: Commit, head: Snapshot, reader: ModuleReader) -> tuple[Repo, Repo]:
+def scan_sides(
+    name: str, base: Commit, head: Snapshot, reader: ModuleReader, dialect: OwnersDialect = "github"
+) -> tuple[Repo, Repo]:
     """A shared module has the owners that `head` gives it, on both sides."""
     head.tree = compared = _Compared(head.tree, base)
     inputs: dict[str, RootInputs] = {}
@@ -39,8 +41,9 @@ def scan_sides(name: str, base: Commit, head: Snapshot, reader: ModuleReader) ->
     def note(directory: ModuleDirectory, given: RootInputs) -> None:
         inputs[directory.path] = given
 
-    new = scan_repo(name, head, reader, known=note)
-    return scan_repo(name, base, reader, known=_unchanged(new, compared.is_same, inputs)), new
+    new = scan_repo(name, head, reader, known=note, dialect=dialect)
+    known = _unchanged(new, compared.is_same, inputs)
+    return scan_repo(name, base, reader, known=known, dialect=dialect), new
 
 
 def _unchanged(new: Repo, is_same: dict[str, bool], inputs: dict[str, RootInputs]) -> Known:

@@ -16,7 +16,7 @@ from scanner.config import Config
 from scanner.errors import InputError
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.blobs import Blobs
-from scanner.repos.checkout import Checkout, repo_name
+from scanner.repos.checkout import Checkout, origin_url, repo_name
 from scanner.repos.commit import Commit, empty_commit
 from scanner.repos.edited import Edited
 from scanner.repos.git import GitError, LocalRepo
@@ -81,7 +81,8 @@ def diff_repo(
         new.tree = Edited(new.tree, WorkTree(repo.top).resolve, edits)
     trees = open_trees(repo, old, committed, config, edits) if request.with_values else None
     with ModuleReader(settings, usable_cores()) as reader:
-        sides = scan_sides(repo_name(repo.top, repo.timeout), old, new, reader)
+        dialect = settings.dialect(origin_url(repo.top.resolve(), repo.timeout))
+        sides = scan_sides(repo_name(repo.top, repo.timeout), old, new, reader, dialect)
     before, after = (RepoView(side, config.hygiene.weights, known) for side in sides)
     if trees:
         remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)

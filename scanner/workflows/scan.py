@@ -183,7 +183,10 @@ class _Scanner(NamedTuple):
         """Give a warning too. Expanding takes far longer, so with values it shows the progress."""
         miscased: list[str] = []
         on_progress = None if self.values else advance
-        repo = scan_repo(name, snapshot, self.reader, on_progress, on_miscased=miscased.extend)
+        dialect = self.reader.settings.dialect(self._origin(path))
+        repo = scan_repo(
+            name, snapshot, self.reader, on_progress, on_miscased=miscased.extend, dialect=dialect
+        )
         return as_of(with_origin(repo, self._origin(path)), self.at), _case_warning(miscased)
 
     def _origin(self, path: Path) -> str:

@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from scanner.repos.codeowners import MAX_BYTES, Codeowners, read_codeowners
+from scanner.repos.codeowners import MAX_BYTES, read_codeowners
+from scanner.repos.codeowners.github import GitHubRules
 from scanner.repos.worktree import WorkTree
 from tests.harness import checkout, program, write_tree
 
@@ -28,7 +29,7 @@ from tests.harness import checkout, program, write_tree
     ],
 )
 def test_patterns(pattern, matched, unmatched):
-    owners = Codeowners(f"{pattern} @a")
+    owners = GitHubRules(f"{pattern} @a")
     assert [path for path in matched + unmatched if owners.owners_of(path)] == matched
 
 
@@ -44,12 +45,12 @@ def test_patterns_agree_with_gitignore(tmp_path):
         write_tree(root, {".gitignore": pattern})
         command = [program("git"), "check-ignore", *paths]
         ignored = subprocess.run(command, capture_output=True, text=True).stdout.split()
-        owners = Codeowners(f"{pattern} @a")
+        owners = GitHubRules(f"{pattern} @a")
         assert [path for path in paths if owners.owners_of(path)] == ignored, pattern
 
 
 def test_the_last_valid_line_wins():
-    owners = Codeowners("# @no\n/a/b/ @x\n /a/ @z me@example.com # @no\n/a/free\n/a/ no-at-sign")
+    owners = GitHubRules("# @no\n/a/b/ @x\n /a/ @z me@example.com # @no\n/a/free\n/a/ no-at-sign")
     assert owners.owners_of("a/b/main.tf") == ["me@example.com", "z"]
     assert owners.owners_of("a/free/main.tf") == []
     assert owners.owners_of("main.tf") is None
@@ -66,7 +67,7 @@ def test_the_last_valid_line_wins():
     ],
 )
 def test_repo_owners(text, expected):
-    assert Codeowners(text).repo_owners() == expected
+    assert GitHubRules(text).repo_owners() == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
@@ -85,4 +86,4 @@ def test_the_first_location_is_used_alone(tmp_path):
 
 
 def test_the_root_itself_belongs_to_the_catch_all():
-    assert Codeowners("* @acme/all\n/docs/ @acme/docs\n").owners_of(".") == ["acme/all"]
+    assert GitHubRules("* @acme/all\n/docs/ @acme/docs\n").owners_of(".") == ["acme/all"]

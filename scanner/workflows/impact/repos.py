@@ -14,7 +14,7 @@ from scanner.config import Config
 from scanner.errors import InputError
 from scanner.facts.outcomes import Outcome
 from scanner.facts.store import OnDuplicate, read_repos
-from scanner.repos.checkout import open_checkout
+from scanner.repos.checkout import open_checkout, origin_url
 from scanner.repos.commit import empty_commit
 from scanner.repos.remote import fetch_commit
 from scanner.repos.urls import parse_url
@@ -78,7 +78,9 @@ class _Visitor(NamedTuple):
 
     def _work_tree(self, name: str, path: Path) -> None:
         checkout = open_checkout(path, self.config.scan.timeout_seconds)
-        repo = RepoView(scan_repo(name, checkout, self.reader), {})
+        origin = origin_url(path.resolve(), self.config.scan.timeout_seconds)
+        dialect = self.reader.settings.dialect(origin)
+        repo = RepoView(scan_repo(name, checkout, self.reader, dialect=dialect), {})
         if self.is_wanted(repo):
             self.judge(repo, work_tree_code(checkout, self.reader.settings, None))
 
@@ -94,6 +96,7 @@ class _Visitor(NamedTuple):
                 fetching = fetch_commit(parse_url(job.url), job.ref, job.commit, access)
                 commit = open.enter_context(fetching)
                 commit.prefetch(lambda path: is_read(path, settings))
-            repo = RepoView(refreshed(scan_repo(job.name, commit, self.reader), job, settings), {})
+            facts = scan_repo(job.name, commit, self.reader, dialect=settings.dialect(job.url))
+            repo = RepoView(refreshed(facts, job, settings), {})
             if self.is_wanted(repo):
                 self.judge(repo, committed_code(commit, settings))

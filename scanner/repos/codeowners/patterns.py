@@ -14,7 +14,8 @@ NO_MATCH = -1
 ANY_DEPTH = "**"
 
 _ESCAPE = re.compile(r"\\(.)")
-_WILDCARD = re.compile(r"[*?]|\[.\]")
+_CLASS = re.compile(r"\[.[^\]]{0,99}+\]")
+_WILDCARD = re.compile(rf"[*?]|{_CLASS.pattern}")
 _KEY_LENGTH = 32
 
 
@@ -41,14 +42,30 @@ def parse_pattern(text: str) -> Pattern | None:
         names.insert(0, ANY_DEPTH)
     if names[-1] == ANY_DEPTH:
         names.append("*")
-    segments = tuple(
-        name
-        for name, before in zip(names, ["", *names], strict=False)
-        if not name == before == ANY_DEPTH
-    )
+    segments = _segments(names)
     only_directories = text.endswith("/")
     # Unlike in gitignore, `docs/*` stops at the files directly in `docs`.
     return Pattern(segments, not only_directories, only_directories or segments[-1] != "*")
+
+
+def parse_gitlab_pattern(text: str) -> Pattern | None:
+    """Only a leading `/` anchors it, and only a trailing one makes it a directory's."""
+    if any(char in _CLASS.sub("", _ESCAPE.sub("", text)) for char in "[\\"):
+        return None
+    glob = _ESCAPE.sub(_literal, re.sub(r"(?<!\\)\[\^", "[!", text))
+    names = [name for name in glob.split("/") if name]
+    if not text.startswith("/"):
+        names.insert(0, ANY_DEPTH)
+    if text.endswith("/"):
+        names += [ANY_DEPTH, "*"]
+    elif names[-1] == ANY_DEPTH:  # It crosses directories only before a `/`.
+        names[-1] = "*"
+    return Pattern(_segments(names), matches_file=True, matches_directory=False)
+
+
+def _segments(names: list[str]) -> tuple[str, ...]:
+    pairs = zip(names, ["", *names], strict=False)
+    return tuple(name for name, before in pairs if not name == before == ANY_DEPTH)
 
 
 def _literal(escape: re.Match[str]) -> str:
@@ -94,7 +111,7 @@ class _Node:
         for segment in self.children:
             runs = _WILDCARD.split(segment)
             if len(runs) > 1 and segment != ANY_DEPTH:
-                shortest = len(re.sub(r"\[.\]", "?", segment).replace("*", ""))
+                shortest = len(_CLASS.sub("?", segment).replace("*", ""))
                 globs[max(runs, key=len)[-_KEY_LENGTH:]].append((segment, shortest))
         return globs
 
