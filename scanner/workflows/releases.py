@@ -48,6 +48,9 @@ def plan(
 ) -> Plan:
     remotes = remotes_of(config)
     wanted = wanted_by(store.read_repos(facts, on_duplicate=on_duplicate))
+    # Only the config has the letter case of an alias's address.
+    aliased = tuple(config.modules.aliases.values())
+    wanted = [w._replace(sources=w.sources + aliased) if w.kind == "module" else w for w in wanted]
     directory = meta.snapshots_directory(facts, snapshots)
     known = _known(directory, warn)
     max_age = timedelta(hours=0 if refresh else config.releases.max_age_hours)

@@ -8,7 +8,7 @@ import pytest
 
 from tests.harness import checkout, tffacts, write_tree
 from tests.lookups.modules.running import calls, configure, expand_here, located, module, ok, zipped
-from tests.lookups.running import releases, tokens_seen, use
+from tests.lookups.running import call, releases, tokens_seen, use
 from tests.registry_server import DISCOVERY, registry
 
 MODULES = {"Acme/Net/aws": ["1.0.0", "2.0.0"]}
@@ -75,6 +75,13 @@ def test_bump(api, source):
 def test_one_caller_in_the_wrong_case_does_not_fail_the_rest(api):
     use("reg.test/acme/net/aws", "reg.test/ACME/net/aws", "reg.test/Acme/Net/aws//modules/a")
     assert releases(api.front, mirrors=api.mirrors).found["reg.test/acme/net/aws"]["versions"]
+
+
+def test_an_alias_is_asked_for_as_the_config_spells_it(api):
+    use(call("reg.test/old/net/aws", address="reg.test/acme/net/aws"))
+    alias = '[modules.aliases]\n"reg.test/old/net/aws" = "reg.test/Acme/Net/aws"\n'
+    done = releases(api.front, mirrors=api.mirrors, more=alias)
+    assert done.found["reg.test/acme/net/aws"]["versions"]
 
 
 def test_the_token_stops_at_a_host_that_is_not_allowed_and_at_a_redirect(api):
