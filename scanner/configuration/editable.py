@@ -97,7 +97,7 @@ class Body(NamedTuple):
         if name not in block.arguments:
             return None
         if isinstance(block, NativeBlock):
-            offset = block.arguments[name].start(2)
+            offset = block.offset_of(name)
             whole = Expression(block.text_of(name), offset, (*self.part, name), source)
             return whole.narrowed(parse_expression(whole.text))
         string = _STRING.match(source.text, offset := block.offset_of(name))

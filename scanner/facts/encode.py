@@ -7,6 +7,7 @@ from msgspec import json, structs
 from scanner.facts.model import Repo
 
 _MODULES_AT_ONCE = 16
+_PIECE_BYTES = 1 << 20
 _OPENING, _CLOSING = b'\n  "modules": [', b"\n  ]"
 
 
@@ -17,7 +18,8 @@ def encode_repo(repo: Repo) -> Iterator[bytes]:
     for start in range(0, len(repo.modules), _MODULES_AT_ONCE):
         text = _indented({"modules": repo.modules[start : start + _MODULES_AT_ONCE]})
         yield b"," if start else b""
-        yield text[len(b"{" + _OPENING) : text.rindex(_CLOSING)]
+        for at in range(len(b"{" + _OPENING), end := text.rindex(_CLOSING), _PIECE_BYTES):
+            yield text[at : min(at + _PIECE_BYTES, end)]
     yield (_CLOSING if repo.modules else b"]") + tail + b"\n"
 
 

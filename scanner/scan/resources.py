@@ -1,6 +1,7 @@
 """Facts of `resource` and `data` blocks."""
 
 from collections.abc import Iterable
+from sys import intern
 
 from scanner.configuration.requirements import provider_of
 from scanner.facts.model import Lifecycle, Resource
@@ -18,7 +19,7 @@ def resources(blocks: Iterable[Block]) -> tuple[list[Resource], Lifecycle]:
         given, lifecycles = block.arguments, block.blocks("lifecycle")
         settings = [each for each in _SETTINGS if _uses(lifecycles, each)] if lifecycles else ()
         used += settings
-        provider, protected = provider_of(block, type), "prevent_destroy" in settings
+        provider, protected = intern(provider_of(block, type)), "prevent_destroy" in settings
         found.append(
             Resource(type, name, provider, "count" in given, "for_each" in given, protected)
         )

@@ -4,11 +4,11 @@ The standard library checks the syntax and decodes values. It drops repeated key
 which HCL needs, so the few levels that hold blocks are walked here, on request.
 """
 
-import functools
 import itertools
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from sys import intern
 from typing import cast
 
 from scanner.hcl.blocks import Source, Value
@@ -30,27 +30,40 @@ def _number(text: str) -> int | float:
 
 
 _DECODER = json.JSONDecoder(parse_int=_number)
+_SKIPPER = json.JSONDecoder(parse_int=len, object_pairs_hook=len)  # It keeps no object.
 
 
 class JsonBlock:
     """A `Block` whose body is the JSON object at `start`."""
 
+    __slots__ = ("_read", "_repeating", "labels", "source", "start", "type")
+
     has_blocks = False
 
     def __init__(self, type: str, labels: Sequence[str], start: int, source: Source) -> None:
         self.type, self.labels, self.start, self.source = type, labels, start, source
+        self._read: dict[str, int] | None = None
+        self._repeating: list[tuple[str, int]] | None = None
 
     @property
     def line(self) -> int:
         return self.source.line_at(self.start)
 
-    @functools.cached_property
-    def _members(self) -> list[tuple[str, int]]:
-        return [member for member in _merged(self.source, self.start) if member[0] != _COMMENT_KEY]
-
-    @functools.cached_property
+    @property
     def _offsets(self) -> dict[str, int]:
-        return dict(self._members)
+        if self._read is None:
+            found = _merged(self.source, self.start)
+            members = [(intern(key), at) for key, at in found if key != _COMMENT_KEY]
+            self._read = dict(members)
+            if len(members) > len(self._read):
+                self._repeating = members
+        return self._read
+
+    @property
+    def _members(self) -> Iterable[tuple[str, int]]:
+        """Unlike `_offsets`, these hold a repeated key each time."""
+        offsets = self._offsets
+        return self._repeating or offsets.items()
 
     @property
     def arguments(self) -> Collection[str]:
@@ -116,7 +129,7 @@ def _check_syntax(text: str) -> None:
     if max(itertools.accumulate(changes), default=0) > MAX_DEPTH:
         raise too_deep(_deepest(text))
     try:
-        _DECODER.decode(text)
+        _SKIPPER.decode(text)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise BadSyntax(error.pos, "Invalid JSON", f"{cause}.") from None
@@ -139,7 +152,7 @@ def _items(text: str, start: int) -> Iterator[int]:
     at = _SEPARATOR(text, start + 1).end()
     while text[at] not in "]}":
         yield at
-        at = _SEPARATOR(text, _DECODER.raw_decode(text, at)[1]).end()
+        at = _SEPARATOR(text, _SKIPPER.raw_decode(text, at)[1]).end()
 
 
 def _objects(source: Source, start: int) -> Iterator[int]:

@@ -1,8 +1,8 @@
 """Read the blocks and arguments of a file in HCL's native syntax."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import cast
+from collections.abc import Sequence
+from sys import intern
 
 from msgspec import Struct
 
@@ -34,22 +34,22 @@ _LINES = re.compile(
         "",
     )
 ).finditer
-# Holds any other value as `_LINES` holds a flat one. It takes constant time.
-_SPAN = cast("Callable[[str, int, int], re.Match[str]]", re.compile("(?s)()(.*)").match)
+# A value's place is one number, `start * _SPAN + length`. A pair takes four times the memory.
+_SPAN = 1 << 30
 _LABEL = matcher(f'"({g.LITERAL_TEXT})"')
 _COMMENTED_STRING = matcher(rf"{g.FLAT_STRING}{g.SPACE}(?:#|//|/\*)(.*)")
 _LINE_ENDS = ("\n", "#", "//")
 
 
 class NativeBlock(Struct, eq=False, gc=False):
-    """A `Block` that holds each value as group 2 of a match, and decodes it on request."""
+    """A `Block` that holds only the place of each value, and decodes it on request."""
 
     type: str
     labels: Sequence[str]
     start: int
     line: int
     source: Source
-    arguments: dict[str, re.Match[str]] = {}
+    arguments: dict[str, int] = {}
     children: list["NativeBlock"] = []
 
     @property
@@ -72,8 +72,7 @@ class NativeBlock(Struct, eq=False, gc=False):
         )
 
     def value(self, name: str) -> Value:
-        found = self.arguments.get(name)
-        return found and literals.decode(found[2])
+        return literals.decode(self.text_of(name)) if name in self.arguments else None
 
     def reference(self, name: str) -> str | None:
         if name not in self.arguments:
@@ -83,13 +82,17 @@ class NativeBlock(Struct, eq=False, gc=False):
         return literals.traversal(quoted if isinstance(quoted, str) else text)
 
     def text_of(self, name: str) -> str:
-        return self.arguments[name][2].rstrip(" \t")
+        start, length = divmod(self.arguments[name], _SPAN)
+        return self.source.text[start : start + length].rstrip(" \t")
+
+    def offset_of(self, name: str) -> int:
+        return self.arguments[name] // _SPAN
 
     def line_of(self, name: str) -> int:
-        return self.source.line_at(self.arguments[name].start(2))
+        return self.source.line_at(self.offset_of(name))
 
     def comment_after(self, name: str) -> str:
-        found = _COMMENTED_STRING(self.source.text, self.arguments[name].start(2))
+        found = _COMMENTED_STRING(self.source.text, self.offset_of(name))
         return found[1] if found else ""
 
 
@@ -132,29 +135,33 @@ def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None
         arguments = block.arguments
         for found in _LINES(text, at):
             kind = found.lastindex
-            if kind == _FLAT_ARGUMENT and arguments.setdefault(found[1], found) is found:
-                continue
-            if kind in _HEADERS:
+            if kind == _FLAT_ARGUMENT or (kind == _LAST_ARGUMENT and len(open_blocks) > 1):
+                if (name := intern(found[1])) in arguments:
+                    break
+                start, end = found.span(2)
+                arguments[name] = start * (_SPAN - 1) + end
+                if kind == _FLAT_ARGUMENT:
+                    continue
+            elif kind in _HEADERS:
                 if len(open_blocks) > MAX_DEPTH:
                     break
                 start, first, second = found.start(1), found[5], found[6]
-                labels = () if first is None else (first,) if second is None else (first, second)
+                labels = (
+                    () if first is None else (first,) if second is None else (intern(first), second)
+                )
                 line += text.count("\n", counted, start)
                 counted = start
-                child = NativeBlock(found[1], labels, start, line, source)
+                child = NativeBlock(intern(found[1]), labels, start, line, source)
                 block.children.append(child)
                 if kind == _HEADER:
                     open_blocks.append(child)
                     block, arguments = child, child.arguments
-            elif len(open_blocks) > 1 and (
-                kind == _CLOSING_BRACE
-                or (kind == _LAST_ARGUMENT and arguments.setdefault(found[1], found) is found)
-            ):
-                open_blocks.pop()
-                block = open_blocks[-1]
-                arguments = block.arguments
-            else:
+                continue
+            elif kind != _CLOSING_BRACE or len(open_blocks) == 1:
                 break
+            open_blocks.pop()
+            block = open_blocks[-1]
+            arguments = block.arguments
         if kind == _OTHER_ARGUMENT:
             at = _read_value(block, found[1], found.end())
             if text[at : at + 1] != "\n":
@@ -178,7 +185,7 @@ def _read_value(block: NativeBlock, name: str, at: int) -> int:
         cure = f'"{name}" is already set in this block. Remove one of the two.'
         block.source.report(BadSyntax(at, "Repeated argument", cure))
     else:
-        block.arguments[name] = _SPAN(text, at, end)
+        block.arguments[intern(name)] = at * _SPAN + end - at
     return end
 
 
