@@ -3,6 +3,7 @@
 # A scraped series is always there. One that comes over OTLP has a sample a night, which Prometheus
 # shows for five minutes. So each rule takes the series itself or, while the org has no tf_repos,
 # its last sample in 26 hours, provided that it came with the org's latest run.
+# `* 0 + time()` tells when a series was last there, at a fraction of the cost of timestamp().
 groups:
   - name: tffacts
     interval: 2m
@@ -13,8 +14,8 @@ groups:
             time() - max by (org, repo) (
               tf_scanned_timestamp_seconds
               or last_over_time(tf_scanned_timestamp_seconds[26h])
-              and last_over_time(timestamp(tf_scanned_timestamp_seconds)[26h:5m])
-                >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m]))
+              and last_over_time((tf_scanned_timestamp_seconds * 0 + time())[26h:5m])
+                >= on (org) group_left () max by (org) (last_over_time((tf_repos * 0 + time())[26h:5m]))
               unless on (org) tf_repos
             ) > 2 * 86400
           )
@@ -45,15 +46,15 @@ groups:
             (
               tf_findings{severity="error"}
               or last_over_time(tf_findings{severity="error"}[26h])
-              and last_over_time(timestamp(tf_findings{severity="error"})[26h:5m])
-                >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m]))
+              and last_over_time((tf_findings{severity="error"} * 0 + time())[26h:5m])
+                >= on (org) group_left () max by (org) (last_over_time((tf_repos * 0 + time())[26h:5m]))
               unless on (org) tf_repos
             )
             or label_replace(-(
               tf_findings{severity="error"} offset 1d
               or last_over_time(tf_findings{severity="error"}[26h] offset 1d)
-              and last_over_time(timestamp(tf_findings{severity="error"})[26h:5m] offset 1d)
-                >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m] offset 1d))
+              and last_over_time((tf_findings{severity="error"} * 0 + time())[26h:5m] offset 1d)
+                >= on (org) group_left () max by (org) (last_over_time((tf_repos * 0 + time())[26h:5m] offset 1d))
               unless on (org) tf_repos offset 1d
             ), "day", "before", "", "")
           ) > 0
@@ -70,8 +71,8 @@ groups:
           sum by (org) (
             tf_scan_repos{status="failed"}
             or last_over_time(tf_scan_repos{status="failed"}[26h])
-            and last_over_time(timestamp(tf_scan_repos{status="failed"})[26h:5m])
-              >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m]))
+            and last_over_time((tf_scan_repos{status="failed"} * 0 + time())[26h:5m])
+              >= on (org) group_left () max by (org) (last_over_time((tf_repos * 0 + time())[26h:5m]))
             unless on (org) tf_repos
           ) > 0
         for: 1h
@@ -87,8 +88,8 @@ groups:
           sum by (org, rule) (
             tf_rules_not_checked
             or last_over_time(tf_rules_not_checked[26h])
-            and last_over_time(timestamp(tf_rules_not_checked)[26h:5m])
-              >= on (org) group_left () max by (org) (last_over_time(timestamp(tf_repos)[26h:5m]))
+            and last_over_time((tf_rules_not_checked * 0 + time())[26h:5m])
+              >= on (org) group_left () max by (org) (last_over_time((tf_repos * 0 + time())[26h:5m]))
             unless on (org) tf_repos
           ) > 0
         for: 1h
