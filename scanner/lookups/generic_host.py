@@ -42,5 +42,6 @@ def hosts_for(directory: Module | TerragruntUnit, repo: Repo) -> set[str]:
 def _hosts(directories: Iterable[Module | TerragruntUnit]) -> Iterator[str]:
     for each in directories:
         if details := each.details if isinstance(each, Module) else each:
-            states = [run.state for run in details.environments if run.state] or [details.state]
-            yield from filter(None, (backend_host(each.backend, state) for state in states))
+            states: list[State | None] = [run.state for run in details.environments if run.state]
+            hosts = (backend_host(each.backend, state) for state in states or [details.state])
+            yield from filter(None, hosts)
