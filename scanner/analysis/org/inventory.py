@@ -12,7 +12,7 @@ from msgspec import Struct
 from scanner.analysis.environments import environments_of, locking
 from scanner.analysis.hygiene import Check, grade, is_remote, tally
 from scanner.analysis.hygiene_failures import failures
-from scanner.analysis.org.links import LinkTemplate, known_forges, link_template
+from scanner.analysis.org.links import LinkTemplate, link_template
 from scanner.analysis.places import place_at, place_of
 from scanner.analysis.standing import Standing
 from scanner.analysis.tooling import provider_standings, terraform_standings
@@ -21,6 +21,7 @@ from scanner.analysis.view import RepoView, called_version, provider_source
 from scanner.config import Config
 from scanner.facts.model import Locking, Module, Pinned, SourceKind
 from scanner.facts.values import StoredRoot
+from scanner.sites import configured_sites
 from scanner.terraform.addresses import names_of, parse_address
 
 
@@ -102,7 +103,7 @@ class Share(Struct, frozen=True, gc=False):
 
 class Inventory:
     def __init__(self, config: Config) -> None:
-        self._weights, self._forges = config.hygiene.weights, known_forges(config)
+        self._weights, self._sites = config.hygiene.weights, configured_sites(config)
         self.links: dict[str, LinkTemplate | None] = {}
         self.directories: list[Directory] = []
         self.calls: list[Call] = []
@@ -114,7 +115,7 @@ class Inventory:
         self.shares: list[Share] = []
 
     def add(self, repo: RepoView) -> None:
-        self.links[repo.facts.repo] = link_template(repo.facts, self._forges)
+        self.links[repo.facts.repo] = link_template(repo.facts, self._sites)
         # By identity, because a unit may have the path of a module.
         index = {id(each): at for at, each in enumerate(repo.directories, len(self.directories))}
         self.directories += _directories(repo)

@@ -1,13 +1,12 @@
 """Where a repo's files can be read in a browser, at the commit that was scanned."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from scanner.config import Config
 from scanner.facts.model import Repo
-from scanner.origins import origin
+from scanner.sites import Site, SiteKind, site_of
 
 
 class LinkTemplate(NamedTuple):
@@ -29,52 +28,38 @@ AZURE_DEVOPS = LinkTemplate(
     "&line={line}&lineEnd={next_line}&lineStartColumn=1&lineEndColumn=1",
 )
 
-
-class Forge(NamedTuple):
-    """`site` is the scheme, host and port of its web pages."""
-
-    site: str
-    template: LinkTemplate
-
-
-_PUBLIC = {
-    "github.com": Forge("https://github.com", GITHUB),
-    "ssh.github.com": Forge("https://github.com", GITHUB),
-    "gitlab.com": Forge("https://gitlab.com", GITLAB),
-    "gitea.com": Forge("https://gitea.com", GITEA),
-    "codeberg.org": Forge("https://codeberg.org", GITEA),
-    "bitbucket.org": Forge("https://bitbucket.org", BITBUCKET),
-    "dev.azure.com": Forge("https://dev.azure.com", AZURE_DEVOPS),
-    "ssh.dev.azure.com": Forge("https://dev.azure.com", AZURE_DEVOPS),
+_TEMPLATES: dict[SiteKind, LinkTemplate] = {
+    "github": GITHUB,
+    "gitlab": GITLAB,
+    "gitea": GITEA,
+    "bitbucket": BITBUCKET,
+    "azure-devops": AZURE_DEVOPS,
 }
 _ORIGIN = re.compile(
-    r"(?:(?:https?|ssh|git)://(?:[^/@]++@)?(?P<host>[\w.-]++)(?::\d++)?/"
-    r"|(?:[^/@:]++@)?(?P<scp_host>[\w.-]++):/?)"
+    r"(?:(?:(?P<is_http>https?)|ssh|git)://(?:[^/@]++@)?[\w.-]++(?::\d++)?/"
+    r"|(?:[^/@:]++@)?[\w.-]++:/?)"
     r"(?P<path>[\w.~%-]++(?:/[\w.~%-]++)++)/?",
     re.ASCII | re.IGNORECASE,
 )
-_AZURE_SSH = re.compile(r"\Av3/([^/]++/[^/]++)/(?=[^/]++\Z)")
+_AZURE_SSH = re.compile(r"\A/v3(/[^/]++/[^/]++)/(?=[^/]++\Z)")
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
-def known_forges(config: Config) -> dict[str, Forge]:
-    """Give the public forges and those that the config names, by host."""
-    site = origin(config.github.api_url) or ""
-    if site.endswith(".ghe.com"):
-        site = site.replace("://api.", "://")
-    return {urlsplit(site).hostname or "": Forge(site, GITHUB)} | _PUBLIC
-
-
-def link_template(repo: Repo, forges: Mapping[str, Forge]) -> LinkTemplate | None:
+def link_template(repo: Repo, configured: Sequence[Site]) -> LinkTemplate | None:
     """Give None where a link could be wrong: for an unknown host, or files that are no commit's."""
     details = repo.details
     if not details or details.dirty or details.partial or not _COMMIT.fullmatch(repo.commit):
         return None
     url = _ORIGIN.fullmatch(details.origin)
-    forge = forges.get((url["host"] or url["scp_host"]).lower()) if url else None
-    if not url or not forge:
+    site = site_of(details.origin, configured)
+    if not url or not site:
         return None
-    path = url["path"].removesuffix(".git")
-    if forge.template == AZURE_DEVOPS:
+    path, template = "/" + url["path"].removesuffix(".git"), _TEMPLATES[site.kind]
+    if url["is_http"]:  # A server under https://HOST/git has that in its HTTP URLs only.
+        prefix = urlsplit(site.url).path
+        if not path.startswith(f"{prefix}/"):
+            return None
+        path = path.removeprefix(prefix)
+    if site.kind == "azure-devops":
         path = _AZURE_SSH.sub(r"\1/_git/", path)
-    return LinkTemplate(f"{forge.site}/{path}{forge.template.path}", forge.template.line)
+    return LinkTemplate(f"{site.url}{path}{template.path}", template.line)
