@@ -62,6 +62,8 @@ def _times(browser: Browser, report: Path) -> dict[str, float]:
     page.goto(report.as_uri())
     steps = {"Open": "", **_STEPS}
     times = {step: page.evaluate(_UNTIL_PAINTED, state) for step, state in steps.items()}
+    if errors := page.page_errors():
+        raise SystemExit(f"The page failed: {errors[0]}")
     page.close()
     return times
 

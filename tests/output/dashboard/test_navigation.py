@@ -127,7 +127,7 @@ def test_hostile_names_stay_text_and_fit_a_phone(visit):
     expect(link(page, "fourth")).to_be_visible()
 
 
-@pytest.mark.parametrize("width", [340, 1000])
+@pytest.mark.parametrize("width", [340, 1050])
 def test_names_do_not_break_inside_a_word(visit, width):
     page = visit("shop", width=width)
     for view in ("overview", "findings", "modules", "calls", "teams"):

@@ -23,21 +23,22 @@ export function meter(part, whole) {
   return bar(parts.filter(({ size }) => size > 0));
 }
 
-/** A bar of `{label, size, opens, isRisky}` parts, largest first. `all` opens the small ones. */
-export function stacked(parts, all) {
-  const shown = parts
-    .slice(0, SERIES)
-    .map((part, index) => ({ ...part, kind: part.isRisky ? "risk" : `series-${index}` }));
-  const rest = parts.slice(SERIES);
+/**
+ * A bar of `{label, size, opens, isRisky}` parts, largest first, over a legend in the same order.
+ * With `more`, the state of a view that lists them all, the small parts share one entry.
+ */
+export function stacked(parts, more) {
+  const kindOf = (part, index) =>
+    part.isRisky ? "risk" : index < SERIES ? `series-${index}` : "other";
+  const shown = parts.map((part, index) => ({ ...part, kind: kindOf(part, index) }));
+  const rest = more && shown.length > SERIES + 1 ? shown.splice(SERIES) : [];
+  const entry = (kind, anchor) => el("li", el(`span.swatch.${kind}`), anchor);
+  const legend = shown.map(({ kind, label, size, opens }) =>
+    entry(kind, link(opens, label, el("span.dim", ` ×${number(size)}`))),
+  );
   if (rest.length) {
-    shown.push({
-      kind: "other",
-      label: plural(rest.length, "other"),
-      opens: all,
-      size: sum(rest, ({ size }) => size),
-    });
+    shown.push({ kind: "other", size: sum(rest, ({ size }) => size) });
+    legend.push(entry("other", link(more, `and ${plural(rest.length, "other")}`)));
   }
-  const entry = ({ kind, label, size, opens }) =>
-    el("li", el(`span.swatch.${kind}`), link(opens, label, el("span.dim", ` ×${number(size)}`)));
-  return [bar(shown), el("ul.legend", shown.map(entry))];
+  return [bar(shown), el("ul.legend", legend)];
 }

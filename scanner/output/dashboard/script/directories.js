@@ -76,17 +76,13 @@ export function lockingLinks(repo) {
 }
 
 export function backendsCard(repo) {
-  const all = { view: "directories", repo };
   const parts = [...groupBy(stateHolders(repo), (each) => [each.backend])].map(
     ([backend, some]) => ({
       label: backend,
       size: some.length,
-      opens: { ...all, backend },
+      opens: { view: "directories", repo, backend },
     }),
   );
-  const chart = stacked(
-    largestFirst(parts, (part) => part.size),
-    all,
-  );
+  const chart = stacked(largestFirst(parts, (part) => part.size));
   return parts.length > 0 && card("Backends", lockingLinks(repo), el("div.padded", chart));
 }

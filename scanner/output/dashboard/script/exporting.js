@@ -23,7 +23,7 @@ async function copy(name, text) {
 /** `shown` passed the filters, and `whole` is the list without them. Both span every page. */
 export function exportButtons(name, columns, shown, whole = shown, inOrder = (rows) => rows) {
   const choices = [
-    option("shown", `These ${number(shown.length)}`),
+    option("shown", `${number(shown.length)} filtered`),
     option("whole", `All ${number(whole.length)}`),
   ];
   const choice = attributed(el("select", choices), { "aria-label": "Rows to export" });

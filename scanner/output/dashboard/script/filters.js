@@ -11,6 +11,8 @@ import { number } from "./words.js";
 // A longer menu is slow to draw and of no use. The search finds those values.
 const MOST_CHOICES = 1000;
 const SET_BY_LINKS = ["cause", "reach", "owners", "unchecked", "directory", "address"];
+// What a change of one filter clears. A cause belongs to one rule, and is opened with its reach.
+const DEPENDENTS = { rule: { cause: "", reach: "" }, cause: { reach: "" }, owner: { owners: "" } };
 const CHOICES = {
   repo: () => inScope.repos().map((each) => each.repo),
   rule: () => report.rules.map((rule) => rule.name).sort(),
@@ -32,9 +34,7 @@ function menu(name, label, all, choices) {
   for (const type of ["keyup", "pointerdown", "blur"])
     control.addEventListener(type, () => (isKeyDown = false));
   control.addEventListener("change", () => {
-    // A cause belongs to one rule.
-    const dropped = { rule: { cause: "", reach: "" }, owner: { owners: "" } }[name];
-    update({ [name]: control.value, ...dropped }, { replace: isKeyDown });
+    update({ [name]: control.value, ...DEPENDENTS[name] }, { replace: isKeyDown });
   });
   return el("div.filter", attributed(el("label", label), { for: control.id }), control);
 }
@@ -73,7 +73,8 @@ const filterMenus = lazy(
 );
 
 function chip(name, state) {
-  const anchor = link({ ...state, page: "", [name]: "" }, `${capital(name)}: ${state[name]} ✕`);
+  const dropped = { [name]: "", ...DEPENDENTS[name] };
+  const anchor = link({ ...state, page: "", ...dropped }, `${capital(name)}: ${state[name]} ✕`);
   return attributed(anchor, {
     class: "chip",
     "aria-label": `Remove the filter ${name}: ${state[name]}`,
@@ -84,7 +85,9 @@ export function showFilters(list, state) {
   const withMenu = filterMenus();
   if (!list) return;
   for (const name of withMenu) choose(byId(`filter-${name}`), state[name]);
-  const others = filterNames(list).filter((name) => state[name] && !withMenu.includes(name));
+  const others = filterNames(list).filter(
+    (name) => state[name] && !withMenu.includes(name) && name !== "reach",
+  );
   fill(
     activeFilters,
     others.map((name) => chip(name, state)),

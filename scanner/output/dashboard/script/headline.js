@@ -1,6 +1,6 @@
 // The row of figures at the top of the overview. Each opens what it counts.
 import { meter } from "./chart.js";
-import { count, distinct, largestFirst, sum } from "./collections.js";
+import { count, distinct, sum } from "./collections.js";
 import { report } from "./data.js";
 import { lockingLinks } from "./directories.js";
 import { attributed, el } from "./dom.js";
@@ -8,7 +8,7 @@ import { instancesIn } from "./instances.js";
 import { countedLink, scoreChange, scoreText, separated, severityCounts } from "./parts.js";
 import { link } from "./route.js";
 import { inScope } from "./scope.js";
-import { checkText, scopeScore } from "./score.js";
+import { scopeScore } from "./score.js";
 import { repoSummaries } from "./summaries.js";
 import { isBlind, uncheckedLink } from "./unchecked.js";
 import { inflect, number } from "./words.js";
@@ -58,14 +58,13 @@ function estateTile() {
 }
 
 function scoreTile() {
-  const { score, checks, change } = scopeScore();
+  const { score, change } = scopeScore();
   if (score === null) return tile("Hygiene score", figure("–"), "Nothing to score");
-  const [{ name, gain }] = largestFirst(checks, (check) => check.gain);
-  const worst = link({ view: "score", check: name }, checkText(name).title);
+  const why = link({ view: "score" }, `Why it loses ${scoreText(100 - score)} points`);
   return tile(
     "Hygiene score",
     [link({ view: "score" }, figure(scoreText(score), "of 100")), scoreChange(change)],
-    gain > 0 && el("p", `Loses ${gain.toFixed(1)} on: `, worst),
+    score < 100 && el("p", why),
     meter(score, 100),
   );
 }

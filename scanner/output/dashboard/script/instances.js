@@ -10,6 +10,7 @@ import { link, route } from "./route.js";
 import { inRepo, inScope, perScope } from "./scope.js";
 import { repoSummaries } from "./summaries.js";
 import { TEAM_NAME } from "./teams.js";
+import { plural } from "./words.js";
 
 const environmentOf = (row) => row.environment ?? "(unnamed)";
 
@@ -73,8 +74,15 @@ const runTotalColumns = (title) => [
   UNDECIDED_COUNT,
 ];
 
+const totalInstances = (rows) =>
+  plural(
+    sum(rows, (row) => row.instances),
+    "instance",
+  );
+
 export const BY_TYPE = {
   ...MOST_FIRST,
+  total: totalInstances,
   view: "types",
   title: "Instances by type",
   label: "By type",
@@ -188,6 +196,7 @@ function declarations(row) {
 
 export const INSTANCES = {
   ...MOST_FIRST,
+  total: totalInstances,
   view: "instances",
   title: "Instances by root",
   noun: "row",

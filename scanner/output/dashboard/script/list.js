@@ -3,10 +3,10 @@
 // A list has a `view` for the URL, a `title`, a `noun` for one row, `columns`, and `rows(state)`.
 // `filters` gives, by name, a row's value or values. One that is null is applied by `rows`.
 // `subject` names a filter that says what the view is about, and so is never cleared.
-// It may have a default `order`, a `note(state)` for above its rows, and a `draw` of its own.
-import { printable } from "./dom.js";
+// It may have a default `order`, a `note(state)`, a `total(rows)`, and a `draw` of its own.
+import { el, printable } from "./dom.js";
 import { exportButtons } from "./exporting.js";
-import { card, empty } from "./parts.js";
+import { card, empty, separated } from "./parts.js";
 import { pagedTable, sorted, table } from "./table.js";
 import { inflect, plural } from "./words.js";
 
@@ -57,7 +57,7 @@ export function listCard(list, rows, state) {
   const buttons = listExport(list, rows, state, (some) => sorted(some, list.columns, ordered));
   return card(
     list.title,
-    [plural(rows.length, list.noun), buttons],
+    [el("span", separated([plural(rows.length, list.noun), list.total?.(rows)])), buttons],
     list.note?.(state),
     rows.length ? pagedTable(list.columns, rows, ordered) : noRows(list, state),
   );

@@ -42,7 +42,7 @@ const moduleUsesInScope = perScope(() => moduleUses());
 
 const callsOf = ({ address, repo }) => ({ view: "module", address, repo });
 
-const versionChart = (use) =>
+const versionChart = (use, more = callsOf(use)) =>
   stacked(
     use.versions.map(([version, some]) => ({
       label: version,
@@ -50,7 +50,7 @@ const versionChart = (use) =>
       isRisky: some[0].pinned === "none",
       opens: { ...callsOf(use), version },
     })),
-    callsOf(use),
+    more,
   );
 
 const moduleReach = (use) =>
@@ -107,7 +107,7 @@ function drawModule(rows, state) {
     return card("Module", null, empty(repo ? "That repo never calls" : who, " that module."));
   }
   const use = moduleUse(address, all, repo);
-  const chart = all[0].is_remote && el("div.padded", versionChart(use));
+  const chart = all[0].is_remote && el("div.padded", versionChart(use, null));
   return [card(address, el("span", moduleReach(use)), chart), listCard(MODULE, rows, state)];
 }
 

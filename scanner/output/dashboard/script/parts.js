@@ -35,7 +35,8 @@ export const prose = (text) =>
 
 export const repoLink = (repo) => link({ view: "repo", repo }, repo);
 
-export const teamLink = (owner) => link({ view: "overview", owner }, owner);
+export const teamLink = (owner) =>
+  attributed(link({ view: "overview", owner }, owner), { class: "whole" });
 
 /** `3 calls`, as a link to those calls. */
 export const countedLink = (state, howMany, noun) => link(state, plural(howMany, noun));

@@ -12,7 +12,10 @@ function historyStep() {
 }
 
 let shownStep = historyStep();
-history.scrollRestoration = "manual";
+// The browser would scroll before the view is drawn, so it is trusted only with a new load.
+const restoreScroll = (mode) => () => (history.scrollRestoration = mode);
+addEventListener("pageshow", restoreScroll("manual"));
+addEventListener("beforeunload", restoreScroll("auto"));
 
 /** Leave the keyboard where it was, or else at the top of the new view. */
 function advance(focused) {

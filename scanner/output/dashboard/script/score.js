@@ -32,7 +32,7 @@ export const scopeScore = perScope(() => {
   return teams.find((team) => team.owner === owner) ?? { score: null, checks: [] };
 });
 
-export const checkText = (name) => report.checks[name];
+const checkText = (name) => report.checks[name];
 
 const failing = ({ passed, total }) => total - passed;
 
