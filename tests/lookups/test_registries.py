@@ -63,7 +63,7 @@ def test_releases_fetch_and_impact(api, source):
     assert sent["/1.0.0.zip"] is None
 
 
-@pytest.mark.parametrize("source", ["reg.test/Acme/Net/aws"])
+@pytest.mark.parametrize("source", ["reg.test/Acme/Net/aws", LOCAL])
 def test_bump(api, source):
     checkout("root", {"main.tf": root(source)})
     bump = ("bump", source, "root", "--fetch", "--write", "--to")

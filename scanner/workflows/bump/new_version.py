@@ -7,8 +7,9 @@ from pathlib import Path
 from scanner.config import Config
 from scanner.configuration.calls import Fetched, Request
 from scanner.errors import IncompleteError, InputError
+from scanner.facts.model import Repo
 from scanner.facts.releases import Released, ReleaseKind
-from scanner.lookups.wanted import Wanted
+from scanner.lookups.wanted import Wanted, wanted_by
 from scanner.terraform.package_source import GitPackage, PackageSource, RegistryPackage
 from scanner.terraform.pinning import is_commit_sha
 from scanner.terraform.sources import Source, is_oci
@@ -33,10 +34,16 @@ class NewVersion:
         self._address, self._to = address.partition("//")[0], to
         self._config, self._facts, self._fetch = config, facts, fetch
         self._cache = RemoteModules(config, fetch=False, replace=())
-        self._releases: dict[ReleaseKind, Released | None] = {}
+        self._releases: dict[tuple[ReleaseKind, tuple[str, ...]], Released | None] = {}
+        self._backend_hosts: tuple[str, ...] = ()
         self._failure = ""
         self._spellings: set[str] = set()
         self._sources: set[Source] = set()
+
+    def note_backends(self, repo: Repo) -> None:
+        """Note the host that a repo means by localterraform.com. Each host is asked anew."""
+        uses = (each for each in wanted_by([repo]) if each.address == self._address)
+        self._backend_hosts = next((each.backend_hosts for each in uses), ())
 
     def tags_for(self, source: Source) -> Collection[str]:
         """Note a call. Give the tags that exist, or none if they are not known."""
@@ -84,15 +91,15 @@ class NewVersion:
         return parse_version(self._to) in map(parse_version, release.versions)
 
     def _release(self, kind: ReleaseKind, source: str) -> Released | None:
-        if kind not in self._releases:
-            wanted = Wanted(kind, self._address, (source,))
+        if (key := (kind, self._backend_hosts)) not in self._releases:
+            wanted = Wanted(kind, self._address, (source,), self._backend_hosts)
             if not self._fetch:
-                self._releases[kind] = released(wanted, self._config, self._facts, fetch=False)
+                self._releases[key] = released(wanted, self._config, self._facts, fetch=False)
             elif isinstance(answer := ask_server(wanted, self._config), Released):
-                self._releases[kind] = answer
+                self._releases[key] = answer
             else:
-                self._releases[kind], self._failure = None, answer
-        return self._releases[kind]
+                self._releases[key], self._failure = None, answer
+        return self._releases[key]
 
     def is_cached(self) -> bool:
         return any(map(self._is_cached, self._sources))

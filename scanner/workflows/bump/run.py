@@ -13,6 +13,7 @@ from scanner.config import Config
 from scanner.configuration.editable import Splice, spliced
 from scanner.configuration.edits import Edit, RefusedEdit, check_edit, write_checked
 from scanner.errors import InputError
+from scanner.lookups.generic_host import is_generic
 from scanner.terraform.bumping import Stays
 from scanner.terraform.named_source import NamedModule, names_provider
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table
@@ -125,6 +126,8 @@ class _Job:
 
     def pins_in(self, repo: Repo) -> list[Pin]:
         """Give each pin under PATH once, at its real path, with all who use it."""
+        if self._request.fetch and is_generic(self.address):
+            self.version.note_backends(repo.view.facts)
         found: Iterable[Pin]
         if self.is_provider:
             found = list(provider_pins(repo, self.address, self._request.to))
