@@ -71,7 +71,7 @@ def aggregate(
     )
     for skipped in done.report.skipped:
         print_warning(f"Skipped: {skipped.reason}")
-    for warning in done.report.config_warnings:
+    for warning in (*done.report.config_warnings, *done.warnings):
         print_warning(warning)
     show(summary_document(done.report, done.written))
     if history and done.recorded:

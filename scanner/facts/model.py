@@ -234,6 +234,7 @@ class RepoDetails(Record, frozen=True):
     `partial` facts come from a clean work tree that shows more or less than its whole commit.
     `properties_unread` means that `org` has yet to read the custom properties, so they are unknown.
     `origin` is the URL that `commit` can be fetched from, without credentials.
+    `symlinks` gives the real path of each Terraform or Terragrunt file that is a symlink.
     `committed_at` is when `commit` was made. `backdated` facts come from `scan --at`, whose date is
     their `scanned_at`. `owners_dialect` is the forge whose rules CODEOWNERS was read by.
     """
@@ -251,6 +252,7 @@ class RepoDetails(Record, frozen=True):
     origin: str = ""
     committed_at: str = ""
     backdated: bool = False
+    symlinks: dict[str, str] = {}
     owners_dialect: OwnersDialect = "github"
 
 

@@ -38,6 +38,7 @@ class Checkout:
             path, head.submodules, self._comparison.witness if head.commit else None
         )
         self.tree: Tree = self._work_tree
+        self.resolve = self._work_tree.resolve
         self.commit = head.commit
         self.committed_at = head.committed_at
         self.is_subdirectory = path != repo.top

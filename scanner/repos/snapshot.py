@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from scanner.repos.links import Resolved
 from scanner.repos.tree import Tree
 
 
@@ -12,6 +13,9 @@ class Snapshot(Protocol):
     """Empty outside git, and before the first commit."""
     committed_at: str
     is_subdirectory: bool
+
+    @property
+    def resolve(self) -> Callable[[str], Resolved]: ...
 
     def tracked(self) -> list[str]: ...
 

@@ -17,6 +17,7 @@ from scanner.facts.model import (
 )
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.git import GitError
+from scanner.repos.links import Kind
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree, as_text, join
 from scanner.scan.environments import (
@@ -108,6 +109,7 @@ def scan_repo(
             terragrunt_units=units,
             diagnostics=config_diagnostics(recipes),
             committed_at=snapshot.committed_at,
+            symlinks=dict(sorted(_symlinks(snapshot, layout))),
         ),
     )
 
@@ -120,6 +122,13 @@ def _units(
     from scanner.scan.terragrunt.units import read_units  # Few scans need the evaluator.
 
     return read_units(snapshot, layout, ownership, settings.aliases)
+
+
+def _symlinks(snapshot: Snapshot, layout: Layout) -> Iterator[tuple[str, str]]:
+    in_modules = (join(module.path, name) for module in layout.modules for name in module.names)
+    for path in (*in_modules, *layout.hcl_files):
+        if (place := snapshot.resolve(path)).links and place.found is Kind.FILE:
+            yield as_text(path), as_text(place.path)
 
 
 def _is_among(path: str, looked_at: set[str]) -> bool:

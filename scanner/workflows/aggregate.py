@@ -31,6 +31,7 @@ class Aggregation(Struct, frozen=True):
     written: dict[str, list[Path]]
     failed: dict[str, str]
     recorded: Recorded | None
+    warnings: list[str]
 
 
 def aggregate(
@@ -84,10 +85,11 @@ def aggregate(
     recorded = history_file.record(report) if history_file else None
     if recorded:
         report = structs.replace(report, history=recorded.history)
-    done = Aggregation(report, {}, {}, recorded)
+    done = Aggregation(report, {}, {}, recorded, [])
     for sink in sinks:
         try:
             done.written[sink.name] = deliver(sink, report, out, config)
+            done.warnings.extend(sink.warnings(report))
         except (IncompleteError, InputError) as error:
             done.failed[sink.name] = str(error)
     return done

@@ -32,6 +32,7 @@ class RepoSummary(Struct, frozen=True, gc=False):
     units: int
     resources: int
     module_calls: int
+    symlinks: dict[str, str]
 
 
 class VersionUse(Struct, frozen=True, gc=False):

@@ -153,6 +153,7 @@ def _summary(repo: RepoView) -> RepoSummary:
         units=len(repo.units),
         resources=sum(len(module.resources) for module in repo.modules),
         module_calls=sum(1 for _ in repo.calls()),
+        symlinks=facts.details.symlinks if facts.details else {},
     )
 
 

@@ -22,12 +22,17 @@ class Sink(NamedTuple):
     """A glob under `--out` of files that an earlier run may have written. See `wrote`."""
     url_key: str | None = None
     """The config key that says where it pushes to."""
+    warns: bool = False
 
     def emit(
         self, report: "OrgReport", config: "Config"
     ) -> Iterator[tuple[str, bytes | Iterator[bytes]]]:
         """Give each path under `--out` and its content, or push. Raises `IncompleteError`."""
         yield from import_module(f"{__name__}.{self.name}").emit(report, config)
+
+    def warnings(self, report: "OrgReport") -> Iterator[str]:
+        if self.warns:
+            yield from import_module(f"{__name__}.{self.name}").warnings(report)
 
     def wrote(self, stem: str, content: bytes) -> bool:
         """Whether a file that `stale` matches is this sink's, and not another tool's."""
@@ -47,7 +52,7 @@ SINKS = [
     Sink("markdown", "`report.md`, within the 1 MiB of a GitHub step summary"),
     Sink("csv", "`tables/NAME.csv`", needs_tables=True),
     Sink("parquet", "`tables/NAME.parquet`", needs_tables=True),
-    Sink("sarif", "`sarif/`, one file for each repo", stale="sarif/*__*.sarif"),
+    Sink("sarif", "`sarif/`, one file for each repo", stale="sarif/*__*.sarif", warns=True),
     Sink(
         "codequality",
         "`codequality/`, one report for each repo, for [GitLab](gitlab-ci.md)",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from scanner.analysis.findings.model import SEVERITIES, Finding, NotChecked
 from scanner.analysis.org.model import OrgReport, RepoSummary
@@ -36,7 +37,16 @@ def repo_files(report: OrgReport) -> Iterator[RepoFile]:
         if stem.lower() in taken or len(stem.encode()) > _LONGEST_STEM_BYTES:
             stem = unique
         taken.add(stem.lower())
-        yield RepoFile(stem, repo, findings[repo.repo], not_checked[repo.repo])
+        placed = [_past_symlink(finding, repo.symlinks) for finding in findings[repo.repo]]
+        yield RepoFile(stem, repo, placed, not_checked[repo.repo])
+
+
+def _past_symlink(finding: Finding, symlinks: dict[str, str]) -> Finding:
+    """To a forge, a symlink is a file of one line."""
+    if (target := symlinks.get(finding.file or "")) is None:
+        return finding
+    message = f"{finding.message} It is read through the symlink {finding.file}."
+    return replace(finding, file=target, message=message)
 
 
 def stems(repo: str) -> tuple[str, str]:

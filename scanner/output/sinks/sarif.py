@@ -62,6 +62,15 @@ def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
         yield f"sarif/{stem}.sarif", _fitted_log(setting, findings)
 
 
+def warnings(report: OrgReport) -> Iterator[str]:
+    for repo, count in Counter(finding.repo for finding in report.findings).most_common():
+        if count > MAX_SHOWN:
+            yield (
+                f"{printable(repo)} has {count:,} findings, and GitHub shows only {MAX_SHOWN:,} "
+                "results of a SARIF file. To see the others, accept some in findings.ignore."
+            )
+
+
 def wrote(stem: str, content: bytes) -> bool:
     """A copy under another name is its maker's."""
     [run] = msgspec.json.decode(content, type=_StoredLog).runs
