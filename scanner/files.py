@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from scanner.errors import IncompleteError, InputError
+from scanner.temporary_files import status_of, temporary_beside
 
 MAX_INPUT_BYTES = 1 << 30
 MAX_FILE_BYTES = 32 << 20
@@ -71,30 +72,40 @@ def read_input(path: Path) -> bytes:
         raise InputError(f"{path} is not valid {error.encoding}. Save it as UTF-8.") from None
 
 
-def write_atomic(path: Path, content: bytes | Iterable[bytes]) -> None:
-    """Replace `path` in one step, so that a failed or killed write leaves the old file whole."""
+def cache_directory() -> Path:
+    if chosen := os.environ.get("TFFACTS_CACHE"):
+        return Path(os.path.expanduser(chosen)).absolute()
+    import platformdirs
+
+    return Path(platformdirs.user_cache_dir("tffacts", appauthor=False)).absolute()
+
+
+def write_atomic(
+    path: Path, content: bytes | Iterable[bytes], like: os.stat_result | None = None
+) -> None:
+    """Replace `path` in one step, so that a failed or killed write leaves the old file whole.
+
+    It keeps its owner and mode. A new file takes those of `like`, if that is given.
+    """
     # Renaming over a device or a pipe would put a plain file in its place.
     if os.path.exists(path) and not os.path.isfile(path):
         raise IncompleteError(
             f"{path} can't be written: it is not a regular file. Write elsewhere."
         )
-    temporary = path.with_name(f".tffacts-{os.urandom(8).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("xb") as file:
+        with temporary_beside(path, status_of(path) or like) as (temporary, file):
             file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+            file.close()  # Windows renames no open file.
+            temporary.replace(path)
     except OSError as error:
         is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         cure = "Free some space" if is_full else "Check the path and its permissions"
         raise IncompleteError(
             f"{path} can't be written: {error.strerror}. {cure}, or write elsewhere."
         ) from None
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
 
 
 @contextlib.contextmanager

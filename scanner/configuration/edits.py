@@ -5,7 +5,6 @@ import contextlib
 import json
 import os
 import re
-import stat
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 from scanner.errors import IncompleteError
 from scanner.hcl.blocks import Source
 from scanner.hcl.reader.native import NativeBlock, read_native
+from scanner.temporary_files import temporary_beside
 
 Part = tuple[str | int, ...]
 """A block or an argument. `("module", 1, "source")` is the source of a file's second call.
@@ -165,13 +165,8 @@ def _prepare(path: Path, edit: Edit, cleanup: contextlib.ExitStack) -> Path:
     status = path.stat() if path.exists() else None
     if (path.read_bytes() if path.is_file() else status) != edit.before:
         raise _refused(edit, "it changed after it was read", "Run tffacts again.")
-    temporary = path.with_name(f".tffacts-{os.urandom(8).hex()}.tmp")
-    with temporary.open("xb") as file:
+    with temporary_beside(path, status) as (temporary, file):
         cleanup.callback(temporary.unlink, missing_ok=True)
-        if status:
-            with contextlib.suppress(AttributeError, PermissionError):  # Few may give a file away.
-                os.chown(temporary, status.st_uid, status.st_gid)
-            temporary.chmod(stat.S_IMODE(status.st_mode))
         file.write(edit.after)
         file.flush()
         os.fsync(file.fileno())

@@ -15,6 +15,7 @@ from scanner.facts.encode import encode_repo
 from scanner.facts.model import Record, Repo
 from scanner.facts.values_store import lasting_header, remove_values, values_path
 from scanner.files import repo_stem, write_atomic
+from scanner.temporary_files import status_of
 
 METRICS_FILE = "metrics.json"
 
@@ -41,11 +42,12 @@ def write_repo(directory: Path, repo: Repo, instances: bytes | None = None) -> P
     """The order of the steps leaves no instances beside other facts, wherever a kill comes."""
     path = facts_path(directory, repo.repo)
     _refuse_collision(path, repo.repo)
+    like = status_of(values_path(path)) or status_of(path)
     if lasting_header(path, repo) is None:
         remove_values(path)
     write_atomic(path, encode_repo(repo))
     if instances is not None:
-        write_atomic(values_path(path), instances)
+        write_atomic(values_path(path), instances, like)
     return path
 
 

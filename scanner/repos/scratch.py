@@ -1,4 +1,4 @@
-"""Temporary directories for fetched repos, and the sweeping of those that a killed run left."""
+"""Temporary directories, and the sweeping of those that a killed run left."""
 
 import contextlib
 import os
@@ -20,21 +20,28 @@ _SECONDS_WITHOUT_LOCKS = 7 * 86_400
 
 
 @contextlib.contextmanager
-def scratch_directory() -> Iterator[Path]:
+def swept_directory(parent: str, prefix: str) -> Iterator[str]:
     """It is locked while in use. The system drops the lock when the process dies."""
+    sweep(parent, prefix)
+    with contextlib.ExitStack() as stack:
+        path = stack.enter_context(
+            tempfile.TemporaryDirectory(prefix=prefix, dir=parent, ignore_cleanup_errors=True)
+        )
+        with contextlib.suppress(OSError):  # Where there are no locks, no sweep gets one either.
+            stack.enter_context(_locked(path, wait=True))
+        yield path
+
+
+@contextlib.contextmanager
+def scratch_directory() -> Iterator[Path]:
     with contextlib.ExitStack() as stack:
         try:
-            sweep(tempfile.gettempdir())
-            path = stack.enter_context(
-                tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
-            )
+            path = stack.enter_context(swept_directory(tempfile.gettempdir(), _PREFIX))
         except OSError as error:
             raise IncompleteError(
                 f"no temporary directory can be made: {error.strerror}. "
                 "Free some space, or set TMPDIR."
             ) from None
-        with contextlib.suppress(OSError):  # Where there are no locks, no sweep gets one either.
-            stack.enter_context(_locked(path, wait=True))
         try:
             yield Path(path).absolute()
         except GitError as error:
@@ -56,9 +63,9 @@ def _is_full(path: str, error: GitError) -> bool:
 
 
 @cache
-def sweep(parent: str) -> None:
+def sweep(parent: str, prefix: str = _PREFIX) -> None:
     with contextlib.suppress(OSError):
-        for path in Path(parent).glob(f"{_PREFIX}*"):
+        for path in Path(parent).glob(f"{prefix}*"):
             with contextlib.suppress(OSError):
                 if _may_be_left_over(path):
                     with _locked(str(path), wait=False):

@@ -6,7 +6,6 @@ nothing half done, and no part of a source is on disk.
 
 import contextlib
 import hashlib
-import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -15,7 +14,7 @@ from pathlib import Path
 import msgspec
 
 from scanner.errors import IncompleteError
-from scanner.files import locked, write_atomic
+from scanner.files import cache_directory, locked, write_atomic
 from scanner.lookups.modules.contents import PackageFile
 from scanner.lookups.modules.stored import pack, read_index, stored_tree
 from scanner.repos.commit_tree import CommitTree
@@ -40,11 +39,7 @@ class Resolution(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class Cache:
     def __init__(self) -> None:
-        import platformdirs
-
-        chosen = os.path.expanduser(os.environ.get("TFFACTS_CACHE", ""))
-        base = chosen or platformdirs.user_cache_dir("tffacts", appauthor=False)
-        self._top = Path(base, "modules-v1").absolute()
+        self._top = cache_directory() / "modules-v1"
         self._indexes: dict[str, Contents] = {}
 
     def recall(self, name: Name) -> Resolution | None:

@@ -13,6 +13,7 @@ from typing import IO
 
 from scanner.lookups.providers.protocol import PROTOCOLS
 from scanner.lookups.providers.schema import ProviderError
+from scanner.repos.scratch import swept_directory
 from scanner.repos.stopping import kill_session, stoppable
 
 # Public, and the same for every provider: it only shows that a host meant to start a plugin.
@@ -20,7 +21,7 @@ _COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
 _INHERITED = ("PATH", "SYSTEMROOT")
 _DIRECTORIES = ("PLUGIN_UNIX_SOCKET_DIR", "HOME", "USERPROFILE", "TMPDIR", "TMP", "TEMP")
 # A socket's whole path must fit in about 100 bytes.
-_LONGEST_PARENT = 60
+_LONGEST_PARENT = 53
 _LONGEST_LINE = 4096
 _SECONDS_TO_EXIT = 1
 
@@ -69,11 +70,11 @@ def ending(process: Process) -> str | None:
     return f"exited with code {code}" if code >= 0 else f"died of signal {-code}"
 
 
-def _private_directory() -> tempfile.TemporaryDirectory[str]:
+def _private_directory() -> contextlib.AbstractContextManager[str]:
     parent = tempfile.gettempdir()
     if sys.platform != "win32" and (len(os.fsencode(parent)) > _LONGEST_PARENT or "|" in parent):
         parent = "/tmp"
-    return tempfile.TemporaryDirectory(prefix="tffacts-", dir=parent, ignore_cleanup_errors=True)
+    return swept_directory(parent, "tffacts-plugin-")
 
 
 def _start(binary: Path, directory: str) -> Process:

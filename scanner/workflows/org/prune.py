@@ -1,8 +1,6 @@
 """Remove what a facts directory no longer needs: gone repos, and a killed run's leavings."""
 
-import contextlib
 import os
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,10 +13,10 @@ from scanner.facts.values_store import INSTANCES, facts_beside, remove_values, v
 from scanner.repos.forges.forge import Forge
 from scanner.repos.forges.model import Gone, Listing, is_under
 from scanner.sites import is_on
+from scanner.temporary_files import sweep_temporaries
 from scanner.workflows.org.claims import dropped, held_by_others
 
 # A write takes a moment. A younger file may belong to a run that shares the directory.
-_SECONDS_UNTIL_ABANDONED = 60
 _MOST_NAMES_SHOWN = 5
 # If more repos than both of these vanish at once, the token has more likely lost sight of them.
 _FEW_REPOS, _SMALL_SHARE = 5, 0.05
@@ -173,8 +171,5 @@ def sweep(out: Path) -> None:
     for path in values_files(out):
         if not os.path.lexists(facts := facts_beside(path)):
             remove_values(facts)
-    places = ("", "meta/**/", f"{INSTANCES}/")
-    for path in (path for place in places for path in out.glob(f"{place}.tffacts-*.tmp")):
-        with contextlib.suppress(OSError):
-            if time.time() - path.lstat().st_mtime > _SECONDS_UNTIL_ABANDONED:
-                path.unlink()
+    for directory in (out, *out.glob("meta/**/"), out / INSTANCES):
+        sweep_temporaries(directory)
