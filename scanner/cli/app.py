@@ -3,7 +3,6 @@
 import gc
 import importlib
 import inspect
-import signal
 import sys
 from collections.abc import Iterable
 from typing import Annotated, Any
@@ -11,10 +10,12 @@ from typing import Annotated, Any
 import typer
 
 from scanner import __version__
+from scanner.cli.interrupts import exit_on_signals, unwind_on_signals, was_interrupted
 from scanner.cli.streams import prepare_streams, print_error
 from scanner.cli.usage import PlainCommand
 from scanner.cli.utf8_mode import enter_utf8_mode
 from scanner.errors import Exit, TffactsError
+from scanner.memory import freeing_memory, is_out_of_memory, stop_watching_memory, watch_memory
 
 # Each is a function of that name in a module of that name. `--help` keeps this order.
 COMMANDS = (
@@ -35,9 +36,6 @@ COMMANDS = (
     "validate",
 )
 
-_STOP_SIGNALS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-]
 # The base of all usage errors. It is click's in older releases of typer, and its own in newer ones.
 _UsageError: Any = next(
     base for base in reversed(typer.BadParameter.__mro__) if hasattr(base, "format_message")
@@ -104,27 +102,34 @@ def _run(args: list[str]) -> int:
     return code or Exit.DONE
 
 
-def _interrupt(*_: object) -> None:
-    """Unwind as for Ctrl-C. A second signal would cut the cleaning up short."""
-    for number in _STOP_SIGNALS:
-        signal.signal(number, lambda *_: None)
-    raise KeyboardInterrupt
+def _run_to_the_end(args: list[str]) -> int:
+    try:
+        try:
+            unwind_on_signals()
+            watch_memory()
+            return freeing_memory(_run)(args)
+        finally:
+            stop_watching_memory()
+            exit_on_signals()
+    except (KeyboardInterrupt, typer.Abort):
+        return Exit.INTERRUPTED
+    except TffactsError as error:
+        print_error(str(error))
+        return error.exit_code
+    except Exception as error:
+        if was_interrupted():
+            return Exit.INTERRUPTED
+        if not is_out_of_memory(error):
+            raise
+        print_error("Memory ran out. Allow tffacts more, or give it less to read at once.")
+        return Exit.INCOMPLETE
 
 
 def main() -> None:
     enter_utf8_mode()
-    for number in _STOP_SIGNALS:
-        if signal.getsignal(number) != signal.SIG_IGN:  # As `nohup` leaves SIGHUP.
-            signal.signal(number, _interrupt)
     # Commands make many small objects and next to no cycles, so frequent collections are waste.
     gc.set_threshold(200_000)
     prepare_streams()
-    try:
-        code = _run(sys.argv[1:])
-    except TffactsError as error:
-        print_error(str(error))
-        code = error.exit_code
-    except (KeyboardInterrupt, typer.Abort):
-        code = Exit.INTERRUPTED
+    code = _run_to_the_end(sys.argv[1:])
     gc.freeze()  # Spares the interpreter a last walk over every object.
     sys.exit(code)

@@ -1,10 +1,16 @@
-"""Help that reads as a manual does: `ORG...`, `[FACTS...]`, and no Python types or ranges."""
+"""What all commands share: checks of their options, and help that reads as a manual does."""
 
+from collections import Counter
 from typing import Any
 
 from typer.core import TyperArgument, TyperCommand
 
+from scanner.cli.streams import print_warning
+from scanner.errors import InputError
+
 _ORDER = "tffacts.order"
+# Directories that are written to, and a file that is read as well.
+_NO_STREAMS = {("--out", "DIR"), ("--snapshots", "DIR"), ("--history", "FILE")}
 
 
 def options_in_order(ctx: Any) -> list[str]:
@@ -16,8 +22,10 @@ class PlainCommand(TyperCommand):
     """typer keeps the types of `ctx` and `formatter` private."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, in_order = self.make_parser(ctx).parse_args(list(args))
+        given, _, in_order = self.make_parser(ctx).parse_args(list(args))
         ctx.meta[_ORDER] = [each.name for each in in_order]
+        if not ctx.resilient_parsing:  # Else a shell is asking for completions.
+            _check_options(given, in_order)
         return super().parse_args(ctx, args)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
@@ -37,6 +45,18 @@ class PlainCommand(TyperCommand):
 
     def _arguments(self) -> list[TyperArgument]:
         return [each for each in self.params if isinstance(each, TyperArgument)]
+
+
+def _check_options(given: dict[str, object], in_order: list[Any]) -> None:
+    options = Counter(each for each in in_order if not isinstance(each, TyperArgument))
+    for option, count in options.items():
+        flag = max(option.opts, key=len)
+        if given.get(option.name) == "-" and (flag, option.metavar) in _NO_STREAMS:
+            raise InputError(
+                f"{flag} can't be standard output. Give it a path, or ./- for one named -."
+            )
+        if count > 1 and not (option.multiple or option.is_flag):
+            print_warning(f"{flag} is given {count} times, and only the last is used.")
 
 
 def _spelled(argument: TyperArgument) -> str:

@@ -8,6 +8,7 @@ from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.loading import read_files
 from scanner.facts.model import Module, ModuleDetails, RootReason
 from scanner.hcl.blocks import Block
+from scanner.memory import freeing_memory
 from scanner.repos.tree import Unread, join
 from scanner.scan import calls, interface, refactoring, resources, states
 from scanner.scan.environments import NO_INPUTS, RootInputs, environments
@@ -26,6 +27,7 @@ class ModuleFiles(NamedTuple):
     inputs: RootInputs = NO_INPUTS
 
 
+@freeing_memory
 def read_module(directory: ModuleFiles, settings: Settings) -> Module:
     path = directory.path
     contents = {name: data for name, data in directory.contents.items() if name != LOCK_FILE}

@@ -14,6 +14,7 @@ import msgspec
 
 from scanner.errors import IncompleteError
 from scanner.facts.model import Module
+from scanner.memory import has_room_for_workers, stop_watching_memory, watch_memory
 from scanner.repos.stopping import raise_if_stopping, stoppable
 from scanner.scan.module import ModuleFiles, read_module
 from scanner.scan.settings import Settings
@@ -39,6 +40,8 @@ class ModuleReader:
     def __init__(self, settings: Settings, jobs: int) -> None:
         self.settings = settings
         self._jobs = min(jobs, _MAX_WINDOWS_WORKERS) if sys.platform == "win32" else jobs
+        if not has_room_for_workers():
+            self._jobs = 1
         self._bytes_seen = 0
         self._pool: ProcessPoolExecutor | None = None
         self._lock = threading.Lock()
@@ -164,6 +167,8 @@ def _read_batch(batch: list[ModuleFiles], settings: Settings, interruptible: boo
     try:
         if interruptible:  # Else Ctrl-C would wait for a huge file to be read.
             signal.signal(signal.SIGINT, signal.default_int_handler)
+        watch_memory()
         return msgspec.msgpack.encode([read_module(directory, settings) for directory in batch])
     finally:
+        stop_watching_memory()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
