@@ -15,7 +15,7 @@ from scanner.cli.options import (
     ValuesOption,
 )
 from scanner.cli.streams import print_error, print_warning
-from scanner.errors import Exit
+from scanner.errors import Exit, InputError
 
 
 def scan(
@@ -73,8 +73,13 @@ def scan(
     chosen_out = None if source and source.name == "DEFAULT" else out
     moment = None if at is None else past_moment(at, chosen_out)
     request = values_request(values, fetch, replace)
-    options = workflow.Options(out, jobs, not no_cache, request, moment)
-    found = workflow.find_targets(targets, repo, ref, settings)
+    options = workflow.Options(out, jobs, not no_cache, request, moment, repo is not None)
+    bad: list[InputError] = []
+    found = workflow.find_targets(targets, repo, ref, settings, bad.append)
+    for error in bad:
+        print_error(str(error))
+    if not found:
+        raise typer.Exit(Exit.BAD_INPUT)
     outcomes = []
     with ProgressBar("Scanning", len(found)) as bar:
         for outcome in workflow.scan(found, options, settings, bar.advance):
@@ -89,6 +94,8 @@ def scan(
             if outcome.reason:
                 print_warning(f"{outcome.repo}: {outcome.reason}")
             print(outcome_line(outcome), flush=True)
-    print(closing_line(outcomes, out))
+    print(closing_line(outcomes, out, len(bad)))
+    if bad:
+        raise typer.Exit(Exit.BAD_INPUT)
     if not outcomes or any(outcome.status == "failed" for outcome in outcomes):
         raise typer.Exit(Exit.INCOMPLETE)

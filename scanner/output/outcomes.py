@@ -29,7 +29,7 @@ def outcome_line(outcome: Outcome) -> str:
     return printable(f"{outcome.repo}: {', '.join(parts)}{note}")
 
 
-def closing_line(outcomes: Sequence[Outcome], out: Path) -> str:
+def closing_line(outcomes: Sequence[Outcome], out: Path, left_out: int = 0) -> str:
     written = [outcome for outcome in outcomes if outcome.status != "failed"]
     files = plural(sum(outcome.files for outcome in written), "file")
     line = f"Wrote the facts of {plural(len(written), 'repo')} ({files}) to {out}."
@@ -37,4 +37,6 @@ def closing_line(outcomes: Sequence[Outcome], out: Path) -> str:
         line = "Wrote no facts."
     if failures := len(outcomes) - len(written):
         line += f" {plural(failures, 'repo')} failed."
+    if left_out:
+        line += f" Left out {plural(left_out, 'target')}."
     return printable(line)

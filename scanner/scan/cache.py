@@ -12,6 +12,7 @@ from scanner.facts import store
 from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION
 from scanner.facts.outcomes import Expanded, Outcome, failed, scanned
 from scanner.facts.values_store import read_values
+from scanner.memory import freeing_memory
 from scanner.repos.access import Access
 from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Job, Scan, Values, head_of, refreshed, scan_remote
@@ -19,6 +20,11 @@ from scanner.scan.repo import OnProgress
 from scanner.scan.settings import Settings
 
 Done = TypeVar("Done")
+
+_OUT_OF_MEMORY = (
+    "memory ran out. Allow tffacts more, try --jobs 1, "
+    "or add the directories of its largest files to scan.ignore_dirs."
+)
 
 
 def cached(
@@ -50,7 +56,7 @@ def cached(
 
 def keep(out: Path, scan: Scan, with_values: bool, fetched: bool, warning: str = "") -> Outcome:
     path = store.write_repo(out, scan.repo, scan.instances)
-    outcome = scanned(scan.repo, warning, fetched)
+    outcome = scanned(scan.repo, f"{warning}\n{scan.warning}".strip(), fetched)
     if not (with_values and (values := read_values(path, scan.repo))):
         return outcome
     expanded = Expanded(
@@ -84,10 +90,10 @@ def update(
 def attempt(name: str, step: Callable[[], Done]) -> Done | Outcome:
     """Turn one repo's failure into its outcome, so that the run goes on."""
     try:
-        return step()
+        return freeing_memory(step)()
     except TffactsError as error:
         return failed(name, str(error))
     except OSError as error:
         return failed(name, f"it can't be scanned: {error.strerror}. Try again, with fewer --jobs.")
     except MemoryError:
-        return failed(name, "memory ran out. Add its largest files to scan.ignore_dirs.")
+        return failed(name, _OUT_OF_MEMORY)

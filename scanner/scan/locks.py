@@ -10,9 +10,10 @@ def locked_providers(
     path: str, content: bytes | Unread, diagnostics: Diagnostics
 ) -> list[LockedProvider]:
     """A damaged lock file is only a warning: it is no part of the configuration."""
-    file = read_file(path, content, Diagnostics())
-    if file is None or file.source.problems:
-        line = file.source.problems[0].line if file else 0
+    file = read_file(path, content, faults := Diagnostics())
+    errors = [each for each in faults.in_order() if each.severity == "error"]
+    if file is None or file.source.problems or errors:
+        line = (file.source.problems or errors)[0].line if file else 0
         cure = "Write it anew with `terraform providers lock`."
         diagnostics.add("warning", "Lock file can't be read", cure, path, line)
         return []

@@ -18,6 +18,7 @@ from scanner.scan.owners import owners_on_forge
 from scanner.scan.pool import ModuleReader
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.settings import Settings
+from scanner.scan.skipped_roots import may_show_a_root, skipped_roots_warning
 
 
 class Job(Struct, frozen=True):
@@ -37,10 +38,11 @@ class Job(Struct, frozen=True):
 
 
 class Scan(Struct, frozen=True):
-    """A repo's facts, and its instances file if one was made."""
+    """A repo's facts, its instances file if one was made, and what else the user should know."""
 
     repo: Repo
     instances: bytes | None = None
+    warning: str = ""
 
 
 class Values(Protocol):
@@ -69,7 +71,7 @@ def scan_remote(
     if not head:
         return _scan_commit(job, empty_commit(), reader, values, on_progress)
     with fetch_commit(parse_url(job.url), job.ref, head, access) as commit:
-        commit.prefetch(lambda path: is_read(path, reader.settings))
+        commit.prefetch(lambda path: is_read(path, reader.settings) or may_show_a_root(path))
         return _scan_commit(job, commit, reader, values, on_progress)
 
 
@@ -84,7 +86,8 @@ def _scan_commit(
     dialect = reader.settings.dialect(job.url, job.forge)
     repo = scan_repo(job.name, commit, reader, None if values else on_progress, dialect=dialect)
     repo = refreshed(repo, job, reader.settings)
-    return Scan(repo, values.of_commit(repo, commit, on_progress) if values else None)
+    instances = values.of_commit(repo, commit, on_progress) if values else None
+    return Scan(repo, instances, skipped_roots_warning(repo, commit.tree, reader.settings))
 
 
 def with_origin(repo: Repo, url: str) -> Repo:

@@ -18,6 +18,7 @@ _DIALECTS: dict[str, ForgeKind] = {"gitlab": "gitlab", "gitea": "gitea", "forgej
 class Settings:
     def __init__(self, config: Config) -> None:
         scan = config.scan
+        self.ignore_dirs = scan.ignore_dirs
         self.ignored = PathPatterns(scan.ignore_dirs)
         self.root_overrides = PathPatterns(scan.root_overrides)
         self.opentofu = scan.opentofu

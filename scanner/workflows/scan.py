@@ -18,17 +18,19 @@ from scanner.repos.access import Access
 from scanner.repos.checkout import find_checkouts, open_checkout, origin_url, repo_name
 from scanner.repos.commit import open_commit
 from scanner.repos.forges.url_access import UrlAccess
-from scanner.repos.names import check_name, remote_name
+from scanner.repos.names import check_name, name_from_url, remote_name
 from scanner.repos.remote import remote_commit_before
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.urls import check_ref, looks_like_url, parse_url
 from scanner.scan.cache import attempt, cached, keep, update
+from scanner.scan.last_scanned import LastScanned
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.remote import Job, Scan, as_of, with_origin
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
-from scanner.sites import web_url
+from scanner.scan.skipped_roots import skipped_roots_warning
+from scanner.sites import host_of, web_url
 from scanner.workflows.scan_at import local_commit_before, not_begun
 from scanner.workflows.values.request import ValuesRequest
 
@@ -48,12 +50,25 @@ class Target(NamedTuple):
     ref: str
 
 
+def _refuse(error: InputError) -> None:
+    raise error
+
+
 def find_targets(
-    arguments: Sequence[str], name: str | None, ref: str | None, config: Config
+    arguments: Sequence[str],
+    name: str | None,
+    ref: str | None,
+    config: Config,
+    on_bad: Callable[[InputError], None] = _refuse,
 ) -> list[Target]:
-    """Check all the targets before any is scanned."""
-    found = (place for given in arguments for place in _places(given, config))
-    places = {place.resolve() if isinstance(place, Path) else place: place for place in found}
+    """Check all the targets before any is scanned. `on_bad` hears of each that is left out."""
+    places: dict[Path | str, Path | str] = {}
+    for given in arguments:
+        try:
+            for place in _places(given, config):
+                places[place.resolve() if isinstance(place, Path) else place] = place
+        except InputError as error:
+            (on_bad if name is None else _refuse)(error)  # The name may be meant for this one.
     if name is not None and len(places) > 1:
         raise InputError(
             f"--repo names one repo, and there are {len(places)}. Scan them one by one."
@@ -61,17 +76,25 @@ def find_targets(
     if ref is not None and (ref[:1] in ("", "-") or any(isinstance(p, str) for p in places)):
         check_ref(ref)  # A local repo also takes revisions such as `HEAD~1`.
     by_file: dict[str, Target] = {}
-    for place in places.values():
-        target = Target(
-            _name(place, config) if name is None else check_name(name), place, ref or ""
-        )
-        first = by_file.setdefault(store.facts_path(Path(), target.name).name.lower(), target)
-        if first is not target:
-            raise InputError(
-                f"{_shown(first.place)} and {_shown(place)} would both be stored as {target.name}. "
-                "Scan one of them alone, with --repo ORG/NAME."
+    for place in sorted(places.values(), key=_is_linked_work_tree):
+        try:
+            target = Target(
+                _name(place, config) if name is None else check_name(name), place, ref or ""
             )
+            first = by_file.setdefault(store.facts_path(Path(), target.name).name.lower(), target)
+            if first is not target:
+                raise InputError(
+                    f"{_shown(first.place)} and {_shown(place)} would both be stored as "
+                    f"{target.name}. Scan {_shown(place)} alone, with --repo ORG/NAME."
+                )
+        except InputError as error:
+            on_bad(error)
     return list(by_file.values())
+
+
+def _is_linked_work_tree(place: Path | str) -> bool:
+    """Where it has the name of its main checkout, that is the one to scan."""
+    return isinstance(place, Path) and os.path.isfile(place / ".git")
 
 
 def _places(given: str, config: Config) -> Sequence[Path | str]:
@@ -100,6 +123,8 @@ class Options(NamedTuple):
     use_cache: bool
     values: ValuesRequest | None
     at: datetime | None = None
+    is_named: bool = False
+    """The user chose the name, and so knows whose facts are replaced."""
 
 
 def scan(
@@ -117,7 +142,15 @@ def scan(
         scanner = _Scanner(
             options.out, options.use_cache, options.at, config, reader, values, on_progress
         )
-        yield from run_all(scanner.scan, targets, _threads(targets, jobs))
+        last = LastScanned()
+        try:
+            yield from run_all(
+                partial(scanner.scan_and_note, last, options.is_named),
+                targets,
+                _threads(targets, jobs),
+            )
+        finally:
+            last.save()
 
 
 class _Scanner(NamedTuple):
@@ -128,6 +161,30 @@ class _Scanner(NamedTuple):
     reader: ModuleReader
     values: "Recorder | None"
     on_progress: Callable[[str, float], None]
+
+    def scan_and_note(self, last: LastScanned, is_named: bool, target: Target) -> Outcome:
+        """Warn if the facts take the place of those of another source that has the same name."""
+        path, source = store.facts_path(self.out, target.name), self._source_of(target)
+        earlier = last.source_of(path)
+        outcome = self.scan(target)
+        if outcome.status in ("failed", "filtered"):
+            return outcome
+        last.note(path, source)
+        if is_named or earlier in (None, source):
+            return outcome
+        warning = (
+            f"{path} held the facts from {earlier}, and now holds those from {source}.\n"
+            "To keep both, scan each with a name of its own: --repo ORG/NAME."
+        )
+        return outcome._replace(reason=f"{warning}\n{outcome.reason}".strip())
+
+    def _source_of(self, target: Target) -> str:
+        """Give what the name leaves out: a repo's host, or else where its directory is."""
+        place = target.place
+        url = place if isinstance(place, str) else self._origin(place)
+        if name_from_url(url) and (host := host_of(url)):
+            return host
+        return _shown(place.resolve() if isinstance(place, Path) else place)
 
     def scan(self, target: Target) -> Outcome:
         if at := self.at:
@@ -187,7 +244,9 @@ class _Scanner(NamedTuple):
         repo = scan_repo(
             name, snapshot, self.reader, on_progress, on_miscased=miscased.extend, dialect=dialect
         )
-        return as_of(with_origin(repo, self._origin(path)), self.at), _case_warning(miscased)
+        skipped = skipped_roots_warning(repo, snapshot.tree, self.reader.settings)
+        warning = f"{_case_warning(miscased)}\n{skipped}".strip()
+        return as_of(with_origin(repo, self._origin(path)), self.at), warning
 
     def _origin(self, path: Path) -> str:
         return origin_url(path.resolve(), self.config.scan.timeout_seconds)

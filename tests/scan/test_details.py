@@ -177,3 +177,9 @@ def test_warnings():
         ("warning", "Quoted variable type", 3),
         ("warning", "Repeated local c", 6),
     ]
+
+
+def test_a_binary_lock_file_gets_a_warning():
+    files = {"main.tf": "", ".terraform.lock.hcl": b"\x89PNG\r\n\x1a\n\x00\xff"}
+    [found] = scan(write_tree("r", files))["modules"][0]["diagnostics"]
+    assert (found["severity"], found["summary"]) == ("warning", "Lock file can't be read")

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from tests.harness import checkout, tffacts, write_tree
+from tests.harness import checkout, git, tffacts, write_tree
 
 MAIN = {"main.tf": 'variable "a" {}\n'}
 
@@ -24,13 +24,39 @@ def test_mistakes_are_refused_before_anything_is_written():
     write_tree("one/infra", MAIN)
     write_tree("two/infra", MAIN)
     for args, message in [
-        (["one/infra", "two/infra"], "would both be stored as local/infra"),
         (["one", "two", "--repo", "a/b"], "--repo names one repo"),
-        (["one", "missing"], "missing does not exist"),
+        (["missing"], "missing does not exist"),
         (["one", "--jobs", "0"], "--jobs"),
     ]:
         assert message in tffacts("scan", *args, code=2).stderr
     assert not Path("facts").exists()
+
+
+def test_a_bad_target_does_not_stop_the_others():
+    write_tree("src", {"README.md": "", "one/infra/main.tf": "", "two/infra/main.tf": ""})
+    done = tffacts("scan", "src/README.md", "src/one/infra", "gone", "src/two/infra", code=2)
+    for cause in ("is not a directory", "does not exist", "would both be stored as local/infra"):
+        assert cause in done.stderr
+    assert done.stdout.endswith("1 repo (1 file) to facts. Left out 3 targets.\n")
+
+
+def test_a_checkout_is_scanned_and_not_its_linked_work_tree():
+    git(checkout("src/b", MAIN, origin="git@github.com:acme/b.git"), "worktree", "add", "../a")
+    checkout("src/c", MAIN)
+    assert f"Scan {Path('src/a')} alone" in tffacts("scan", "src", code=2).stderr
+    assert sorted(os.listdir("facts")) == ["acme__b.json", "local__c.json"]
+
+
+def test_replacing_the_facts_of_another_source_warns():
+    def warns(*args):
+        return "held the facts from" in tffacts("scan", *args).stderr
+
+    a, b = write_tree("a/terraform", MAIN), write_tree("b/terraform", MAIN)
+    assert [warns(a), warns(a), warns(b), warns(b.resolve())] == [False, False, True, False]
+    assert not warns(a, "--repo", "local/terraform")
+    origins = ["git@github.com:acme/x", "https://github.com/acme/x", "https://gitlab.com/acme/x"]
+    clones = [checkout(f"c{n}", MAIN, origin=origin) for n, origin in enumerate(origins)]
+    assert list(map(warns, clones)) == [False, False, True]
 
 
 def test_a_failing_target_does_not_stop_the_others():
