@@ -1,5 +1,6 @@
 """`tffacts bundle`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,10 +22,13 @@ def bundle(
         Path, typer.Option("--path", metavar="DIR", help="The root that was planned.")
     ] = Path("."),
     out: Annotated[
-        Path, typer.Option("--out", metavar="FILE", help="Where to write the bundle.")
-    ] = Path("bundle.json"),
+        str,
+        typer.Option(
+            "--out", metavar="FILE", help="Where to write the bundle, or - for standard output."
+        ),
+    ] = "bundle.json",
     graph: Annotated[
-        Path | None,
+        str | None,
         typer.Option("--graph", metavar="FILE", help="Also write the wiring as a Mermaid diagram."),
     ] = None,
     snapshots: Annotated[
@@ -44,13 +48,13 @@ def bundle(
       terraform show -json tfplan > plan.json
       tffacts bundle plan.json --graph wiring.mmd
     """
-    from scanner.output.bundle import summary_lines
+    from scanner.output.bundle import STANDARD_OUTPUT, summary_lines
     from scanner.workflows.bundle import write_bundle
     from scanner.workflows.config_file import load_config
 
     load_config(config)  # No key applies here, but a broken config is an error in every command.
-    summary = write_bundle(plan_json, path, out, graph, snapshots)
+    summary = write_bundle(plan_json, path, out, graph, snapshots, sys.stdout.buffer)
     for warning in summary.warnings:
         print_warning(warning)
     for line in summary_lines(summary):
-        print(line)
+        print(line, file=sys.stderr if STANDARD_OUTPUT in (out, graph) else sys.stdout)

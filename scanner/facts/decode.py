@@ -120,18 +120,18 @@ def _syntax_cause(message: str, data: bytes) -> str:
 
 
 def _check_signature(data: bytes, path: Path) -> None:
-    """Refuse foreign JSON, and a newer version whatever its shape."""
+    """Refuse other JSON, whose versions are its own, and newer facts whatever their shape."""
     try:
         found = msgspec.json.decode(data, type=_Signature)
     except msgspec.ValidationError:
         found = _Signature()
-    if type(found.schema_version) is int:
-        check_version(path, found.schema_version, SCHEMA_VERSION)
     if found.schema_version is None or (found.repo is None and not found.modules):
         raise InputError(
             f"{path} is JSON but not a facts file, which has schema_version, repo and modules. "
             "Move it away, or name only facts files."
         )
+    if type(found.schema_version) is int:
+        check_version(path, found.schema_version, SCHEMA_VERSION)
 
 
 def _decode_with_nulls(data: bytes, path: Path) -> Repo:

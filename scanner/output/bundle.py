@@ -1,15 +1,16 @@
 """Plain lines about a `bundle` run: what was written, and how much was left out of it."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from scanner.output.text import plural, printable
 
+STANDARD_OUTPUT = "-"
+
 
 class Summary(NamedTuple):
-    path: Path
-    graph: Path | None
+    path: str
+    graph: str | None
     resources: int
     references: int
     symbols: int
@@ -20,7 +21,7 @@ class Summary(NamedTuple):
 
 def summary_lines(summary: Summary) -> Iterator[str]:
     yield printable(
-        f"Wrote {summary.path}: {plural(summary.resources, 'resource')}, "
+        f"Wrote {_place(summary.path)}: {plural(summary.resources, 'resource')}, "
         f"{plural(summary.references, 'reference')}, {plural(summary.symbols, 'symbol')}."
     )
     yield (
@@ -28,4 +29,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         f"and {summary.denied_removed:,} with a credential's name."
     )
     if summary.graph is not None:
-        yield printable(f"Wrote {summary.graph}.")
+        yield printable(f"Wrote {_place(summary.graph)}.")
+
+
+def _place(path: str) -> str:
+    return "to standard output" if path == STANDARD_OUTPUT else path

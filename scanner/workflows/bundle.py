@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
@@ -12,7 +13,7 @@ from scanner.bundle.wiring.graph import mermaid
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.meta import META, read_provider_schemas
 from scanner.files import write_atomic
-from scanner.output.bundle import Summary
+from scanner.output.bundle import STANDARD_OUTPUT, Summary
 from scanner.workflows.schemas import FORMATS
 from scanner.workflows.validate import problems
 
@@ -20,7 +21,12 @@ _DEFAULT_SNAPSHOTS = Path("facts", META)
 
 
 def write_bundle(
-    plan_json: Path, source: Path, out: Path, graph: Path | None, snapshots: Path | None
+    plan_json: Path,
+    source: Path,
+    out: str,
+    graph: str | None,
+    snapshots: Path | None,
+    stdout: BinaryIO,
 ) -> Summary:
     _check_outputs(plan_json, out, graph)
     schemas = _schema_marks(snapshots)
@@ -31,9 +37,9 @@ def write_bundle(
         _check(msgspec.json.decode(data))
     except (msgspec.ValidationError, RecursionError):
         raise artifact.damaged() from None
-    write_atomic(out, msgspec.json.format(data, indent=2) + b"\n")
+    _write(out, msgspec.json.format(data, indent=2) + b"\n", stdout)
     if graph is not None:
-        write_atomic(graph, mermaid(bundle).encode())
+        _write(graph, mermaid(bundle).encode(), stdout)
     return Summary(
         path=out,
         graph=graph,
@@ -46,8 +52,17 @@ def write_bundle(
     )
 
 
-def _check_outputs(plan_json: Path, out: Path, graph: Path | None) -> None:
-    paths = [path for path in (plan_json, out, graph) if path is not None]
+def _write(place: str, content: bytes, stdout: BinaryIO) -> None:
+    if place == STANDARD_OUTPUT:
+        stdout.write(content)
+    else:
+        write_atomic(Path(place), content)
+
+
+def _check_outputs(plan_json: Path, out: str, graph: str | None) -> None:
+    if out == graph == STANDARD_OUTPUT:
+        raise InputError("--out and --graph can't both be standard output. Give one a file.")
+    paths = [path for path in (str(plan_json), out, graph) if path and path != STANDARD_OUTPUT]
     if len({os.path.realpath(path) for path in paths}) < len(paths):
         raise InputError("The plan, --out and --graph must be different files. Rename one.")
 

@@ -151,3 +151,18 @@ def test_options_that_would_lose_something_are_refused(option):
     Path("plan.json").write_text(json.dumps(plan()))
     tffacts("bundle", "plan.json", *option, code=2)
     assert json.loads(Path("plan.json").read_bytes()) == plan()
+
+
+def test_a_dash_is_standard_output():
+    bundle = bundled(plan(change({"a": 1})), "--graph", "wiring.mmd")
+    done = tffacts("bundle", "plan.json", "--out", "-")
+    assert json.loads(done.stdout)["resources"] == bundle["resources"]
+    assert "Wrote to standard output: 1 resource" in done.stderr
+    assert tffacts("bundle", "plan.json", "--graph", "-").stdout == Path("wiring.mmd").read_text()
+    tffacts("bundle", "plan.json", "--out", "-", "--graph", "-", code=2)
+    assert not Path("-").exists()
+
+
+def test_a_bundle_among_the_facts_is_not_taken_for_newer_facts():
+    bundled(plan(change({"a": 1})))
+    assert "is JSON but not a facts file" in tffacts("aggregate", "bundle.json", code=2).stderr
