@@ -21,6 +21,11 @@ def path_in(module: Module, name: str) -> str:
     return name if module.path == "." else f"{module.path}/{name}"
 
 
+def in_words(directory: str) -> str:
+    """Name a directory in a sentence, where "." would read as a full stop."""
+    return "the top directory" if directory == "." else directory
+
+
 def place_at(item: ModuleCall | Diagnostic) -> Place:
     """Facts write an unknown file as empty, and an unknown line as 0."""
     return Place(item.file or None, item.line or None)

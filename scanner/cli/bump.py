@@ -63,7 +63,7 @@ def bump(
 
     Examples:
       tffacts bump github.com/acme/rds --to 9.3.0
-      tffacts bump github.com/acme/rds ~/src --to 9.3.0 --only unchanged --fetch --write
+      tffacts bump acme/rds/aws src --to 9.3.0 --only unchanged --fetch --write
       tffacts bump hashicorp/aws --to 6.46.0 --limit 20 --write
     """
     from scanner.cli.progress import ProgressBar

@@ -51,6 +51,9 @@ def who_uses(
         str | None,
         typer.Option("--constraint", metavar="C", help="Only where the version in use meets C."),
     ] = None,
+    certain: Annotated[
+        bool, typer.Option("--certain", help="Leave out the ranges that only may meet C.")
+    ] = False,
     behind: Annotated[
         int | None,
         typer.Option(
@@ -84,6 +87,7 @@ def who_uses(
         load_config(config),
         kind=kind.value if kind else None,
         constraint=constraint,
+        certain=certain,
         behind=behind,
         snapshots=snapshots,
         on_duplicate=warn_of_duplicate,

@@ -7,7 +7,7 @@ from scanner.analysis.changes.model import Change
 from scanner.analysis.review.rows import Group, Row, grouped
 from scanner.output.arguments import argument_line, argument_lines
 from scanner.output.document import Block, Bullets, Code, Item, Paragraph, Span, Text, code, dim
-from scanner.output.phrases import Parts, names, place, prose
+from scanner.output.phrases import Parts, directory, names, place, prose
 from scanner.output.text import plural
 
 _MOST_PROBLEMS = 25
@@ -90,7 +90,7 @@ def _item(row: Row, style: _Style) -> Item:
     if first.file:
         notes.append((code(place(first)),))
     if style.show_all and first.address and len({each.address for each in row}) > 1:
-        notes += [(code(each.module), ": ", code(each.address)) for each in row]
+        notes += [(directory(each.module), ": ", code(each.address)) for each in row]
     if first.fix and not first.paste_in:
         notes.append((dim("Fix:"), " ", *prose(first.fix)))
     where = _where(row, style) if first.address else _environments(row)

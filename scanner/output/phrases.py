@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from scanner.analysis.findings.model import SEVERITIES, Severity
+from scanner.analysis.places import in_words
 from scanner.output.document import Block, Paragraph, Span, code, dim
 from scanner.output.text import plural
 
@@ -28,6 +29,11 @@ def place(row: Placed) -> str:
     return f"{row.file}:{row.line}" if row.file and row.line else row.file or row.module
 
 
+def directory(path: str) -> Span:
+    """Name a module in a sentence, where "." would read as a full stop."""
+    return Span(in_words(path)) if path == "." else code(path)
+
+
 def prose(text: str) -> Parts:
     """What is in backticks is code, so it is never wrapped."""
     pieces = re.split("`([^`]++)`", text)
@@ -36,7 +42,7 @@ def prose(text: str) -> Parts:
 
 def names(texts: Sequence[str], limit: int | None) -> Parts:
     shown = texts[:limit]
-    parts = [part for text in shown for part in (Span(", "), code(text))][1:]
+    parts = [part for text in shown for part in (Span(", "), directory(text))][1:]
     if len(texts) > len(shown):
         parts.append(Span(f" and {len(texts) - len(shown):,} more"))
     return tuple(parts)

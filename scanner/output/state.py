@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from scanner.analysis.changes.against_state import StateReport, StateSummary
+from scanner.analysis.places import in_words
 from scanner.output.changes import change_blocks
 from scanner.output.document import Block, Heading, Paragraph, Span, Text, code, dim
 from scanner.output.text import plural
@@ -20,7 +21,7 @@ _SCOPE_OF_KEYS = (
 
 def state_document(report: StateReport, *, show_all: bool) -> Iterator[Block]:
     environment = f" ({report.environment})" if report.environment else ""
-    yield Heading(f"State of {report.module} in {report.repo}{environment}", 1)
+    yield Heading(f"State of {in_words(report.module)} in {report.repo}{environment}", 1)
     yield Paragraph(_contents(report.state))
     if identity := _identity(report.state):
         yield Paragraph(dim(identity))

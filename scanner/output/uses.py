@@ -5,6 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import astuple
 
+from scanner.analysis.places import in_words
 from scanner.analysis.uses.model import Usage, Use
 from scanner.output.csv_files import csv_text
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
@@ -36,7 +37,8 @@ def _summary(uses: Sequence[Use], noun: str) -> Text:
     if disabled := sum(use.disabled for use in uses):
         count += f", {disabled:,} disabled"
     if first.written_by:
-        return (f"{count}. Written by ", code(", ".join(first.written_by)), ".")
+        writers = ", ".join(each.removesuffix(":.") for each in first.written_by)
+        return (f"{count}. Written by ", code(writers), ".")
     if not (first.in_use or first.pinned):
         return f"{count}."
     is_tagged = all(use.version == f"v{first.in_use}" for use in uses)
@@ -71,7 +73,7 @@ def _line(use: Use, everything: bool) -> Text:
     if use.in_use and use.version and use.version.lstrip("= v") != use.in_use:
         parts += [dim(", as "), code(use.version)]
     if use.roots:
-        parts.append(dim(f", reached from {_listed(use.roots, everything)}"))
+        parts.append(dim(f", reached from {_listed(list(map(in_words, use.roots)), everything)}"))
     if use.disabled:
         parts.append(Span(", disabled", "warning"))
     elif use.instances is not None:
@@ -118,12 +120,13 @@ def uses_warnings(usage: Usage) -> Iterator[str]:
     if uncertain := sum(use.uncertain for use in usage.uses):
         yield (
             f"Included: {plural(uncertain, 'use')} whose range may or may not select a version\n"
-            "within --constraint. A snapshot from 'tffacts releases' resolves most."
+            "within --constraint. A snapshot from 'tffacts releases' resolves most.\n"
+            "--certain leaves them out."
         )
     if usage.undecided and usage.kind == "state":
         yield f"Left out: {plural(usage.undecided, 'reader')} whose state is not written literally."
     elif usage.undecided:
         yield (
             f"Left out: {plural(usage.undecided, 'use')} with no version or releases to\n"
-            "compare, such as a branch or a local module."
+            "compare, such as a branch, an unresolved range or a local module."
         )

@@ -24,10 +24,11 @@ def who_uses(
     behind: int | None,
     snapshots: Path | None,
     on_duplicate: OnDuplicate,
+    certain: bool = False,
 ) -> Usage:
     if not text.strip():
         raise InputError("QUERY is empty. Give a module, a provider, a resource type or a state.")
-    filters = parse_filters(constraint, behind)
+    filters = parse_filters(constraint, behind, certain)
     known = load_snapshots([facts], snapshots, with_providers=False)
     if behind is not None and not known.catalog.has_snapshot:
         raise InputError(

@@ -229,3 +229,13 @@ def test_terragrunt_units_are_calls():
 )
 def test_bad_usage(facts, args, cure):
     assert cure in tffacts("who-uses", *args, "--facts", facts, code=2).stderr
+
+
+def test_certain_leaves_out_a_range_that_only_may_match(facts):
+    def names(constraint):
+        args = "--constraint", constraint, "--certain", "--format", "json"
+        answer = json.loads(tffacts("who-uses", EKS, "--facts", facts, *args).stdout)
+        return [use["name"] for use in answer["uses"]], answer["undecided"]
+
+    assert [names("< 2.2"), names("< 3")] == [(["pinned"], 1), (["pinned", "range"], 0)]
+    assert "--constraint" in tffacts("who-uses", EKS, "--certain", code=2).stderr

@@ -41,6 +41,6 @@ def test_codecommit_and_oci():
 
     report = " ".join(tffacts("explain", "r").stdout.split())
     assert "Problems: 3 warnings" in report and "?tag=1.2.3" in report
-    assert f"{REGIONLESS}//net/edge follows a branch" in report
+    assert f"{REGIONLESS}//net/edge follows the branch" in report
     with registry() as server:
         assert releases(server).passed_over == [REGIONAL.partition("/")[0]]

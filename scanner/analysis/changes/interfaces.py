@@ -12,9 +12,8 @@ from scanner.terraform.addresses import Names
 def interface_changes(root: Root, at: Names, old: Module, new: Module) -> Iterator[Change]:
     def change(name: str, module: Module, what: str, fix: str) -> Change:
         address, place = ".".join((*at, name)), place_of(module, name)
-        return root.change(
-            "interface", "warning", address, place, f"{new.path} {what} {name}.", fix
-        )
+        subject = "The module in the top directory" if new.path == "." else new.path
+        return root.change("interface", "warning", address, place, f"{subject} {what} {name}.", fix)
 
     outputs = {output.name for output in new.outputs}
     for output in old.outputs:

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Collection, Iterable
 
 from scanner.analysis.findings.model import Finding
+from scanner.analysis.places import in_words
 from scanner.analysis.view import RepoView
 from scanner.errors import InputError
 from scanner.facts.model import Module
@@ -48,7 +49,9 @@ class Selection:
             cure = _suggestion(self.path, self._paths) or "Give a directory from the repo's root."
             return InputError(f"--module {self.path} names no module directory. {cure}")
         cure = _suggestion(self.owner or "", self._owners) or f"Choose {_choices(self._owners)}."
-        return InputError(f"--owner {self.owner} does not own {self.path or 'anything'}. {cure}")
+        return InputError(
+            f"--owner {self.owner} does not own {in_words(self.path or 'anything')}. {cure}"
+        )
 
     def _takes(self, path: str, owners: Iterable[str]) -> bool:
         return self.path in (None, path) and self._has_owner(owners)

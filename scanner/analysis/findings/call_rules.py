@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scanner.analysis.findings.rule import Problem, rule
 from scanner.analysis.findings.scope import Scope
 from scanner.analysis.hygiene import is_remote
-from scanner.analysis.places import lineage, place_at
+from scanner.analysis.places import in_words, lineage, place_at
 from scanner.analysis.staleness import Catalog
 from scanner.analysis.units import is_unit
 from scanner.facts.model import Module, ModuleCall
@@ -68,7 +68,7 @@ def module_missing(scope: Scope) -> Iterator[Problem]:
     for module, call in _calls(scope):
         is_absent = call.source_kind == "local" and call.address not in scope.repo.by_directory
         if is_absent and unseen.isdisjoint(lineage(call.address)):
-            yield _problem(module, call, f"There is no module at {_address(call)}.")
+            yield _problem(module, call, f"There is no module at {in_words(_address(call))}.")
 
 
 @rule(
@@ -107,8 +107,10 @@ def module_unpinned(scope: Scope) -> Iterator[Problem]:
 def module_branch_ref(scope: Scope) -> Iterator[Problem]:
     for module, call in _calls(scope):
         if call.source_kind == "git" and _follows_branch(call, scope.repo.snapshots.catalog):
-            problem = _problem(module, call, f"{_address(call)} follows a branch.")
-            yield problem._replace(fix=f"Replace `ref={call.version}` with a tag or a commit.")
+            address, branch = _address(call), call.version[:_MAX_ADDRESS]
+            problem = _problem(module, call, f"{address} follows the branch {branch}.")
+            fix = f"Replace `ref={call.version}` with a tag or a commit."
+            yield problem._replace(cause=f"{address} at {branch}", fix=fix)
 
 
 @rule(

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from scanner.analysis.findings.rule import Problem, listed, rule
 from scanner.analysis.findings.scope import Requirement, Scope
-from scanner.analysis.places import Place, place_of
+from scanner.analysis.places import Place, in_words, place_of
 from scanner.analysis.view import locked_versions
 from scanner.facts.model import Module
 from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
@@ -165,7 +165,7 @@ def _clash(requirements: list[Requirement]) -> list[Requirement]:
 def _described(root: Module, requirements: list[Requirement]) -> str:
     return listed(
         [
-            f'"{constraint}" in {"the root" if module == root.path else module}'
+            f'"{constraint}" in {"the root" if module == root.path else in_words(module)}'
             for constraint, module in requirements
         ]
     )

@@ -20,6 +20,8 @@ class Candidate(NamedTuple):
 class Filters(NamedTuple):
     constraint: Constraint | None = None
     behind: int | None = None
+    certain: bool = False
+    """Leave out a range that may or may not select a version inside `constraint`."""
 
     @property
     def is_set(self) -> bool:
@@ -37,7 +39,12 @@ class Filters(NamedTuple):
             elif self.constraint is None or allowed is None or verdicts[1] is None:
                 undecided += 1
             elif satisfiable([allowed, self.constraint]):
-                passed.append(replace(use, uncertain=not _implies(allowed, self.constraint)))
+                if _implies(allowed, self.constraint):
+                    passed.append(use)
+                elif self.certain:
+                    undecided += 1
+                else:
+                    passed.append(replace(use, uncertain=True))
         return passed, undecided
 
     def _is_inside(self, use: Use) -> bool | None:
@@ -55,8 +62,10 @@ class Filters(NamedTuple):
         return None if use.behind is None else use.behind >= self.behind
 
 
-def parse_filters(constraint: str | None, behind: int | None) -> Filters:
+def parse_filters(constraint: str | None, behind: int | None, certain: bool) -> Filters:
     if constraint is None:
+        if certain:
+            raise InputError("--certain narrows --constraint. Give that too, or leave it out.")
         return Filters(None, behind)
     parsed = parse_constraint(constraint, "module")
     if parsed is None or not parsed.clauses:
@@ -64,7 +73,7 @@ def parse_filters(constraint: str | None, behind: int | None) -> Filters:
             f"--constraint '{constraint}' is not a version constraint. "
             "Write it as in Terraform, such as --constraint '>= 1.2, < 2.0'."
         )
-    return Filters(parsed, behind)
+    return Filters(parsed, behind, certain)
 
 
 def _implies(allowed: Constraint, wanted: Constraint) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import RepoExplanation, Root, Spread, Unit
 from scanner.analysis.findings.model import Finding
+from scanner.analysis.places import in_words
 from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
 from scanner.output.findings import finding_items, unreached_line
 from scanner.output.phrases import Parts, names, owner_names, place
@@ -34,7 +35,7 @@ def overview(repo: RepoExplanation) -> Iterator[Block]:
 
 def _title(repo: RepoExplanation) -> str:
     if repo.focus:
-        return f"{repo.repo}: {repo.focus.path}"
+        return f"{repo.repo}: {in_words(repo.focus.path)}"
     return f"{repo.repo}: what {repo.selected_owner} owns" if repo.selected_owner else repo.repo
 
 

@@ -95,10 +95,12 @@ def test_messages(findings):
         assert len({f.message for f in group}) == 1
 
 
-def test_the_branches_of_one_module_are_one_cause(findings):
-    [group] = by_cause(f for f in findings if f.rule == "module-branch-ref")
-    assert group[0].message == "github.com/acme/vpc follows a branch."
-    assert [f.fix.split("`")[1] for f in group] == ["ref=main", "ref=refs/heads/5.12"]
+def test_each_branch_of_a_module_is_named(findings):
+    groups = by_cause(f for f in findings if f.rule == "module-branch-ref")
+    assert [(f.message, f.fix.split("`")[1]) for [f] in groups] == [
+        (f"github.com/acme/vpc follows the branch {name}.", f"ref={name}")
+        for name in ("main", "refs/heads/5.12")
+    ]
 
 
 def test_a_call_to_a_hostile_depth():
