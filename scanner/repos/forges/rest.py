@@ -38,7 +38,7 @@ class RestForge(Forge):
 
     @abstractmethod
     def listing_paths(self, owner: str) -> Sequence[str]:
-        """Give the places where the owner's repos may be listed, in the order to try them."""
+        """Give where an org's repos are listed, then a user's if the name could be a user's."""
 
     @abstractmethod
     def read_page(self, reply: Reply) -> list[Listed]: ...
@@ -67,10 +67,12 @@ class RestForge(Forge):
         return self._checked(owner, [found[name] for name in sorted(found)], error)
 
     def _repos(self, owner: str) -> Iterator[Listed]:
-        for path in self.listing_paths(owner):
-            first = self._get(path, self.query)
-            if first.status != 404:
-                break
+        path, *as_user = self.listing_paths(owner)
+        first = self._get(path, self.query)
+        if first.status == 404 and as_user:
+            reply = self._get(as_user[0], self.query)
+            if reply.status != 403:  # More likely a mistyped org than a scope that is missing.
+                path, first = as_user[0], reply
         self._check_access(first, owner)
         return every_item(first, lambda page: self._get(path, self.query | page), self.read_page)
 
@@ -78,20 +80,25 @@ class RestForge(Forge):
         return self._api.get(path, lambda: self._token, query)
 
     def _check_access(self, reply: Reply, owner: str) -> None:
-        variable = token_variable(self.config)
-        if not self._token:
-            cure = f"Set {variable} to a token."
-        elif reply.status == 401:
-            cure = f"The token in {variable} is wrong, has expired or is another kind. Replace it."
-        else:
-            cure = f"Give the token in {variable} access to {owner}, with {self.scopes}."
         if reply.status == 404:
             raise InputError(
-                f"{web_url(self.config)} shows no {self.owner_word} or user {owner}. Check the "
-                f"name and {self.kind}.api_url. If it is private: {cure[0].lower()}{cure[1:]}"
+                f"{web_url(self.config)} shows no {self.owner_word} or user {owner}. "
+                f"Check the name and {self.kind}.api_url. If it is private, {self._cure(owner)}"
+            )
+        refusal = f"{self.title} refused to list {owner}: {reply.describe()}."
+        if reply.status == 401 and self._token:
+            variable = token_variable(self.config)
+            raise InputError(
+                f"{refusal} The token in {variable} is wrong or has expired. Replace it."
             )
         if reply.status in (401, 403):
-            raise InputError(f"{self.title} refused to list {owner}: {reply.describe()}. {cure}")
+            raise InputError(f"{refusal} To list it, {self._cure(owner)}")
+
+    def _cure(self, owner: str) -> str:
+        variable = token_variable(self.config)
+        if not self._token:
+            return f"set {variable} to a token."
+        return f"give the token in {variable} access to {owner}, with {self.scopes}."
 
     def _checked(self, owner: str, found: list[Listed], error: str) -> Listing:
         repos, strangers = [], []
@@ -106,11 +113,17 @@ class RestForge(Forge):
                 f"{self.title} lists {strangers[0]} for {owner}. "
                 f"Give the {self.owner_word} by its current name."
             )
+        warnings = [f"{name} is left out: it is no repo name of {owner}." for name in strangers]
+        if not (found or error):  # That is how Gitea shows a private org to a stranger.
+            cause = f"{self.title} shows no repo of {owner}. If it has some, {self._cure(owner)}"
+            if not self._token:
+                raise InputError(cause)
+            warnings.append(cause)
         return Listing(
             org=repos[0].name[: len(owner)] if repos else owner,
             repos=repos,
             error=error,
-            warnings=[f"{name} is left out: it is no repo name of {owner}." for name in strangers],
+            warnings=warnings,
             has_private=any(repo.private for repo in repos) or None,
         )
 
