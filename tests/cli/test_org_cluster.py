@@ -10,9 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.org_runs import CHANGED, add, configure, org, started, stored, until
+from tests.cli.org_runs import CHANGED, FILES, add, configure, org, started, stored, until
 from tests.cli.org_runs import hub as hub
 from tests.github_server import HANG
+from tests.gitlab_server import TOKEN as GITLAB_TOKEN
+from tests.gitlab_server import gitlab_server
+from tests.harness import tffacts
 
 pytest.importorskip("distributed")
 
@@ -111,3 +114,17 @@ def test_a_scheduler_that_is_not_there_is_reported(hub):
         address = f"127.0.0.1:{unused.getsockname()[1]}"
         assert "No Dask scheduler answered" in org("--scheduler", address, code=3).stderr
     assert "is not an address" in org("--scheduler", "tcp://127.0.0.1:x", code=2).stderr
+
+
+def test_workers_use_their_own_credentials_for_gitlab_and_for_a_list(hub, cluster, monkeypatch):
+    with gitlab_server() as lab:
+        lab.add("acme/sub/a", FILES | {"CODEOWNERS": "[All] @ops\n*\n"})
+        configure(lab.config())
+        monkeypatch.setenv("GITLAB_TOKEN", GITLAB_TOKEN)
+        cluster.add_worker()
+        org("--forge", "gitlab", "--scheduler", cluster.address)
+        url = lab.url.replace("//", f"//oauth2:{GITLAB_TOKEN}@")
+        Path("repos.txt").write_text(f"{url}/acme/sub/a.git")
+        tffacts("org", "--from", "repos.txt", "--out", "listed", "--scheduler", cluster.address)
+    for out in ("facts", "listed"):
+        assert [json.loads(each)["owners"] for each in stored(out).values()] == [["ops"]]
