@@ -16,6 +16,10 @@ LINKS = {
     "git@git.example.com:o/r.git": f"https://git.example.com:8443/o/r/blob/{FILE}#L7",
     "git@gitlab.com:o/sub/r.git": f"https://gitlab.com/o/sub/r/-/blob/{FILE}#L7",
     "https://codeberg.org/o/r": f"https://codeberg.org/o/r/src/commit/{FILE}#L7",
+    "https://lab.example.com/git/o/s/r.git": f"https://lab.example.com/git/o/s/r/-/blob/{FILE}#L7",
+    "git@lab.example.com:o/s/r.git": f"https://lab.example.com/git/o/s/r/-/blob/{FILE}#L7",
+    "https://lab.example.com/elsewhere/o/r.git": None,
+    "http://git.example.com:3000/o/r.git": f"http://git.example.com:3000/o/r/src/commit/{FILE}#L7",
     "git@bitbucket.org:o/r.git": f"https://bitbucket.org/o/r/src/{FILE}#lines-7",
     "https://dev.azure.com/o/My%20Project/_git/r": AZURE,
     "git@ssh.dev.azure.com:v3/o/My%20Project/r": AZURE,
@@ -36,7 +40,11 @@ def test_links_by_host(visit, tab, tmp_path):
     write_facts(
         *(repo(f"o/r{n:02}", live, details=DETAILS | case) for n, (case, _) in enumerate(cases))
     )
-    (tmp_path / "c.toml").write_text('github.api_url = "https://git.example.com:8443/api/v3"\n')
+    (tmp_path / "c.toml").write_text(
+        'github.api_url = "https://git.example.com:8443/api/v3"\n'
+        'gitlab.api_url = "https://lab.example.com/git/api/v4"\n'
+        'gitea.api_url = "http://git.example.com:3000"\n'
+    )
     tffacts("aggregate", "--sink=html", "--config=c.toml")
     tab.goto(f"{(tmp_path / 'metrics/report.html').as_uri()}#view=calls")
     assert len(rows(tab)) == len(cases)
