@@ -4,6 +4,7 @@ Give a key that names a host or a credential the type `Annotated[str, TRUSTED_ON
 """
 
 import math
+import os
 import re
 from typing import Annotated, Literal
 
@@ -110,10 +111,12 @@ class GitHubConfig(Struct, frozen=True):
 
 
 class GitLabConfig(RepoChoice, frozen=True):
+    """In GitLab CI the server is the job's own. An empty `api_url` stands for GitLab.com."""
+
     kind, title, api_path = "gitlab", "GitLab", "/api/v4"
     token_variables = ("GITLAB_TOKEN",)
 
-    api_url: _Url = "https://gitlab.com/api/v4"
+    api_url: _Url = field(default_factory=lambda: os.environ.get("CI_API_V4_URL", "").strip())
     token_env: _Variable = ""
 
 

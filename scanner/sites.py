@@ -38,6 +38,8 @@ _DEFAULT_PORT = re.compile(r"(?<=^http://)(.*):80\Z|(?<=^https://)(.*):443\Z")
 def api_url(config: ForgeConfig) -> str:
     """GitLab's and Gitea's may be given without the API's own path."""
     url = config.api_url.rstrip("/") or type(config)().api_url
+    if not url and config.kind == "gitlab":
+        url = _PUBLIC["gitlab.com"].url
     return url and url.removesuffix(config.api_path) + config.api_path
 
 
@@ -67,9 +69,25 @@ def configured_sites(config: Config) -> list[Site]:
 
 def site_of(url: str, configured: Sequence[Site]) -> Site | None:
     """A URL on another port than its host's site is still on it, unless a site has that port."""
-    on_host = [site for site in configured if host_of(site.url) == host_of(url)]
+    innermost_first = sorted(configured, key=lambda site: -len(_path(site.url)))
+    on_host = [site for site in innermost_first if _may_serve(site, url)]
     on_server = [site for site in on_host if is_on(url, site.url)]
     return _PUBLIC.get(host_of(url)) or next(iter(on_server or on_host), None)
+
+
+def _may_serve(site: Site, url: str) -> bool:
+    is_under = not origin(url) or _path(url).startswith(f"{_path(site.url)}/")
+    return host_of(site.url) == host_of(url) and (is_under or not _path(site.url))
+
+
+def path_prefix(url: str, configured: Sequence[Site]) -> str:
+    """Give `/git` for a server under https://HOST/git, which has that in its HTTP URLs only."""
+    site = site_of(url, configured)
+    return _path(site.url) if site and is_on(url, site.url) and origin(url) else ""
+
+
+def _path(url: str) -> str:
+    return urlsplit(url).path.lower()
 
 
 def is_on(url: str, other: str) -> bool:

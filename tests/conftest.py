@@ -18,7 +18,7 @@ os.environ.update(GOGC="400", GOMAXPROCS="1")
 gc.set_threshold(50_000)  # The same for the tests that run in this process.
 
 _PRIVATE = (
-    *("TFFACTS_", "GIT_", "GITHUB_", "GITLAB_", "GITEA_", "GH_", "TF_", "AWS_"),
+    *("TFFACTS_", "GIT_", "GITHUB_", "GITLAB_", "GITEA_", "CI_API_", "GH_", "TF_", "AWS_"),
     *("FORCE_COLOR", "SOURCE_DATE_EPOCH", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "PRE_COMMIT"),
 )
 

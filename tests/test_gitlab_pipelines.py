@@ -60,9 +60,10 @@ def test_the_second_night_builds_on_the_cache(tmp_path):
         listing = "/api/v4/groups/acme/projects?include_subgroups=true&with_shared=false"
         answer = 200, {}, json.dumps([project]).encode()
         server.answers[f"{listing}&order_by=id&sort=asc&per_page=100"] = answer
-        config = f'gitlab.api_url = "{server.url}/api/v4"\n{releases_config(server.url)}'
+        config = releases_config(server.url)
         variables = {
             "TFFACTS_CONFIG": str(write_tree(tmp_path, {"ci.toml": config}) / "ci.toml"),
+            "CI_API_V4_URL": f"{server.url}/api/v4",
             "TFFACTS_GROUP": "acme",
             "GITLAB_TOKEN": "hunter2",
         }

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,12 +19,12 @@ from scanner.lookups.hosts import (
 )
 from scanner.lookups.wanted import Wanted
 from scanner.lookups.web import MOST_REDIRECTS, REDIRECTS
-from scanner.repos.access import REMOTE, Access, ask_remote, authorization, is_redirect
+from scanner.repos.access import REMOTE, Access, ask_remote, is_redirect, token_headers
+from scanner.repos.forges.url_access import UrlAccess
 from scanner.repos.git import GitError
-from scanner.repos.github.tokens import Tokens
 from scanner.repos.remote import NO_REPO, read_listing
-from scanner.repos.urls import GitUrl, origin_of, parse_url
-from scanner.sites import web_url
+from scanner.repos.urls import GitUrl, parse_url
+from scanner.sites import Site, configured_sites, is_on, site_of, web_url
 from scanner.terraform.source_url import SSH_SCHEMES, SourceUrl, split_url
 
 _MOST_URLS_TRIED = 3
@@ -55,11 +55,11 @@ class Reached(NamedTuple):
 
 
 class Remotes(NamedTuple):
-    """`github_token` takes a repo's owner. Its token is for the origin `github` alone."""
+    """`forges` are the GitLab and the Gitea that the user named."""
 
     hosts: Hosts
-    github: str
-    github_token: Callable[[str], str | None]
+    forges: list[Site]
+    access: UrlAccess
     timeout: float
 
     def refs(self, wanted: Wanted) -> Refs:
@@ -67,7 +67,7 @@ class Remotes(NamedTuple):
 
     def reach(self, wanted: Wanted) -> Reached:
         """Try each way of writing the repo, so that one caller's mistake doesn't fail them all."""
-        web = list(dict.fromkeys(_web_locations(wanted, self.hosts)))
+        web = list(dict.fromkeys(_web_locations(wanted, self.hosts, self.forges)))
         allowed = [location for location in web if self.hosts.allows(location.host)]
         ssh = list(dict.fromkeys(_ssh_urls(wanted, self.hosts)))
         tried: list[Location | str] = [*allowed[:_MOST_URLS_TRIED], *ssh[:1]]
@@ -88,7 +88,7 @@ class Remotes(NamedTuple):
             if not _PATH.fullmatch(location.path):
                 raise LookupFailed("its path is not that of a repo.")
             try:
-                return self._list(url, owner=location.path.split("/")[1])
+                return self._list(url)
             except GitError as error:
                 if not is_redirect(error):
                     raise
@@ -97,10 +97,8 @@ class Remotes(NamedTuple):
 
     def _moved_to(self, location: Location) -> Location:
         asked = location._replace(path=location.path + _ADVERTISEMENT)
-        url, headers = self.hosts.route(asked), {}
-        is_github = origin_of(self.hosts.route(location)) == origin_of(self.github)
-        if is_github and (token := self.github_token(location.path.split("/")[1])):
-            headers["Authorization"] = authorization(token)
+        url, repo = self.hosts.route(asked), self.hosts.route(location)
+        headers = token_headers(parse_url(repo), self.access.to(repo))
         reply = net.request("GET", url, headers=headers, timeout=self.timeout)
         if reply.status in REDIRECTS:
             target = self.hosts.follow(asked, reply.headers.get("Location", ""))
@@ -109,8 +107,8 @@ class Remotes(NamedTuple):
                 return target._replace(path=target.path.removesuffix(_ADVERTISEMENT))
         raise LookupFailed(f"{location.host} redirects, and not to a repo. Check the address.")
 
-    def _list(self, url: str, owner: str = "") -> Reached:
-        access = Access(self.github, lambda: self.github_token(owner), self.timeout, _TIMEOUT_KEY)
+    def _list(self, url: str) -> Reached:
+        access = self.access.to(url)._replace(timeout_key=_TIMEOUT_KEY)
         remote = Reached(parse_url(url), access, {})
         listed = read_listing(remote.ask(NO_REPO, "ls-remote", "--tags", "--heads", REMOTE))
         if not listed:
@@ -119,10 +117,11 @@ class Remotes(NamedTuple):
 
 
 def remotes_of(config: Config) -> Remotes:
-    github, timeout = config.github, config.releases.timeout_seconds
-    token = Tokens(github, timeout).if_installed
-    origin = web_url(github)
-    return Remotes(Hosts(config.releases, origin), origin, token, timeout)
+    named = [forge.kind for forge in (config.gitlab, config.gitea) if forge.api_url]
+    forges = [site for site in configured_sites(config) if site.kind in named]
+    hosts = Hosts(config.releases, web_url(config.github), [site.url for site in forges])
+    access = UrlAccess(config, for_modules=True)
+    return Remotes(hosts, forges, access, config.releases.timeout_seconds)
 
 
 def _reworded(reason: str, url: GitUrl) -> str:
@@ -160,21 +159,33 @@ def _spellings(wanted: Wanted) -> Iterator[SourceUrl]:
             yield url
 
 
-def _web_locations(wanted: Wanted, hosts: Hosts) -> Iterator[Location]:
-    """Use HTTPS, unless a source gives HTTP and a port."""
+def _web_locations(wanted: Wanted, hosts: Hosts, forges: Sequence[Site]) -> Iterator[Location]:
+    """Use HTTPS, unless a source gives HTTP and a port, or the config gives its server's URL."""
     host, _, path = wanted.address.partition("/")
     is_github = canonical(host) == name_and_port(hosts.github.host)[0]
     origin = hosts.github.url.rstrip("/") if is_github else f"https://{host}"
+    unmirrored = () if hosts.mirror(canonical(host)) else forges
     urls = [
         f"{url.scheme}://{url.host}:{url.port}/{url.path}"
         if url.scheme in ("http", "https") and url.port
-        else f"{origin}/{url.path if url.scheme else _with_suffix(url.path)}"
+        else _on_forge(url, unmirrored)
+        or f"{origin}/{url.path if url.scheme else _with_suffix(url.path)}"
         for url in _spellings(wanted)
     ]
     # A mirror may mind the letter case that its host ignores.
     if not urls or hosts.mirror(canonical(host)):
         urls.append(f"{origin}/{_with_suffix(path)}")
     return map(locate, urls)
+
+
+def _on_forge(url: SourceUrl, forges: Sequence[Site]) -> str:
+    """A token works over HTTP only, where the server may have a port and a path of its own."""
+    written = f"{url.scheme}://{url.host}/{url.path}"
+    site = site_of(written, forges)
+    if not (site and site in forges and is_on(written, site.url)):
+        return ""
+    base = site.url if url.scheme in SSH_SCHEMES else origins.origin(site.url)
+    return f"{base}/{url.path}"
 
 
 def _with_suffix(path: str) -> str:

@@ -5,6 +5,7 @@ was checked, so no other spelling of it reaches a client.
 """
 
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
@@ -74,9 +75,9 @@ def locate(url: str) -> Location:
 
 
 class Hosts:
-    """`github` is the web origin of the configured GitHub."""
+    """`github` is the web origin of the configured GitHub, and `forges` are other forges' URLs."""
 
-    def __init__(self, config: ReleasesConfig, github: str) -> None:
+    def __init__(self, config: ReleasesConfig, github: str, forges: Sequence[str] = ()) -> None:
         self.github = locate(github)
         self._mirrors = {
             _pattern(host, "releases.mirrors"): _base(host, url)
@@ -84,7 +85,7 @@ class Hosts:
         }
         named = [_pattern(host, "releases.hosts") for host in config.hosts]
         defaults = (*PUBLIC_REGISTRIES, TERRAFORM_INDEX, OPENTOFU_INDEX, self.github.host)
-        self._allowed = [*defaults, *named, *self._mirrors]
+        self._allowed = [*defaults, *(locate(url).host for url in forges), *named, *self._mirrors]
 
     def allows(self, host: str) -> bool:
         return any(_matches(host, pattern) for pattern in self._allowed)

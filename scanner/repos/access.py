@@ -85,9 +85,10 @@ def is_redirect(error: GitError) -> bool:
     return _REDIRECTED.search(str(error)) is not None
 
 
-def authorization(token: str) -> str:
-    """Give the header's value with which git sends a GitHub token."""
-    return _basic(_TOKEN_USER, token)
+def token_headers(url: GitUrl, access: Access) -> dict[str, str]:
+    """Give the header with which git would send the token to a URL, if that may get it."""
+    url = _with_token(url, access)
+    return {"Authorization": _basic(url.user, url.password)} if url.password else {}
 
 
 def _basic(user: str, password: str | None) -> str:

@@ -1,7 +1,7 @@
 """Name a directory and open it for a scan, with what git knows of it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from scanner.repos.names import local_name, name_from_url
 from scanner.repos.targets import find_checkouts
 from scanner.repos.tree import Tree, join
 from scanner.repos.worktree import WorkTree, is_checkout
+from scanner.sites import Site
 
 __all__ = ["Checkout", "find_checkouts", "open_checkout", "origin_url", "repo_name"]
 
@@ -79,10 +80,10 @@ def open_checkout(path: Path, timeout: float) -> Checkout:
         return Checkout(path, repo, warning=warning)
 
 
-def repo_name(path: Path, timeout: float) -> str:
+def repo_name(path: Path, timeout: float, sites: Sequence[Site] = ()) -> str:
     path = path.resolve()
     name = path.name.removesuffix(".git") if is_bare(path) and not is_checkout(path) else path.name
-    return name_from_url(origin_url(path, timeout)) or local_name(name)
+    return name_from_url(origin_url(path, timeout), sites) or local_name(name)
 
 
 @cache

@@ -1,9 +1,11 @@
 """Repo names, from an origin's URL, a directory or the user. Each is safe as a file name."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 from scanner.errors import InputError
+from scanner.sites import Site, path_prefix
 
 MAX_NAME_BYTES = 250  # With `.json`, the longest file name on common file systems.
 
@@ -16,21 +18,22 @@ _URL = re.compile(rf"(?!file:)[a-z][a-z0-9+.-]*+://{_USER}{_HOST}(?::\d*+)?[/:]{
 _SCP_LIKE = re.compile(rf"(?![a-z]:|file:){_USER}{_HOST}:(?!//){_PATH}", re.I)
 
 
-def name_from_url(url: str) -> str | None:
+def name_from_url(url: str, sites: Sequence[Site] = ()) -> str | None:
     """Give `org/name`, or None if the URL is local or holds no usable name."""
     match = _URL.fullmatch(url.strip()) or _SCP_LIKE.fullmatch(url.strip())
     if match is None:
         return None
     path = match["path"].rstrip("/").removesuffix(".git")
     segments = [unquote(segment) for segment in path.split("/") if segment]
+    del segments[: path_prefix(url.strip(), sites).count("/")]
     name = "/".join(_without_azure_parts(match["host"].lower(), segments))
     return None if name_fault(name) else name
 
 
-def remote_name(url: str) -> str:
+def remote_name(url: str, sites: Sequence[Site] = ()) -> str:
     """Name a URL that has no organisation, such as a `file://` one, as its directory would be."""
     path = url.rstrip("/").removesuffix(".git").rstrip("/")
-    return name_from_url(url) or local_name(unquote(re.split("[/:]", path)[-1]))
+    return name_from_url(url, sites) or local_name(unquote(re.split("[/:]", path)[-1]))
 
 
 def check_name(name: str) -> str:

@@ -28,6 +28,7 @@ from scanner.scan.layout import is_read
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.settings import Settings
 from scanner.scan.sides import scan_sides
+from scanner.sites import configured_sites
 from scanner.workflows.config_file import LOCAL_CONFIG, load_config, named_config, read_config
 from scanner.workflows.diff_rules import review_rules
 from scanner.workflows.diff_trees import open_trees
@@ -82,7 +83,8 @@ def diff_repo(
     trees = open_trees(repo, old, committed, config, edits) if request.with_values else None
     with ModuleReader(settings, usable_cores()) as reader:
         dialect = settings.dialect(origin_url(repo.top.resolve(), repo.timeout))
-        sides = scan_sides(repo_name(repo.top, repo.timeout), old, new, reader, dialect)
+        name = repo_name(repo.top, repo.timeout, configured_sites(config))
+        sides = scan_sides(name, old, new, reader, dialect)
     before, after = (RepoView(side, config.hygiene.weights, known) for side in sides)
     if trees:
         remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)

@@ -30,7 +30,7 @@ from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
 from scanner.scan.skipped_roots import skipped_roots_warning
-from scanner.sites import host_of, web_url
+from scanner.sites import configured_sites, host_of, web_url
 from scanner.workflows.scan_at import local_commit_before, not_begun
 from scanner.workflows.values.request import ValuesRequest
 
@@ -108,9 +108,10 @@ def _places(given: str, config: Config) -> Sequence[Path | str]:
 
 
 def _name(place: Path | str, config: Config) -> str:
+    sites = configured_sites(config)
     if isinstance(place, Path):
-        return repo_name(place, config.scan.timeout_seconds)
-    return remote_name(parse_url(place).address)
+        return repo_name(place, config.scan.timeout_seconds, sites)
+    return remote_name(parse_url(place).address, sites)
 
 
 def _shown(place: Path | str) -> str:

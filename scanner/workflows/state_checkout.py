@@ -23,6 +23,7 @@ from scanner.expansion.run import Comparing
 from scanner.repos.checkout import repo_name
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
+from scanner.sites import configured_sites
 from scanner.state.states import locate_state, read_state
 from scanner.workflows.evaluating import Side, as_data, with_doubts
 from scanner.workflows.expander import NO_ENVIRONMENT, Expander
@@ -73,7 +74,8 @@ def check_in_checkout(
     _check_assignments(inputs, results)
     [code] = as_data([(side, results)], secrets)
     assert code is not None
-    name = request.repo or repo_name(Path(expander.repo.top), config.scan.timeout_seconds)
+    top, timeout = Path(expander.repo.top), config.scan.timeout_seconds
+    name = request.repo or repo_name(top, timeout, configured_sites(config))
     root = with_fields(
         judged_by(config.diff, name, as_text(directory)),
         environment=environment.name,

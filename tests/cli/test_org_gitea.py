@@ -56,6 +56,7 @@ def test_gitea(gitea, subtests, tmp_path, monkeypatch):
         _tokens_that_will_not_do,
         _a_killed_run_resumes,
         _pruning,
+        _a_private_module_that_was_renamed,
         _owners_are_those_whom_gitea_asks_for_a_review,
     ):
         monkeypatch.chdir(write_tree(tmp_path / check.__name__, {}))
@@ -110,6 +111,16 @@ def _pruning(gitea):
     gitea.call("PATCH", "/repos/churn/old", name="renamed")
     assert "warning" not in org("--prune", name="churn").stderr
     assert set(stored()) == {"churn__stays.json", "churn__renamed.json"}
+
+
+def _a_private_module_that_was_renamed(gitea):
+    gitea.call("POST", "/orgs", username="shared")
+    gitea.add("shared/old", FILES)
+    gitea.call("POST", "/repos/shared/old/tags", tag_name="v1.0.0", target="main")
+    gitea.call("PATCH", "/repos/shared/old", name="new")
+    source = f"git::{gitea.url}/shared/old.git?ref=v1.0.0"
+    root = write_tree("app", {"main.tf": f'module "m" {{\n  source = "{source}"\n}}\n'})
+    assert "Nothing is undecided" in tffacts("expand", root, "--fetch").stdout
 
 
 def _owners_are_those_whom_gitea_asks_for_a_review(gitea):

@@ -10,10 +10,11 @@ import pytest
 from scanner.config import GitLabConfig
 from scanner.repos.forges import api
 from scanner.repos.forges.gitlab import GitLab
+from scanner.sites import web_url
 from tests.cli.org_runs import FILES, add, configure, facts, org, report, statuses, stored
 from tests.cli.org_runs import hub as hub
 from tests.gitlab_server import TOKEN, gitlab_server
-from tests.harness import scan, tffacts
+from tests.harness import checkout, scan, tffacts
 from tests.servers import scripted
 
 
@@ -62,6 +63,36 @@ def test_a_group_with_its_subgroups(lab):
     assert statuses()["platform/net/core"] == "cached"
     assert not any(TOKEN.encode() in path.read_bytes() for path in Path("facts").rglob("*.json"))
     assert scan(f"{lab.url}/acme/platform/net/core.git")["owners"] == core["owners"]
+
+
+def test_a_server_under_a_path_gives_a_repo_one_name(lab):
+    lab.add("acme/net/core", FILES)
+    url = f"{lab.url}/acme/net/core.git"
+    Path("repos.txt").write_text(url)
+    group()
+    tffacts("org", "--from", "repos.txt")
+    tffacts("scan", url)
+    tffacts("scan", checkout("clone", FILES, url))
+    assert set(stored()) == {"acme__net__core.json"}
+
+
+def test_in_a_job_the_default_server_is_the_jobs_own(lab, monkeypatch):
+    assert web_url(GitLabConfig()) == "https://gitlab.com"
+    monkeypatch.setenv("CI_API_V4_URL", f"{lab.url}/api/v4")
+    assert web_url(GitLabConfig(api_url="https://git.test")) == "https://git.test"
+    assert web_url(GitLabConfig()) == lab.url
+    configure("")
+    lab.add("acme/app", FILES)
+    group()
+    assert statuses() == {"app": "scanned"}
+
+
+def test_pruning_spares_a_forge_under_another_path_of_the_host(lab):
+    lab.add("acme/app", {})
+    origin = f"{lab.url.removesuffix('/lab')}/tea/acme/db.git"
+    tffacts("scan", checkout("clone", FILES, origin), "--repo", "acme/db")
+    group("--prune")
+    assert set(stored()) == {"acme__app.json", "acme__db.json"}
 
 
 def test_filters_and_shards(lab):

@@ -6,6 +6,8 @@ import threading
 import pytest
 
 from tests.git_server import serving
+from tests.gitlab_server import TOKEN as GITLAB_TOKEN
+from tests.gitlab_server import gitlab_server
 from tests.harness import checkout, commit, git
 from tests.lookups.running import call, releases, tokens_seen, use
 from tests.registry_server import registry
@@ -84,6 +86,25 @@ def test_redirects_pass_the_allow_list_and_leave_the_token_behind(tmp_path, repo
     assert (outside.seen, done.passed_over) == ([], [outside.host])
     assert TOKEN in tokens_seen(github)
     assert tokens_seen(allowed) == {None}
+
+
+def test_gitlabs_token_goes_to_its_own_server_alone(tmp_path, repo, public):
+    with gitlab_server() as lab, serving(tmp_path) as other:
+        lab.add("acme/net/vpc", {"main.tf": ""})
+        git(lab.projects["acme/net/vpc"]["checkout"], "tag", "v2.0.0")
+        use(
+            f"git::{lab.url}/acme/net/vpc.git",
+            "git@127.0.0.1:acme/net/vpc.git",
+            f"git::{lab.url}-next-door/acme/vpc.git",
+            f"git::{other.url}/acme/vpc.git",
+        )
+        env = {"GITLAB_TOKEN": GITLAB_TOKEN, "GIT_SSH_COMMAND": "false"}
+        done = releases(public, hosts=[other.host], more=lab.config(), env=env)
+    for address in ("127.0.0.1/lab/acme/net/vpc", "127.0.0.1/acme/net/vpc"):
+        assert done.found[address]["versions"] == ["v2.0.0"]
+    next_door = [request for request in lab.seen if "next-door" in request.path]
+    assert {request.headers["Authorization"] for request in next_door} == {None}
+    assert tokens_seen(other) == {None}
 
 
 def test_a_repo_that_only_ssh_reaches(repo, public):

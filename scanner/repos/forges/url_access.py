@@ -1,4 +1,4 @@
-"""The token for a URL that the user gave: that of the configured forge which serves it."""
+"""The token for a git URL: that of the configured forge which serves it."""
 
 from scanner.config import Config
 from scanner.repos.access import Access
@@ -9,10 +9,13 @@ from scanner.sites import configured_sites, site_of, web_url
 
 
 class UrlAccess:
-    def __init__(self, config: Config) -> None:
+    """A module may be another owner's public repo, so `for_modules` needs no GitHub App there."""
+
+    def __init__(self, config: Config, for_modules: bool = False) -> None:
         self._config = config
-        self._timeout = config.scan.timeout_seconds
-        self._github = Tokens(config.github, self._timeout)
+        self._timeout = (config.releases if for_modules else config.scan).timeout_seconds
+        tokens = Tokens(config.github, self._timeout)
+        self._github_token = tokens.if_installed if for_modules else tokens.for_owner
 
     def to(self, url: str) -> Access:
         """Whichever this gives, its token goes only to its own scheme, host and port."""
@@ -23,4 +26,4 @@ class UrlAccess:
                 return token_access(forge, self._timeout)
         # The URL says whose repo it is: --repo may have given it another name.
         owner = remote_name(url).partition("/")[0]
-        return Access(web_url(config.github), lambda: self._github.for_owner(owner), self._timeout)
+        return Access(web_url(config.github), lambda: self._github_token(owner), self._timeout)

@@ -65,7 +65,7 @@ class UrlList(Forge):
 
     def _read(self, number: int, url: str) -> _Line:
         address = parse_url(url).address
-        name, site = remote_name(address), site_of(address, self._sites)
+        name, site = remote_name(address, self._sites), site_of(address, self._sites)
         server = site.url if site else host_of(address)
         is_named = server and not name.startswith("local/")
         path = name.lower() if is_named else address.rstrip("/").removesuffix(".git")

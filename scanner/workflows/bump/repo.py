@@ -20,6 +20,7 @@ from scanner.scan.layout import Layout, find_layout
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
+from scanner.sites import configured_sites
 
 _CACHES = (".terraform", ".terragrunt-cache", ".terragrunt-stack")
 
@@ -44,7 +45,9 @@ class Repo:
     @cached_property
     def view(self) -> RepoView:
         """A scan, which only some questions need."""
-        name = repo_name(self.top, self._config.scan.timeout_seconds)
+        name = repo_name(
+            self.top, self._config.scan.timeout_seconds, configured_sites(self._config)
+        )
         with ModuleReader(Settings(self._config), usable_cores()) as reader:
             return RepoView(scan_repo(name, self._checkout, reader), {})
 

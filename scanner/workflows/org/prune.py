@@ -4,19 +4,20 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from scanner.errors import IncompleteError, InputError
 from scanner.facts import store
 from scanner.facts.decode import read_header
 from scanner.facts.runs import RunReport
 from scanner.facts.values_store import INSTANCES, facts_beside, remove_values, values_files
+from scanner.origins import origin
 from scanner.repos.forges.forge import Forge
-from scanner.repos.forges.model import Gone, Listing, is_under
+from scanner.repos.forges.model import Gone, Listed, Listing, is_under
 from scanner.sites import is_on
 from scanner.temporary_files import sweep_temporaries
 from scanner.workflows.org.claims import dropped, held_by_others
 
-# A write takes a moment. A younger file may belong to a run that shares the directory.
 _MOST_NAMES_SHOWN = 5
 # If more repos than both of these vanish at once, the token has more likely lost sight of them.
 _FEW_REPOS, _SMALL_SHARE = 5, 0.05
@@ -92,8 +93,7 @@ class Pruner:
             details = None
         if not (details and details.origin):  # Before facts had one, `org` knew only GitHub.
             return self._forge.kind == "github"
-        urls = (each.clone_url for each in self._listing.repos)
-        return any(is_on(details.origin, url) for url in urls)
+        return any(_share_a_server(details.origin, repo, each) for each in self._listing.repos)
 
     def _why_hidden(self, missing: int) -> str:
         """Say why the repos that the forge does not find may exist all the same."""
@@ -132,6 +132,18 @@ class Pruner:
 
     def _path(self, name: str) -> Path:
         return store.facts_path(self._out, name)
+
+
+def _share_a_server(url: str, repo: str, listed: Listed) -> bool:
+    """One host may serve two forges, each under a path of its own."""
+    prefixes = {_before_name(url, repo), _before_name(listed.clone_url, listed.name)}
+    return is_on(url, listed.clone_url) and len(prefixes - {None}) < 2
+
+
+def _before_name(url: str, repo: str) -> str | None:
+    """Give None where the URL doesn't tell, as over SSH."""
+    path = urlsplit(url).path.lower().rstrip("/").removesuffix(".git") if origin(url) else ""
+    return path.removesuffix(repo.lower()) if path.endswith(f"/{repo.lower()}") else None
 
 
 def _why_unfit(listing: Listing) -> str:
