@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from re import Match
 from sys import intern
 
 from msgspec import Struct
@@ -34,8 +35,10 @@ _LINES = re.compile(
         "",
     )
 ).finditer
-# A value's place is one number, `start * _SPAN + length`. A pair takes four times the memory.
+# A flat value is held as group 2 of its line's match, which is fastest. Any other, and all in a
+# large file, are held as `start * _SPAN + length`, which takes an eighth of the memory.
 _SPAN = 1 << 30
+_LARGE_FILE = 250_000
 _LABEL = matcher(f'"({g.LITERAL_TEXT})"')
 _COMMENTED_STRING = matcher(rf"{g.FLAT_STRING}{g.SPACE}(?:#|//|/\*)(.*)")
 _LINE_ENDS = ("\n", "#", "//")
@@ -49,7 +52,7 @@ class NativeBlock(Struct, eq=False, gc=False):
     start: int
     line: int
     source: Source
-    arguments: dict[str, int] = {}
+    arguments: dict[str, Match[str] | int] = {}
     children: list["NativeBlock"] = []
 
     @property
@@ -72,7 +75,9 @@ class NativeBlock(Struct, eq=False, gc=False):
         )
 
     def value(self, name: str) -> Value:
-        return literals.decode(self.text_of(name)) if name in self.arguments else None
+        if (held := self.arguments.get(name)) is None:
+            return None
+        return literals.decode(held[2] if type(held) is Match else self.text_of(name))
 
     def reference(self, name: str) -> str | None:
         if name not in self.arguments:
@@ -82,11 +87,15 @@ class NativeBlock(Struct, eq=False, gc=False):
         return literals.traversal(quoted if isinstance(quoted, str) else text)
 
     def text_of(self, name: str) -> str:
-        start, length = divmod(self.arguments[name], _SPAN)
+        held = self.arguments[name]
+        if type(held) is Match:
+            return held[2]
+        start, length = divmod(held, _SPAN)
         return self.source.text[start : start + length].rstrip(" \t")
 
     def offset_of(self, name: str) -> int:
-        return self.arguments[name] // _SPAN
+        held = self.arguments[name]
+        return held // _SPAN if isinstance(held, int) else held.start(2)
 
     def line_of(self, name: str) -> int:
         return self.source.line_at(self.offset_of(name))
@@ -129,6 +138,7 @@ def _swallowed_blocks(open_blocks: list[NativeBlock], recovery: Recovery) -> lis
 def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None:
     """Read to the end of the file. This loop sees every line, so its common cases are inline."""
     text = source.text
+    is_small = len(text) < _LARGE_FILE
     counted, line = at, source.line_at(at) if at else 1
     while True:
         block = open_blocks[-1]
@@ -136,22 +146,27 @@ def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None
         for found in _LINES(text, at):
             kind = found.lastindex
             if kind == _FLAT_ARGUMENT or (kind == _LAST_ARGUMENT and len(open_blocks) > 1):
-                if (name := intern(found[1])) in arguments:
+                if is_small:
+                    if arguments.setdefault(found[1], found) is not found:
+                        break
+                elif (name := intern(found[1])) in arguments:
                     break
-                start, end = found.span(2)
-                arguments[name] = start * (_SPAN - 1) + end
+                else:
+                    start, end = found.span(2)
+                    arguments[name] = start * (_SPAN - 1) + end
                 if kind == _FLAT_ARGUMENT:
                     continue
             elif kind in _HEADERS:
                 if len(open_blocks) > MAX_DEPTH:
                     break
-                start, first, second = found.start(1), found[5], found[6]
-                labels = (
-                    () if first is None else (first,) if second is None else (intern(first), second)
-                )
+                name, first, second = found[1], found[5], found[6]
+                start = found.start(1)
+                if not is_small:
+                    name, first = intern(name), intern(first) if second else first
+                labels = () if first is None else (first,) if second is None else (first, second)
                 line += text.count("\n", counted, start)
                 counted = start
-                child = NativeBlock(intern(found[1]), labels, start, line, source)
+                child = NativeBlock(name, labels, start, line, source)
                 block.children.append(child)
                 if kind == _HEADER:
                     open_blocks.append(child)
@@ -185,7 +200,7 @@ def _read_value(block: NativeBlock, name: str, at: int) -> int:
         cure = f'"{name}" is already set in this block. Remove one of the two.'
         block.source.report(BadSyntax(at, "Repeated argument", cure))
     else:
-        block.arguments[intern(name)] = at * _SPAN + end - at
+        block.arguments[name] = at * (_SPAN - 1) + end
     return end
 
 

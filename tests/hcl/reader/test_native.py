@@ -98,3 +98,14 @@ def test_a_repeated_last_argument_is_reported_and_the_first_stands():
 )
 def test_literals_are_decoded(text, value):
     assert read(f"x = {text}\n").value("x") == value
+
+
+def test_a_large_file_reads_as_a_small_one_does():
+    def seen(block):
+        values = {name: (block.text_of(name), block.line_of(name)) for name in block.arguments}
+        return block.type, block.labels, values, list(map(seen, block.children))
+
+    text = 'a "b" "c" {\n  x = "1" # v1\n  x = 2\n  d {\n    y = [1,\n 2]\n  }\n  z = 1 + 2\n}\n'
+    small, large = Source("f", text), Source("f", text + "#" * 1_000_000)
+    assert seen(read_native(large)) == seen(read_native(small))
+    assert large.problems == small.problems != []
