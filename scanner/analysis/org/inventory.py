@@ -9,12 +9,13 @@ from itertools import chain
 
 from msgspec import Struct
 
-from scanner.analysis.environments import environments_of, locking
+from scanner.analysis.environments import environments_of, locking, state_deciders
 from scanner.analysis.hygiene import Check, grade, is_remote, tally
 from scanner.analysis.hygiene_failures import failures
 from scanner.analysis.org.links import LinkTemplate, link_template
 from scanner.analysis.places import place_at, place_of
 from scanner.analysis.standing import Standing
+from scanner.analysis.states import state_in
 from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView, called_version, provider_source
@@ -26,7 +27,11 @@ from scanner.terraform.addresses import names_of, parse_address
 
 
 class Directory(Struct, frozen=True, gc=False):
-    """A module or a Terragrunt unit. `backend` and `locking` are None unless it holds a state."""
+    """A module or a Terragrunt unit.
+
+    `backend`, `locking` and `is_located` are None unless it holds a state. `is_located` says
+    whether the code tells where that state is, without which no sharing of it can be seen.
+    """
 
     repo: str
     module: str
@@ -34,6 +39,7 @@ class Directory(Struct, frozen=True, gc=False):
     kind: str
     backend: str | None
     locking: Locking | None
+    is_located: bool | None
     environments: list[str]
     file: str | None
     line: int | None
@@ -157,6 +163,10 @@ class Inventory:
                 yield Share(repo.facts.repo, owner, hygiene.score, hygiene.checks)
 
 
+def _is_located(repo: RepoView, root: Module) -> bool:
+    return all(state_in(repo, root, each) for each in state_deciders(root))
+
+
 def _directories(repo: RepoView) -> Iterator[Directory]:
     holders = set(map(id, repo.state_holders))
     for module in repo.directories:
@@ -169,6 +179,7 @@ def _directories(repo: RepoView) -> Iterator[Directory]:
             kind="unit" if is_unit(module) else module.kind,
             backend=(module.backend or "none") if holds_state else None,
             locking=locking(module) if holds_state else None,
+            is_located=_is_located(repo, module) if holds_state else None,
             environments=[each.name for each in environments_of(module) if each.name],
             file=file,
             line=line,

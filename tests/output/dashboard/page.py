@@ -1,5 +1,6 @@
 """Find things on the page as its reader would."""
 
+import csv
 from datetime import UTC, datetime
 
 SCANNED = datetime(2026, 1, 2, 4, 4, 5, tzinfo=UTC)
@@ -29,3 +30,12 @@ def rows(page):
 def go(page, state):
     page.evaluate("state => location.hash = state", state)
     return page
+
+
+def download(within):
+    """Take the last list in a page, or in a part of one, as CSV."""
+    button = within.get_by_role("button", name="Download CSV").last
+    with button.page.expect_download() as saved:
+        button.click()
+    with saved.value.path().open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))

@@ -19,7 +19,7 @@ FOLLOW_COUNTS = """async (views) => {
     for (const anchor of document.querySelectorAll("main a[href^='#']:not(.what a)")) {
       const [text, { hash }] = [anchor.textContent.replace(/^All |.*×/, ""), anchor];
       const title = anchor.closest("td")?.dataset.title;
-      const isOther = /cause|shared|of 100/.test(text) || /sort=(where|version)/.test(hash);
+      const isOther = /cause|shared|of 100/.test(text) || /sort=version/.test(hash);
       if (/^[\\d,]+( |$)/.test(text) && !isOther) {
         const addsUp = title === "Instances" || text.endsWith("instances");
         counts.set(`${numberIn(text)} -> ${hash}`, [hash, numberIn(text), addsUp]);
@@ -36,7 +36,7 @@ FOLLOW_COUNTS = """async (views) => {
 VIEWS = [
     *("overview", "findings", "score", "repos", "modules", "teams", "rules", "repo&repo=acme/shop"),
     *("types", "team-instances", "module-instances", "environments", "runs"),
-    f"module&address={VPC}",
+    *(f"module&address={VPC}", f"callers&address={VPC}", "rules&repo=acme/shop"),
 ]
 
 
@@ -58,6 +58,35 @@ def test_calls_lead_to_their_lines_on_the_forge(visit, reports):
     expect(directory).to_have_attribute("href", f"{reports.shop_url('tree')}/modules/store")
 
 
+def test_a_module_lists_the_repos_that_call_it(visit):
+    page = visit("shop", "view=modules")
+    link(column(page, "Repos"), "4").click()
+    assert rows(page)[0] == [
+        *("acme/shop", "unpinned, v2.0.0, v3.0.0"),
+        *("acme/data, acme/web, acme/platform", "3"),
+    ]
+
+
+def test_a_search_finds_a_place_that_has_no_finding(visit):
+    page = visit("shop")
+    page.get_by_role("searchbox").fill("web/main.tf:12")
+    link(region(page, "Also found"), "See 1 call").click()
+    expect(column(page, "Call")).to_have_text(["module.store"])
+
+
+@pytest.mark.parametrize(("key", "noun"), [("owner", "team"), ("repo", "repo"), ("rule", "rule")])
+def test_a_name_that_the_report_lacks_is_not_clean(visit, key, noun):
+    page = visit("shop", f"view=findings&{key}=typo")
+    expect(page.locator("#view")).to_contain_text(f"The {noun} typo is not in this report.")
+    link(page, f"See all {noun}s").click()
+    expect(column(page, "Rule").first).to_be_visible()
+
+
+def test_the_top_directory_is_named(visit):
+    page = visit("many", "view=directories&repo=acme/r1&q=top directory")
+    expect(column(page, "Where")).to_have_text(["acme/r1(top directory)"])
+
+
 def test_no_link_without_an_origin_or_for_a_line_that_is_gone(visit):
     page = visit("org", "view=calls")
     expect(page.locator("tbody tr:has(a.forge)")).to_contain_text(["acme/network"])
@@ -72,6 +101,13 @@ def test_roots_with_unknown_locking_can_be_listed(visit):
     assert rows(page) == [
         ["acme/shop web/main.tf:2", "root", "s3", "unknown", "prod, staging", "acme/web"]
     ]
+
+
+def test_a_state_of_unknown_location_does_not_pass_for_unshared(visit):
+    page = visit("shop")
+    expect(region(page, "States")).to_contain_text("Sharing is unknown for 2 states")
+    link(region(page, "States"), "2 states").click()
+    expect(column(page, "Where")).to_contain_text(["data/a (b)#.tf:2", "web/main.tf:2"])
 
 
 def test_versions_stand_beside_the_latest(visit):

@@ -1,19 +1,10 @@
 """Any list can be taken away, whole or as filtered, and its cells stay text."""
 
-import csv
-
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
 from tests.output.dashboard.orgs import CELLS, HOSTILE
-from tests.output.dashboard.page import go, region, rows
-
-
-def download(page):
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Download CSV").last.click()
-    with saved.value.path().open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+from tests.output.dashboard.page import download, go, region, rows
 
 
 def copy(page):

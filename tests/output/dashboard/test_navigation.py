@@ -142,8 +142,10 @@ def test_a_link_from_another_report(visit):
         "view=constructor&sort=%": "Fix first",
         "view=repo&repo=acme/infra&owner=acme/money": "acme/money owns nothing in acme/infra",
         "view=module&address=x": "No repo in this report calls",
-        "view=overview&owner=gone": "Nothing to score",
-        "view=findings&status=constructor&rule=__proto__": "No findings match",
+        "view=overview&owner=gone": "The team gone is not in this report",
+        "view=callers&address=x": "No repo calls that module",
+        "view=findings&rule=__proto__": "The rule __proto__ is not in this report",
+        "view=findings&status=constructor&severity=__proto__": "No findings match",
         "view=score&check=constructor": "No failures match",
         "view=rules&page=99&sort=x": "state-shared",
     }

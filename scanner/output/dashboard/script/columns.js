@@ -4,7 +4,7 @@
 // `exported` stands in for `value` in a file, as `{Heading: row => value}`, and `words` in a search.
 import { el } from "./dom.js";
 import { ownerLinks, repoLink } from "./parts.js";
-import { place, placeText, placeUrl } from "./places.js";
+import { place, placeText, placeUrl, shownPlace } from "./places.js";
 import { link } from "./route.js";
 import { number } from "./words.js";
 
@@ -31,7 +31,7 @@ export function countColumn(title, value, opens) {
 
 export const WHERE = {
   title: "Where",
-  value: (row) => `${row.repo} ${placeText(row)}`,
+  value: (row) => `${row.repo} ${shownPlace(row)}`,
   cell: (row) => [el("p", repoLink(row.repo)), el("p", place(row))],
   exported: { Repo: (row) => row.repo, Where: placeText, Link: placeUrl },
 };

@@ -1,9 +1,9 @@
 // Modules, roots and units with their backends, and the resource blocks in them.
 import { stacked } from "./chart.js";
-import { distinct, groupBy, largestFirst } from "./collections.js";
+import { count, distinct, groupBy, largestFirst } from "./collections.js";
 import { codeColumn, OWNERS, textColumn, unknown, WHERE } from "./columns.js";
 import { el } from "./dom.js";
-import { card, explainer, separated, severityLabel } from "./parts.js";
+import { card, countedLink, explainer, separated, severityLabel } from "./parts.js";
 import { link } from "./route.js";
 import { inRepo, inScope, perScope } from "./scope.js";
 import { number } from "./words.js";
@@ -20,6 +20,12 @@ export const rulesBrokenIn = (directory) =>
 const LOCKING_NOTE =
   "Locking is unknown where the code doesn't decide it, such as a backend that is completed at init.";
 
+const LOCATION_NOTE =
+  "The code doesn't say where these states are, so two roots could share one without a finding.";
+
+const locationOf = ({ is_located }) =>
+  is_located === null ? null : is_located ? "known" : "unknown";
+
 export const DIRECTORIES = {
   view: "directories",
   title: "Modules, roots and units",
@@ -31,9 +37,13 @@ export const DIRECTORIES = {
     kind: ({ kind }) => (kind === "unit" ? [kind] : [kind, "module"]),
     backend: (each) => each.backend,
     locking: (each) => each.locking,
+    location: locationOf,
     rule: rulesBrokenIn,
   },
-  note: ({ locking }) => locking === "unknown" && explainer(LOCKING_NOTE),
+  note: ({ locking, location }) => [
+    locking === "unknown" && explainer(LOCKING_NOTE),
+    location === "unknown" && explainer(LOCATION_NOTE),
+  ],
   columns: [
     { ...WHERE, exported: { Repo: null, Directory: (each) => each.module, ...WHERE.exported } },
     textColumn("Kind", (each) => each.kind),
@@ -44,6 +54,7 @@ export const DIRECTORIES = {
       ({ locking }) =>
         locking === "off" ? severityLabel("warning", "off") : (locking ?? unknown()),
     ),
+    textColumn("State location", locationOf, null),
     textColumn("Environments", (each) => each.environments.join(", ") || null),
     OWNERS,
   ],
@@ -73,6 +84,13 @@ export function lockingLinks(repo) {
       ),
   );
   return groups.size > 0 && el("p", "Locking: ", separated(links));
+}
+
+/** No state counts as shared unless its location is known. */
+export function unlocatedLink() {
+  const howMany = count(stateHolders(), (each) => !each.is_located);
+  const states = countedLink({ view: "directories", location: "unknown" }, howMany, "state");
+  return howMany > 0 && el("p", "Sharing is unknown for ", states);
 }
 
 export function backendsCard(repo) {

@@ -1,16 +1,16 @@
 // The controls of the scope and the filters. They outlive a change of rows, so they keep the focus.
 import { count, distinct, lazy } from "./collections.js";
-import { acceptedFindings, findings, fixedFindings, report, SEVERITIES } from "./data.js";
+import { acceptedFindings, findings, report, SEVERITIES } from "./data.js";
 import { attributed, byId, el, fill, option } from "./dom.js";
 import { filterNames, isFiltered, unfiltered } from "./list.js";
 import { link, route, update } from "./route.js";
-import { inScope, reposByOwner, scopeKey } from "./scope.js";
+import { everyOwner, inScope, scopeKey } from "./scope.js";
 import { listOf } from "./views.js";
 import { number } from "./words.js";
 
 // A longer menu is slow to draw and of no use. The search finds those values.
 const MOST_CHOICES = 1000;
-const SET_BY_LINKS = ["cause", "reach", "owners", "unchecked", "directory", "address"];
+const SET_BY_LINKS = ["cause", "reach", "owners", "unchecked", "directory", "address", "only"];
 // What a change of one filter clears. A cause belongs to one rule, and is opened with its reach.
 const DEPENDENTS = { rule: { cause: "", reach: "" }, cause: { reach: "" }, owner: { owners: "" } };
 const CHOICES = {
@@ -69,7 +69,7 @@ const filterMenus = lazy(
     fill(byId("filters"), menus, list && activeFilters);
     return offered.map(([name]) => name);
   },
-  () => `${route().view} ${route().view === "module" && route().address} ${scopeKey()}`,
+  () => `${route().view} ${listOf(route())?.subject && route().address} ${scopeKey()}`,
 );
 
 function chip(name, state) {
@@ -96,14 +96,10 @@ export function showFilters(list, state) {
 }
 
 export function buildScopeControls() {
-  const owners = distinct([
-    ...reposByOwner().keys(),
-    ...fixedFindings.flatMap((each) => each.owners),
-  ]);
   const box = attributed(el("input"), { id: "hide", type: "checkbox" });
   box.addEventListener("change", () => update({ hide: box.checked && "unreached" }));
   const label = attributed(el("label.filter", box, el("span")), { id: "hide-label" });
-  fill(byId("scope"), menu("owner", "Team", "All teams", owners.sort()), label);
+  fill(byId("scope"), menu("owner", "Team", "All teams", [...everyOwner()].sort()), label);
 }
 
 export function showScope({ owner, hide }) {

@@ -2,7 +2,7 @@
 import { meter } from "./chart.js";
 import { count, distinct, sum } from "./collections.js";
 import { report } from "./data.js";
-import { lockingLinks } from "./directories.js";
+import { lockingLinks, unlocatedLink } from "./directories.js";
 import { attributed, el } from "./dom.js";
 import { instancesIn } from "./instances.js";
 import { countedLink, scoreChange, scoreText, separated, severityCounts } from "./parts.js";
@@ -108,6 +108,7 @@ function statesTile() {
       states("state-unlocked", "unlocked", (found) => found.length),
     ],
     lockingLinks(),
+    unlocatedLink(),
   );
 }
 

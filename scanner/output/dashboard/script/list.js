@@ -3,7 +3,8 @@
 // A list has a `view` for the URL, a `title`, a `noun` for one row, `columns`, and `rows(state)`.
 // `filters` gives, by name, a row's value or values. One that is null is applied by `rows`.
 // `subject` names a filter that says what the view is about, and so is never cleared.
-// It may have a default `order`, a `note(state)`, a `total(rows)`, and a `draw` of its own.
+// It may have a default `order`, a `note(state)`, a `total(rows)`, a `none(state)` to say
+// that it is empty, and a `draw` of its own.
 import { el, printable } from "./dom.js";
 import { exportButtons } from "./exporting.js";
 import { card, empty, separated } from "./parts.js";
@@ -49,6 +50,7 @@ export function listExport(list, rows, state, inOrder) {
 function noRows(list, state) {
   const things = inflect(0, list.noun);
   if (isFiltered(list, state)) return empty(`No ${things} match.`);
+  if (list.none) return empty(list.none(state));
   return empty(`${state.owner ? "This team" : "This report"} has no ${things}.`);
 }
 

@@ -11,6 +11,7 @@ import { keepingPosition } from "./position.js";
 import { repoView } from "./repo.js";
 import { hashOf, route, update } from "./route.js";
 import { scopeKey } from "./scope.js";
+import { strangerCard } from "./strangers.js";
 import { inventoryTabs, tabs } from "./tabs.js";
 import { listOf } from "./views.js";
 import { plural } from "./words.js";
@@ -29,7 +30,7 @@ function showTitles(list, { view, owner, repo, address }) {
 
 function content(list, rows, state) {
   if (!list) return state.view === "repo" ? repoView(state) : overview(state);
-  return [offers(state), list.draw ? list.draw(rows, state) : listCard(list, rows, state)];
+  return [offers(state, rows), list.draw ? list.draw(rows, state) : listCard(list, rows, state)];
 }
 
 function draw() {
@@ -44,7 +45,7 @@ function draw() {
   fill(byId("freshness"), freshness());
   fill(byId("tabs"), tabs(state, rows));
   fill(byId("inventory"), inventoryTabs(state));
-  fill(byId("view"), content(list, rows, state));
+  fill(byId("view"), strangerCard(state) ?? content(list, rows, state));
   fill(byId("announcer"), list && plural(rows.length, list.noun));
   fill(byId("written"), writtenAt());
 }

@@ -1,5 +1,6 @@
 // Remote modules by version, and the calls of one module.
-import { CALLED_MODULE, CALLS, moduleLink, moduleName, versionName } from "./calls.js";
+import { callsTo } from "./callers.js";
+import { CALLED_MODULE, CALLS, moduleLink, versionName } from "./calls.js";
 import { stacked } from "./chart.js";
 import { distinct, groupBy, largestFirst } from "./collections.js";
 import { countColumn, textColumn } from "./columns.js";
@@ -42,6 +43,8 @@ const moduleUsesInScope = perScope(() => moduleUses());
 
 const callsOf = ({ address, repo }) => ({ view: "module", address, repo });
 
+const callersOf = (use) => ({ ...callsOf(use), view: "callers" });
+
 const versionChart = (use, more = callsOf(use)) =>
   stacked(
     use.versions.map(([version, some]) => ({
@@ -56,7 +59,7 @@ const versionChart = (use, more = callsOf(use)) =>
 const moduleReach = (use) =>
   separated([
     countedLink(callsOf(use), use.calls, "call"),
-    !use.repo && countedLink({ ...callsOf(use), sort: "where" }, use.repos, "repo"),
+    !use.repo && countedLink(callersOf(use), use.repos, "repo"),
     use.standing && el("span", "latest ", latest(use.standing)),
   ]);
 
@@ -90,11 +93,7 @@ export const MODULES = {
       (use) => ({ ...callsOf(use), sort: "version" }),
     ),
     countColumn("Calls", (use) => use.calls, callsOf),
-    countColumn(
-      "Repos",
-      (use) => use.repos,
-      (use) => ({ ...callsOf(use), sort: "where" }),
-    ),
+    countColumn("Repos", (use) => use.repos, callersOf),
   ],
   draw: (rows, state) => [listCard(MODULES, rows, state), toolsCard(state.repo)],
 };
@@ -116,7 +115,7 @@ export const MODULE = {
   view: "module",
   title: "Calls",
   subject: "address",
-  rows: ({ address }) => inScope.calls().filter((call) => moduleName(call) === address),
+  rows: ({ address }) => callsTo(address),
   filters: { address: null, repo: CALLS.filters.repo, version: versionName },
   columns: CALLS.columns.map((each) => (each === CALLED_MODULE ? { ...each, cell: null } : each)),
   draw: drawModule,

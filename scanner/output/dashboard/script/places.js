@@ -25,7 +25,10 @@ export function placeUrl({ repo, module, file, line, status }) {
   return (file && line ? toPath + toLine : toPath).replace(/\{(\w+)\}/g, (_, key) => values[key]);
 }
 
-export function place(row, text = placeText(row)) {
+/** A lone dot would be too small to see or to click. */
+export const shownPlace = (row) => (placeText(row) === "." ? "(top directory)" : placeText(row));
+
+export function place(row, text = shownPlace(row)) {
   const href = placeUrl(row);
   if (!href) return el("code", text);
   return attributed(el("a.forge", el("code", text)), { href, target: "_blank", rel: "noreferrer" });

@@ -5,6 +5,8 @@ const positions = new Map();
 
 const focusable = () => [...document.querySelectorAll("a, button, input, select, summary")];
 
+const folds = () => [...byId("view").querySelectorAll("details")];
+
 /** Name the current step of the history, so that a return to it can be recognised. */
 function historyStep() {
   if (!history.state) history.replaceState(Math.random(), "");
@@ -28,11 +30,13 @@ function advance(focused) {
 
 export function keepingPosition(drawView) {
   const focused = document.activeElement;
-  positions.set(shownStep, { top: scrollY, focus: focusable().indexOf(focused) });
+  const opened = folds().map((fold) => fold.open);
+  positions.set(shownStep, { top: scrollY, focus: focusable().indexOf(focused), opened });
   const earlier = historyStep() !== shownStep && positions.get(historyStep());
   shownStep = historyStep();
   drawView();
   if (!earlier) return advance(focused);
+  folds().forEach((fold, index) => (fold.open = earlier.opened[index]));
   (focusable()[earlier.focus] ?? byId("view")).focus({ preventScroll: true });
   scrollTo(0, earlier.top);
 }

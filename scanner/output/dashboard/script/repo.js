@@ -1,5 +1,4 @@
 // One repo: its score's checks, trend, findings, backends and modules in use.
-import { reposByName } from "./data.js";
 import { backendsCard } from "./directories.js";
 import { el } from "./dom.js";
 import { FINDINGS } from "./findings.js";
@@ -35,7 +34,7 @@ function repoHead(summary, owner) {
 }
 
 function missingRepo({ repo, owner }) {
-  if (!reposByName.has(repo)) return empty("That repo is not in this report.");
+  if (!repo) return empty("The link names no repo.");
   const whole = link({ view: "repo", repo, owner: "" }, "See the whole repo");
   return empty(`${owner} owns nothing in ${repo}. `, whole);
 }

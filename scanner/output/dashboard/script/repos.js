@@ -69,6 +69,8 @@ export const REPOS = {
   noun: "repo",
   rows: repoSummaries,
   filters: {
+    // Not named `repo`, which goes from tab to tab and would leave one row here.
+    only: (row) => row.repo,
     rule: (row) => row.findings.map((each) => each.rule),
     severity: (row) => row.findings.map((each) => each.severity),
     with: traitsOf,

@@ -43,7 +43,7 @@ function rateColumn(title, field, opens) {
     if (!rate?.whole) return unknown();
     const { part, whole } = rate;
     const text = `${number(part)} of ${number(whole)}`;
-    const share = part ? link({ ...opens, repo, rule: name }, text) : el("span.dim", text);
+    const share = part ? link({ ...opens(repo), rule: name }, text) : el("span.dim", text);
     return el("div.rate", el("span", percent(part, whole), " ", share), meter(part, whole));
   };
   const value = (row) => row[field]?.part ?? null;
@@ -103,7 +103,7 @@ export const RULES = {
       },
     },
     { ...FINDING_COUNT, cell: countCell },
-    rateColumn("Per repo", "repos", { view: "repos", with: "Terraform" }),
-    rateColumn("Per root", "roots", { view: "directories", kind: "root" }),
+    rateColumn("Per repo", "repos", (repo) => ({ view: "repos", only: repo, with: "Terraform" })),
+    rateColumn("Per root", "roots", (repo) => ({ view: "directories", repo, kind: "root" })),
   ],
 };

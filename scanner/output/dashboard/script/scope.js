@@ -36,6 +36,11 @@ export const reposByOwner = lazy(() => {
   );
 });
 
+/** A team that owns nothing now may have owned a fixed finding. */
+export const everyOwner = lazy(
+  () => new Set([...reposByOwner().keys(), ...fixedFindings.flatMap((each) => each.owners)]),
+);
+
 export function isRepoInScope(name) {
   const { owner } = route();
   return !owner || Boolean(reposByOwner().get(owner)?.has(name));

@@ -1,4 +1,5 @@
 // Which lists there are, and under which tab.
+import { CALLERS } from "./callers.js";
 import { CALLS } from "./calls.js";
 import { report, runs } from "./data.js";
 import { DIRECTORIES, RESOURCES } from "./directories.js";
@@ -31,7 +32,7 @@ export const TABS = [
   { list: FINDINGS, isCounted: true },
   { list: FAILURES },
   { list: REPOS, isCounted: true, views: ["repo"] },
-  { list: MODULES, isCounted: true, views: [MODULE.view] },
+  { list: MODULES, isCounted: true, views: [MODULE.view, CALLERS.view] },
   {
     list: INVENTORY[0],
     label: "Inventory",
@@ -41,7 +42,7 @@ export const TABS = [
   { list: RULES, isCounted: true },
 ];
 
-const LISTS = [...TABS.map((tab) => tab.list), ...INVENTORY, MODULE, RUNS, INSTANCES];
+const LISTS = [...TABS.map((tab) => tab.list), ...INVENTORY, MODULE, CALLERS, RUNS, INSTANCES];
 
 export const listOf = (state) => LISTS.find(({ view }) => view === state.view);
 

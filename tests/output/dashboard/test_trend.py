@@ -1,16 +1,16 @@
 """The dashboard's trend in a real browser, and the bound on the data behind it."""
 
 import json
-import os
 from datetime import date, timedelta
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from scanner.analysis.org.history import HISTORY_VERSION, Change, Checked, History
 from scanner.output.dashboard.history_data import history_data
 from tests.builders import call, module, repo, write_facts
-from tests.harness import program, tffacts
+from tests.harness import tffacts
+from tests.output.dashboard.page import download
 
 TEAM = "<b>Data</b>"
 # The unpinned calls of acme/Infra and of acme/data, which March's run lacks.
@@ -24,7 +24,7 @@ def unpinned(name, month, count, **fields):
 
 
 @pytest.fixture(scope="module")
-def reports(tmp_path_factory):
+def months(tmp_path_factory):
     """Each month's report has the history up to then. In May a rule is off."""
     base = tmp_path_factory.mktemp("trends")
     (base / "off.toml").write_text('[findings.severity]\nmodule-unpinned = "off"\n')
@@ -39,26 +39,15 @@ def reports(tmp_path_factory):
     return base
 
 
-@pytest.fixture(scope="module")
-def browser():
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program("chromium"),
-            chromium_sandbox=not is_root,
-            args=["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"],
-        )
-
-
 @pytest.fixture
-def visit(browser, reports):
+def visit(browser, months):
     tab, faults = browser.new_page(timezone_id="America/Los_Angeles"), []
     tab.on("console", lambda message: faults.append(message.text))
     tab.on("pageerror", lambda error: faults.append(error))
 
     def open_trend(name, state="", width=1440):
         tab.set_viewport_size({"width": width, "height": 900})
-        tab.goto(f"{(reports / name / 'report.html').as_uri()}#{state}")
+        tab.goto(f"{(months / name / 'report.html').as_uri()}#{state}")
         return tab.locator(".trend")
 
     yield open_trend
@@ -106,6 +95,21 @@ def test_a_team_has_its_own_numbers_and_a_gap_is_no_zero(visit):
         ("2025-01-01", "2", "1", ""),
     ]
     assert trend.page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_table_can_be_taken_away_and_back_reopens_it(visit):
+    trend = visit("04", f"view=overview&owner={TEAM}")
+    rows(trend)
+    saved = download(trend)
+    assert [(row["Day"], row["Warnings"], row["What was checked"]) for row in saved] == [
+        ("2025-04-01", "3", ""),
+        ("2025-03-01", "", "no Terraform was scanned"),
+        ("2025-01-01", "2", ""),
+    ]
+    trend.page.locator("#tab-findings").click()
+    expect(trend).to_have_count(0)
+    trend.page.go_back()
+    expect(trend.locator("table")).to_be_visible()
 
 
 def test_one_day_draws_nothing_and_no_history_shows_nothing(visit):
