@@ -111,13 +111,18 @@ class GitHubConfig(Struct, frozen=True):
 
 
 class GitLabConfig(RepoChoice, frozen=True):
-    """In GitLab CI the server is the job's own. An empty `api_url` stands for GitLab.com."""
+    """With no `api_url`, the server is the job's own in GitLab CI, and GitLab.com elsewhere."""
 
     kind, title, api_path = "gitlab", "GitLab", "/api/v4"
     token_variables = ("GITLAB_TOKEN",)
 
-    api_url: _Url = field(default_factory=lambda: os.environ.get("CI_API_V4_URL", "").strip())
+    api_url: _Url = ""
     token_env: _Variable = ""
+
+    def __post_init__(self) -> None:
+        """Cluster workers get the config, and not the job's environment."""
+        url = self.api_url or os.environ.get("CI_API_V4_URL", "").strip()
+        structs.force_setattr(self, "api_url", url)
 
 
 class GiteaConfig(RepoChoice, frozen=True):

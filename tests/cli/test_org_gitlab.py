@@ -80,7 +80,7 @@ def test_in_a_job_the_default_server_is_the_jobs_own(lab, monkeypatch):
     assert web_url(GitLabConfig()) == "https://gitlab.com"
     monkeypatch.setenv("CI_API_V4_URL", f"{lab.url}/api/v4")
     assert web_url(GitLabConfig(api_url="https://git.test")) == "https://git.test"
-    assert web_url(GitLabConfig()) == lab.url
+    assert GitLabConfig().api_url == GitLabConfig(api_url="").api_url == f"{lab.url}/api/v4"
     configure("")
     lab.add("acme/app", FILES)
     group()
@@ -127,6 +127,15 @@ def test_pruning(lab):
     group("--prune")
     assert report()["pruned"] == ["acme/a/b/gone", "acme/a/moves"]
     assert set(stored()) == {"acme__stays.json", "acme__c__moved.json", "acme-labs__other.json"}
+
+
+def test_a_subgroups_first_run_knows_that_the_group_had_private_projects(lab):
+    lab.add("acme/a/open", {}, visibility="public")
+    lab.add("acme/a/closed", {})
+    group()
+    del lab.projects["acme/a/closed"]  # As a token with less access sees it.
+    assert "no private repo was listed" in group("--prune", name="acme/a").stderr
+    assert len(stored()) == 2
 
 
 def test_no_forge_prunes_the_org_of_its_name_on_another(hub, lab):

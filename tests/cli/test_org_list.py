@@ -59,7 +59,8 @@ def test_a_list_as_people_save_it(url):
 def test_bad_lines_stop_pruning_and_no_other_repo(url):
     run([url("a"), url("b")])
     lines = [url("a"), "https//ci:SECRET@127.0.0.1/x", url("one/c"), url("two/c"), url("d")]
-    errors = run(lines, "--prune", code=3).stderr
+    errors = run([*lines, f"{url('e.git')}, SECRET"], "--prune", code=3).stderr
+    assert "On line 6, something follows the URL" in errors
     assert "On line 2, a URL can't be used" in errors and "SECRET" not in errors
     assert "Lines 3 and 4 would both be stored as local/c" in errors
     assert "has no usable URL" in run(["# Nothing"], "--prune", code=2).stderr

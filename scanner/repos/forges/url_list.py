@@ -17,6 +17,7 @@ from scanner.repos.urls import parse_url
 from scanner.sites import configured_sites, host_of, site_of
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
+_SECOND_COLUMN = re.compile(r"\.git/?[\s,;]")  # A space alone is no sign: Azure's names have them.
 _MOST_PROBLEMS_SHOWN = 5
 
 
@@ -64,6 +65,8 @@ class UrlList(Forge):
         return Listing(path.name, repos, _summary(problems))
 
     def _read(self, number: int, url: str) -> _Line:
+        if _SECOND_COLUMN.search(url):
+            raise InputError("something follows the URL. Remove it, or put # before it.")
         address = parse_url(url).address
         name, site = remote_name(address, self._sites), site_of(address, self._sites)
         server = site.url if site else host_of(address)

@@ -42,7 +42,9 @@ class Pruner:
         self._listing = listing
         self._forge = forge
         earlier = [report for report in reports if report.org.lower() == listing.org.lower()]
-        self._had_private = any(report.has_private for report in earlier)
+        self._had_private = any(
+            report.has_private for report in reports if _overlap(report.org, listing.org)
+        )
         self._dropped: set[str] = set()
         if forge.holds == "listed":
             names = {name.lower() for name in dropped(listing, earlier, out)}
@@ -132,6 +134,12 @@ class Pruner:
 
     def _path(self, name: str) -> Path:
         return store.facts_path(self._out, name)
+
+
+def _overlap(org: str, other: str) -> bool:
+    """Whether they are one org, or a group and a subgroup of it."""
+    outer, inner = sorted((f"{org.lower()}/", f"{other.lower()}/"), key=len)
+    return inner.startswith(outer)
 
 
 def _share_a_server(url: str, repo: str, listed: Listed) -> bool:
