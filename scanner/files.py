@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import errno
+import json
 import os
 import re
 import sys
@@ -16,14 +17,6 @@ MAX_INPUT_BYTES = 1 << 30
 MAX_FILE_BYTES = 32 << 20
 """The limit for one configuration file."""
 
-# UTF-32 comes first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-)
-
 # What some file system refuses or reads as a path, and a dot that would hide the file.
 _UNSAFE = re.compile(r'^\.|[\x00-\x1f\x7f\\:*?"<>|\ud800-\udfff]')
 
@@ -33,23 +26,20 @@ def repo_stem(repo: str) -> str:
     return _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", repo.replace("/", "__"))
 
 
+def decode_text(data: bytes, errors: str = "strict") -> str:
+    """Read UTF-8, with or without a byte order mark, or the UTF-16 that PowerShell writes."""
+    return data.decode(json.detect_encoding(data), errors)
+
+
 def wide_encoding(data: bytes) -> str | None:
-    """Name the encoding of UTF-16 or UTF-32 text, by its mark or its first two characters."""
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return name
-    zeros = [byte == 0 for byte in data[:4]]
-    if zeros == [False, True, False, True]:
-        return "UTF-16LE"
-    if zeros == [True, False, True, False]:
-        return "UTF-16BE"
-    return None
+    """Name UTF-16 or UTF-32 in a message about a file that Terraform reads only as UTF-8."""
+    encoding = json.detect_encoding(data)
+    return None if encoding.startswith("utf-8") else encoding[: len("utf-16")].upper()
 
 
 def to_utf8(data: bytes) -> bytes:
-    """Drop a byte order mark and convert wide text. Raises `UnicodeDecodeError`."""
-    encoding = wide_encoding(data)
-    return data.decode(encoding).encode() if encoding else data.removeprefix(codecs.BOM_UTF8)
+    """Like `decode_text`, but any other bytes pass as they are: a saved plan is no text."""
+    return decode_text(data).encode() if wide_encoding(data) else data.removeprefix(codecs.BOM_UTF8)
 
 
 def read_input(path: Path) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from scanner.config import ForgeKind
-from scanner.files import wide_encoding
+from scanner.files import decode_text
 from scanner.repos.codeowners.gitea import GiteaRules
 from scanner.repos.codeowners.github import GitHubRules
 from scanner.repos.codeowners.gitlab import GitLabRules
@@ -48,7 +48,7 @@ def read_codeowners(tree: Tree, dialect: ForgeKind = "github") -> Codeowners | N
     for location in locations:
         [content] = tree.read([location], MAX_BYTES)
         if isinstance(content, bytes):
-            return parse(content.decode(wide_encoding(content) or "utf-8-sig", "replace"))
+            return parse(decode_text(content, "replace"))
         if content in (Unread.TOO_LARGE, Unread.UNREADABLE):
             break
     return None
