@@ -114,6 +114,7 @@ def test_snippets_and_fixtures_are_told_by_more_than_their_names():
             "mixins/main.tf": PROVIDER + MISSING,
             "tool/input/main.tf": 'module "a" {}\nmodule "a" {}\n',
             "deprecated/main.tf": BACKEND + MISSING,
+            "a/test/unit/main.tf": BACKEND + MISSING.replace("./", "./other-"),
             "leak/main.tf": call('"git::https://ci:hunter2@example.com/a.git?ref=v1.0.0"'),
         }
     )
@@ -123,6 +124,7 @@ def test_snippets_and_fixtures_are_told_by_more_than_their_names():
     assert found["leak"] is None
     text = tffacts("explain").stdout
     assert text.index("mixins/main.tf") < text.index("deprecated/main.tf")
+    assert text.index("mixins/main.tf") < text.index("a/test/unit/main.tf")
 
 
 def test_a_score_says_where_each_check_fails_and_how_to_fix_it():

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from scanner.analysis.findings.catalog import every_rule
-from scanner.analysis.findings.causes import is_retired
+from scanner.analysis.findings.causes import seems_unused
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene_failures import CHECK_TEXTS
 from scanner.analysis.org import inventory as records
@@ -78,7 +78,7 @@ def _inventory(inventory: records.Inventory) -> dict[str, Columns]:
 def _findings(findings: Sequence[Finding]) -> Columns:
     return _columns(findings, Finding.__struct_fields__) | {
         "file": _column(_short(each.file, each.module) for each in findings),
-        "is_retired": _column(map(is_retired, findings)),
+        "seems_unused": _column(map(seems_unused, findings)),
     }
 
 

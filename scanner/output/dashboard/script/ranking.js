@@ -10,7 +10,7 @@ export function morePressing(one, other) {
   return (
     Boolean(a.unreached) - Boolean(b.unreached) ||
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-    a.is_retired - b.is_retired ||
+    a.seems_unused - b.seems_unused ||
     other.length - one.length ||
     compareText(a.rule, b.rule) ||
     compareText(a.cause, b.cause)
@@ -18,7 +18,7 @@ export function morePressing(one, other) {
 }
 
 export function byCause(some) {
-  const ordered = [...some].sort((a, b) => a.is_retired - b.is_retired);
+  const ordered = [...some].sort((a, b) => a.seems_unused - b.seems_unused);
   const groups = groupBy(ordered, (each) => [
     (each.causeKey ??= `${Boolean(each.unreached)} ${each.severity} ${each.rule} ${each.cause}`),
   ]);
