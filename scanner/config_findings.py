@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from scanner.config_reader import NAMES_AS_KEYS, nearest, unknown_key
+from scanner.config_reader import NAMES_AS_KEYS, unknown_key
+from scanner.suggestions import nearest
 
 Words = Annotated[str, Meta(pattern=r"\S", description="some text in quotes")]
 _Day = Annotated[date, Meta(description="a date with no time, such as 2027-03-31")]

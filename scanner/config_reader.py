@@ -19,7 +19,8 @@ import msgspec
 
 from scanner import __version__
 from scanner.errors import InputError
-from scanner.files import to_utf8
+from scanner.files import decode_text
+from scanner.suggestions import nearest
 
 T = TypeVar("T")
 
@@ -96,7 +97,7 @@ def _parse_toml(data: bytes, name: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        text = to_utf8(data).decode()
+        text = decode_text(data)
         return tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not valid {error.encoding}. Save it as UTF-8.") from None
@@ -175,12 +176,6 @@ def _nested_keys(kind: Any) -> Iterator[tuple[str, str]]:
     for table, hint in get_type_hints(kind).items():
         if _is_table(hint):
             yield from ((name, f"{table}.{name}") for name in hint.__struct_fields__)
-
-
-def nearest(name: str, valid: Collection[str]) -> str:
-    from difflib import get_close_matches
-
-    return get_close_matches(name[:60].lower(), valid, n=1, cutoff=0)[0]
 
 
 def unknown_key(

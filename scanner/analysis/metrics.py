@@ -9,8 +9,8 @@ from msgspec import Struct
 from scanner.analysis.measures import METRICS, Metric, Scope, Whole
 from scanner.analysis.view import RepoView
 from scanner.config import LabelsConfig
-from scanner.config_reader import nearest
 from scanner.errors import InputError
+from scanner.suggestions import nearest
 
 METRICS_VERSION = 1
 

@@ -15,6 +15,7 @@ from scanner.facts.encode import encode_repo
 from scanner.facts.model import Record, Repo
 from scanner.facts.values_store import lasting_header, remove_values, values_path
 from scanner.files import repo_stem, write_atomic
+from scanner.suggestions import choices, similar_by_ending
 from scanner.temporary_files import status_of
 
 METRICS_FILE = "metrics.json"
@@ -196,24 +197,14 @@ def find_repo(directory: Path, query: str) -> Path:
     if len(matches) == 1:
         return newest[matches[0]]
     if matches:
-        raise InputError(f"{query} could be {_listed(matches)}. Give the full name.")
+        meant = choices(matches, _MOST_NAMES_SHOWN)
+        raise InputError(f"{query} could be {meant}. Give the full name.")
     raise InputError(f"{directory} has no facts for {query}. {_suggestion(wanted, list(newest))}")
 
 
-def _listed(names: Sequence[str]) -> str:
-    shown = list(names[:_MOST_NAMES_SHOWN])
-    if len(names) > len(shown):
-        shown.append(f"{len(names) - len(shown)} more")
-    return " or ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
-
-
 def _suggestion(wanted: str, names: Sequence[str]) -> str:
-    from difflib import get_close_matches
-
-    def spelled(name: str) -> str:
-        return (name if "/" in wanted else name.rpartition("/")[2]).lower()
-
-    nearest = get_close_matches(wanted, map(spelled, names), n=1)
-    if meant := [name for name in names if spelled(name) in nearest]:
-        return f"Did you mean {_listed(meant)}?"
-    return f"Scan it first, or choose {_listed(names)}." if names else "Scan it first."
+    if meant := similar_by_ending(wanted, names):
+        return f"Did you mean {choices(meant, _MOST_NAMES_SHOWN)}?"
+    if names:
+        return f"Scan it first, or choose {choices(names, _MOST_NAMES_SHOWN)}."
+    return "Scan it first."

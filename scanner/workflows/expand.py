@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scanner.config import Config
-from scanner.config_reader import nearest
 from scanner.configuration.environments import Environment
 from scanner.configuration.packages import Missing
 from scanner.configuration.recipes import OWN_CONFIG
@@ -17,6 +16,7 @@ from scanner.expansion.inputs import Assignment
 from scanner.expansion.publishing import Publisher
 from scanner.expansion.results import Results
 from scanner.facts.instances import EXPANSION_VERSION, ExpandedRoot, Expansion
+from scanner.suggestions import nearest
 from scanner.workflows.expander import NO_ENVIRONMENT
 from scanner.workflows.given_inputs import read_inputs
 from scanner.workflows.remote_modules import RemoteModules

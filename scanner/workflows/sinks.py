@@ -11,6 +11,7 @@ from scanner.errors import InputError
 from scanner.files import write_atomic
 from scanner.origins import origin
 from scanner.output.sinks import SINKS, Sink
+from scanner.suggestions import similar
 
 
 def find_sinks(names: Iterable[str], config: Config) -> list[Sink]:
@@ -26,10 +27,8 @@ def _find(name: str) -> Sink:
     by_name = {sink.name: sink for sink in SINKS}
     if name in by_name:
         return by_name[name]
-    from difflib import get_close_matches
-
-    nearest = get_close_matches(name[:60].lower(), by_name, n=1)
-    guess = f" Did you mean {nearest[0]}?" if nearest else ""
+    meant = similar(name, by_name)
+    guess = f" Did you mean {meant[0]}?" if meant else ""
     raise InputError(f"There is no sink {name!r}.{guess} The sinks are {', '.join(by_name)}.")
 
 

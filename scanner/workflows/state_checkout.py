@@ -13,7 +13,6 @@ from scanner.analysis.changes.against_instances import compare_instances
 from scanner.analysis.changes.against_state import StateReport
 from scanner.analysis.changes.root import judged_by
 from scanner.config import Config
-from scanner.config_reader import nearest
 from scanner.configuration.environments import Environment
 from scanner.configuration.packages import Missing
 from scanner.errors import InputError
@@ -25,6 +24,7 @@ from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
 from scanner.sites import configured_sites
 from scanner.state.states import locate_state, read_state
+from scanner.suggestions import nearest
 from scanner.workflows.evaluating import Side, as_data, with_doubts
 from scanner.workflows.expander import NO_ENVIRONMENT, Expander
 from scanner.workflows.given_inputs import read_inputs

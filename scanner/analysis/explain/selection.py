@@ -8,6 +8,7 @@ from scanner.analysis.places import in_words
 from scanner.analysis.view import RepoView
 from scanner.errors import InputError
 from scanner.facts.model import Module
+from scanner.suggestions import choices, similar_by_ending
 
 _MOST_CHOICES = 5
 
@@ -65,19 +66,11 @@ class Selection:
 
 
 def _suggestion(wanted: str, names: Collection[str]) -> str:
-    from difflib import get_close_matches
-
     wanted = wanted.lower().strip("/")
-    depth = wanted.count("/") + 1
-    tails = {name: "/".join(name.lower().split("/")[-depth:]) for name in names}
     inside = [name for name in names if name.lower().startswith(f"{wanted}/")]
-    nearest = get_close_matches(wanted, set(tails.values()), n=1)
-    meant = inside or [name for name, tail in tails.items() if tail in nearest]
+    meant = inside or similar_by_ending(wanted, names)
     return f"Did you mean {_choices(meant)}?" if meant else ""
 
 
 def _choices(names: Collection[str]) -> str:
-    shown = sorted(names)[:_MOST_CHOICES]
-    if len(names) > len(shown):
-        shown.append(f"{len(names) - len(shown):,} more")
-    return " or ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return choices(sorted(names), _MOST_CHOICES)

@@ -10,13 +10,14 @@ from scanner.analysis.states import StateClaim
 from scanner.analysis.view import provider_source
 from scanner.facts.model import ModuleCall
 from scanner.secrets.urls import mask_secrets
+from scanner.suggestions import similar
 from scanner.terraform.sources import apply_alias, normalize_address, parse_source
 from scanner.terraform.state_identity import StateId
 from scanner.terraform.terragrunt_source import REGISTRY_SCHEME, parse_unit_source
 
 _LOCAL_PREFIX = re.compile(r"(?:\.\.?(?:/|$))++")
 _MOST_SUGGESTIONS = 5
-_LONGEST_COMPARED = 200  # difflib takes quadratic time.
+_MOST_SEGMENTS = 20
 
 
 class Fit(IntEnum):
@@ -86,22 +87,14 @@ class Query:
 
     def nearest(self, addresses: Iterable[str]) -> list[str]:
         """Compare with each address, and with each run of as many segments as the query has."""
-        from difflib import SequenceMatcher
+        wanted = self._part.rpartition("://")[2]
+        width = wanted.count("/") + 1
 
-        wanted = self._part.rpartition("://")[2][:_LONGEST_COMPARED]
-        matcher, width = SequenceMatcher(b=wanted), wanted.count("/") + 1
+        def runs(address: str) -> list[str]:
+            names = address.split("/")[-_MOST_SEGMENTS:]
+            return ["/".join(names[start : start + width]) for start in range(len(names))]
 
-        def likeness(text: str) -> float:
-            matcher.set_seq1(text)
-            return matcher.ratio() if matcher.quick_ratio() > 0.5 else 0
-
-        scored = []
-        for address in addresses:
-            names = address.lower()[-_LONGEST_COMPARED:].split("/")
-            runs = {"/".join(names[start : start + width]) for start in range(len(names))}
-            if (score := max(map(likeness, runs))) > 0.6:
-                scored.append((-score, address))
-        return [address for _, address in sorted(scored)[:_MOST_SUGGESTIONS]]
+        return similar(wanted, addresses, _MOST_SUGGESTIONS, spellings=runs)[:_MOST_SUGGESTIONS]
 
     def _with_aliases(self, addresses: list[str]) -> set[str]:
         aliased = [apply_alias(address, self._aliases) for address in addresses]

@@ -3,7 +3,6 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from scanner.configuration.editable import Splice, spliced
 from scanner.configuration.edits import Edit, RefusedEdit, check_edit, write_checked
 from scanner.errors import InputError
 from scanner.lookups.generic_host import is_generic
+from scanner.suggestions import similar
 from scanner.terraform.bumping import Stays
 from scanner.terraform.named_source import NamedModule, names_provider
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table
@@ -79,15 +79,19 @@ def _similar(address: str, repos: list[Repo]) -> list[str]:
     used = {call.address.partition("//")[0] for repo in repos for _, call in repo.view.calls()}
     modules = (module for repo in repos for module in repo.view.modules)
     used |= {provider_address(p.source or p.name) for module in modules for p in module.providers}
-    by_path = {each.partition("/")[2]: each for each in sorted(used - {address})}
-    near = get_close_matches(address.partition("/")[2], by_path, n=2, cutoff=_NEARLY_ALIKE)
-    return [by_path[path] for path in near]
+    return similar(
+        address.partition("/")[2],
+        used - {address},
+        most=2,
+        cutoff=_NEARLY_ALIKE,
+        spellings=lambda each: [each.partition("/")[2]],
+    )
 
 
 def _require_owner(team: str, repos: list[Repo]) -> None:
     owners = sorted({owner for repo in repos for owner in owners_in(repo)})
     if not any(names_owner(team, owner) for owner in owners):
-        near = get_close_matches(team, owners) or owners[:3]
+        near = similar(team, owners, most=3) or owners[:3]
         raise InputError(f"--owner {team} owns nothing there. Some who do: {', '.join(near)}.")
 
 

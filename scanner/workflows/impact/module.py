@@ -1,7 +1,6 @@
 """`impact` for a module: every call of it, in every repo and environment."""
 
 from collections.abc import Callable, Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from scanner.analysis.impact.model import IMPACT_VERSION, CallImpact, Impact
@@ -9,6 +8,7 @@ from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.configuration.calls import Fetched, FindRemote
 from scanner.errors import InputError
+from scanner.suggestions import similar
 from scanner.terraform.named_source import NamedModule
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table
 from scanner.workflows.impact.callers import Callers
@@ -45,8 +45,8 @@ def module_impact(request: Request, config: Config, on_progress: OnProgress) -> 
     except BadVersion as bad:
         raise bad.error from None
     address, others = job.module.address, sorted(job.callers.addresses)
-    similar = [each for each in others if address.rpartition("/")[2] in each]
-    similar = similar or get_close_matches(address, others)
+    namesakes = [each for each in others if address.rpartition("/")[2] in each]
+    meant = namesakes or similar(address, others, most=3)
     return Impact(
         schema_version=IMPACT_VERSION,
         source=address,
@@ -55,7 +55,7 @@ def module_impact(request: Request, config: Config, on_progress: OnProgress) -> 
         unread_repos=unread,
         unread_modules=sorted(job.callers.not_at_hand),
         is_replaced=job.is_replaced,
-        similar=[] if job.calls or unread else similar[:_MOST_SIMILAR],
+        similar=[] if job.calls or unread else meant[:_MOST_SIMILAR],
     )
 
 

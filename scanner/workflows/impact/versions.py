@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from difflib import get_close_matches
 from pathlib import Path
 
 from scanner.config import Config
@@ -10,6 +9,7 @@ from scanner.errors import InputError
 from scanner.facts.meta import META, read_releases
 from scanner.facts.releases import Released
 from scanner.lookups.wanted import Wanted
+from scanner.suggestions import similar
 from scanner.terraform.tags import parse_tag
 
 _ON_EACH_SIDE = 2
@@ -52,7 +52,7 @@ def _nearest(to: str, known: Sequence[str]) -> list[str]:
     tags = sorted((tag, name) for name in known if (tag := parse_tag(name)))
     wanted = parse_tag(to)
     if not (wanted and tags):
-        like = get_close_matches(to, known, n=_ON_EACH_SIDE)
+        like = similar(to, known, most=_ON_EACH_SIDE)
         return list(dict.fromkeys([*like, *(name for _, name in tags[-_ON_EACH_SIDE:])]))
     tags = [each for each in tags if each[0].component == wanted.component] or tags
     at = bisect(tags, wanted.version, key=lambda each: each[0].version)
