@@ -13,9 +13,7 @@ from scanner.secrets.encodings import json_document
 from scanner.secrets.masks import marks_any, under
 from scanner.secrets.names import credential_keys, flagged_keys
 from scanner.secrets.verdicts import Verdict, judge
-from scanner.state.model import plain_key
-
-_INSTANCE_KEY = re.compile(r'\["((?:[^"\\]|\\.)*+)"\]', re.DOTALL)
+from scanner.terraform.addresses import QUOTED_KEY, plain_key
 
 
 class _Gone(Enum):
@@ -52,7 +50,7 @@ class Sanitizer:
 
     def address(self, address: str) -> str:
         """Replace each secret instance key with an alias, the same one wherever it occurs."""
-        return _INSTANCE_KEY.sub(self._instance_key, address)
+        return QUOTED_KEY.sub(self._instance_key, address)
 
     def _instance_key(self, found: re.Match[str]) -> str:
         key = plain_key(found[1])

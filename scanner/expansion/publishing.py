@@ -1,7 +1,6 @@
 """Turn an expansion's results into records that can be shown. All output passes through here."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -14,9 +13,9 @@ from scanner.hcl.reader.literals import unescape
 from scanner.lang.values import Cause, Value
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
+from scanner.terraform.addresses import QUOTED_KEY
 
 _HIDDEN_KEY = Cause("secret", "a key", "which is taken for a secret, and would show in an address")
-_QUOTED_KEY = re.compile(r'\["((?:[^"\\]|\\.)*+)"\]')
 _LONGEST_QUOTE = 500
 _FIXES = {
     "variable": "Give it a value with --var {name}=VALUE, or in a --var-file.",
@@ -105,7 +104,7 @@ class Publisher:
 
     def without_secrets(self, address: str) -> str:
         """Cut an address short before the first key that is a secret."""
-        for key in _QUOTED_KEY.finditer(address):
+        for key in QUOTED_KEY.finditer(address):
             if self._secrets.is_secret(unescape(key[1])):
                 return address[: key.start()]
         return address
@@ -120,7 +119,7 @@ class Publisher:
         return Undecided(address, *self._place(open.place), f"{open.need} {cause}", cause, fix)
 
     def problem(self, fault: Fault) -> Problem:
-        message = _QUOTED_KEY.sub(lambda key: self.without_secrets(key[0]), fault.clause)
+        message = QUOTED_KEY.sub(lambda key: self.without_secrets(key[0]), fault.clause)
         if fault.address:
             message = f"{self.without_secrets(fault.address)}: {message}"
         if fault.quoted and not self._secrets.is_secret(fault.quoted):

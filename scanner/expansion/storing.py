@@ -1,6 +1,5 @@
 """Turn an expansion's results into the records that `--values` stores."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -10,9 +9,7 @@ from scanner.expansion.tags import Tagger
 from scanner.facts.instances import Undecided
 from scanner.facts.values import StoredCall, StoredInstance, StoredProblem, StoredRoot
 from scanner.repos.tree import as_text
-
-# One call at the start of an address: `module.db.` or `module.db["a"].`, or the whole address.
-_CALL = re.compile(r'module\.([^.\[]++)(?:\[(?:"(?:[^"\\]|\\.)*+"|[^\]"]*+)\])?(?:\.|$)')
+from scanner.terraform.addresses import leading_calls
 
 _Names = tuple[str, ...]
 """The names of the calls that lead to a module."""
@@ -91,8 +88,4 @@ def _block_at(names: _Names, results: Results) -> tuple[str, str] | None:
 
 
 def _names_in(address: str) -> _Names:
-    names, start = [], 0
-    while call := _CALL.match(address, start):
-        names.append(call[1])
-        start = call.end()
-    return tuple(names)
+    return tuple(step.name.removeprefix("module.") for step in leading_calls(address))

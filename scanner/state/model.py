@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from scanner.terraform.addresses import Address, Keys, Step, parse_address
+from scanner.terraform.addresses import NAME, Address, Keys, Step, parse_address, plain_key
 
 # Every instance repeats the calls that lead to it.
 _MAX_CALLS = 100
 _UNMANAGED_MODES = ("data", "ephemeral", "list")
-_NAME = re.compile(r"[^\s.\[\]\"]++")
 _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _RELEASE = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){2}(-(alpha|beta|rc|dev)[.-]?[0-9]{0,8})?")
 
@@ -70,7 +69,7 @@ def is_managed(mode: str) -> bool:
 
 def step_name(kind: str, name: str) -> str:
     """Join a resource's type, or `module`, to a name."""
-    if not (_NAME.fullmatch(kind) and _NAME.fullmatch(name)):
+    if not (NAME.fullmatch(kind) and NAME.fullmatch(name)):
         raise BadAddress
     return f"{kind}.{name}"
 
@@ -100,8 +99,3 @@ def _literal(step: Step) -> Step:
     if isinstance(key, Keys):
         raise BadAddress
     return Step(name, plain_key(key)) if type(key) is str else step
-
-
-def plain_key(printed: str) -> str:
-    """Terraform doubles the sign that would start a template."""
-    return printed.replace("$${", "${").replace("%%{", "%{")

@@ -38,27 +38,46 @@ Names = tuple[str, ...]
 """An address without its keys: that of a block, not of its instances."""
 
 _NAME = r"[^\s.\[\]\"]++"
+_INSIDE_QUOTES = r'(?:[^"\\]|\\.)*+'
+# Such as `module.db`, `aws_vpc.main`, `resource.aws_vpc.main` or `data.aws_ami.base`.
 _STEP = re.compile(rf"(?:resource\.(?={_NAME}\.))?((?:data\.)?{_NAME}\.{_NAME})")
-_LITERAL_KEY = re.compile(r'\[([0-9]{1,18}|"(?:[^"\\]|\\.)*+")\]')
-_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]]')
+# Such as `[0]` or `["eu"]`.
+_LITERAL_KEY = re.compile(rf'\[([0-9]{{1,18}}|"{_INSIDE_QUOTES}")\]')
+# A bracket, or a string, in which brackets don't count.
+_BRACKET = re.compile(rf'"{_INSIDE_QUOTES}"?|[\[\]]')
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
+
+NAME = re.compile(_NAME)
+"""A resource's type, or the name of a resource or a call."""
+QUOTED_KEY = re.compile(rf'\["({_INSIDE_QUOTES})"\]', re.DOTALL)
+"""Finds keys such as `["eu"]` in any text. Its group is the key, with its escapes."""
 
 
 def parse_address(text: str) -> Address | None:
     """Read an address. A computed key, which `import` may have, becomes `ANY_KEY`."""
+    steps, end = _leading_steps(text)
+    return tuple(steps) if steps and end == len(text) else None
+
+
+def leading_calls(text: str) -> Address:
+    """Give the calls that any text starts with, such as the first step of `module.db.var.size`."""
+    return tuple(step for step in _leading_steps(text)[0] if step.is_call)
+
+
+def _leading_steps(text: str) -> tuple[list[Step], int]:
+    """Read as many steps as there are, and give the offset after the last."""
     steps = []
-    at = 0
-    while found := _STEP.match(text, at):
-        key, at = _key(text, found.end())
-        if _HALF_CHARACTER.search(f"{found[1]}{key}"):
+    start = end = 0
+    while found := _STEP.match(text, start):
+        key, after = _key(text, found.end())
+        step = Step(found[1], key)
+        if _HALF_CHARACTER.search(f"{step.name}{key}"):
             break
-        steps.append(step := Step(found[1], key))
-        if at == len(text):
-            return tuple(steps)
-        if not (step.is_call and text.startswith(".", at)):
+        steps.append(step)
+        start, end = after + 1, after
+        if not (step.is_call and text.startswith(".", end)):
             break
-        at += 1
-    return None
+    return steps, end
 
 
 def _key(text: str, at: int) -> tuple[Key, int]:
@@ -87,8 +106,23 @@ def spell(address: Iterable[Step]) -> str:
 
 
 def spell_in_hcl(address: Iterable[Step]) -> str:
-    """Write an address as Terraform does, in which a key's `${` must not start a template."""
-    return spell(address).replace("${", "$${").replace("%{", "%%{")
+    """Write an address as Terraform does."""
+    return without_templates(spell(address))
+
+
+def without_templates(text: str) -> str:
+    """Terraform doubles the sign in a key's `${` or `%{`, which would start a template."""
+    return text.replace("${", "$${").replace("%{", "%%{")
+
+
+def plain_key(printed: str) -> str:
+    """Undo `without_templates`."""
+    return printed.replace("$${", "${").replace("%%{", "%{")
+
+
+def without_keys(text: str) -> str:
+    """Drop the literal keys from an address, or from any text that holds addresses."""
+    return _LITERAL_KEY.sub("", text)
 
 
 def _spell_key(key: Key) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scanner.terraform.addresses import ANY_KEY, Step, parse_address, spell
+from scanner.terraform.addresses import ANY_KEY, Step, leading_calls, parse_address, spell
 
 LITERAL = {
     "t.a": [("t.a", None)],
@@ -42,3 +42,17 @@ def test_half_a_character_is_in_no_address(text):
 
 def test_unknown_keys_are_left_out():
     assert spell(parse_address("module.m[each.key].t.a[0]")) == "module.m.t.a[0]"
+
+
+@pytest.mark.parametrize(
+    ("text", "calls"),
+    [
+        ('module.m["a.b"].module.n[0].var.size.unit', 'module.m["a.b"].module.n[0]'),
+        ("module.m[*].t.a", "module.m"),
+        ("module.m", "module.m"),
+        ("t.a", ""),
+        ("the root", ""),
+    ],
+)
+def test_leading_calls(text, calls):
+    assert spell(leading_calls(text)) == calls

@@ -1,15 +1,20 @@
 """Keep the instance keys that are secrets out of the rows about a state."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
 from scanner.analysis.changes.model import SENSITIVE, Change
-from scanner.terraform.addresses import Address, Names, Step, names_of, spell, spell_in_hcl
-
-_QUOTED_KEY = re.compile(r'\["(?:[^"\\]|\\.)*+"\]')
+from scanner.terraform.addresses import (
+    QUOTED_KEY,
+    Address,
+    Names,
+    Step,
+    names_of,
+    spell,
+    spell_in_hcl,
+)
 
 
 class SecretKeys:
@@ -44,6 +49,6 @@ class SecretKeys:
         )
 
     def _without_keys(self, text: str) -> str:
-        return _QUOTED_KEY.sub(
+        return QUOTED_KEY.sub(
             lambda key: f'["{SENSITIVE}"]' if key[0] in self._spellings else key[0], text
         )

@@ -6,8 +6,8 @@ import sys
 from msgspec import Struct
 
 from scanner.analysis.view import RepoView
+from scanner.terraform.addresses import without_keys
 
-_KEY = re.compile(r'\[(?:"(?:[^"\\]|\\.)*+"|\d++)\]')
 # Addresses that name no block: `unit`, `the root`, a file, or a file that Terragrunt generates.
 _ANYTHING = re.compile(r"^[^.]*$|[ /]|\.(?:tf|tofu|json)$|^generate\.")
 
@@ -42,7 +42,3 @@ def undecided_blocks(repo: RepoView) -> UndecidedBlocks:
 def lacks_values(repo: RepoView) -> bool:
     """A repo with no root has no instances, whether it was expanded or not."""
     return repo.values is None and bool(repo.runnable)
-
-
-def without_keys(address: str) -> str:
-    return _KEY.sub("", address)

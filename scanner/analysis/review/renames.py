@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from scanner.analysis.changes.model import Change
 from scanner.analysis.findings.hidden_values import subject_of
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.findings.undecided import without_keys
 from scanner.analysis.view import RepoView
+from scanner.terraform.addresses import without_keys
 
 Sides = tuple[list[Finding], list[Finding]]
 """The findings that only the old side has, and those that only the new side has."""

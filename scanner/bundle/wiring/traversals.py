@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from scanner.hcl.parser import nodes as n
 from scanner.lang.references import references
+from scanner.terraform.addresses import without_templates
 
 Traversal = tuple[str, ...]
 """A name and its steps: `a.b[0].c` is `("a", "b", "[0]", "c")`."""
@@ -45,5 +46,4 @@ def _steps_after(node: n.Node, accesses: dict[int, _Access]) -> Iterator[str]:
 def _spell(step: str | n.Key) -> str:
     if isinstance(step, str):
         return step
-    quoted = json.dumps(step.value, ensure_ascii=False)
-    return f"[{quoted.replace('${', '$${').replace('%{', '%%{')}]"
+    return f"[{without_templates(json.dumps(step.value, ensure_ascii=False))}]"
