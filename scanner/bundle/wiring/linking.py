@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from scanner.bundle.model import MAX_REFERENCES, Reference
 from scanner.bundle.wiring import planned, written
-from scanner.bundle.wiring.budget import SPLIT, Budget
+from scanner.bundle.wiring.costs import steps_for_names, steps_for_reads
 from scanner.bundle.wiring.directories import Directories, WrittenModule
 from scanner.bundle.wiring.planned import PlannedBlock, PlannedModule
 from scanner.bundle.wiring.targets import Symbols, Target, is_index, target
@@ -15,8 +15,12 @@ from scanner.bundle.wiring.traversals import ANY_INDEX, Traversal
 from scanner.bundle.wiring.uses import TOP_LEVEL, Place, Use, through
 from scanner.bundle.wiring.written import Argument, Member
 from scanner.errors import InputError
+from scanner.lang.budget import Budget
+from scanner.lang.errors import Exhausted
 
 _META_BLOCKS = ("lifecycle", "provisioner", "connection")
+MAX_STEPS = 20 * MAX_REFERENCES
+_SPLIT = "Split the configuration into smaller root modules."
 _LISTED = 3
 
 
@@ -41,7 +45,9 @@ class _Module:
         self.locals = code.blocks.get("locals", {})
         self.lost_locals: set[str] = set()
         names = 1 + len(plan.resources) + len(plan.outputs)
-        budget.spend(len(code.sources) + len(code.unread), names * len(self.prefix))
+        budget.spend(
+            len(code.sources) + len(code.unread) + steps_for_names(names * len(self.prefix))
+        )
 
     def references(self) -> Iterator[tuple[_Origin, set[Target]]]:
         for address, resource in self.plan.resources.items():
@@ -79,12 +85,13 @@ class _Module:
         return self.code.unread + broken or sorted(differences)[:1]
 
     def _symbol(self, name: str) -> Target:
-        self._budget.spend(0, len(self.prefix) + len(name))
+        self._budget.spend(steps_for_names(len(self.prefix) + len(name)))
         return Target("symbol", self.prefix + name)
 
     def _targets(self, reads: list[Traversal]) -> set[Target]:
-        self._budget.spend(1, len(reads) * len(self.prefix))
-        self._budget.spend_on(reads)
+        self._budget.spend(
+            1 + steps_for_reads(reads) + steps_for_names(len(reads) * len(self.prefix))
+        )
         self.lost_locals.update(
             f"{self.prefix}local.{read[1]}"
             for read in reads
@@ -95,7 +102,13 @@ class _Module:
 
 def wire(configuration: dict[str, Any], source: Path) -> Wiring:
     """`configuration` is the plan's key of that name, and `source` its root module's directory."""
-    directories, budget = Directories(source), Budget()
+    try:
+        return _wire(configuration, Directories(source), Budget(MAX_STEPS, MAX_STEPS))
+    except Exhausted:
+        raise InputError(f"The plan has too many references to follow. {_SPLIT}") from None
+
+
+def _wire(configuration: dict[str, Any], directories: Directories, budget: Budget) -> Wiring:
     modules = [
         _Module(module, directories.module(module.path, module.source), budget)
         for module in planned.modules(configuration)
@@ -139,7 +152,7 @@ def _with_outputs(reads: list[Traversal], code: Member | None, budget: Budget) -
     """The plan cuts `module.m[*].o` and `module.m[each.key].o` short, to the whole call."""
     if not (isinstance(code, Argument) and _may_be_cut_short(reads)):
         return reads
-    budget.spend_on(code.reads)
+    budget.spend(steps_for_reads(code.reads))
     exact = [read for read in code.reads if read[0] == "module"]
     cut_short = {read[:2] for read in exact if read[2:3] == (ANY_INDEX,)}
     kept = [read for read in reads if read not in cut_short]
@@ -158,10 +171,10 @@ def _references(
     if count > MAX_REFERENCES:
         raise InputError(
             f"The plan has {count:,} references, and a bundle holds at most {MAX_REFERENCES:,}. "
-            + SPLIT
+            + _SPLIT
         )
     for (source, place, via), names in named.items():
-        budget.spend(0, len(names) * (len(source) + len(place.block_type) + len(via)))
+        budget.spend(steps_for_names(len(names) * (len(source) + len(place.block_type) + len(via))))
     return [
         Reference(source=source, via=via, block_type=type, block_index=index, ref=name)
         for (source, (type, index), via), names in sorted(named.items())

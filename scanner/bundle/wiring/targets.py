@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from scanner.bundle.wiring.budget import Budget
+from scanner.bundle.wiring.costs import steps_for_names
 from scanner.bundle.wiring.traversals import ANY_INDEX, Traversal
+from scanner.lang.budget import Budget
 
 _NOT_RESOURCES = frozenset(
     ("count", "each", "path", "terraform", "tofu", "self", "ephemeral", "action", "list")
@@ -61,7 +62,7 @@ class Symbols:
         """Name the resources, and the symbols that are in the table."""
         names = set()
         for found in targets:
-            self._budget.spend(1, len(found.name))
+            self._budget.spend(1 + steps_for_names(len(found.name)))
             if found.kind == "call":
                 names |= self.names(self._defined.get(found, ()))
             elif found.kind == "resource" or found in self._live:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from scanner.bundle.wiring.budget import Budget
+from scanner.bundle.wiring.costs import steps_for_reads
 from scanner.bundle.wiring.traversals import Traversal
+from scanner.lang.budget import Budget
 
 
 class Place(NamedTuple):
@@ -32,6 +33,6 @@ def through(iterators: Iterators, reads: list[Traversal], budget: Budget) -> lis
     if not used:
         return reads
     for each in (reads, *(iterators[name] for name in used)):
-        budget.spend_on(each)
+        budget.spend(steps_for_reads(each))
     direct = {read for read in reads if read[0] not in used}
     return sorted(direct.union(*(iterators[name] for name in used)))

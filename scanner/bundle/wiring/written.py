@@ -6,13 +6,13 @@ Each part is read once and kept, since every call of a module asks for it again.
 from collections.abc import Iterator
 from functools import cached_property
 
-from scanner.bundle.wiring.budget import Budget
 from scanner.bundle.wiring.traversals import Traversal, traversals
 from scanner.bundle.wiring.uses import TOP_LEVEL, Iterators, Place, Use, through
 from scanner.configuration import bodies
 from scanner.configuration.bodies import Body, Expression, arguments_of, body_of
 from scanner.hcl.blocks import Block
 from scanner.hcl.problems import BadSyntax, Problem
+from scanner.lang.budget import Budget
 
 
 class Argument:

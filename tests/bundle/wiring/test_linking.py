@@ -165,7 +165,7 @@ def test_following_stops_long_before_it_squares_the_input(tmp_path, monkeypatch,
     plan, text = SQUARES[case]
     write_tree(tmp_path, {"a.tf": text})
     wire({"root_module": plan}, tmp_path)
-    monkeypatch.setattr("scanner.bundle.wiring.budget.MAX_STEPS", 5000)
+    monkeypatch.setattr("scanner.bundle.wiring.linking.MAX_STEPS", 5000)
     with pytest.raises(InputError, match="too many references to follow"):
         wire({"root_module": plan}, tmp_path)
 
