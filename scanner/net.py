@@ -1,5 +1,6 @@
 """HTTP with bounded retries, time and size. No error shows a URL's credentials, path or query."""
 
+import itertools
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -60,15 +61,36 @@ def request(
     if server is None:
         raise HttpError("The URL is not a valid http:// or https:// URL.")
 
-    for attempt in range(ATTEMPTS):
+    failures = itertools.count()
+
+    def seconds_to_wait(outcome: Reply | Exception) -> float | None:
+        if isinstance(outcome, Exception) or outcome.status not in RETRIED_STATUSES:
+            return None
+        attempt, retry_after = next(failures), outcome.headers.get("Retry-After", "")
+        return _wait_seconds(retry_after, attempt) if attempt < ATTEMPTS - 1 else None
+
+    try:
+        return with_retries(
+            lambda: send_once(method, url, body, headers or {}, timeout, max_bytes), seconds_to_wait
+        )
+    except (OSError, ValueError) as error:
+        raise HttpError(f"{server} {failure_cause(error, timeout)}.") from None
+
+
+def with_retries(
+    send: Callable[[], Answer], seconds_to_wait: Callable[[Answer | Exception], float | None]
+) -> Answer:
+    """Send again after each wait. Once there is none, the last answer or failure stands."""
+    while True:
         try:
-            reply = send_once(method, url, body, headers or {}, timeout, max_bytes)
+            answer = send()
         except (OSError, ValueError) as error:
-            raise HttpError(f"{server} {failure_cause(error, timeout)}.") from None
-        if reply.status not in RETRIED_STATUSES or attempt == ATTEMPTS - 1:
-            break
-        time.sleep(_wait_seconds(reply.headers.get("Retry-After", ""), attempt))
-    return reply
+            if (seconds := seconds_to_wait(error)) is None:
+                raise
+        else:
+            if (seconds := seconds_to_wait(answer)) is None:
+                return answer
+        time.sleep(seconds)
 
 
 def send_once(

@@ -1,14 +1,13 @@
 """`org --forge gitlab`, against a stand-in."""
 
 import json
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from scanner import net
 from scanner.config import GitLabConfig
-from scanner.repos.forges import api
 from scanner.repos.forges.gitlab import GitLab
 from scanner.sites import web_url
 from tests.cli.org_runs import FILES, add, configure, facts, org, report, statuses, stored
@@ -150,7 +149,7 @@ def test_no_forge_prunes_the_org_of_its_name_on_another(hub, lab):
 @pytest.mark.parametrize(("headers", "seconds"), [({"Retry-After": 7}, 7), ({}, 60)])
 def test_a_rate_limit_is_waited_out(lab, monkeypatch, headers, seconds):
     waits, messages = [], []
-    monkeypatch.setattr(api, "time", SimpleNamespace(time=time.time, sleep=waits.append))
+    monkeypatch.setattr(net, "time", SimpleNamespace(sleep=waits.append))
     for name in "abcde":
         lab.add(f"acme/{name}", {})
     lab.faults[2] = [(429, headers, b"Retry later")]

@@ -1,7 +1,8 @@
 """Requests to a forge's API, with retries and waits for rate limits."""
 
+import itertools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
 from urllib.parse import urlencode, urljoin, urlsplit
@@ -87,24 +88,25 @@ class Api:
     def _send(
         self, method: str, path: str, token: Token, query: dict[str, str] | None, body: object
     ) -> Reply:
-        pauses = iter(RETRY_SECONDS)
-        limits = 0
-        while True:
-            try:
-                secret = token()
-                reply = self._reply(self._exchange(method, path, secret, query, body), secret)
-            except net.HttpError as error:
-                raise ApiError(str(error)) from None
-            except (OSError, ValueError) as error:
-                if net.is_timeout(error) or not _pause(pauses):
-                    cause = net.failure_cause(error, self._timeout)
-                    raise ApiError(f"{self._server} {cause}.") from None
-                continue
-            if self._is_rate_limit(reply):
-                self._wait(_seconds_to_wait(reply, limits))
-                limits += 1
-            elif reply.status < 500 or not _pause(pauses):
-                return reply
+        pauses, limits = iter(RETRY_SECONDS), itertools.count()
+
+        def send() -> Reply:
+            secret = token()
+            return self._reply(self._exchange(method, path, secret, query, body), secret)
+
+        def seconds_to_wait(outcome: Reply | Exception) -> float | None:
+            if isinstance(outcome, Exception):
+                return None if net.is_timeout(outcome) else next(pauses, None)
+            if self._is_rate_limit(outcome):
+                return self._announced(_seconds_to_wait(outcome, next(limits)))
+            return next(pauses, None) if outcome.status >= 500 else None
+
+        try:
+            return net.with_retries(send, seconds_to_wait)
+        except net.HttpError as error:
+            raise ApiError(str(error)) from None
+        except (OSError, ValueError) as error:
+            raise ApiError(f"{self._server} {net.failure_cause(error, self._timeout)}.") from None
 
     def _exchange(
         self, method: str, path: str, token: str | None, query: dict[str, str] | None, body: object
@@ -136,7 +138,8 @@ class Api:
     def _is_rate_limit(self, reply: Reply) -> bool:
         return reply.status == 429
 
-    def _wait(self, seconds: int) -> None:
+    def _announced(self, seconds: int) -> int:
+        """Tell the user of a wait for the rate limit, or give up if the run has waited enough."""
         title = self._config.title
         if self._waited + seconds > WAIT_BUDGET_SECONDS:
             raise ApiError(
@@ -146,14 +149,7 @@ class Api:
         self._waited += seconds
         length = f"{seconds} s" if seconds < 120 else f"{round(seconds / 60)} min"
         self._on_wait(f"{title}'s rate limit is reached. Waiting {length}.")
-        time.sleep(seconds)
-
-
-def _pause(pauses: Iterator[float]) -> bool:
-    seconds = next(pauses, None)
-    if seconds is not None:
-        time.sleep(seconds)
-    return seconds is not None
+        return seconds
 
 
 def _seconds_to_wait(reply: Reply, limits_before: int) -> int:

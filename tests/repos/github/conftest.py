@@ -1,12 +1,11 @@
 """A stand-in for GitHub, and clients that reach only it."""
 
-import time
 from types import SimpleNamespace
 
 import pytest
 
+from scanner import net
 from scanner.config import GitHubConfig
-from scanner.repos.forges import api
 from scanner.repos.github.client import GitHub
 from tests.github_server import github_server
 
@@ -22,7 +21,7 @@ def hub(monkeypatch):
 def waits(monkeypatch):
     """Record sleeps in place of sleeping, and the messages about them."""
     waits = SimpleNamespace(seconds=[], messages=[])
-    monkeypatch.setattr(api, "time", SimpleNamespace(time=time.time, sleep=waits.seconds.append))
+    monkeypatch.setattr(net, "time", SimpleNamespace(sleep=waits.seconds.append))
     return waits
 
 
