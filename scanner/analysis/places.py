@@ -42,7 +42,7 @@ def place_of(module: Module, *addresses: str) -> Place:
     return Place()
 
 
-def lineage(path: str) -> Iterator[str]:
+def path_and_parents(path: str) -> Iterator[str]:
     """Give a path and each directory above it, short of the repo's root."""
     while path:
         yield path

@@ -14,10 +14,10 @@ from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.pinning import constraint_pinning
 from scanner.terraform.versions import Version, parse_version
 
-Held = dict[Version, ProviderSchema]
+SchemasByVersion = dict[Version, ProviderSchema]
 
 
-class Choice(NamedTuple):
+class VersionChoice(NamedTuple):
     """The versions that one root, or a module that no root calls, leaves open for a provider."""
 
     chooser: str
@@ -33,8 +33,8 @@ class TypeUse(NamedTuple):
     type: str
     is_data: bool
     names: list[str]
-    held: Held
-    choices: list[Choice]
+    held: SchemasByVersion
+    choices: list[VersionChoice]
 
     @property
     def subject(self) -> str:
@@ -44,7 +44,7 @@ class TypeUse(NamedTuple):
     def place(self) -> Place:
         return place_of(self.module, *(f"{self.subject}.{name}" for name in self.names))
 
-    def selectable(self, choice: Choice) -> list[Version]:
+    def selectable(self, choice: VersionChoice) -> list[Version]:
         return list(filter(choice.constraint.allows, self.held))
 
     def schema_in(self, version: Version) -> TypeSchema | None:
@@ -55,7 +55,7 @@ class TypeUse(NamedTuple):
 def type_uses(repo: RepoView, modules: Iterable[Module]) -> Iterator[TypeUse]:
     if not (held := _by_source(repo.snapshots.providers)):
         return
-    chosen: dict[tuple[str, str], list[Choice]] = {}
+    chosen: dict[tuple[str, str], list[VersionChoice]] = {}
     for module in modules:
         for (source, kind, is_data), names in _blocks(repo, module).items():
             if source not in held:
@@ -68,9 +68,9 @@ def type_uses(repo: RepoView, modules: Iterable[Module]) -> Iterator[TypeUse]:
             yield TypeUse(module, source, kind, is_data, names, held[source], choices)
 
 
-def _by_source(schemas: Iterable[ProviderSchema]) -> dict[str, Held]:
+def _by_source(schemas: Iterable[ProviderSchema]) -> dict[str, SchemasByVersion]:
     """The two public registries serve the same providers. An unknown version proves nothing."""
-    found: dict[str, Held] = {}
+    found: dict[str, SchemasByVersion] = {}
     versioned = [(version, each) for each in schemas if (version := parse_version(each.version))]
     for version, schema in sorted(versioned, key=lambda pair: pair[0]):
         found.setdefault(provider_source("", schema.address), {})[version] = schema
@@ -98,7 +98,7 @@ def _choosers(repo: RepoView, module: Module) -> list[Module]:
     return [module, *roots] if repo.is_applied(module) or not roots else roots
 
 
-def _choices(repo: RepoView, chooser: Module, source: str) -> list[Choice]:
+def _choices(repo: RepoView, chooser: Module, source: str) -> list[VersionChoice]:
     texts = repo.constraints(chooser, source)
     locks = chooser.details.locked_providers if chooser.details else ()
     locked = locked_versions(chooser, source)
@@ -107,14 +107,14 @@ def _choices(repo: RepoView, chooser: Module, source: str) -> list[Choice]:
         return []
     options = [(*texts, version) for version in locked] or [tuple(texts)]
     return [
-        Choice(chooser.path, whole, "exact" in map(constraint_pinning, option))
+        VersionChoice(chooser.path, whole, "exact" in map(constraint_pinning, option))
         for option in options
-        if (whole := _together(option))
+        if (whole := _combined_constraint(option))
     ]
 
 
 @lru_cache(maxsize=1024)
-def _together(texts: tuple[str, ...]) -> Constraint | None:
+def _combined_constraint(texts: tuple[str, ...]) -> Constraint | None:
     """Nothing is selected where `terraform init` would fail."""
     parsed = [parse_constraint(text, "provider") for text in texts]
     whole = combined(filter(None, parsed))

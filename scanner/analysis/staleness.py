@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from scanner.analysis.standing import History, Standing
+from scanner.analysis.standing import ReleaseHistory, Standing
 from scanner.facts.model import Module, ModuleCall, SourceKind
 from scanner.facts.releases import ReleaseKind, Releases
 from scanner.terraform.constraints import Dialect
@@ -28,7 +28,7 @@ class Catalog:
     def __init__(self, releases: Releases | None) -> None:
         self.generated_at = releases.generated_at if releases else None
         self._histories = {
-            (each.kind, each.address): History(each)
+            (each.kind, each.address): ReleaseHistory(each)
             for each in (releases.releases if releases else ())
         }
         # An alias may give a call an address of another kind than its source's.

@@ -24,7 +24,7 @@ class Standing(Struct, frozen=True, gc=False):
     is_stale: bool
 
 
-class History:
+class ReleaseHistory:
     """The answer of one lookup, sorted into components. Only git has more than the plain one."""
 
     def __init__(self, released: Released) -> None:

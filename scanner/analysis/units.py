@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from scanner.facts.model import Lifecycle, Module, ModuleDetails, TerragruntUnit
 
 
-class Unit(Module, frozen=True):
+class UnitAsRoot(Module, frozen=True):
     """It has a call, a state and diagnostics. Its other fields are empty and prove nothing."""
 
 
-def stand_in(unit: TerragruntUnit) -> Module:
+def unit_as_root(unit: TerragruntUnit) -> Module:
     call, computed = unit.module_call, unit.computed_source
-    return Unit(
+    return UnitAsRoot(
         path=unit.path,
         kind="root",
         files=0,
@@ -41,7 +41,7 @@ def stand_in(unit: TerragruntUnit) -> Module:
 
 
 def is_unit(module: Module) -> bool:
-    return isinstance(module, Unit)
+    return isinstance(module, UnitAsRoot)
 
 
 def may_choose_state(unit: Module) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scanner.analysis.hygiene import Hygiene, Weights, grade, tally
 from scanner.analysis.snapshots import NO_SNAPSHOTS, Snapshots
-from scanner.analysis.units import directories_run, may_choose_state, stand_in, without_state
+from scanner.analysis.units import directories_run, may_choose_state, unit_as_root, without_state
 from scanner.analysis.unread import may_lack_blocks
 from scanner.facts.model import UNOWNED, Module, ModuleCall, Repo, Resource
 from scanner.facts.values import RepoValues
@@ -46,7 +46,7 @@ class RepoView:
     def units(self) -> list[Module]:
         """A stand-in for each Terragrunt unit. A module may have the same path."""
         details = self.facts.details
-        return list(map(stand_in, details.terragrunt_units)) if details else []
+        return list(map(unit_as_root, details.terragrunt_units)) if details else []
 
     @cached_property
     def directories(self) -> list[Module]:

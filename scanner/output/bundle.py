@@ -8,7 +8,7 @@ from scanner.output.text import plural, printable
 STANDARD_OUTPUT = "-"
 
 
-class Summary(NamedTuple):
+class BundleSummary(NamedTuple):
     path: str
     graph: str | None
     resources: int
@@ -19,7 +19,7 @@ class Summary(NamedTuple):
     warnings: Sequence[str]
 
 
-def summary_lines(summary: Summary) -> Iterator[str]:
+def summary_lines(summary: BundleSummary) -> Iterator[str]:
     yield printable(
         f"Wrote {_place(summary.path)}: {plural(summary.resources, 'resource')}, "
         f"{plural(summary.references, 'reference')}, {plural(summary.symbols, 'symbol')}."

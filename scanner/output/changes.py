@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.review.rows import Group, Row, grouped
+from scanner.analysis.review.rows import Row, RowGroup, grouped
 from scanner.output.arguments import argument_line, argument_lines
 from scanner.output.document import Block, Bullets, Code, Item, Paragraph, Span, Text, code, dim
 from scanner.output.phrases import Parts, directory, names, place, prose
@@ -53,7 +53,7 @@ def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool)
     return blocks
 
 
-def _group(group: Group, style: _Style) -> list[Block]:
+def _group(group: RowGroup, style: _Style) -> list[Block]:
     shown = group.rows[: style.limit(_MOST_ROWS_FOR_A_FIX)]
     items = [_item(row, style) for row in shown]
     if hidden := len(group.rows) - len(shown):
@@ -65,7 +65,7 @@ def _group(group: Group, style: _Style) -> list[Block]:
     return [Bullets(items), Code(group.hcl, "hcl")]
 
 
-def _paste(group: Group) -> Text:
+def _paste(group: RowGroup) -> Text:
     label = f"Fix for all {len(group.rows):,}:" if len(group.rows) > 1 else "Fix:"
     is_template = any(row[0].is_template for row in group.rows)
     verb = "Fill in this template, and add it to" if is_template else "Add this to"

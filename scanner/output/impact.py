@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scanner.analysis.impact.causes import Cause, Hit, by_cause, by_team
+from scanner.analysis.impact.causes import Hit, ImpactCause, by_cause, by_team
 from scanner.analysis.impact.model import CallImpact, Impact, Verdict
 from scanner.output.arguments import argument_lines
 from scanner.output.csv_files import csv_text
@@ -81,7 +81,9 @@ def _gaps(impact: Impact, everything: bool) -> Iterator[Block]:
         )
 
 
-def _cause(cause: Cause, hits: Sequence[Hit], everything: bool, with_repo: bool) -> Iterator[Block]:
+def _cause(
+    cause: ImpactCause, hits: Sequence[Hit], everything: bool, with_repo: bool
+) -> Iterator[Block]:
     count = Span(plural(len(hits), "call"), "strong")
     what: tuple[str | Span, ...] = ()
     if cause.subject:

@@ -15,7 +15,7 @@ Parts = tuple[str | Span, ...]
 _MOST_OWNERS = 2
 
 
-class Placed(Protocol):
+class HasPlace(Protocol):
     @property
     def module(self) -> str: ...
     @property
@@ -24,7 +24,7 @@ class Placed(Protocol):
     def line(self) -> int | None: ...
 
 
-def place(row: Placed) -> str:
+def place(row: HasPlace) -> str:
     """Give `file:line`, or as much of it as is known."""
     return f"{row.file}:{row.line}" if row.file and row.line else row.file or row.module
 

@@ -8,14 +8,14 @@ from scanner.facts.provider_schemas import ProviderSchema
 from scanner.output.text import plural, printable
 
 
-class Summary(NamedTuple):
+class ProvidersSummary(NamedTuple):
     path: Path
     recorded: Sequence[ProviderSchema]
     failures: Sequence[str]
     unused_flags: Sequence[str]
 
 
-def warnings(summary: Summary) -> Iterator[str]:
+def warnings(summary: ProvidersSummary) -> Iterator[str]:
     yield from map(printable, summary.failures)
     if unknown := [each.address for each in summary.recorded if not each.version]:
         yield "\n".join(
@@ -32,7 +32,7 @@ def warnings(summary: Summary) -> Iterator[str]:
         )
 
 
-def summary_lines(summary: Summary) -> Iterator[str]:
+def summary_lines(summary: ProvidersSummary) -> Iterator[str]:
     for each in summary.recorded:
         name = f"{each.address.removeprefix('registry.terraform.io/')} {each.version}".strip()
         resources = plural(len(each.resources), "resource type")

@@ -13,7 +13,7 @@ _MOST_SHOWN = 10
 _WIDTH = 70  # With its label, a warning then fits in 80 columns.
 
 
-class Summary(NamedTuple):
+class ReleasesSummary(NamedTuple):
     """`passed_over` has a host once for each lookup that needed it."""
 
     path: Path
@@ -60,7 +60,7 @@ def passed_over_warning(passed_over: Sequence[str], allowed: Sequence[str]) -> s
     )
 
 
-def summary_lines(summary: Summary) -> Iterator[str]:
+def summary_lines(summary: ReleasesSummary) -> Iterator[str]:
     counts = {
         "looked up": summary.looked_up,
         "reused": summary.reused,

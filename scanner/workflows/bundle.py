@@ -13,7 +13,7 @@ from scanner.bundle.wiring.graph import mermaid
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.meta import META, read_provider_schemas
 from scanner.files import write_atomic
-from scanner.output.bundle import STANDARD_OUTPUT, Summary
+from scanner.output.bundle import STANDARD_OUTPUT, BundleSummary
 from scanner.workflows.schemas import FORMATS
 from scanner.workflows.validate import problems
 
@@ -27,7 +27,7 @@ def write_bundle(
     graph: str | None,
     snapshots: Path | None,
     stdout: BinaryIO,
-) -> Summary:
+) -> BundleSummary:
     _check_outputs(plan_json, out, graph)
     schemas = _schema_marks(snapshots)
     artifact, plan = read_plan(plan_json)
@@ -40,7 +40,7 @@ def write_bundle(
     _write(out, msgspec.json.format(data, indent=2) + b"\n", stdout)
     if graph is not None:
         _write(graph, mermaid(bundle).encode(), stdout)
-    return Summary(
+    return BundleSummary(
         path=out,
         graph=graph,
         resources=len(bundle.resources),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from scanner.analysis.places import lineage
+from scanner.analysis.places import path_and_parents
 
 _MOST_LINKS_IN_A_ROW = 3
 
@@ -22,7 +22,7 @@ class ChangedFiles:
 
     def _through_links(self, by_target: Mapping[str, list[str]]) -> Iterator[tuple[str, str]]:
         for path, real in self._real.items():
-            for target in lineage(path):
+            for target in path_and_parents(path):
                 yield from (
                     (link + path[len(target) :], real) for link in by_target.get(target, ())
                 )
@@ -35,14 +35,14 @@ class ChangedFiles:
     def directories(self) -> set[str]:
         """Those that hold a changed file, at any depth."""
         return (
-            {".", *(above for path in self._real for above in lineage(path))}
+            {".", *(above for path in self._real for above in path_and_parents(path))}
             if self._real
             else set()
         )
 
     def behind(self, path: str) -> str | None:
         """Give the change that reading a path meets: it, or a link or submodule on the way."""
-        return next(filter(None, map(self._real.get, lineage(path))), None)
+        return next(filter(None, map(self._real.get, path_and_parents(path))), None)
 
     def among(self, paths: Iterable[str]) -> set[str]:
         return set(filter(None, map(self.behind, paths)))

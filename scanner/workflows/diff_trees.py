@@ -18,7 +18,7 @@ from scanner.repos.worktree import WorkTree
 from scanner.workflows.changed_files import ChangedFiles
 
 
-class Trees(NamedTuple):
+class ChangeTrees(NamedTuple):
     old: Package
     new: Package
     changed: ChangedFiles
@@ -27,7 +27,7 @@ class Trees(NamedTuple):
 
 def open_trees(
     repo: LocalRepo, base: Commit, head: Commit | None, config: Config, edits: Mapping[str, bytes]
-) -> Trees:
+) -> ChangeTrees:
     """With no `head`, the new side is the work tree. Neither side has what git ignores."""
     contents = head.contents if head else list_index(repo, ".")
     on_disk = WorkTree(repo.top, contents.submodules)
@@ -55,7 +55,7 @@ def open_trees(
             resolve=resolve,
         )
 
-    return Trees(
+    return ChangeTrees(
         package(old, base.resolve),
         package(new, (head or on_disk).resolve),
         changed,

@@ -6,10 +6,10 @@ from posixpath import dirname
 
 from msgspec.structs import replace
 
-from scanner.analysis.changes.other_inputs import redescribed
+from scanner.analysis.changes.other_inputs import environments_changed
 from scanner.analysis.changes.report import Affected, Diff, sort_changes
 from scanner.analysis.changes.root import judged_by
-from scanner.analysis.changes.roots import Pair
+from scanner.analysis.changes.roots import RootPair
 from scanner.analysis.changes.unread_files import submodule_changes, unread_changes
 from scanner.analysis.review.review import Review
 from scanner.analysis.view import RepoView
@@ -23,7 +23,7 @@ from scanner.secrets.values import Secrets
 from scanner.workflows.changed_files import ChangedFiles
 from scanner.workflows.diff_environments import ByName, paired, sides_of
 from scanner.workflows.diff_rules import review_rules_on_values
-from scanner.workflows.diff_trees import Trees
+from scanner.workflows.diff_trees import ChangeTrees
 from scanner.workflows.evaluating import Side, as_data, with_doubts
 from scanner.workflows.expander import Expander
 from scanner.workflows.reach import Version, reachable
@@ -35,7 +35,7 @@ OnProgress = Callable[[int, int], None]
 def review_values(
     old: RepoView,
     new: RepoView,
-    trees: Trees,
+    trees: ChangeTrees,
     config: Config,
     remote: RemoteModules,
     on_fetch: OnProgress,
@@ -62,7 +62,9 @@ def review_values(
     if trees.changed.paths > {OWN_CONFIG} and (
         before.environments.entries != after.environments.entries
     ):
-        changes.append(redescribed(judged_by(config.diff, new.facts.repo, "."), OWN_CONFIG))
+        changes.append(
+            environments_changed(judged_by(config.diff, new.facts.repo, "."), OWN_CONFIG)
+        )
     affected = sorted(values.affected, key=lambda each: (each.module, each.environment or ""))
     return replace(diff, changes=sort_changes(changes), affected=affected, unread=unread)
 
@@ -87,13 +89,13 @@ class _Values:
         """Ask once every root has been evaluated."""
         return sorted(self._changed.paths - self._read)
 
-    def evaluate(self, pair: Pair, is_unit: bool) -> Sequence[Sides] | None:
+    def evaluate(self, pair: RootPair, is_unit: bool) -> Sequence[Sides] | None:
         sides = self._evaluate(pair, is_unit)
         if sides is None or sides:
             self.touched.update(module.path for module in pair if module)
         return sides
 
-    def _evaluate(self, pair: Pair, is_unit: bool) -> Sequence[Sides] | None:
+    def _evaluate(self, pair: RootPair, is_unit: bool) -> Sequence[Sides] | None:
         """What a unit reads can't be told without evaluating it, so every one is."""
         before, after = (module.path if module else None for module in pair)
         if not (self._changed.paths if is_unit else self.reached & {before, after}):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scanner.analysis.changes.report import Diff, Written
-from scanner.analysis.changes.writing import objection, proved_blocks
+from scanner.analysis.changes.writing import proved_blocks, why_not_to_write
 from scanner.configuration.edits import Edit, append_blocks, write_edits
 from scanner.workflows.block_files import BlockFiles
 from scanner.workflows.diff_base import Request, diff_repo, scoped
@@ -21,13 +21,15 @@ _Blocks = dict[tuple[str, str], str]
 """The file of each block, by the block's directory and text: a module needs each only once."""
 
 
-class Outcome(NamedTuple):
+class WriteOutcome(NamedTuple):
     diff: Diff
     """As it is after the writing."""
     warnings: list[str]
 
 
-def diff_and_write(request: Request, on_fetch: OnProgress = lambda done, total: None) -> Outcome:
+def diff_and_write(
+    request: Request, on_fetch: OnProgress = lambda done, total: None
+) -> WriteOutcome:
     """The blocks are those of the part under `path`. The proof is for the whole repo."""
     diff, repo = diff_repo(request, on_fetch)
     files = BlockFiles(repo)
@@ -45,13 +47,13 @@ def diff_and_write(request: Request, on_fetch: OnProgress = lambda done, total: 
             break
         contents = {edit.path: edit.after for edit in _edits(proposed, content)}
         tried = diff_repo(request, on_fetch, contents)[0]
-        if why := objection(diff.changes, tried.changes):
+        if why := why_not_to_write(diff.changes, tried.changes):
             warnings[f"The blocks that the report suggests were not written: {why}."] = None
             break
         diff, blocks = tried, proposed
     write_edits(repo.top, _edits(blocks, content))
     written = [Written(file, texts) for file, texts in _by_file(blocks).items()]
-    return Outcome(replace(scoped(diff, repo, request.path), written=written), list(warnings))
+    return WriteOutcome(replace(scoped(diff, repo, request.path), written=written), list(warnings))
 
 
 def _by_file(blocks: _Blocks) -> dict[str, list[str]]:

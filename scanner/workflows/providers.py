@@ -16,11 +16,11 @@ from scanner.lookups.providers.identity import parse_flag
 from scanner.lookups.providers.items import Item, items_at
 from scanner.lookups.providers.reader import SchemaReader
 from scanner.lookups.providers.schema import ProviderError
-from scanner.output.providers import Summary
+from scanner.output.providers import ProvidersSummary
 from scanner.terraform.versions import Version, parse_version
 
 
-class Plan(NamedTuple):
+class ProviderInputs(NamedTuple):
     directory: Path
     items: list[Item]
     reader: SchemaReader
@@ -28,7 +28,7 @@ class Plan(NamedTuple):
 
 def plan(
     paths: Sequence[Path], flags: Sequence[str], facts: Path, snapshots: Path | None, config: Config
-) -> Plan:
+) -> ProviderInputs:
     """Find every mistake of usage before any binary is run."""
     identities = list(dict.fromkeys(map(parse_flag, flags)))
     items = [item for path in dict.fromkeys(paths) for item in items_at(path)]
@@ -36,10 +36,12 @@ def plan(
         raise InputError(f"{facts} is not a directory. Give --facts the one that holds the facts.")
     directory = meta.snapshots_directory([facts], snapshots or facts / meta.META)
     meta.read_provider_schemas(directory)
-    return Plan(directory, items, SchemaReader(items, identities, config.scan.timeout_seconds))
+    return ProviderInputs(
+        directory, items, SchemaReader(items, identities, config.scan.timeout_seconds)
+    )
 
 
-def record(plan: Plan, on_finished: Callable[[], None]) -> Summary:
+def record(plan: ProviderInputs, on_finished: Callable[[], None]) -> ProvidersSummary:
     schemas: list[ProviderSchema] = []
     failures: list[str] = []
     for item in plan.items:
@@ -58,7 +60,7 @@ def record(plan: Plan, on_finished: Callable[[], None]) -> Summary:
             merged = _merged([*(old.providers if old else ()), *schemas])
             meta.write_stored(path, ProviderSchemas(PROVIDERS_VERSION, merged))
     unused = [f"{address}@{version}" for address, version in plan.reader.unused_flags]
-    return Summary(path, _merged(schemas), list(dict.fromkeys(failures)), unused)
+    return ProvidersSummary(path, _merged(schemas), list(dict.fromkeys(failures)), unused)
 
 
 def _merged(schemas: Sequence[ProviderSchema]) -> list[ProviderSchema]:

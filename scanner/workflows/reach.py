@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from scanner.analysis.places import lineage
+from scanner.analysis.places import path_and_parents
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
 from scanner.files import MAX_FILE_BYTES
@@ -47,7 +47,7 @@ def _readers(view: RepoView, expander: Expander, changed: ChangedFiles) -> set[s
     found.update(map(_directory, changed.spellings))
     others = _other_files(view, changed)
     # A remote module may read a file whose path its caller gives it.
-    found.update(each for path in others for each in (".", *lineage(path)))
+    found.update(each for path in others for each in (".", *path_and_parents(path)))
     if others and expander.environments.entries:  # By convention, a root's files are under it.
         found.update(
             module.path

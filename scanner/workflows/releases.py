@@ -18,7 +18,7 @@ from scanner.lookups.credentials import registry_tokens
 from scanner.lookups.git_tags import remotes_of
 from scanner.lookups.run import Failure, Lookups, Result
 from scanner.lookups.wanted import Wanted, wanted_by
-from scanner.output.releases import Summary
+from scanner.output.releases import ReleasesSummary
 from scanner.scan.run import run_all
 
 _THREADS = 12
@@ -29,7 +29,7 @@ Warn = Callable[[str], None]
 Known = dict[tuple[str, str], Released]
 
 
-class Plan(NamedTuple):
+class PendingLookups(NamedTuple):
     path: Path
     known: Known
     wanted: list[Wanted]
@@ -45,7 +45,7 @@ def plan(
     refresh: bool,
     warn: Warn,
     on_duplicate: store.OnDuplicate,
-) -> Plan:
+) -> PendingLookups:
     remotes = remotes_of(config)
     wanted = wanted_by(store.read_repos(facts, on_duplicate=on_duplicate))
     # Only the config has the letter case of an alias's address.
@@ -57,10 +57,10 @@ def plan(
     fresh = {key for key, each in known.items() if not each.error and _is_within(each, max_age)}
     due = [each for each in wanted if (each.kind, each.address) not in fresh]
     lookups = Lookups(remotes, registry_tokens(warn), clock.timestamp())
-    return Plan(directory / meta.RELEASES_FILE, known, wanted, due, lookups)
+    return PendingLookups(directory / meta.RELEASES_FILE, known, wanted, due, lookups)
 
 
-def update(plan: Plan, on_finished: Callable[[], None]) -> Summary:
+def update(plan: PendingLookups, on_finished: Callable[[], None]) -> ReleasesSummary:
     results: list[Result] = []
     with contextlib.closing(run_all(plan.lookups.attempt, plan.due, _THREADS)) as finished:
         for result in finished:
@@ -77,7 +77,7 @@ def update(plan: Plan, on_finished: Callable[[], None]) -> Summary:
             plan.path, Releases(RELEASES_VERSION, clock.timestamp(), releases, passed_over)
         )
     failed = [failure.wanted for failure in failures if not failure.passed_over]
-    return Summary(
+    return ReleasesSummary(
         plan.path,
         looked_up=len(results) - len(failures),
         reused=len(plan.wanted) - len(plan.due),

@@ -33,7 +33,7 @@ _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 
 
 @dataclass(frozen=True)
-class Format:
+class JsonFormat:
     """`nullable` lets null stand for an empty list or map, as other writers have it."""
 
     name: str
@@ -59,25 +59,27 @@ def _is_explanation(document: JsonObject) -> bool:
 
 # A document has the first format that recognises it.
 FORMATS = (
-    Format("facts", Repo, SCHEMA_VERSION, _is_facts, nullable=True),
-    Format("metrics", MetricsReport, METRICS_VERSION, lambda document: "series" in document),
-    Format("history", History, HISTORY_VERSION, lambda document: "days" in document),
-    Format("run", RunReport, RUN_VERSION, lambda document: "finished_at" in document),
-    Format("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
-    Format("providers", ProviderSchemas, PROVIDERS_VERSION, lambda doc: "providers" in doc),
-    Format("impact", Impact, IMPACT_VERSION, lambda document: "calls" in document),
-    Format("provider-impact", ProviderImpact, PROVIDER_IMPACT_VERSION, lambda d: "provider" in d),
-    Format("diff", Diff, DIFF_VERSION, lambda doc: {"changes", "findings"} <= doc.keys()),
-    Format("state", StateReport, STATE_REPORT_VERSION, lambda document: "changes" in document),
-    Format("bundle", Bundle, BUNDLE_VERSION, _is_bundle, required=REQUIRED_FIELDS),
-    Format("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
-    Format("expand", Expansion, EXPANSION_VERSION, lambda document: "roots" in document),
-    Format("who-uses", Usage, USAGE_VERSION, lambda document: "uses" in document),
-    Format("query", QueryResult, QUERY_VERSION, lambda document: "columns" in document),
+    JsonFormat("facts", Repo, SCHEMA_VERSION, _is_facts, nullable=True),
+    JsonFormat("metrics", MetricsReport, METRICS_VERSION, lambda document: "series" in document),
+    JsonFormat("history", History, HISTORY_VERSION, lambda document: "days" in document),
+    JsonFormat("run", RunReport, RUN_VERSION, lambda document: "finished_at" in document),
+    JsonFormat("releases", Releases, RELEASES_VERSION, lambda document: "releases" in document),
+    JsonFormat("providers", ProviderSchemas, PROVIDERS_VERSION, lambda doc: "providers" in doc),
+    JsonFormat("impact", Impact, IMPACT_VERSION, lambda document: "calls" in document),
+    JsonFormat(
+        "provider-impact", ProviderImpact, PROVIDER_IMPACT_VERSION, lambda d: "provider" in d
+    ),
+    JsonFormat("diff", Diff, DIFF_VERSION, lambda doc: {"changes", "findings"} <= doc.keys()),
+    JsonFormat("state", StateReport, STATE_REPORT_VERSION, lambda document: "changes" in document),
+    JsonFormat("bundle", Bundle, BUNDLE_VERSION, _is_bundle, required=REQUIRED_FIELDS),
+    JsonFormat("explain", Explanation, EXPLANATION_VERSION, _is_explanation),
+    JsonFormat("expand", Expansion, EXPANSION_VERSION, lambda document: "roots" in document),
+    JsonFormat("who-uses", Usage, USAGE_VERSION, lambda document: "uses" in document),
+    JsonFormat("query", QueryResult, QUERY_VERSION, lambda document: "columns" in document),
 )
 
 
-def schema_of(format: Format) -> JsonObject:
+def schema_of(format: JsonFormat) -> JsonObject:
     definitions = msgspec.json.schema(format.type)["$defs"]
     if format.nullable:
         for definition in definitions.values():

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from scanner.analysis.changes.against_state import (
     STATE_REPORT_VERSION,
-    Comparison,
+    StateComparison,
     StateReport,
     StateSummary,
     compare_state,
 )
-from scanner.analysis.changes.root import Root, judged_by
+from scanner.analysis.changes.root import RootReporter, judged_by
 from scanner.analysis.explain.selection import Selection
 from scanner.analysis.view import RepoView
 from scanner.config import Config
@@ -30,7 +30,9 @@ def check_state(file: Path, facts: Path, repo: str, module: str, config: Config)
     return state_report(root, file, state, compare_state(root, view, state.objects))
 
 
-def state_report(root: Root, file: Path, state: State, comparison: Comparison) -> StateReport:
+def state_report(
+    root: RootReporter, file: Path, state: State, comparison: StateComparison
+) -> StateReport:
     return StateReport(
         schema_version=STATE_REPORT_VERSION,
         repo=root.repo,

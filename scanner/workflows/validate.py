@@ -18,7 +18,7 @@ from scanner.facts.store import facts_files
 from scanner.facts.values_store import SUFFIX, values_files
 from scanner.files import read_input
 from scanner.workflows.history import read_history
-from scanner.workflows.schemas import FORMATS, Format, schema_of
+from scanner.workflows.schemas import FORMATS, JsonFormat, schema_of
 from scanner.workflows.validate_instances import validate_instances
 
 MOST_PROBLEMS = 10
@@ -63,7 +63,7 @@ def _validate_file(path: Path) -> Valid:
     return Valid(path, format.name)
 
 
-def _recognise(document: object, path: Path) -> Format:
+def _recognise(document: object, path: Path) -> JsonFormat:
     if isinstance(document, dict):
         format = next((format for format in FORMATS if format.recognises(document)), None)
         if type(version := document.get("schema_version")) is int:
@@ -75,14 +75,14 @@ def _recognise(document: object, path: Path) -> Format:
     raise InputError(f"{path} is JSON but in no format of tffacts ({names}). Check the path.")
 
 
-def problems(document: object, format: Format) -> Iterator[str]:
+def problems(document: object, format: JsonFormat) -> Iterator[str]:
     """Give the JSON path and cause of each departure from the schema, quoting no value."""
     for error in _causes(_validator(format).iter_errors(document)):
         yield f"{_json_path(error, format)} {_describe(error)}"
 
 
 @cache
-def _validator(format: Format) -> Any:
+def _validator(format: JsonFormat) -> Any:
     """Build a validator that searches only the records that their own type refuses.
 
     The schema is generated from those types, and msgspec checks one many times faster.
@@ -138,7 +138,7 @@ def _causes(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
         previous = (error.validator, error.absolute_path)
 
 
-def _json_path(error: ValidationError, format: Format) -> str:
+def _json_path(error: ValidationError, format: JsonFormat) -> str:
     """Name the place. The keys of a map are the file's own text, so they are left out."""
     known = {name for record in _records(format.type) for name in record.__struct_encode_fields__}
     return "$" + "".join(

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scanner.analysis.changes.roots import other_state, other_states, pair_roots
+from scanner.analysis.changes.roots import pair_roots, state_change, state_changes_by_environment
 from scanner.analysis.environments import locking
 from scanner.analysis.findings.engine import all_findings
 from scanner.analysis.review.review import Review
@@ -154,8 +154,8 @@ def test_an_unlocked_environment_is_named_unless_all_are_unlocked(view, dev, end
 def test_a_state_changes_only_where_that_is_proved(view, before, after, expected):
     old, new = view(before), view(after)
     sides = old, old.roots[0], new, new.roots[0]
-    assert other_states(*sides) == expected
-    assert bool(other_state(*sides)) == all(expected.values())
+    assert state_changes_by_environment(*sides) == expected
+    assert bool(state_change(*sides)) == all(expected.values())
 
 
 def test_a_root_that_moves_is_known_by_any_completed_state(view):

@@ -5,14 +5,19 @@ from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
-from scanner.analysis.changes.against_state import Comparison, StateObject, compare, instances_of
+from scanner.analysis.changes.against_state import (
+    ObjectInState,
+    StateComparison,
+    compare,
+    instances_of,
+)
 from scanner.analysis.changes.environments import new_faults
 from scanner.analysis.changes.evaluated_tree import EvaluatedTree
 from scanner.analysis.changes.index import every_instance
 from scanner.analysis.changes.instance_effects import InstanceEffects
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.plan import Fate, Plan
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.plan import AddressPlan, Fate
+from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.changes.secret_keys import SecretKeys
 from scanner.analysis.changes.tree import NotAnalysable
 from scanner.analysis.places import Place
@@ -25,14 +30,14 @@ _REMOTE_FIX = (
 
 
 def compare_instances(
-    root: Root, code: EvaluatedRoot, objects: Sequence[StateObject]
-) -> Comparison:
+    root: RootReporter, code: EvaluatedRoot, objects: Sequence[ObjectInState]
+) -> StateComparison:
     """`root.is_secret` must know the secrets of the code."""
     faults = list(new_faults(root, Sides(root.environment, None, code, [], root.is_secret)))
     try:
         tree = _tree_of(code)
     except NotAnalysable as error:
-        return Comparison([*faults, root.not_analysed(error)])
+        return StateComparison([*faults, root.not_analysed(error)])
     addresses = [each.address for each in objects] + [each.address for each in tree.instances]
     secret_keys = SecretKeys(addresses, root.is_secret)
     root = with_fields(root, is_secret=secret_keys.holds)
@@ -42,7 +47,9 @@ def compare_instances(
     changes = [_reworded(each, tree) for each in changes if not _is_remote_move(each, tree)]
     if effects.plan:
         changes += _undecided(root, tree, effects.plan)
-    return Comparison([secret_keys.hidden_in(each) for each in (*faults, *changes)], shares_nothing)
+    return StateComparison(
+        [secret_keys.hidden_in(each) for each in (*faults, *changes)], shares_nothing
+    )
 
 
 def _tree_of(code: EvaluatedRoot) -> EvaluatedTree:
@@ -52,7 +59,7 @@ def _tree_of(code: EvaluatedRoot) -> EvaluatedTree:
     return EvaluatedTree(code)
 
 
-def _undecided(root: Root, tree: EvaluatedTree, plan: Plan) -> Iterator[Change]:
+def _undecided(root: RootReporter, tree: EvaluatedTree, plan: AddressPlan) -> Iterator[Change]:
     """Give each block or call whose objects are taken to stay only because it can't be listed."""
     blocks: dict[Names, Evaluated] = {}
     for found, fate, _ in plan.outcomes:

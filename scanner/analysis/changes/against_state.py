@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from scanner.analysis.changes.effects import Effects
 from scanner.analysis.changes.evaluated_tree import EvaluatedTree
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.objects import Object
-from scanner.analysis.changes.plan import Fate, Plan
-from scanner.analysis.changes.root import Root
-from scanner.analysis.changes.tree import NotAnalysable, Tree, child_of
+from scanner.analysis.changes.objects import ManagedObject
+from scanner.analysis.changes.plan import AddressPlan, Fate
+from scanner.analysis.changes.root import RootReporter
+from scanner.analysis.changes.tree import BlockTree, NotAnalysable, child_of
 from scanner.analysis.changes.unneeded import unneeded_moves
 from scanner.analysis.places import Place
 from scanner.analysis.unread import may_lack_blocks
@@ -64,7 +64,7 @@ class StateReport(Struct, frozen=True, kw_only=True):
     compares_keys: bool = False
 
 
-class StateObject(Protocol):
+class ObjectInState(Protocol):
     @property
     def address(self) -> Address: ...
     @property
@@ -73,50 +73,54 @@ class StateObject(Protocol):
     def is_tainted(self) -> bool: ...
 
 
-class Comparison(NamedTuple):
+class StateComparison(NamedTuple):
     changes: list[Change]
     shares_nothing: bool = False
 
 
 @dataclass(eq=False, slots=True)
-class _Instance(Object):
+class _StateInstance(ManagedObject):
     """It carries the state's own marks through the moves."""
 
     is_tainted: bool = False
     deposed: int = 0
 
 
-def compare_state(root: Root, repo: RepoView, objects: Iterable[StateObject]) -> Comparison:
+def compare_state(
+    root: RootReporter, repo: RepoView, objects: Iterable[ObjectInState]
+) -> StateComparison:
     try:
-        tree = Tree(_code_of(repo, root.path), repo.by_path, root.engine)
+        tree = BlockTree(_code_of(repo, root.path), repo.by_path, root.engine)
     except NotAnalysable as error:
-        return Comparison([root.not_analysed(error)])
+        return StateComparison([root.not_analysed(error)])
     instances = instances_of(objects)
     changes, shares_nothing = compare(root, tree, instances, Effects(root, instances, None, tree))
-    return Comparison([*changes, *_unscanned_calls(root, tree)], shares_nothing)
+    return StateComparison([*changes, *_unscanned_calls(root, tree)], shares_nothing)
 
 
-def compare(root: Root, tree: Tree, instances: Sequence[Object], effects: Effects) -> Comparison:
+def compare(
+    root: RootReporter, tree: BlockTree, instances: Sequence[ManagedObject], effects: Effects
+) -> StateComparison:
     changes, plan = effects.changes(), effects.plan
     if plan is None:
-        return Comparison(changes)
+        return StateComparison(changes)
     lists_instances = isinstance(tree, EvaluatedTree)
     lost = {} if lists_instances else _by_block(plan, set(Fate) - {Fate.KEPT, Fate.FORGOTTEN})
-    changes = [_in_detail(change, lost) for change in changes]
+    changes = [_with_state_details(change, lost) for change in changes]
     if _shares_nothing(plan, changes):
-        return Comparison(changes, shares_nothing=True)
+        return StateComparison(changes, shares_nothing=True)
     for kept in _by_block(plan, {Fate.KEPT}).values():
-        for change, marked in _marked(root, tree, kept):
+        for change, marked in _tainted_and_deposed(root, tree, kept):
             if lists_instances:
                 change = replace(change, instances=root.spell_all(each.origin for each in marked))
             else:
-                change = replace(change, message=f"{change.message}{_keys(marked)}")
+                change = replace(change, message=f"{change.message}{_keys_sentence(marked)}")
             changes.append(change)
     changes += unneeded_moves(root, tree, instances, effects.statements.moves, plan)
-    return Comparison(changes)
+    return StateComparison(changes)
 
 
-def _unscanned_calls(root: Root, tree: Tree) -> Iterator[Change]:
+def _unscanned_calls(root: RootReporter, tree: BlockTree) -> Iterator[Change]:
     """A scan enters no directory that is hidden, ignored or behind a symlink."""
     for block in tree.holders():
         if isinstance(call := block.item, ModuleCall) and call.source_kind == "local":
@@ -147,27 +151,27 @@ def _code_of(repo: RepoView, path: str) -> Module:
     return source
 
 
-def instances_of(objects: Iterable[StateObject]) -> list[_Instance]:
-    found: dict[Address, _Instance] = {}
+def instances_of(objects: Iterable[ObjectInState]) -> list[_StateInstance]:
+    found: dict[Address, _StateInstance] = {}
     for each in objects:
         address = each.address
-        instance = found.setdefault(address, _Instance(names_of(address), address))
+        instance = found.setdefault(address, _StateInstance(names_of(address), address))
         instance.deposed += each.is_deposed
         instance.is_tainted |= each.is_tainted and not each.is_deposed
     return list(found.values())
 
 
-def _by_block(plan: Plan, fates: set[Fate]) -> dict[str, list[_Instance]]:
-    blocks: defaultdict[Names, list[_Instance]] = defaultdict(list)
+def _by_block(plan: AddressPlan, fates: set[Fate]) -> dict[str, list[_StateInstance]]:
+    blocks: defaultdict[Names, list[_StateInstance]] = defaultdict(list)
     for found, fate, _ in plan.outcomes:
-        if fate in fates and isinstance(found, _Instance):
+        if fate in fates and isinstance(found, _StateInstance):
             blocks[found.block].append(found)
     return {".".join(names): instances for names, instances in blocks.items()}
 
 
-def _in_detail(change: Change, lost: dict[str, list[_Instance]]) -> Change:
+def _with_state_details(change: Change, lost: dict[str, list[_StateInstance]]) -> Change:
     """Add what only a real state tells."""
-    if change.action == "destroy" and (keys := _keys(lost.get(change.address, []))):
+    if change.action == "destroy" and (keys := _keys_sentence(lost.get(change.address, []))):
         return replace(change, message=f"{change.message}{keys}")
     if change.action == "create" and change.is_of_call:
         message = "The state holds nothing of this call, so any resource in it is created."
@@ -175,7 +179,7 @@ def _in_detail(change: Change, lost: dict[str, list[_Instance]]) -> Change:
     return change
 
 
-def _keys(instances: Sequence[_Instance]) -> str:
+def _keys_sentence(instances: Sequence[_StateInstance]) -> str:
     """Name instances by their keys, if they have any."""
     if not any(step.key is not None for each in instances for step in each.origin):
         return ""
@@ -187,19 +191,19 @@ def _keys(instances: Sequence[_Instance]) -> str:
     return f" {'Instances' if len(instances) > 1 else 'Instance'}: {', '.join(shown)}{more}."
 
 
-def _by_key(instance: _Instance) -> list[tuple[int, str]]:
+def _by_key(instance: _StateInstance) -> list[tuple[int, str]]:
     return [(key, "") if isinstance(key, int) else (-1, str(key)) for _, key in instance.origin]
 
 
-def _shares_nothing(plan: Plan, changes: Iterable[Change]) -> bool:
+def _shares_nothing(plan: AddressPlan, changes: Iterable[Change]) -> bool:
     """A root whose every block was renamed shares nothing either, but each has a successor."""
     is_strange = all(o.fate is Fate.UNDECLARED and not o.object.has_moved for o in plan.outcomes)
     return is_strange and any(each.action == "destroy" and not each.to for each in changes)
 
 
-def _marked(
-    root: Root, tree: Tree, kept: Sequence[_Instance]
-) -> Iterator[tuple[Change, list[_Instance]]]:
+def _tainted_and_deposed(
+    root: RootReporter, tree: BlockTree, kept: Sequence[_StateInstance]
+) -> Iterator[tuple[Change, list[_StateInstance]]]:
     """Give the tainted and deposed objects of a block, which go although the block stays."""
     names = kept[0].block
     block = (tree.path_to(names_of(kept[0].address)) or [])[-1]

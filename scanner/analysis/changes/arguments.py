@@ -5,8 +5,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from scanner.analysis.changes.sameness import Sameness
-from scanner.analysis.changes.schemas import Effect, Replaces, Schema
-from scanner.analysis.changes.verdicts import Verdict
+from scanner.analysis.changes.schemas import Effect, Replaces, ResourceSchema
+from scanner.analysis.changes.verdicts import ValueVerdict
 from scanner.facts.evaluated import KEYS, ArgumentPath, Datum, Evaluated, Hidden, plain
 from scanner.terraform.replacements import Argument
 
@@ -21,7 +21,7 @@ class Difference(NamedTuple):
     path: ArgumentPath
     before: Datum
     after: Datum
-    verdict: Verdict
+    verdict: ValueVerdict
     effect: Effect
 
     @property
@@ -29,29 +29,31 @@ class Difference(NamedTuple):
         """Whether it replaces the object, or None if that can't be told."""
         if self.effect == "update":
             return False
-        return True if self.effect == "replace" and self.verdict is Verdict.CHANGED else None
+        return True if self.effect == "replace" and self.verdict is ValueVerdict.CHANGED else None
 
 
 def differences(
     old: Evaluated, new: Evaluated, sameness: Sameness, replaces: Replaces
 ) -> list[Difference]:
-    return _Comparison(old, new, sameness, Schema(new, replaces)).of_instance()
+    return _ArgumentComparison(old, new, sameness, ResourceSchema(new, replaces)).of_instance()
 
 
-class _Comparison:
-    def __init__(self, old: Evaluated, new: Evaluated, sameness: Sameness, schema: Schema) -> None:
+class _ArgumentComparison:
+    def __init__(
+        self, old: Evaluated, new: Evaluated, sameness: Sameness, schema: ResourceSchema
+    ) -> None:
         self._old, self._new, self._sameness, self._schema = old, new, sameness, schema
 
     def of_instance(self) -> list[Difference]:
         old, new = self._old, self._new
         found = list(self._of_block((), old.arguments, new.arguments))
-        changed = {each.path[0] for each in found if each.verdict is Verdict.CHANGED}
+        changed = {each.path[0] for each in found if each.verdict is ValueVerdict.CHANGED}
         for name in sorted(old.arguments.keys() & new.arguments.keys() - changed):
             values = old.arguments[name], new.arguments[name]
             is_partly_ignored = any(each[:1] in ((), (name,)) for each in new.ignored)
             if old.has_other_type(new, name) and not is_partly_ignored:
                 effect = self._schema.entry((name,)).effect
-                found.append(Difference((name,), *values, Verdict.CHANGED, effect))
+                found.append(Difference((name,), *values, ValueVerdict.CHANGED, effect))
             elif new.kind == "managed":
                 found += self._of_marks((name,), *values)
         return found
@@ -61,10 +63,10 @@ class _Comparison:
         if self._is_ignored(path):
             return
         if _is_marked(old) != _is_marked(new):
-            yield Difference(path, old, new, Verdict.CHANGED, "update")
+            yield Difference(path, old, new, ValueVerdict.CHANGED, "update")
         elif isinstance(old, Hidden) or isinstance(new, Hidden):
             if any(self._of_marks(path, plain(old), plain(new))):
-                yield Difference(path, old, new, Verdict.CHANGED, "update")
+                yield Difference(path, old, new, ValueVerdict.CHANGED, "update")
         else:
             for key, before, after in _parts(old, new) or ():
                 yield from self._of_marks((*path, key), before, after)
@@ -82,7 +84,9 @@ class _Comparison:
         if self._is_ignored(path) or not self._verdict(path, old, new):
             return
         if isinstance(old, Hidden) or isinstance(new, Hidden):
-            yield from _as_one(path, old, new, self._of_argument(path, plain(old), plain(new)))
+            yield from _worst_for_whole_secret(
+                path, old, new, self._of_argument(path, plain(old), plain(new))
+            )
             return
         entry = self._schema.entry(path)
         if self._schema.is_as_unset(entry, old, new):
@@ -90,7 +94,7 @@ class _Comparison:
         found = self._of_set_argument(path, old, new, entry)
         if self._schema.may_hold_already(path, entry, old):
             found = (
-                each._replace(verdict=Verdict.MAYBE) if each.forces else each for each in found
+                each._replace(verdict=ValueVerdict.MAYBE) if each.forces else each for each in found
             )
         yield from found
 
@@ -105,7 +109,7 @@ class _Comparison:
             yield from self._of_blocks(path, before, after, entry)
         else:  # There is no telling which arguments change inside blocks that are unknown.
             effect: Effect = "replace" if entry.effect == "replace" else "unknown"
-            yield Difference(path, old, new, Verdict.MAYBE, effect)
+            yield Difference(path, old, new, ValueVerdict.MAYBE, effect)
 
     def _of_blocks(
         self, path: ArgumentPath, old: list[_Block], new: list[_Block], entry: Argument
@@ -121,7 +125,7 @@ class _Comparison:
             elif not self._is_ignored(place):
                 effect = "replace" if any(each.forces for each in inner) else entry.effect
                 values = dict(gone[1]) if gone else None, dict(come[1]) if come else None
-                yield Difference(place, *values, Verdict.CHANGED, effect)
+                yield Difference(place, *values, ValueVerdict.CHANGED, effect)
 
     def _without_shared(
         self, path: ArgumentPath, old: _Numbered, new: _Numbered
@@ -142,7 +146,9 @@ class _Comparison:
         if self._is_ignored(path) or not (verdict := self._verdict(path, old, new)):
             return
         if isinstance(old, Hidden) or isinstance(new, Hidden):
-            yield from _as_one(path, old, new, self._of_value(path, plain(old), plain(new), entry))
+            yield from _worst_for_whole_secret(
+                path, old, new, self._of_value(path, plain(old), plain(new), entry)
+            )
             return
         if self._schema.is_provided and None in (old, new) and isinstance(old or new, dict):
             old, new = old or {}, new or {}
@@ -153,11 +159,11 @@ class _Comparison:
             yield from self._of_value((*path, key), before, after, entry)
         for key in () if self._schema.is_provided else _null_keys_of_one(old, new):
             if not self._is_ignored((*path, key)):
-                yield Difference((*path, key), None, None, Verdict.CHANGED, entry.effect)
+                yield Difference((*path, key), None, None, ValueVerdict.CHANGED, entry.effect)
 
-    def _verdict(self, path: ArgumentPath, old: Datum, new: Datum) -> Verdict:
+    def _verdict(self, path: ArgumentPath, old: Datum, new: Datum) -> ValueVerdict:
         verdict = self._sameness.of(old, new)
-        if verdict is Verdict.CHANGED and self._schema.is_provided:
+        if verdict is ValueVerdict.CHANGED and self._schema.is_provided:
             return self._schema.as_provider_reads(path, plain(old), plain(new))
         return verdict
 
@@ -172,12 +178,12 @@ class _Comparison:
         )
 
 
-def of_values(found: Sequence[Difference]) -> list[Difference]:
+def without_key_changes(found: Sequence[Difference]) -> list[Difference]:
     """Other keys mean other instances, and say nothing of those that stay."""
     return [each for each in found if each.path[0] != KEYS]
 
 
-def _as_one(
+def _worst_for_whole_secret(
     path: ArgumentPath, old: Datum, new: Datum, inside: Iterator[Difference]
 ) -> Iterator[Difference]:
     """Not even the keys inside a secret are shown, so its gravest difference stands for all."""

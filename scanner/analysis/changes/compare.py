@@ -8,19 +8,25 @@ from scanner.analysis.changes.environments import new_faults, value_changes
 from scanner.analysis.changes.interfaces import interface_changes
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.objects import objects_of
-from scanner.analysis.changes.other_inputs import hidden_by_defaults, unpaired
-from scanner.analysis.changes.root import Root
-from scanner.analysis.changes.roots import Pair, other_state, other_states, pair_roots, pair_up
-from scanner.analysis.changes.tree import Block, NotAnalysable, Tree
+from scanner.analysis.changes.other_inputs import environments_unpaired, hidden_by_defaults
+from scanner.analysis.changes.root import RootReporter
+from scanner.analysis.changes.roots import (
+    RootPair,
+    pair_roots,
+    pair_up,
+    state_change,
+    state_changes_by_environment,
+)
+from scanner.analysis.changes.tree import BlockTree, DeclaredBlock, NotAnalysable
 from scanner.analysis.changes.upgrades import call_upgrade, lock_upgrades, requirement_upgrades
-from scanner.analysis.places import Place, lineage, place_of
+from scanner.analysis.places import Place, path_and_parents, place_of
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
 from scanner.facts.evaluated import Sides
 from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import Names
 
-Evaluate = Callable[[Pair, bool], Sequence[Sides] | None]
+Evaluate = Callable[[RootPair, bool], Sequence[Sides] | None]
 """Expands a pair of roots, or of units if told so. It gives nothing if no change reaches them.
 
 It gives None if their environments can't be paired.
@@ -28,13 +34,13 @@ It gives None if their environments can't be paired.
 
 
 def compare_repo(
-    old: RepoView, new: RepoView, rules: Root, evaluate: Evaluate | None = None
+    old: RepoView, new: RepoView, rules: RootReporter, evaluate: Evaluate | None = None
 ) -> list[Change]:
     """Both must have one name. `rules` is any root, for how changes are judged.
 
     Without `evaluate`, a root whose modules' facts are all the same is passed over.
     """
-    obstacle = _obstacle(old, new)
+    obstacle = _why_not_comparable(old, new)
     differing = [
         path for path in old.by_path | new.by_path if old.by_path.get(path) != new.by_path.get(path)
     ]
@@ -45,8 +51,8 @@ def compare_repo(
         root = replace(rules, repo=new.facts.repo, path=paths[-1])
         is_run_by_units = paths[-1] in new.run_by_terragrunt
         sides = evaluate(pair, False) if evaluate and not is_run_by_units else ()
-        changes += [unpaired(root)] if sides is None else []
-        if sides or _are_unlike(old, new) or not touched.isdisjoint(paths):
+        changes += [environments_unpaired(root)] if sides is None else []
+        if sides or _scan_settings_differ(old, new) or not touched.isdisjoint(paths):
             try:
                 if obstacle:
                     raise NotAnalysable(obstacle, Place())
@@ -63,26 +69,28 @@ def compare_repo(
     return changes
 
 
-def _are_unlike(old: RepoView, new: RepoView) -> bool:
+def _scan_settings_differ(old: RepoView, new: RepoView) -> bool:
     details = [repo.facts.details for repo in (old, new)]
     return len({each and each.scanner.settings for each in details}) > 1
 
 
-def _obstacle(old: RepoView, new: RepoView) -> str:
+def _why_not_comparable(old: RepoView, new: RepoView) -> str:
     if not (old.facts.details and new.facts.details):
         return "facts from another writer lack the moved blocks, so scan both sides with tffacts"
-    return "the two sides were scanned with unlike settings" if _are_unlike(old, new) else ""
+    return (
+        "the two sides were scanned with unlike settings" if _scan_settings_differ(old, new) else ""
+    )
 
 
 def _of_root(
-    root: Root, old: RepoView, new: RepoView, pair: Pair, sides: Sequence[Sides] | None
+    root: RootReporter, old: RepoView, new: RepoView, pair: RootPair, sides: Sequence[Sides] | None
 ) -> Iterator[Change]:
     """With `sides`, values tell what happens to objects. Without, addresses alone do."""
     before, after = pair
-    was = Tree(before, old.by_path, root.engine) if before else None
-    now = Tree(after, new.by_path, root.engine) if after else None
-    if before and after and (states := other_state(old, before, new, after)):
-        yield _repointed(root, after, *states)  # What the other state holds is unknown.
+    was = BlockTree(before, old.by_path, root.engine) if before else None
+    now = BlockTree(after, new.by_path, root.engine) if after else None
+    if before and after and (states := state_change(old, before, new, after)):
+        yield _state_changed(root, after, *states)  # What the other state holds is unknown.
     elif now:
         effects = Effects(root, objects_of(was) if was else [], was, now)
         by_values = list(_of_environments(root, old, new, pair, sides or ()))
@@ -96,30 +104,30 @@ def _of_root(
             yield from _of_directories(root, was, now)
     elif before:
         skipped = new.facts.details.skipped_dirs if new.facts.details else []
-        if not set(lineage(before.path)).isdisjoint(skipped):
+        if not set(path_and_parents(before.path)).isdisjoint(skipped):
             raise NotAnalysable("its directory was skipped", Place())
-        yield _dropped(root, before)
+        yield _root_gone(root, before)
 
 
 def _of_environments(
-    root: Root, old: RepoView, new: RepoView, pair: Pair, sides: Sequence[Sides]
+    root: RootReporter, old: RepoView, new: RepoView, pair: RootPair, sides: Sequence[Sides]
 ) -> Iterator[Change]:
     """Compare values in each environment that still has its state."""
     before, after = pair
-    states = other_states(old, before, new, after) if before and after else {}
+    states = state_changes_by_environment(old, before, new, after) if before and after else {}
     for name, change in states.items():
         if change and after:
-            yield _repointed(replace(root, environment=name), after, *change)
+            yield _state_changed(replace(root, environment=name), after, *change)
     yield from value_changes(root, [each for each in sides if not states.get(each.environment)])
 
 
-def _repointed(root: Root, after: Module, was: str, now: str) -> Change:
+def _state_changed(root: RootReporter, after: Module, was: str, now: str) -> Change:
     fix = "If this is meant, run `terraform init -migrate-state` before the next plan."
     message = f"It now points at another state: {now}, not {was}."
     return root.change("state", "error", "backend", place_of(after, "backend"), message, fix, now)
 
 
-def _dropped(root: Root, before: Module) -> Change:
+def _root_gone(root: RootReporter, before: Module) -> Change:
     place = place_of(before, "backend", "terraform")
     if before.kind == "child":
         message = "The module is gone, and nothing in the repo called it."
@@ -130,11 +138,13 @@ def _dropped(root: Root, before: Module) -> Change:
     return root.change("drop_root", "warning", "", place, message, fix)
 
 
-def _of_blocks(root: Root, was: Tree, now: Tree, effects: Effects) -> Iterator[Change]:
+def _of_blocks(
+    root: RootReporter, was: BlockTree, now: BlockTree, effects: Effects
+) -> Iterator[Change]:
     in_place = (
         (block, now.blocks[names]) for names, block in was.blocks.items() if names in now.blocks
     )
-    pairs: dict[tuple[Names, Names], tuple[Block, Block]] = {
+    pairs: dict[tuple[Names, Names], tuple[DeclaredBlock, DeclaredBlock]] = {
         (old.names, new.names): (old, new) for old, new in (*in_place, *effects.successors())
     }
     for old, new in pairs.values():
@@ -148,7 +158,7 @@ def _of_blocks(root: Root, was: Tree, now: Tree, effects: Effects) -> Iterator[C
             )
 
 
-def _of_directories(root: Root, was: Tree, now: Tree) -> Iterator[Change]:
+def _of_directories(root: RootReporter, was: BlockTree, now: BlockTree) -> Iterator[Change]:
     """A directory that a root calls twice is reported at its first call."""
     yield from lock_upgrades(root, was.modules[()], now.modules[()])
     by_path = {module.path: module for module in was.modules.values()}
@@ -164,19 +174,19 @@ def _of_directories(root: Root, was: Tree, now: Tree) -> Iterator[Change]:
 
 
 def _of_unit(
-    root: Root, old: RepoView, new: RepoView, pair: Pair, sides: Sequence[Sides]
+    root: RootReporter, old: RepoView, new: RepoView, pair: RootPair, sides: Sequence[Sides]
 ) -> Iterator[Change]:
     before, after = pair
     if any(may_lack_blocks(unit) for unit in pair if unit):
         yield root.not_analysed(NotAnalysable("its Terragrunt files could not be read", Place()))
     elif before and after:
-        if states := other_state(old, before, new, after):
-            yield _repointed(root, after, *states)
+        if states := state_change(old, before, new, after):
+            yield _state_changed(root, after, *states)
         else:
             yield from _of_environments(root, old, new, pair, sides)
         for calls in zip(before.module_calls, after.module_calls, strict=False):
             yield from call_upgrade(root, "terraform.source", *calls)
     elif before:
-        yield _dropped(root, before)
+        yield _root_gone(root, before)
     else:
         yield from value_changes(root, sides)

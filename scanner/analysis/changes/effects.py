@@ -8,12 +8,12 @@ import msgspec
 
 from scanner.analysis.changes.losses import describe_loss
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.objects import Object, coincide
-from scanner.analysis.changes.plan import Fate, Outcome, Plan, forgets, plan
+from scanner.analysis.changes.objects import ManagedObject, must_share_instance
+from scanner.analysis.changes.plan import AddressPlan, Fate, ObjectOutcome, forgets, plan
 from scanner.analysis.changes.remedies import Remedies, find_remedies
-from scanner.analysis.changes.root import Root
-from scanner.analysis.changes.statements import Moved, Statements, in_order, statements_of
-from scanner.analysis.changes.tree import Block, Tree
+from scanner.analysis.changes.root import RootReporter
+from scanner.analysis.changes.statements import Moved, Statements, in_apply_order, statements_of
+from scanner.analysis.changes.tree import BlockTree, DeclaredBlock
 from scanner.analysis.changes.validity import Rejection, rejections
 from scanner.analysis.places import Place
 from scanner.terraform.addresses import Address, Names, Step, names_of, resource_type, spell
@@ -24,7 +24,13 @@ _NO_STATEMENTS = Statements([], [], [])
 class Effects:
     """With no `old` tree, the objects are those of a real state, or of none for a new root."""
 
-    def __init__(self, root: Root, objects: Sequence[Object], old: Tree | None, new: Tree) -> None:
+    def __init__(
+        self,
+        root: RootReporter,
+        objects: Sequence[ManagedObject],
+        old: BlockTree | None,
+        new: BlockTree,
+    ) -> None:
         self._root, self._objects, self._old, self._new = root, objects, old, new
         self._before = statements_of(old) if old else _NO_STATEMENTS
         self.statements = statements_of(new)
@@ -47,7 +53,7 @@ class Effects:
         changes = self._of_blocks(self.plan, remedies)
         return [*changes, *self._removed_inside_calls(self.plan), *self._arrivals(self.plan)]
 
-    def successors(self) -> Iterator[tuple[Block, Block]]:
+    def successors(self) -> Iterator[tuple[DeclaredBlock, DeclaredBlock]]:
         """Pair each old block that holds objects with the new block that keeps them."""
         if self._old is None or self.plan is None:
             return
@@ -64,24 +70,26 @@ class Effects:
             if (each.address, each.message) not in self._known and (self._old or each.is_sure)
         ]
 
-    def _plan(self, objects: Sequence[Object], statements: Statements) -> Plan:
+    def _plan(self, objects: Sequence[ManagedObject], statements: Statements) -> AddressPlan:
         moves = [move for move in statements.moves if move.is_well_formed]
         try:
-            in_order(moves)
+            in_apply_order(moves)
         except CycleError:
             moves = []  # The old code had this cycle too, so no move has ever run.
         usable = statements._replace(moves=moves)
         return plan(objects, self._new, usable, self._root.engine, self._before.moves)
 
-    def _replan(self, objects: Sequence[Object], added: Sequence[Moved]) -> Plan | None:
+    def _replan(
+        self, objects: Sequence[ManagedObject], added: Sequence[Moved]
+    ) -> AddressPlan | None:
         statements = self.statements._replace(moves=[*self.statements.moves, *added])
         return None if self._rejections(statements) else self._plan(objects, statements)
 
-    def _of_blocks(self, plan: Plan, remedies: Remedies) -> Iterator[Change]:
+    def _of_blocks(self, plan: AddressPlan, remedies: Remedies) -> Iterator[Change]:
         for _, group in groupby(plan.outcomes, lambda outcome: outcome.object.block):
             yield from self._of_block(list(group), remedies)
 
-    def _of_block(self, outcomes: list[Outcome], remedies: Remedies) -> Iterator[Change]:
+    def _of_block(self, outcomes: list[ObjectOutcome], remedies: Remedies) -> Iterator[Change]:
         block = outcomes[0].object.block
         lost = [each for each in outcomes if each.fate not in (Fate.KEPT, Fate.FORGOTTEN)]
         sure = [each for each in outcomes if each.object.is_certain or each.object.is_picked_over]
@@ -103,7 +111,7 @@ class Effects:
                 "move", "note", ".".join(block), self._old_place(block), message
             )
 
-    def _destroy(self, outcome: Outcome, remedies: Remedies) -> Change:
+    def _destroy(self, outcome: ObjectOutcome, remedies: Remedies) -> Change:
         block = outcome.object.block
         loss = describe_loss(outcome, remedies, self._new, self._sources)
         gravity = self._gravity(outcome)
@@ -119,7 +127,7 @@ class Effects:
         paste_in = loss.moves[0].place.file if loss.moves else None
         return msgspec.structs.replace(change, paste_in=paste_in, is_template=loss.is_template)
 
-    def _gravity(self, outcome: Outcome) -> str:
+    def _gravity(self, outcome: ObjectOutcome) -> str:
         found = outcome.object
         if (now := self._new.blocks.get(names_of(found.address))) and now.is_protected:
             return "It has prevent_destroy, so the plan will fail."
@@ -140,7 +148,7 @@ class Effects:
         message = f"{message} {risk}".rstrip()
         return self._root.change("move", "note", ".".join(block), path[-1].place, message, to=to)
 
-    def _removed_inside_calls(self, planned: Plan) -> Iterator[Change]:
+    def _removed_inside_calls(self, planned: AddressPlan) -> Iterator[Change]:
         """No object stands for one resource of a remote module, so take the new block's word."""
         known = {each.names for each in self._before.removals}
         calls = {o.object.block for o in planned.outcomes if o.object.is_picked_over}
@@ -158,7 +166,7 @@ class Effects:
                         "destroy", "warning", ".".join(names), removal.place, message
                     )
 
-    def _arrivals(self, planned: Plan) -> Iterator[Change]:
+    def _arrivals(self, planned: AddressPlan) -> Iterator[Change]:
         known = {each.address for each in self._before.imports}
         created = {block.names for block in planned.created}
         imported = set()
@@ -186,9 +194,9 @@ class Effects:
         path = self._old and self._old.path_to(block)
         return path[-1].place if path else Place()
 
-    def _may_be_new(self, address: Address, planned: Plan) -> bool:
+    def _may_be_new(self, address: Address, planned: AddressPlan) -> bool:
         """An import does nothing where the state holds its target."""
         held = planned.kept.at(address)
         if self._old is None:  # A computed key is taken to be one that a real state has.
             return not any(held)
-        return not any(coincide(address, each.address) for each in held)
+        return not any(must_share_instance(address, each.address) for each in held)

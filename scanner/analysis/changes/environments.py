@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scanner.analysis.changes.evaluated_tree import EvaluatedTree
 from scanner.analysis.changes.instance_effects import InstanceEffects
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import GIVE_VALUES, Root
+from scanner.analysis.changes.root import GIVE_VALUES, RootReporter
 from scanner.analysis.changes.secret_keys import SecretKeys
 from scanner.analysis.changes.tree import NotAnalysable
 from scanner.analysis.places import Place
@@ -19,7 +19,7 @@ _MOST_EVALUATIONS = 4
 _CLASH = "# These blocks fit this environment, but not another one of the same root.\n"
 
 
-def value_changes(root: Root, all_sides: Sequence[Sides]) -> list[Change]:
+def value_changes(root: RootReporter, all_sides: Sequence[Sides]) -> list[Change]:
     changes: list[Change] = []
     compared: list[InstanceEffects] = []
     for sides in all_sides:
@@ -35,14 +35,16 @@ def value_changes(root: Root, all_sides: Sequence[Sides]) -> list[Change]:
     return changes
 
 
-def _of_environment(root: Root, sides: Sides) -> tuple[list[Change], InstanceEffects | None]:
+def _of_environment(
+    root: RootReporter, sides: Sides
+) -> tuple[list[Change], InstanceEffects | None]:
     if sides.new is None:
         message = "The environment is gone, so its objects stay and nothing manages them."
         fix = "Destroy them first, or import them elsewhere."
         return [root.change("drop_root", "warning", "", Place(), message, fix)], None
     effects = None
     try:
-        effects, new = _settled(root, sides.old, sides.new)
+        effects, new = _evaluate_until_stable(root, sides.old, sides.new)
         sides, changes = sides._replace(new=new), effects.changes()
     except NotAnalysable as error:
         changes = [root.not_analysed(error)]
@@ -55,8 +57,8 @@ def _of_environment(root: Root, sides: Sides) -> tuple[list[Change], InstanceEff
     return faults + changes, effects
 
 
-def _settled(
-    root: Root, old: EvaluatedRoot | None, new: EvaluatedRoot
+def _evaluate_until_stable(
+    root: RootReporter, old: EvaluatedRoot | None, new: EvaluatedRoot
 ) -> tuple[InstanceEffects, EvaluatedRoot]:
     """Evaluate the new code again until `ignore_changes` keeps the right values.
 
@@ -79,7 +81,7 @@ def _as_template(change: Change) -> Change:
     return replace(change, fix=_CLASH + change.fix, is_template=True)
 
 
-def new_faults(root: Root, sides: Sides) -> Iterator[Change]:
+def new_faults(root: RootReporter, sides: Sides) -> Iterator[Change]:
     """Give the problems that the old code did not have, even under another address."""
     before, after = (side.faults if side else [] for side in (sides.old, sides.new))
     known, unmoved = Counter(map(_wording, before)), {fault.message for fault in before}
@@ -89,7 +91,7 @@ def new_faults(root: Root, sides: Sides) -> Iterator[Change]:
             yield _rejection(root, fault)
 
 
-def _rejection(root: Root, fault: Fault) -> Change:
+def _rejection(root: RootReporter, fault: Fault) -> Change:
     message, place = f"Terraform rejects this: {_wording(fault)}", Place(*fault.spot)
     if fault.is_sure:
         return root.change("invalid", "error", fault.address, place, message)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from scanner.analysis.changes.index import Index
-from scanner.analysis.changes.objects import Object
-from scanner.analysis.changes.tree import Block, NotAnalysable, Tree, check_whole
+from scanner.analysis.changes.index import AddressIndex
+from scanner.analysis.changes.objects import ManagedObject
+from scanner.analysis.changes.tree import BlockTree, DeclaredBlock, NotAnalysable, check_fully_read
 from scanner.analysis.places import Place
 from scanner.facts.evaluated import Evaluated, EvaluatedRoot
 from scanner.terraform.addresses import Address, Keys, Names, names_of
 
 
-class EvaluatedTree(Tree):
+class EvaluatedTree(BlockTree):
     """Raises `NotAnalysable`."""
 
     def __init__(self, root: EvaluatedRoot) -> None:
@@ -20,21 +20,23 @@ class EvaluatedTree(Tree):
         self.root = root
         self.modules = root.modules
         self.instances = [each for each in root.instances if each.kind in ("managed", "call")]
-        self._index = Index((each.address, each) for each in self.instances)
+        self._index = AddressIndex((each.address, each) for each in self.instances)
         self._live = {names_of(each.address) for each in self.instances}
         self._live |= {names for names in root.modules if names not in root.idle}
         self.blocks = {block.names: block for at in root.modules for block in self._blocks_at(at)}
 
-    def _blocks_at(self, at: Names) -> Iterator[Block]:
+    def _blocks_at(self, at: Names) -> Iterator[DeclaredBlock]:
         module, spot = self.modules[at], self.root.sites.get(at)
         site = Place(*spot) if spot else None
-        check_whole(module, site)
+        check_fully_read(module, site)
         for resource in module.resources:
             names = (*at, f"{resource.type}.{resource.name}")
-            yield Block(names, resource, module, None, names in self._live, site)
+            yield DeclaredBlock(names, resource, module, None, names in self._live, site)
         for call in module.module_calls:
             names = (*at, f"module.{call.name}")
-            yield Block(names, call, module, self.modules.get(names), names in self._live, site)
+            yield DeclaredBlock(
+                names, call, module, self.modules.get(names), names in self._live, site
+            )
 
     def matching(self, address: Address) -> list[Evaluated]:
         """Give the instances that are, or may be, at an address or inside it."""
@@ -47,13 +49,14 @@ class EvaluatedTree(Tree):
         found = self.matching(address)
         return bool(found) if not any(each.why_undecided for each in found) else None
 
-    def objects(self) -> list[Object]:
+    def objects(self) -> list[ManagedObject]:
         """Give what applying this code leaves in a state."""
         return [
-            Object(names_of(each.address), each.address, source=each) for each in self.instances
+            ManagedObject(names_of(each.address), each.address, source=each)
+            for each in self.instances
         ]
 
 
-def is_listed(address: Address) -> bool:
+def has_known_keys(address: Address) -> bool:
     """Whether every key in an address is known."""
     return not any(isinstance(step.key, Keys) for step in address)

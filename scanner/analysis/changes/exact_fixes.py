@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from scanner.analysis.changes.evaluated_tree import EvaluatedTree, is_listed
-from scanner.analysis.changes.lots import Judged, Lots
-from scanner.analysis.changes.plan import Fate, Plan
+from scanner.analysis.changes.evaluated_tree import EvaluatedTree, has_known_keys
+from scanner.analysis.changes.lots import InstancePlan, PlannedInstance
+from scanner.analysis.changes.plan import AddressPlan, Fate
 from scanner.analysis.changes.remedies import Remedies
 from scanner.analysis.changes.schemas import Replaces
 from scanner.analysis.changes.statements import Moved
-from scanner.analysis.changes.strangers import Strangers
-from scanner.analysis.changes.twins import find_twins
-from scanner.analysis.changes.verdicts import Lot
+from scanner.analysis.changes.strangers import IdentityCheck
+from scanner.analysis.changes.twins import match_instances
+from scanner.analysis.changes.verdicts import PlannedAction
 from scanner.facts.evaluated import Evaluated
 from scanner.terraform.addresses import Address, Names, names_of
 
@@ -26,20 +26,20 @@ _Lost = dict[Evaluated, Address]
 
 class Fix(NamedTuple):
     moves: list[Moved]
-    kept: list[Judged]
+    kept: list[PlannedInstance]
     """What would become of each instance that the moves keep."""
 
 
 class Prover(NamedTuple):
     tree: EvaluatedTree
-    replan: Callable[[Sequence[Moved]], Plan | None]
+    replan: Callable[[Sequence[Moved]], AddressPlan | None]
     """Gives None if Terraform would reject the added moves."""
-    judge: Callable[[Plan], Lots]
-    strangers: Strangers
+    judge: Callable[[AddressPlan], InstancePlan]
+    strangers: IdentityCheck
     replaces: Replaces
 
 
-def exact_fixes(plan: Plan, remedies: Remedies, prover: Prover) -> dict[Names, Fix]:
+def exact_fixes(plan: AddressPlan, remedies: Remedies, prover: Prover) -> dict[Names, Fix]:
     """Take, for each block, the shortest fix among those that keep most."""
     lost = _lost(plan)
     tried: list[Moves] = []
@@ -49,19 +49,21 @@ def exact_fixes(plan: Plan, remedies: Remedies, prover: Prover) -> dict[Names, F
         if moves in tried:
             continue
         fixes = _proved(moves, lost, prover)
-        if _total_merit(fixes)[:2] == (len(lost), len(lost)) and not best:
+        if _total_score(fixes)[:2] == (len(lost), len(lost)) and not best:
             return fixes
         tried.append(moves)
         proved.append(fixes)
         for block, fix in fixes.items():
-            if block not in best or _merit(fix) > _merit(best[block]):
+            if block not in best or _score(fix) > _score(best[block]):
                 best[block] = fix
     if (mixed := {block: fix.moves for block, fix in best.items()}) not in tried:
         proved.insert(0, _proved(mixed, lost, prover))
-    return max(proved, key=_total_merit, default={})
+    return max(proved, key=_total_score, default={})
 
 
-def _proposals(plan: Plan, lost: _Lost, remedies: Remedies, prover: Prover) -> Iterator[Moves]:
+def _proposals(
+    plan: AddressPlan, lost: _Lost, remedies: Remedies, prover: Prover
+) -> Iterator[Moves]:
     """One move for each block, then for each instance of a call, then for each instance."""
     yield {
         block: remedy.moves
@@ -69,32 +71,32 @@ def _proposals(plan: Plan, lost: _Lost, remedies: Remedies, prover: Prover) -> I
         if not any(move.prefix in prover.tree.root.sites for move in remedy.moves)
     }
     lots = prover.judge(plan)
-    arrivals = (each for each in lots.judged.values() if each.lot is Lot.CREATED)
+    arrivals = (each for each in lots.judged.values() if each.lot is PlannedAction.CREATED)
     created = [
-        each.new for each in arrivals if is_listed(each.new.address) and not each.is_imported
+        each.new for each in arrivals if has_known_keys(each.new.address) and not each.is_imported
     ]
-    twins = find_twins(list(lost), created, lots, prover.strangers, prover.replaces)
+    twins = match_instances(list(lost), created, lots, prover.strangers, prover.replaces)
     for is_by_call in (True, False):
         yield _moves(twins, {old: old.address for old in twins}, is_by_call, prover.tree)
         yield _moves(twins, lost, is_by_call, prover.tree)
 
 
-def _lost(plan: Plan) -> _Lost:
+def _lost(plan: AddressPlan) -> _Lost:
     return {
         found.source: found.address
         for found, fate, _ in plan.outcomes
-        if fate in _MOVABLE and found.source and is_listed(found.source.address)
+        if fate in _MOVABLE and found.source and has_known_keys(found.source.address)
     }
 
 
-def _total_merit(fixes: dict[Names, Fix]) -> tuple[int, int, int]:
-    return *_merit(Fix([], [each for fix in fixes.values() for each in fix.kept])), len(fixes)
+def _total_score(fixes: dict[Names, Fix]) -> tuple[int, int, int]:
+    return *_score(Fix([], [each for fix in fixes.values() for each in fix.kept])), len(fixes)
 
 
-def _merit(fix: Fix) -> tuple[int, int]:
+def _score(fix: Fix) -> tuple[int, int]:
     """First the instances that are saved, then those that don't even change."""
     lots = [each.lot for each in fix.kept]
-    return len(lots) - lots.count(Lot.REPLACED), lots.count(Lot.UNCHANGED)
+    return len(lots) - lots.count(PlannedAction.REPLACED), lots.count(PlannedAction.UNCHANGED)
 
 
 def _moves(
@@ -121,12 +123,12 @@ def _proved(moves: Moves, lost: _Lost, prover: Prover) -> dict[Names, Fix]:
     plan = prover.replan(added) if added else None
     if plan is None or not _lost(plan).keys() <= lost.keys():
         return {}  # They are rejected, or would take away an instance that is safe now.
-    kept: defaultdict[Names, list[Judged]] = defaultdict(list)
+    kept: defaultdict[Names, list[PlannedInstance]] = defaultdict(list)
     misplaced = set()
     for judged in prover.judge(plan).judged.values():
         for old in filter(lost.__contains__, judged.olds):
             kept[names_of(old.address)].append(judged)
-            if judged.lot is not Lot.REPLACED and prover.strangers.are(old, judged.new):
+            if judged.lot is not PlannedAction.REPLACED and prover.strangers.are(old, judged.new):
                 misplaced.add(names_of(old.address))
     sound = (block for block in kept if moves.get(block) and block not in misplaced)
     return {block: Fix(moves[block], kept[block]) for block in sound}

@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from scanner.analysis.changes.index import Index
+from scanner.analysis.changes.index import AddressIndex
 from scanner.analysis.changes.model import Engine
-from scanner.analysis.changes.objects import Object
+from scanner.analysis.changes.objects import ManagedObject
 from scanner.analysis.changes.statements import Moved
-from scanner.analysis.changes.tree import Tree
+from scanner.analysis.changes.tree import BlockTree
 from scanner.terraform.addresses import ANY_KEY, Address, Keys, Names, Step, names_of, repetition_of
 
 
 def imply_moves(
-    objects: Sequence[Object], tree: Tree, moves: Sequence[Moved], engine: Engine
-) -> list[Object]:
+    objects: Sequence[ManagedObject], tree: BlockTree, moves: Sequence[Moved], engine: Engine
+) -> list[ManagedObject]:
     """Both tools do this for resources, and OpenTofu also for calls."""
-    named = _Named(moves)
+    named = _NamedByMoves(moves)
     # OpenTofu looks only at module instances that hold a resource of their own.
     holders = {_module_of(each.address) for each in objects} if engine == "opentofu" else set()
-    result: list[Object] = []
+    result: list[ManagedObject] = []
     for original in objects:
         address = original.address
         steps = [
@@ -37,7 +37,7 @@ def _module_of(address: Address) -> Address:
     return address if address[-1].is_call else address[:-1]
 
 
-def _count_came_or_went(tree: Tree, address: Address) -> bool:
+def _count_came_or_went(tree: BlockTree, address: Address) -> bool:
     block, key = tree.blocks.get(names_of(address)), address[-1].key
     if block is None:
         return False
@@ -46,7 +46,7 @@ def _count_came_or_went(tree: Tree, address: Address) -> bool:
     return block.repetition == "count" and key is None
 
 
-def _rekeyed(found: Object, steps: Sequence[int]) -> Iterator[Object]:
+def _rekeyed(found: ManagedObject, steps: Sequence[int]) -> Iterator[ManagedObject]:
     for index in steps:
         before, (name, key), after = (
             found.address[:index],
@@ -61,16 +61,16 @@ def _rekeyed(found: Object, steps: Sequence[int]) -> Iterator[Object]:
     yield found
 
 
-class _Named:
+class _NamedByMoves:
     """What `moved` blocks name. Any mention turns the implied move off, even an old one."""
 
     def __init__(self, moves: Sequence[Moved]) -> None:
         self._moves = moves
 
     @cached_property
-    def _modules(self) -> dict[Names, Index[Address]]:
+    def _modules(self) -> dict[Names, AddressIndex[Address]]:
         """For each block and call that is named, the module instances in which it is."""
-        modules: defaultdict[Names, Index[Address]] = defaultdict(Index)
+        modules: defaultdict[Names, AddressIndex[Address]] = defaultdict(AddressIndex)
         for end in (end for move in self._moves for end in (move.source, move.target)):
             module = _module_of(end)
             modules[names_of(end)].add(module, module)

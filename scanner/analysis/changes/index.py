@@ -18,14 +18,14 @@ def _with_any_key(name: str) -> Step:
     return Step(name, ANY_KEY)
 
 
-class Index(Generic[T]):
+class AddressIndex(Generic[T]):
     """One level for each step. Unknown keys, in an entry or in a pattern, match every key."""
 
     __slots__ = ("_below", "_here")
 
     def __init__(self, entries: Iterable[tuple[Address, T]] = ()) -> None:
         self._here: dict[T, None] = {}
-        self._below: dict[str, dict[Key, Index[T]]] = {}
+        self._below: dict[str, dict[Key, AddressIndex[T]]] = {}
         for address, item in entries:
             self.add(address, item)
 
@@ -65,15 +65,15 @@ class Index(Generic[T]):
                 if not Step(name).is_call:
                     yield from (item for child in by_key.values() for item in child._here)
 
-    def _node(self, address: Address) -> "Index[T]":
+    def _node(self, address: Address) -> "AddressIndex[T]":
         node = self
         for name, key in address:
             by_key = node._below.setdefault(name, {})
             slot = ANY_KEY if isinstance(key, Keys) else key
-            node = by_key.get(slot) or by_key.setdefault(slot, Index())
+            node = by_key.get(slot) or by_key.setdefault(slot, AddressIndex())
         return node
 
-    def _matching(self, pattern: Sequence[Step]) -> list["Index[T]"]:
+    def _matching(self, pattern: Sequence[Step]) -> list["AddressIndex[T]"]:
         nodes = [self]
         for step in pattern:
             if not (nodes := _below(nodes, step)):
@@ -81,9 +81,9 @@ class Index(Generic[T]):
         return nodes
 
 
-def _below(nodes: list[Index[T]], step: Step) -> list[Index[T]]:
+def _below(nodes: list[AddressIndex[T]], step: Step) -> list[AddressIndex[T]]:
     name, key = step
-    found: list[Index[T]] = []
+    found: list[AddressIndex[T]] = []
     for node in nodes:
         if (by_key := node._below.get(name)) is None:
             continue

@@ -8,21 +8,21 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from scanner.analysis.changes.effects import Effects
-from scanner.analysis.changes.evaluated_tree import EvaluatedTree, is_listed
+from scanner.analysis.changes.evaluated_tree import EvaluatedTree, has_known_keys
 from scanner.analysis.changes.exact_fixes import Fix, Prover, exact_fixes
 from scanner.analysis.changes.index import every_instance
-from scanner.analysis.changes.losses import pasted, shown_beside
-from scanner.analysis.changes.lots import Judged, Lots
+from scanner.analysis.changes.losses import moved_blocks_text, relative_address
+from scanner.analysis.changes.lots import InstancePlan, PlannedInstance
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.objects import Object
-from scanner.analysis.changes.plan import Fate, Outcome, Plan
+from scanner.analysis.changes.objects import ManagedObject
+from scanner.analysis.changes.plan import AddressPlan, Fate, ObjectOutcome
 from scanner.analysis.changes.remedies import Remedies
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.changes.settings import setting_changes
 from scanner.analysis.changes.statements import Moved
-from scanner.analysis.changes.strangers import Strangers, names_of_thing
+from scanner.analysis.changes.strangers import IdentityCheck, naming_arguments
 from scanner.analysis.changes.value_rows import ValueRows, forcing_names
-from scanner.analysis.changes.verdicts import Lot
+from scanner.analysis.changes.verdicts import PlannedAction
 from scanner.terraform.addresses import Names, names_of, parse_address
 
 _ROWS_BY_FATE = {"move": (Fate.KEPT,), "forget": (Fate.FORGOTTEN,)}
@@ -33,7 +33,11 @@ class InstanceEffects(Effects):
     """With no `old` tree, the objects are those of a real state, or of none for a new root."""
 
     def __init__(
-        self, root: Root, objects: Sequence[Object], old: EvaluatedTree | None, new: EvaluatedTree
+        self,
+        root: RootReporter,
+        objects: Sequence[ManagedObject],
+        old: EvaluatedTree | None,
+        new: EvaluatedTree,
     ) -> None:
         super().__init__(root, objects, old, new)
         self._was, self._now = old, new
@@ -56,7 +60,9 @@ class InstanceEffects(Effects):
             text: judged.olds[0].text
             for text, judged in self._lots.judged.items()
             if judged.new.ignored or text in self._now.root.kept_from
-            if judged.olds and judged.olds[0].kind == "managed" and judged.lot is not Lot.REPLACED
+            if judged.olds
+            and judged.olds[0].kind == "managed"
+            and judged.lot is not PlannedAction.REPLACED
         }
 
     def changes(self) -> list[Change]:
@@ -69,14 +75,16 @@ class InstanceEffects(Effects):
         return changes
 
     @cached_property
-    def _lots(self) -> Lots:
+    def _lots(self) -> InstancePlan:
         assert self.plan is not None
         return self._judge(self.plan)
 
-    def _judge(self, plan: Plan) -> Lots:
-        return Lots(self._was, self._now, plan, self.statements.imports, self._root.replaces)
+    def _judge(self, plan: AddressPlan) -> InstancePlan:
+        return InstancePlan(
+            self._was, self._now, plan, self.statements.imports, self._root.replaces
+        )
 
-    def _of_blocks(self, plan: Plan, remedies: Remedies) -> Iterator[Change]:
+    def _of_blocks(self, plan: AddressPlan, remedies: Remedies) -> Iterator[Change]:
         fixes = self._fixes(plan, remedies)
         for block, group in groupby(plan.outcomes, lambda outcome: outcome.object.block):
             outcomes = list(group)
@@ -90,29 +98,31 @@ class InstanceEffects(Effects):
                 origins = [each.object.origin for each in covered]
                 yield replace(change, instances=self._root.spell_all(origins))
 
-    def _fixes(self, plan: Plan, remedies: Remedies) -> dict[Names, Fix]:
+    def _fixes(self, plan: AddressPlan, remedies: Remedies) -> dict[Names, Fix]:
         if self._was is None or not _count_lost(plan):
             return {}
-        strangers = Strangers(self._was.instances, self._now.instances)
+        strangers = IdentityCheck(self._was.instances, self._now.instances)
         replan = partial(self._replan, self._objects)
         prover = Prover(self._now, replan, self._judge, strangers, self._root.replaces)
         return exact_fixes(plan, remedies, prover)
 
-    def _is_exact(self, lost: Sequence[Outcome], remedies: Remedies) -> bool:
+    def _is_exact(self, lost: Sequence[ObjectOutcome], remedies: Remedies) -> bool:
         """Whether the keys are known on both sides. If not, the fix for a stand-in serves."""
         remedy = remedies.likely.get(lost[0].object.block)
         target = remedy.target if remedy else ()
         there = self._now.matching(every_instance(target)) if target else []
         addresses = [*(each.object.origin for each in lost), *(each.address for each in there)]
         is_inside_call = any(len(each.address) < len(target) for each in there)
-        return all(map(is_listed, addresses)) and not is_inside_call
+        return all(map(has_known_keys, addresses)) and not is_inside_call
 
-    def _with_fix(self, outcome: Outcome, fix: Fix | None, lost: int, remedies: Remedies) -> Change:
+    def _with_fix(
+        self, outcome: ObjectOutcome, fix: Fix | None, lost: int, remedies: Remedies
+    ) -> Change:
         if fix is None:  # Where no name tells what it is, the candidates are worth showing.
-            is_named = outcome.object.source and names_of_thing(outcome.object.source)
+            is_named = outcome.object.source and naming_arguments(outcome.object.source)
             return self._destroy(outcome, Remedies({}, {} if is_named else remedies.unsure))
         change = self._destroy(outcome, Remedies({}, {}))
-        saved = [each for each in fix.kept if each.lot is not Lot.REPLACED]
+        saved = [each for each in fix.kept if each.lot is not PlannedAction.REPLACED]
         target = names_of(fix.kept[0].new.address)
         name, gravity = ".".join(target), self._gravity(outcome)
         cause = change.message.removesuffix(gravity).rstrip()
@@ -121,7 +131,7 @@ class InstanceEffects(Effects):
             why += f"since a change of {forcing_names(fix.kept)} replaces it."
             return replace(change, to=name, message=f"{cause} {why} {gravity}".rstrip())
         if target != outcome.object.block:
-            cause += f" It is likely {shown_beside(target, outcome.object.block)} now."
+            cause += f" It is likely {relative_address(target, outcome.object.block)} now."
         if len(saved) < lost:
             cause += f" The fix keeps {len(saved):,} of its {lost:,} instances."
         self.suggested += fix.moves
@@ -133,27 +143,31 @@ class InstanceEffects(Effects):
             file=place.file,
             line=place.line,
             message=f"{cause} {gravity}".rstrip(),
-            fix=pasted(fix.moves),
+            fix=moved_blocks_text(fix.moves),
             paste_in=fix.moves[0].place.file,
         )
 
-    def _with_lot(self, change: Change, moved: Sequence[Outcome]) -> Change:
+    def _with_lot(self, change: Change, moved: Sequence[ObjectOutcome]) -> Change:
         """Say that a moved object is not replaced only where its values show it."""
         arrivals = [now for each in moved for now in self._now.matching(each.object.address)]
         judged = [self._lots.judged[each.text] for each in arrivals]
         if not (self._was and judged) or any(each.why_undecided for each in judged):
             return change
         lots = {each.lot for each in judged}
-        if Lot.REPLACED in lots:
+        if PlannedAction.REPLACED in lots:
             share = "then" if len(lots) == 1 else "some of its instances are then"
             return replace(change, message=f"It is moved, and {share} replaced.")
-        message = "It is moved." if Lot.MAY_REPLACE in lots else "It is moved, and not replaced."
+        message = (
+            "It is moved."
+            if PlannedAction.MAY_REPLACE in lots
+            else "It is moved, and not replaced."
+        )
         return replace(change, message=message)
 
-    def _arrivals(self, planned: Plan) -> Iterator[Change]:
-        groups: defaultdict[tuple[Names, bool], list[Judged]] = defaultdict(list)
+    def _arrivals(self, planned: AddressPlan) -> Iterator[Change]:
+        groups: defaultdict[tuple[Names, bool], list[PlannedInstance]] = defaultdict(list)
         for judged in self._lots.judged.values():
-            if judged.lot is Lot.CREATED:
+            if judged.lot is PlannedAction.CREATED:
                 groups[names_of(judged.new.address), judged.is_imported].append(judged)
         told = set()
         for change in super()._arrivals(planned):
@@ -171,5 +185,5 @@ class InstanceEffects(Effects):
         return names_of(address) if any(each.why_undecided for each in found) else None
 
 
-def _count_lost(plan: Plan) -> int:
+def _count_lost(plan: AddressPlan) -> int:
     return sum(outcome.fate in _LOST for outcome in plan.outcomes)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.places import place_of
 from scanner.facts.model import Module
 from scanner.terraform.addresses import Names
 
 
-def interface_changes(root: Root, at: Names, old: Module, new: Module) -> Iterator[Change]:
+def interface_changes(root: RootReporter, at: Names, old: Module, new: Module) -> Iterator[Change]:
     def change(name: str, module: Module, what: str, fix: str) -> Change:
         address, place = ".".join((*at, name)), place_of(module, name)
         subject = "The module in the top directory" if new.path == "." else new.path

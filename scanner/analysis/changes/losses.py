@@ -3,10 +3,10 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from scanner.analysis.changes.plan import Fate, Outcome, fits
+from scanner.analysis.changes.plan import Fate, ObjectOutcome, key_fits_block
 from scanner.analysis.changes.remedies import BLANK_KEY, Remedies
 from scanner.analysis.changes.statements import Moved
-from scanner.analysis.changes.tree import Block, Tree
+from scanner.analysis.changes.tree import BlockTree, DeclaredBlock
 from scanner.analysis.places import Place
 from scanner.terraform.addresses import Names, Step, names_of, repetition_of, spell_in_hcl
 
@@ -29,7 +29,7 @@ class Loss(NamedTuple):
 
 
 def describe_loss(
-    outcome: Outcome, remedies: Remedies, tree: Tree, sources: Container[Names]
+    outcome: ObjectOutcome, remedies: Remedies, tree: BlockTree, sources: Container[Names]
 ) -> Loss:
     """`sources` are the blocks that `moved` blocks start from."""
     found, fate, removal = outcome
@@ -49,17 +49,21 @@ def describe_loss(
     if found.was_blocked:
         fix = "Give it a target of its own, or forget one of the two with a `removed` block."
         return Loss("Its move is skipped where the target exists already.", fix, is_accident=True)
-    cause = _rekeying(outcome, tree) if fate is Fate.REKEYED else _absence(outcome, sources)
+    cause = (
+        _why_rekeyed(outcome, tree) if fate is Fate.REKEYED else _why_undeclared(outcome, sources)
+    )
     if remedy := remedies.likely.get(found.block):
         moves, target, is_for_one = remedy
         if fate is Fate.UNDECLARED:
-            cause += f" It is likely {shown_beside(target, found.block)} now."
+            cause += f" It is likely {relative_address(target, found.block)} now."
         place = there[-1].place if (there := tree.path_to(target)) else Place()
         if not moves:
             fix = "Correct the moved blocks that name it: one more would not keep it."
             return Loss(cause, fix, place, target, is_accident=True)
         is_template = is_for_one or _has_blank_key(moves)
-        return Loss(cause, pasted(moves, is_for_one), place, target, True, moves, is_template)
+        return Loss(
+            cause, moved_blocks_text(moves, is_for_one), place, target, True, moves, is_template
+        )
     if found.block in remedies.unsure:
         return _unsure(cause, found.block, *remedies.unsure[found.block])
     if fate is Fate.REKEYED:
@@ -72,7 +76,7 @@ def describe_loss(
     return Loss(cause, _KEEP)
 
 
-def _dropped(outcome: Outcome, tree: Tree, path: Sequence[Block]) -> Loss:
+def _dropped(outcome: ObjectOutcome, tree: BlockTree, path: Sequence[DeclaredBlock]) -> Loss:
     """Blame the outermost block that no longer gives the instance's key."""
     address = outcome.object.address
     gone = (block for at, block in enumerate(path) if tree.lacks(address[: at + 1]))
@@ -82,26 +86,26 @@ def _dropped(outcome: Outcome, tree: Tree, path: Sequence[Block]) -> Loss:
     return Loss(cause, f"If it should stay, restore the {setting}.", block.place)
 
 
-def _absence(outcome: Outcome, sources: Container[Names]) -> str:
+def _why_undeclared(outcome: ObjectOutcome, sources: Container[Names]) -> str:
     found = outcome.object
     if found.has_moved:
-        target = shown_beside(names_of(found.address), found.block)
+        target = relative_address(names_of(found.address), found.block)
         return f"It is moved to {target}, which is not declared."
     if found.block in sources:
         return "It is no longer declared, and the keys in its moved block don't match it."
     return "It is no longer declared."
 
 
-def _rekeying(outcome: Outcome, tree: Tree) -> str:
+def _why_rekeyed(outcome: ObjectOutcome, tree: BlockTree) -> str:
     address = outcome.object.address
     pairs = zip(address, tree.path_to(names_of(address)) or [], strict=False)
-    step, block = next(pair for pair in pairs if not fits(*pair))
+    step, block = next(pair for pair in pairs if not key_fits_block(*pair))
     before, after = repetition_of(step.key), block.repetition
     change = f"goes from {before} to {after}" if before and after else f"gains {after}"
     return f"{step.name} {change if after else f'loses {before}'}, which changes its address."
 
 
-def shown_beside(names: Names, beside: Names) -> str:
+def relative_address(names: Names, beside: Names) -> str:
     """Leave out the calls that both lie in, so that it reads the same in every root."""
     shared = 0
     while shared < min(len(names), len(beside)) - 1 and names[shared] == beside[shared]:
@@ -113,9 +117,9 @@ def _has_blank_key(moves: Sequence[Moved]) -> bool:
     return any(step.key == BLANK_KEY for move in moves for step in (*move.old, *move.new))
 
 
-def pasted(moves: Sequence[Moved], is_for_one: bool = False) -> str:
+def moved_blocks_text(moves: Sequence[Moved], is_for_one: bool = False) -> str:
     in_several = len({move.place.file for move in moves}) > 1
-    blocks = [(f"# In {m.place.file}\n" if in_several else "") + _written(m) for m in moves]
+    blocks = [(f"# In {m.place.file}\n" if in_several else "") + _moved_block(m) for m in moves]
     note = _FOR_EACH_KEY if _has_blank_key(moves) else _FOR_ONE if is_for_one else ""
     return note + "\n\n".join(blocks)
 
@@ -123,7 +127,7 @@ def pasted(moves: Sequence[Moved], is_for_one: bool = False) -> str:
 def _unsure(
     cause: str, block: Names, move: Moved, candidates: Sequence[Names], rivals: int
 ) -> Loss:
-    shown = ", ".join(shown_beside(names, block) for names in candidates[:_MOST_CANDIDATES])
+    shown = ", ".join(relative_address(names, block) for names in candidates[:_MOST_CANDIDATES])
     more = ", ..." if len(candidates) > _MOST_CANDIDATES else ""
     message = f"{cause} It may have become {'one of ' * (len(candidates) > 1)}{shown}{more}."
     advice = "use this"
@@ -134,13 +138,13 @@ def _unsure(
     doubt = f"# The code doesn't show whether it was renamed. If so, {advice}."
     return Loss(
         message,
-        f"{doubt}\n{pasted([move])}",
+        f"{doubt}\n{moved_blocks_text([move])}",
         is_accident=rivals == len(candidates) > 1,
         moves=[move],
         is_template=True,
     )
 
 
-def _written(move: Moved) -> str:
+def _moved_block(move: Moved) -> str:
     old, new = spell_in_hcl(move.old), spell_in_hcl(move.new)
     return f"moved {{\n  from = {old}\n  to   = {new}\n}}"

@@ -5,29 +5,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scanner.analysis.changes.arguments import Difference, differences, of_values
+from scanner.analysis.changes.arguments import Difference, differences, without_key_changes
 from scanner.analysis.changes.evaluated_tree import EvaluatedTree
-from scanner.analysis.changes.index import Index
-from scanner.analysis.changes.plan import Fate, Plan
+from scanner.analysis.changes.index import AddressIndex
+from scanner.analysis.changes.plan import AddressPlan, Fate
 from scanner.analysis.changes.sameness import Sameness
 from scanner.analysis.changes.schemas import Replaces
-from scanner.analysis.changes.statements import Mention
-from scanner.analysis.changes.verdicts import Lot, Verdict
+from scanner.analysis.changes.statements import RemovedOrImport
+from scanner.analysis.changes.verdicts import PlannedAction, ValueVerdict
 from scanner.facts.evaluated import BUILT_IN_TYPE, Attribute, Datum, Evaluated, Trigger, plain
 
 # Only an update or a replacement fires a trigger. A creation does not.
 _FIRING = {
-    Lot.MAY_UPDATE: Verdict.MAYBE,
-    Lot.MAY_REPLACE: Verdict.MAYBE,
-    Lot.UPDATED: Verdict.CHANGED,
-    Lot.REPLACED: Verdict.CHANGED,
+    PlannedAction.MAY_UPDATE: ValueVerdict.MAYBE,
+    PlannedAction.MAY_REPLACE: ValueVerdict.MAYBE,
+    PlannedAction.UPDATED: ValueVerdict.CHANGED,
+    PlannedAction.REPLACED: ValueVerdict.CHANGED,
 }
 _END_OF_NAME = re.compile(r"[.\[]|$")
 
 
-class Judged(NamedTuple):
+class PlannedInstance(NamedTuple):
     new: Evaluated
-    lot: Lot
+    lot: PlannedAction
     olds: Sequence[Evaluated] = ()
     """The old instances that it continues. There are several only where keys are unknown."""
     differences: Sequence[Difference] = ()
@@ -38,31 +38,31 @@ class Judged(NamedTuple):
         return next(filter(None, (each.why_undecided for each in (self.new, *self.olds))), "")
 
     @property
-    def firing(self) -> Verdict:
+    def firing(self) -> ValueVerdict:
         """Whether it fires a trigger that names it."""
-        if self.lot is Lot.MAY_REPLACE and any(
-            each.verdict is Verdict.CHANGED for each in self.differences
+        if self.lot is PlannedAction.MAY_REPLACE and any(
+            each.verdict is ValueVerdict.CHANGED for each in self.differences
         ):
-            return Verdict.CHANGED  # It is updated at least.
-        return _FIRING.get(self.lot, Verdict.SAME)
+            return ValueVerdict.CHANGED  # It is updated at least.
+        return _FIRING.get(self.lot, ValueVerdict.SAME)
 
 
-class Lots:
+class InstancePlan:
     """With no `old` tree the objects are those of a real state, whose values are not read."""
 
     def __init__(
         self,
         old: EvaluatedTree | None,
         new: EvaluatedTree,
-        plan: Plan,
-        imports: Sequence[Mention],
+        plan: AddressPlan,
+        imports: Sequence[RemovedOrImport],
         replaces: Replaces,
     ) -> None:
         self.sameness = Sameness(old.root.instances if old else (), new.root.instances)
-        self.judged: dict[str, Judged] = {}
+        self.judged: dict[str, PlannedInstance] = {}
         self._replaces = replaces
-        self._imports = Index((each.address, each) for each in imports if not each.prefix)
-        self._olds = _continued(plan, new)
+        self._imports = AddressIndex((each.address, each) for each in imports if not each.prefix)
+        self._olds = _predecessors(plan, new)
         for now, olds in self._olds.items():
             if olds:
                 self.sameness.predecessors[now.text] = olds[0].text
@@ -75,8 +75,8 @@ class Lots:
 
     def _judge_all(self, instances: Sequence[Evaluated]) -> None:
         """Each instance comes after those that it refers to."""
-        self._blocks: defaultdict[str, list[Judged]] = defaultdict(list)
-        self._fired: dict[Trigger, Verdict] = {}
+        self._blocks: defaultdict[str, list[PlannedInstance]] = defaultdict(list)
+        self._fired: dict[Trigger, ValueVerdict] = {}
         for now in sorted(instances, key=self._olds.__contains__):
             judged = self.judged[now.text] = self._judge(now)
             if not judged.is_imported:
@@ -88,43 +88,48 @@ class Lots:
         changing = {
             address[: end.start()]
             for address, lot in self.sameness.lots.items()
-            if lot is not Lot.UNCHANGED
+            if lot is not PlannedAction.UNCHANGED
             for end in _END_OF_NAME.finditer(address)
         }
         found = {each.text for each in waiting if not changing.isdisjoint(each.waits_for)}
         return found | self.sameness.deferred
 
-    def _judge(self, now: Evaluated) -> Judged:
+    def _judge(self, now: Evaluated) -> PlannedInstance:
         if now not in self._olds:
-            return Judged(now, Lot.CREATED, is_imported=any(self._imports.at(now.address)))
+            return PlannedInstance(
+                now, PlannedAction.CREATED, is_imported=any(self._imports.at(now.address))
+            )
         if not (olds := self._olds[now]):
-            return Judged(now, Lot.UNCHANGED)
+            return PlannedInstance(now, PlannedAction.UNCHANGED)
         was = olds[0]
         if (was.kind, bool(was.why_undecided)) != (now.kind, bool(now.why_undecided)):
-            return Judged(now, Lot.MAY_UPDATE, olds)
+            return PlannedInstance(now, PlannedAction.MAY_UPDATE, olds)
         found = differences(was, now, self.sameness, self._replaces)
-        fires = max(map(self._fires, now.triggers), default=Verdict.SAME)
-        return Judged(now, _lot(now, found, fires), olds, found)
+        fires = max(map(self._fires, now.triggers), default=ValueVerdict.SAME)
+        return PlannedInstance(now, _action_for(now, found, fires), olds, found)
 
-    def _fires(self, trigger: Trigger) -> Verdict:
+    def _fires(self, trigger: Trigger) -> ValueVerdict:
         if trigger not in self._fired:
             one = self.judged.get(trigger.owner)
             targets = [one] if one else self._blocks.get(trigger.owner, [])
             verdicts = (self._has_changed(each, trigger) for each in targets)
-            self._fired[trigger] = max(verdicts, default=Verdict.SAME)
+            self._fired[trigger] = max(verdicts, default=ValueVerdict.SAME)
         return self._fired[trigger]
 
-    def _has_changed(self, target: Judged, trigger: Trigger) -> Verdict:
+    def _has_changed(self, target: PlannedInstance, trigger: Trigger) -> ValueVerdict:
         verdict = target.firing
         if verdict and trigger.path:
             was, now = target.olds[0], target.new
             argument = "input" if trigger.path[0] == "output" else str(trigger.path[0])
             if not (len(trigger.path) == 1 and was.has_other_type(now, argument)):
-                verdict = min(verdict, self.sameness.of(_at(was, trigger), _at(now, trigger)))
-        return min(verdict, Verdict.MAYBE) if target.why_undecided else verdict
+                verdict = min(
+                    verdict,
+                    self.sameness.of(_watched_value(was, trigger), _watched_value(now, trigger)),
+                )
+        return min(verdict, ValueVerdict.MAYBE) if target.why_undecided else verdict
 
 
-def _continued(plan: Plan, new: EvaluatedTree) -> dict[Evaluated, list[Evaluated]]:
+def _predecessors(plan: AddressPlan, new: EvaluatedTree) -> dict[Evaluated, list[Evaluated]]:
     """Give each new instance that has an object already, with the old instances behind that."""
     olds: defaultdict[Evaluated, dict[Evaluated | None, None]] = defaultdict(dict)
     for found, fate, _ in plan.outcomes:
@@ -133,15 +138,15 @@ def _continued(plan: Plan, new: EvaluatedTree) -> dict[Evaluated, list[Evaluated
     return {now: list(filter(None, each)) for now, each in olds.items()}
 
 
-def _lot(now: Evaluated, found: Sequence[Difference], fires: Verdict) -> Lot:
-    forces = {each.forces for each in of_values(found) if now.kind == "managed"}
-    if True in forces or fires is Verdict.CHANGED:
-        return Lot.REPLACED
-    if None in forces or fires is Verdict.MAYBE:
-        return Lot.MAY_REPLACE
-    if any(each.verdict is Verdict.CHANGED for each in found):
-        return Lot.UPDATED
-    return Lot.MAY_UPDATE if found else Lot.UNCHANGED
+def _action_for(now: Evaluated, found: Sequence[Difference], fires: ValueVerdict) -> PlannedAction:
+    forces = {each.forces for each in without_key_changes(found) if now.kind == "managed"}
+    if True in forces or fires is ValueVerdict.CHANGED:
+        return PlannedAction.REPLACED
+    if None in forces or fires is ValueVerdict.MAYBE:
+        return PlannedAction.MAY_REPLACE
+    if any(each.verdict is ValueVerdict.CHANGED for each in found):
+        return PlannedAction.UPDATED
+    return PlannedAction.MAY_UPDATE if found else PlannedAction.UNCHANGED
 
 
 def _without_last_key(instance: Evaluated) -> str:
@@ -149,7 +154,7 @@ def _without_last_key(instance: Evaluated) -> str:
     return instance.text if key is None else instance.text.rpartition(f"{name}[")[0] + name
 
 
-def _at(instance: Evaluated, trigger: Trigger) -> Datum:
+def _watched_value(instance: Evaluated, trigger: Trigger) -> Datum:
     name, *rest = trigger.path
     value = plain(instance.arguments.get(str(name)))
     if value is None:

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from scanner.analysis.changes.objects import Object, coincide, index_of
-from scanner.analysis.changes.statements import Moved, in_order
+from scanner.analysis.changes.objects import ManagedObject, index_of, must_share_instance
+from scanner.analysis.changes.statements import Moved, in_apply_order
 from scanner.terraform.addresses import ANY_KEY, Address, Keys, Step, names_of, repetition_of
 
 
 class Mover:
     """`applied` are the old code's moves: its objects have been through them already."""
 
-    def __init__(self, objects: Iterable[Object], applied: Collection[Moved] = ()) -> None:
+    def __init__(self, objects: Iterable[ManagedObject], applied: Collection[Moved] = ()) -> None:
         self.index = index_of(objects)
         self.used: list[Moved] = []
         """The moves that matched an object."""
@@ -19,15 +19,15 @@ class Mover:
         self._applied_anywhere = {(move.directory, move.old, move.new) for move in applied}
 
     def apply(self, moves: Sequence[Moved]) -> None:
-        for move in in_order(moves):
+        for move in in_apply_order(moves):
             if matched := self._matches(move):
                 self.used.append(move)
                 self._move(matched, move)
 
-    def _add(self, found: Object) -> None:
+    def _add(self, found: ManagedObject) -> None:
         self.index.add(found.address, found)
 
-    def _matches(self, move: Moved) -> list[Object]:
+    def _matches(self, move: Moved) -> list[ManagedObject]:
         source = move.source
         is_spent = (move.prefix, move.old, move.new) in self._applied_here
         candidates = [each for each in self.index.within(source) if each.has_moved or not is_spent]
@@ -44,7 +44,7 @@ class Mover:
                     matched.append(self._pick(self._split(call, source), source))
         return matched
 
-    def _split(self, whole: Object, pattern: Address) -> Object:
+    def _split(self, whole: ManagedObject, pattern: Address) -> ManagedObject:
         """Narrow an object to the instance that `pattern` names, and keep the rest beside it."""
         self.index.remove(whole.address, whole)
         for index, (wanted, (name, key)) in enumerate(zip(pattern, whole.address, strict=False)):
@@ -57,15 +57,15 @@ class Mover:
         self._add(whole)
         return whole
 
-    def _pick(self, call: Object, pattern: Address) -> Object:
+    def _pick(self, call: ManagedObject, pattern: Address) -> ManagedObject:
         """Take a move's word for what is inside a call that can't be seen into."""
         inside = pattern[len(call.address) :]
         call.is_picked_over = True
-        picked = Object(call.block + names_of(inside), call.address + inside, call.has_moved)
+        picked = ManagedObject(call.block + names_of(inside), call.address + inside, call.has_moved)
         self._add(picked)
         return picked
 
-    def _move(self, matched: list[Object], move: Moved) -> None:
+    def _move(self, matched: list[ManagedObject], move: Moved) -> None:
         for each in matched:
             self.index.remove(each.address, each)
         arrivals = [(each, _destination(each.address, move)) for each in matched]
@@ -87,14 +87,14 @@ class Mover:
         else:
             place = address[:-1]
             holders = self.index.at((*place, Step(address[-1].name, ANY_KEY)))
-        return any(coincide(place, each.address) and each.is_certain for each in holders)
+        return any(must_share_instance(place, each.address) and each.is_certain for each in holders)
 
 
 def _matches_whole(pattern: Address, address: Address) -> bool:
     return all(a.key in (ANY_KEY, b.key) for a, b in zip(pattern, address, strict=False))
 
 
-def _can_split(whole: Object, pattern: Address, trusts_keys: bool) -> bool:
+def _can_split(whole: ManagedObject, pattern: Address, trusts_keys: bool) -> bool:
     for (_, wanted), (_, key) in zip(pattern, whole.address, strict=False):
         if wanted in (ANY_KEY, key):
             continue

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from scanner.analysis.changes.index import Index
-from scanner.analysis.changes.tree import Tree
+from scanner.analysis.changes.index import AddressIndex
+from scanner.analysis.changes.tree import BlockTree
 from scanner.facts.evaluated import Evaluated
 from scanner.terraform.addresses import Address, Key, Keys, Names, Step
 
 
 @dataclass(eq=False, slots=True)
-class Object:
+class ManagedObject:
     """One instance, or through `Keys` several. At a module call it is all that the call holds."""
 
     block: Names
@@ -41,9 +41,9 @@ def _is_certain(key: Key) -> bool:
     return 0 not in key.taken if key.repetition == "count" else not key.taken
 
 
-def objects_of(tree: Tree) -> list[Object]:
+def objects_of(tree: BlockTree) -> list[ManagedObject]:
     return [
-        Object(
+        ManagedObject(
             holder.names,
             tuple(Step(b.names[-1], b.repetition and Keys(b.repetition)) for b in path),
         )
@@ -52,7 +52,7 @@ def objects_of(tree: Tree) -> list[Object]:
     ]
 
 
-def coincide(ours: Sequence[Step], theirs: Sequence[Step]) -> bool:
+def must_share_instance(ours: Sequence[Step], theirs: Sequence[Step]) -> bool:
     """Whether two addresses with the same names must share an instance."""
     return all(_same_key(a.key, b.key) for a, b in zip(ours, theirs, strict=False))
 
@@ -67,5 +67,5 @@ def _same_key(a: Key, b: Key) -> bool:
     )
 
 
-def index_of(objects: Iterable[Object]) -> Index[Object]:
-    return Index((each.address, each) for each in objects)
+def index_of(objects: Iterable[ManagedObject]) -> AddressIndex[ManagedObject]:
+    return AddressIndex((each.address, each) for each in objects)

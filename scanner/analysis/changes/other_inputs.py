@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import GIVE_VALUES, Root
+from scanner.analysis.changes.root import GIVE_VALUES, RootReporter
 from scanner.analysis.places import Place
 from scanner.facts.model import Module
 
@@ -42,7 +42,7 @@ def _overlap(address: str, other: str) -> bool:
     return f"{other}.".startswith(f"{address}.")
 
 
-def unpaired(root: Root) -> Change:
+def environments_unpaired(root: RootReporter) -> Change:
     message = (
         "It has environments on one side only, and which of them has its state is unknown. "
         "Only its blocks were compared."
@@ -50,7 +50,7 @@ def unpaired(root: Root) -> Change:
     return root.change("not_analysed", "warning", "", Place(), message, "Read its plans.")
 
 
-def redescribed(rules: Root, config_file: str) -> Change:
+def environments_changed(rules: RootReporter, config_file: str) -> Change:
     """The change says itself how its roots are run, so it could hide what it does to them."""
     message = "Its [[environments]] change, and the new code was judged by the new ones."
     fix = "Check that they match how the roots are run."

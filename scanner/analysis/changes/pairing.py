@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from scanner.analysis.changes.objects import Object, index_of
-from scanner.analysis.changes.plan import Fate, Plan, is_occupied
-from scanner.analysis.changes.tree import Block, Tree
+from scanner.analysis.changes.objects import ManagedObject, index_of
+from scanner.analysis.changes.plan import AddressPlan, Fate, is_occupied
+from scanner.analysis.changes.tree import BlockTree, DeclaredBlock
 from scanner.facts.model import ModuleCall
 from scanner.terraform.addresses import Names, Step, names_of, resource_type
 
@@ -24,7 +24,9 @@ class Pairing(NamedTuple):
     """The candidates, and how many lost blocks compete for them."""
 
 
-def pair(lost: Sequence[Object], planned: Plan, tree: Tree, old: Tree | None) -> Pairing:
+def pair(
+    lost: Sequence[ManagedObject], planned: AddressPlan, tree: BlockTree, old: BlockTree | None
+) -> Pairing:
     pairing = Pairing({}, {})
     rekeyed = index_of(each.object for each in planned.outcomes if each.fate is Fate.REKEYED)
     new_calls = [
@@ -49,22 +51,22 @@ def pair(lost: Sequence[Object], planned: Plan, tree: Tree, old: Tree | None) ->
     )
     if len(planned.created) > 1:  # One block for one is a clue in itself.
         for before, after in list(pairing.likely.items()):
-            if _is_resource(before) and _are_strangers(before, after):
+            if _is_resource(before) and _look_unrelated(before, after):
                 del pairing.likely[before]
                 pairing.unsure[before] = [after], 1
     return pairing
 
 
-def _are_strangers(before: Names, after: Names) -> bool:
+def _look_unrelated(before: Names, after: Names) -> bool:
     """Whether they are in different modules, and named for different things."""
-    if before[:-1] == after[:-1] or not (_subject(before[-1]) and _subject(after[-1])):
+    if before[:-1] == after[:-1] or not (_telling_words(before[-1]) and _telling_words(after[-1])):
         return False
-    old = {word for name in before if name not in after for word in _subject(name)}
-    new = {word for name in after if name not in before for word in _subject(name)}
+    old = {word for name in before if name not in after for word in _telling_words(name)}
+    new = {word for name in after if name not in before for word in _telling_words(name)}
     return before[-1] != after[-1] and old.isdisjoint(new)
 
 
-def _subject(name: str) -> set[str]:
+def _telling_words(name: str) -> set[str]:
     """Give the words of a label that say more than the block's type does."""
     kind, _, label = name.lower().partition(".")
     return set(_WORD.findall(label)) - set(_WORD.findall(kind)) - _PLAIN_WORDS
@@ -78,7 +80,7 @@ def _within(names: Names, calls: Container[Names]) -> bool:
     return any(names[:length] in calls for length in range(1, len(names) + 1))
 
 
-def _lost_calls(lost: Iterable[Object], tree: Tree) -> dict[Names, set[Names]]:
+def _lost_calls(lost: Iterable[ManagedObject], tree: BlockTree) -> dict[Names, set[Names]]:
     """Map each call that is gone to what was inside it."""
     contents = defaultdict(set)
     for each in lost:
@@ -90,7 +92,10 @@ def _lost_calls(lost: Iterable[Object], tree: Tree) -> dict[Names, set[Names]]:
 
 
 def _pair_by_source(
-    contents: Mapping[Names, set[Names]], new_calls: Sequence[Block], old: Tree, pairing: Pairing
+    contents: Mapping[Names, set[Names]],
+    new_calls: Sequence[DeclaredBlock],
+    old: BlockTree,
+    pairing: Pairing,
 ) -> None:
     """Outer calls go first, and take the calls inside them along."""
     new = {block.names: block for block in new_calls}
@@ -111,14 +116,14 @@ def _pair_by_source(
         )
 
 
-def _source(call: Block) -> str:
+def _source(call: DeclaredBlock) -> str:
     return call.item.address if isinstance(call.item, ModuleCall) else ""
 
 
 def _pair_by_contents(
     contents: Mapping[Names, set[Names]],
-    new_calls: Sequence[Block],
-    tree: Tree,
+    new_calls: Sequence[DeclaredBlock],
+    tree: BlockTree,
     pairing: Pairing,
     blindly: bool,
 ) -> None:

@@ -6,12 +6,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from scanner.analysis.changes.implied import imply_moves
-from scanner.analysis.changes.index import Index, every_instance
+from scanner.analysis.changes.index import AddressIndex, every_instance
 from scanner.analysis.changes.model import Engine
 from scanner.analysis.changes.moving import Mover
-from scanner.analysis.changes.objects import Object, index_of
-from scanner.analysis.changes.statements import Mention, Moved, Statements
-from scanner.analysis.changes.tree import Block, Tree
+from scanner.analysis.changes.objects import ManagedObject, index_of
+from scanner.analysis.changes.statements import Moved, RemovedOrImport, Statements
+from scanner.analysis.changes.tree import BlockTree, DeclaredBlock
 from scanner.terraform.addresses import ANY_KEY, Names, Step, names_of, repetition_of
 
 
@@ -29,31 +29,31 @@ class Fate(Enum):
     """Destroyed because its key is of the wrong kind for its block."""
 
 
-class Outcome(NamedTuple):
-    object: Object
+class ObjectOutcome(NamedTuple):
+    object: ManagedObject
     fate: Fate
-    removal: Mention | None = None
+    removal: RemovedOrImport | None = None
 
 
-class Plan(NamedTuple):
-    outcomes: list[Outcome]
-    created: list[Block]
-    kept: Index[Object]
+class AddressPlan(NamedTuple):
+    outcomes: list[ObjectOutcome]
+    created: list[DeclaredBlock]
+    kept: AddressIndex[ManagedObject]
     used_moves: list[Moved]
 
 
 def plan(
-    objects: Sequence[Object],
-    tree: Tree,
+    objects: Sequence[ManagedObject],
+    tree: BlockTree,
     statements: Statements,
     engine: Engine,
     applied: Collection[Moved] = (),
-) -> Plan:
+) -> AddressPlan:
     """The statements must be valid. `objects` are left as they are."""
     copies = [replace(each) for each in objects]
     mover = Mover(imply_moves(copies, tree, statements.moves, engine), applied)
     mover.apply(statements.moves)
-    removals: dict[Names, list[Mention]] = {}
+    removals: dict[Names, list[RemovedOrImport]] = {}
     for removal in statements.removals:
         removals.setdefault(removal.names, []).append(removal)
         for call in mover.index.above(every_instance(removal.names)):
@@ -62,40 +62,43 @@ def plan(
     outcomes.sort(key=lambda outcome: outcome.object.block)
     kept = index_of(outcome.object for outcome in outcomes if outcome.fate is Fate.KEPT)
     created = [block for block in tree.holders() if not is_occupied(kept, block.names)]
-    return Plan(outcomes, created, kept, mover.used)
+    return AddressPlan(outcomes, created, kept, mover.used)
 
 
-def is_occupied(index: Index[Object], names: Names) -> bool:
+def is_occupied(index: AddressIndex[ManagedObject], names: Names) -> bool:
     """Whether an object is at a block or inside it, or an unknown one may be."""
     pattern = every_instance(names)
     return any(index.within(pattern)) or any(index.above(pattern))
 
 
-def fits(step: Step, block: Block) -> bool:
+def key_fits_block(step: Step, block: DeclaredBlock) -> bool:
     """Whether a key is of the kind that the block gives. Which keys it gives is not known."""
     return step.key == ANY_KEY or repetition_of(step.key) == block.repetition
 
 
-def forgets(removal: Mention, engine: Engine) -> bool:
+def forgets(removal: RemovedOrImport, engine: Engine) -> bool:
     return engine == "opentofu" if removal.destroy is None else not removal.destroy
 
 
 def _outcome(
-    found: Object, tree: Tree, removals: dict[Names, list[Mention]], engine: Engine
-) -> Outcome:
+    found: ManagedObject,
+    tree: BlockTree,
+    removals: dict[Names, list[RemovedOrImport]],
+    engine: Engine,
+) -> ObjectOutcome:
     names = names_of(found.address)
     path = tree.path_to(names)
     if path is None:
         covering = [each for n in range(len(names), 0, -1) for each in removals.get(names[:n], ())]
         if keeping := next((each for each in covering if forgets(each, engine)), None):
-            return Outcome(found, Fate.FORGOTTEN, keeping)
+            return ObjectOutcome(found, Fate.FORGOTTEN, keeping)
         return (
-            Outcome(found, Fate.REMOVED, covering[0])
+            ObjectOutcome(found, Fate.REMOVED, covering[0])
             if covering
-            else Outcome(found, Fate.UNDECLARED)
+            else ObjectOutcome(found, Fate.UNDECLARED)
         )
     if not path[-1].is_live:
-        return Outcome(found, Fate.DISABLED)
-    if not all(map(fits, found.address, path)):
-        return Outcome(found, Fate.REKEYED)
-    return Outcome(found, Fate.DROPPED if tree.lacks(found.address) else Fate.KEPT)
+        return ObjectOutcome(found, Fate.DISABLED)
+    if not all(map(key_fits_block, found.address, path)):
+        return ObjectOutcome(found, Fate.REKEYED)
+    return ObjectOutcome(found, Fate.DROPPED if tree.lacks(found.address) else Fate.KEPT)

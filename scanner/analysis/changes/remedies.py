@@ -6,12 +6,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from scanner.analysis.changes.index import Index, every_instance
-from scanner.analysis.changes.objects import Object
+from scanner.analysis.changes.index import AddressIndex, every_instance
+from scanner.analysis.changes.objects import ManagedObject
 from scanner.analysis.changes.pairing import Pairing, pair
-from scanner.analysis.changes.plan import Fate, Plan, fits
+from scanner.analysis.changes.plan import AddressPlan, Fate, key_fits_block
 from scanner.analysis.changes.statements import Moved
-from scanner.analysis.changes.tree import Block, Tree
+from scanner.analysis.changes.tree import BlockTree, DeclaredBlock
 from scanner.terraform.addresses import (
     ANY_KEY,
     Address,
@@ -28,9 +28,9 @@ BLANK_KEY = "KEY"
 # A call may be renamed, then re-keyed, with a resource inside that is renamed and re-keyed too.
 _MOST_ROUNDS = 4
 
-Replan = Callable[[Sequence[Object], Sequence[Moved]], Plan | None]
+Replan = Callable[[Sequence[ManagedObject], Sequence[Moved]], AddressPlan | None]
 """Plans for these objects with these moves added, or gives None if Terraform would reject them."""
-_WithMoves = Callable[[Sequence[Moved]], Plan | None]
+_WithMoves = Callable[[Sequence[Moved]], AddressPlan | None]
 
 
 class Remedy(NamedTuple):
@@ -51,10 +51,10 @@ class Remedies(NamedTuple):
 
 
 def find_remedies(
-    objects: Sequence[Object],
-    first: Plan,
-    tree: Tree,
-    old: Tree | None,
+    objects: Sequence[ManagedObject],
+    first: AddressPlan,
+    tree: BlockTree,
+    old: BlockTree | None,
     written: Sequence[Moved],
     replan: Replan,
 ) -> Remedies:
@@ -75,13 +75,13 @@ def find_remedies(
     return remedies
 
 
-def _with_any_keys(objects: Sequence[Object], blocks: set[Names]) -> list[Object]:
+def _with_any_keys(objects: Sequence[ManagedObject], blocks: set[Names]) -> list[ManagedObject]:
     """Let one object stand for the instances of each of these blocks, as in `diff`."""
     stand_ins = dict.fromkeys(
         (each.block, tuple(map(_any_key, each.address))) for each in objects if each.block in blocks
     )
     others = [each for each in objects if each.block not in blocks]
-    return others + [Object(block, address) for block, address in stand_ins]
+    return others + [ManagedObject(block, address) for block, address in stand_ins]
 
 
 def _any_key(step: Step) -> Step:
@@ -93,14 +93,18 @@ def _has_key(address: Address) -> bool:
 
 
 def _proved(
-    first: Plan, tree: Tree, old: Tree | None, written: Sequence[Moved], replan: _WithMoves
+    first: AddressPlan,
+    tree: BlockTree,
+    old: BlockTree | None,
+    written: Sequence[Moved],
+    replan: _WithMoves,
 ) -> Remedies:
     """Moving a whole call is the shorter fix. Where that fails, move each resource by itself."""
     remedies = Remedies({}, {})
     if not _lost(first):
         return remedies
     used = set(first.used_moves)
-    arriving = Index((move.target, move) for move in written if move not in used)
+    arriving = AddressIndex((move.target, move) for move in written if move not in used)
     for is_direct in (False, True):
         attempt = _Attempt(tree, old, arriving, is_direct)
         last = attempt.run(first, replan)
@@ -117,9 +121,9 @@ def _proved(
     return remedies
 
 
-def _lost(planned: Plan) -> list[Object]:
+def _lost(planned: AddressPlan) -> list[ManagedObject]:
     """Give one object for each block and place."""
-    lost: dict[tuple[Names, Names], Object] = {}
+    lost: dict[tuple[Names, Names], ManagedObject] = {}
     for found, fate, _ in planned.outcomes:
         if fate in (Fate.UNDECLARED, Fate.REKEYED) and found.is_certain:
             lost.setdefault((found.block, names_of(found.address)), found)
@@ -128,7 +132,7 @@ def _lost(planned: Plan) -> list[Object]:
 
 class _Attempt:
     def __init__(
-        self, tree: Tree, old: Tree | None, arriving: Index[Moved], is_direct: bool
+        self, tree: BlockTree, old: BlockTree | None, arriving: AddressIndex[Moved], is_direct: bool
     ) -> None:
         self._tree, self._old, self._is_direct = tree, old, is_direct
         self._arriving = arriving
@@ -136,7 +140,7 @@ class _Attempt:
         self.proposed: dict[Names, Remedy] = {}
         self.unsure: dict[Names, tuple[Moved, list[Names], int]] = {}
 
-    def run(self, planned: Plan, replan: _WithMoves) -> Plan | None:
+    def run(self, planned: AddressPlan, replan: _WithMoves) -> AddressPlan | None:
         for _ in range(_MOST_ROUNDS):
             before = len(self._added)
             self._propose(planned)
@@ -150,7 +154,7 @@ class _Attempt:
                 self.proposed.pop(found.block, None)
         return planned
 
-    def _propose(self, planned: Plan) -> None:
+    def _propose(self, planned: AddressPlan) -> None:
         lost = [each for each in _lost(planned) if not each.was_blocked]
         undeclared = [each for each in lost if self._tree.path_to(names_of(each.address)) is None]
         pairing = pair(undeclared, planned, self._tree, self._old)
@@ -162,7 +166,7 @@ class _Attempt:
             else:
                 self._follow(found, pairing)
 
-    def _follow(self, found: Object, pairing: Pairing) -> None:
+    def _follow(self, found: ManagedObject, pairing: Pairing) -> None:
         names = names_of(found.address)
         for length in range(1, len(names) + 1):
             if successor := pairing.likely.get(names[:length]):
@@ -179,14 +183,16 @@ class _Attempt:
                 self.unsure.setdefault(found.block, (move, candidates, rivals))
                 return
 
-    def _add(self, found: Object, move: Moved, target: Names) -> None:
+    def _add(self, found: ManagedObject, move: Moved, target: Names) -> None:
         earlier = self.proposed[found.block].moves if found.block in self.proposed else []
         self.proposed[found.block] = Remedy(list(dict.fromkeys([*earlier, move])), target)
         self._added[move] = None
 
-    def _rekey(self, address: Address, path: Sequence[Block]) -> Moved:
+    def _rekey(self, address: Address, path: Sequence[DeclaredBlock]) -> Moved:
         wrong = next(
-            n for n, pair in enumerate(zip(address, path, strict=False)) if not fits(*pair)
+            n
+            for n, pair in enumerate(zip(address, path, strict=False))
+            if not key_fits_block(*pair)
         )
         moving = address if self._is_direct else address[: wrong + 1]
         return self._move(moving, names_of(moving))
@@ -196,14 +202,14 @@ class _Attempt:
         path = self._tree.path_to(target) or []
         shared = 0
         for step, block in zip(address[:-1], path[:-1], strict=False):
-            if step.name != block.names[-1] or not fits(step, block):
+            if step.name != block.names[-1] or not key_fits_block(step, block):
                 break
             shared += 1
         old = [Step(step.name, _one_key(step.key)) for step in address[shared:]]
         new = [Step(block.names[-1], _first_key(block)) for block in path[shared:]]
         # Inside a remote call nothing is known, so the steps are presumed to stay as they were.
         new += old[len(old) - len(target) + len(path) :] if len(target) > len(path) else []
-        if len(target) == len(path) and fits(address[-1], path[-1]):
+        if len(target) == len(path) and key_fits_block(address[-1], path[-1]):
             old[-1], new[-1] = Step(old[-1].name), Step(new[-1].name)
         prefix = target[:shared]
         directory = self._tree.modules[prefix].path
@@ -236,5 +242,5 @@ def _one_key(key: Key) -> Key:
     return {"count": 0, "for_each": BLANK_KEY, None: None}[key.repetition]
 
 
-def _first_key(block: Block) -> Key:
+def _first_key(block: DeclaredBlock) -> Key:
     return _one_key(Keys(block.repetition))

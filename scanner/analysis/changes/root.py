@@ -16,7 +16,7 @@ GIVE_VALUES = "Give the root's variables their values, with [[environments]] in 
 
 
 @dataclass(frozen=True)
-class Root:
+class RootReporter:
     repo: str
     path: str
     engine: Engine
@@ -67,5 +67,7 @@ class Root:
         )
 
 
-def judged_by(config: DiffConfig, repo: str = "", path: str = "") -> Root:
-    return Root(repo, path, config.engine, stateful_test(config.stateful_types), config.replaces)
+def judged_by(config: DiffConfig, repo: str = "", path: str = "") -> RootReporter:
+    return RootReporter(
+        repo, path, config.engine, stateful_test(config.stateful_types), config.replaces
+    )

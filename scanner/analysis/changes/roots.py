@@ -22,12 +22,12 @@ StateChange = tuple[str, str]
 """The old state and the new, in words."""
 
 
-class Pair(NamedTuple):
+class RootPair(NamedTuple):
     old: Module | None
     new: Module | None
 
 
-def tops(repo: RepoView) -> list[Module]:
+def top_modules(repo: RepoView) -> list[Module]:
     """Give the roots that are applied, then each other module that none of these reaches."""
     called = {c.address for m in repo.modules for c in m.module_calls if child_of(c, repo.by_path)}
     found = [m for m in repo.modules if m.path not in called or (m.kind == "root" and m.backend)]
@@ -50,28 +50,28 @@ def reached(modules: Iterable[Module], by_path: Mapping[str, Module]) -> set[str
     return paths
 
 
-def pair_roots(old: RepoView, new: RepoView) -> list[Pair]:
+def pair_roots(old: RepoView, new: RepoView) -> list[RootPair]:
     """A directory that has only gained or lost its callers is compared with itself."""
     pairs = []
-    for before, after in pair_up(old, tops(old), new, tops(new)):
+    for before, after in pair_up(old, top_modules(old), new, top_modules(new)):
         if before is None and after and (same := old.by_path.get(after.path)) and not same.backend:
             before = same
         elif after is None and before and not before.backend:
             after = new.by_path.get(before.path)
-        pairs.append(Pair(before, after))
+        pairs.append(RootPair(before, after))
     return pairs
 
 
 def pair_up(
     old: RepoView, before: Sequence[Module], new: RepoView, after: Sequence[Module]
-) -> list[Pair]:
+) -> list[RootPair]:
     """Pair by state, then by path. Roots that share a state are told apart by their paths."""
     clues: list[Callable[[RepoView, Module], Iterable[Hashable]]] = [
         lambda repo, root: [(state, root.path) for state in _states(repo, root)],
         _states,
         lambda _, root: [root.path],
     ]
-    pairs: list[Pair] = []
+    pairs: list[RootPair] = []
     for clue in clues:
         groups: defaultdict[Hashable, tuple[list[Module], list[Module]]] = defaultdict(
             lambda: ([], [])
@@ -81,11 +81,15 @@ def pair_up(
                 for key in clue(repo, root):
                     groups[key][side].append(root)
         found = _one_to_one((a[0], b[0]) for a, b in groups.values() if len(a) == len(b) == 1)
-        pairs += (Pair(*each) for each in found)
+        pairs += (RootPair(*each) for each in found)
         paired_before, paired_after = ({each[side].path for each in found} for side in (0, 1))
         before = [root for root in before if root.path not in paired_before]
         after = [root for root in after if root.path not in paired_after]
-    return [*pairs, *(Pair(root, None) for root in before), *(Pair(None, root) for root in after)]
+    return [
+        *pairs,
+        *(RootPair(root, None) for root in before),
+        *(RootPair(None, root) for root in after),
+    ]
 
 
 def _states(repo: RepoView, root: Module) -> Iterable[Hashable]:
@@ -100,16 +104,19 @@ def _one_to_one(matches: Iterable[tuple[Module, Module]]) -> list[tuple[Module, 
     return [each for (was, now), each in distinct.items() if olds[was] == news[now] == 1]
 
 
-def other_state(old: RepoView, before: Module, new: RepoView, after: Module) -> StateChange | None:
+def state_change(old: RepoView, before: Module, new: RepoView, after: Module) -> StateChange | None:
     """Name the old state and the new, if the code proves that they differ in every environment."""
-    if changes := list(other_states(old, before, new, after).values()):
+    if changes := list(state_changes_by_environment(old, before, new, after).values()):
         return changes[0] if all(changes) else None
     if _is_redirected(before) or _is_redirected(after):
         return _other_backend(before, after)
-    return _difference(_Side(old, before, as_written(before)), _Side(new, after, as_written(after)))
+    return _difference(
+        _RootInEnvironment(old, before, as_written(before)),
+        _RootInEnvironment(new, after, as_written(after)),
+    )
 
 
-def other_states(
+def state_changes_by_environment(
     old: RepoView, before: Module, new: RepoView, after: Module
 ) -> dict[str | None, StateChange | None]:
     """Name the old state and the new for each environment that both sides have.
@@ -122,7 +129,9 @@ def other_states(
         map(_is_redirected, (before, after))
     )
     return {
-        name: _difference(_Side(old, before, was[name]), _Side(new, after, now[name]))
+        name: _difference(
+            _RootInEnvironment(old, before, was[name]), _RootInEnvironment(new, after, now[name])
+        )
         if is_comparable
         else _other_backend(before, after)
         for name in now
@@ -143,13 +152,13 @@ def _by_name(root: Module) -> dict[str | None, Environment]:
     return dict.fromkeys(names, as_written(root))
 
 
-class _Side(NamedTuple):
+class _RootInEnvironment(NamedTuple):
     repo: RepoView
     root: Module
     environment: Environment
 
 
-def _difference(old: _Side, new: _Side) -> StateChange | None:
+def _difference(old: _RootInEnvironment, new: _RootInEnvironment) -> StateChange | None:
     workspaces = old.environment.workspace, new.environment.workspace
     if not all(workspaces):  # The one that is not named may be the same.
         old, new = (

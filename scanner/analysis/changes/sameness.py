@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from scanner.analysis.changes.freshness import Freshness
 from scanner.analysis.changes.random_ids import RandomIds
 from scanner.analysis.changes.texts import compare_texts, is_template
-from scanner.analysis.changes.verdicts import Lot, Verdict
+from scanner.analysis.changes.verdicts import PlannedAction, ValueVerdict
 from scanner.facts.evaluated import (
     ONE_TO_ONE,
     Attribute,
@@ -31,18 +31,18 @@ class Sameness:
         self._new = {each.text: each for each in new}
         self.predecessors: dict[str, str] = {}
         """The old address of each instance that the new code keeps."""
-        self.lots: dict[str, Lot] = {}
+        self.lots: dict[str, PlannedAction] = {}
         self.deferred: set[str] = set()
         """The data sources that are read only during apply."""
         self.forget()
 
     def forget(self) -> None:
         """Call this after changing something that has been asked about."""
-        self._verdicts: dict[tuple[Attribute | Derived, Attribute | Derived], Verdict] = {}
+        self._verdicts: dict[tuple[Attribute | Derived, Attribute | Derived], ValueVerdict] = {}
         self._freshness = Freshness(self._new, self.lots, self.deferred)
         self._random_ids = RandomIds(self._old, self._new, self.predecessors)
 
-    def of(self, old: Datum, new: Datum) -> Verdict:
+    def of(self, old: Datum, new: Datum) -> ValueVerdict:
         old, new = plain(old), plain(new)
         if isinstance(old, Attribute | Derived) and isinstance(new, Attribute | Derived):
             if (old, new) not in self._verdicts:
@@ -51,22 +51,22 @@ class Sameness:
         if isinstance(old, Attribute | Derived) or isinstance(new, Attribute | Derived):
             return self._of_unknowns(old, new)
         if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
-            return max((self.of(old[key], new[key]) for key in old), default=Verdict.SAME)
+            return max((self.of(old[key], new[key]) for key in old), default=ValueVerdict.SAME)
         if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-            return max(map(self.of, old, new), default=Verdict.SAME)
+            return max(map(self.of, old, new), default=ValueVerdict.SAME)
         is_same = old == new and isinstance(old, bool) == isinstance(new, bool)
-        return Verdict.SAME if is_same else Verdict.CHANGED
+        return ValueVerdict.SAME if is_same else ValueVerdict.CHANGED
 
-    def _of_unknowns(self, old: Datum, new: Datum) -> Verdict:
+    def _of_unknowns(self, old: Datum, new: Datum) -> ValueVerdict:
         """At least one of the two is unknown."""
         verdict = self._freshness.of(new)
-        if verdict is not Verdict.CHANGED:
+        if verdict is not ValueVerdict.CHANGED:
             verdict = max(verdict, self._of_origins(old, new))
-        if verdict is Verdict.MAYBE and self._random_ids.tell_apart(old, new):
-            return Verdict.CHANGED
+        if verdict is ValueVerdict.MAYBE and self._random_ids.tell_apart(old, new):
+            return ValueVerdict.CHANGED
         return verdict
 
-    def _of_origins(self, old: Datum, new: Datum) -> Verdict:
+    def _of_origins(self, old: Datum, new: Datum) -> ValueVerdict:
         if isinstance(new, Attribute) and copied_input(new, self._new) is not None:
             return self._of_output(old, self._new[new.owner])
         if isinstance(new, Attribute) and (verdict := self._of_attribute(old, new)) is not None:
@@ -74,25 +74,27 @@ class Sameness:
         if (copied := copied_input(old, self._old)) is not None:
             return self.of(copied, new)
         if _are_of_other_kinds(old, new) or _are_of_other_kinds(new, old):
-            return Verdict.CHANGED
+            return ValueVerdict.CHANGED
         if is_template(old) or is_template(new):
             return compare_texts(old, new, self.of)
         if not (isinstance(old, Derived) and isinstance(new, Derived)):
-            return Verdict.MAYBE
+            return ValueVerdict.MAYBE
         if (old.step, len(old.inputs)) != (new.step, len(new.inputs)):
-            return Verdict.MAYBE
-        verdict = max(map(self.of, old.inputs, new.inputs), default=Verdict.SAME)
-        return verdict if new.step in ONE_TO_ONE else min(verdict, Verdict.MAYBE)
+            return ValueVerdict.MAYBE
+        verdict = max(map(self.of, old.inputs, new.inputs), default=ValueVerdict.SAME)
+        return verdict if new.step in ONE_TO_ONE else min(verdict, ValueVerdict.MAYBE)
 
-    def _of_output(self, old: Datum, owner: Evaluated) -> Verdict:
+    def _of_output(self, old: Datum, owner: Evaluated) -> ValueVerdict:
         """That of a `terraform_data` is its `input`, but is unknown whenever that changes."""
-        given, renewal = owner.arguments["input"], Verdict.SAME
+        given, renewal = owner.arguments["input"], ValueVerdict.SAME
         if was := self._old.get(self.predecessors.get(owner.text, "")):
             is_retyped = was.has_other_type(owner, "input")
-            renewal = Verdict.CHANGED if is_retyped else self.of(was.arguments.get("input"), given)
+            renewal = (
+                ValueVerdict.CHANGED if is_retyped else self.of(was.arguments.get("input"), given)
+            )
         return max(renewal, self.of(old, given))
 
-    def _of_attribute(self, old: Datum, new: Attribute) -> Verdict | None:
+    def _of_attribute(self, old: Datum, new: Attribute) -> ValueVerdict | None:
         """Give None if knowing the instances is of no help."""
         now = (self._old if new.is_old else self._new).get(new.owner)
         predecessor = new.owner if new.is_old else self.predecessors.get(new.owner, "")
@@ -100,18 +102,18 @@ class Sameness:
             # An attribute that only the old code set keeps its value, unless its object changes.
             was = self._old.get(predecessor)
             before = was.arguments.get(new.path.removeprefix(".")) if was else None
-            is_kept = before is not None and self.lots.get(new.owner) is Lot.UNCHANGED
-            return Verdict.SAME if is_kept and old == plain(before) else None
+            is_kept = before is not None and self.lots.get(new.owner) is PlannedAction.UNCHANGED
+            return ValueVerdict.SAME if is_kept and old == plain(before) else None
         was = self._old.get(old.owner)
         if was is None or now is None or (old.path, was.kind) != (new.path, now.kind):
             return None
         if predecessor == old.owner:
-            return Verdict.SAME
+            return ValueVerdict.SAME
         if now.kind == "data":  # It finds the same, whatever it is called.
             is_same = was.type == now.type and not self.of(was.arguments, now.arguments)
-            return Verdict.SAME if is_same else None
+            return ValueVerdict.SAME if is_same else None
         is_listed = now.kind == "managed" and not (now.why_undecided or was.why_undecided)
-        return Verdict.CHANGED if is_listed and new.path in _IDENTIFIERS else None
+        return ValueVerdict.CHANGED if is_listed and new.path in _IDENTIFIERS else None
 
 
 def _are_of_other_kinds(known: Datum, unknown: Datum) -> bool:

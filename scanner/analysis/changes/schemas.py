@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Literal
 
-from scanner.analysis.changes.verdicts import Verdict
+from scanner.analysis.changes.verdicts import ValueVerdict
 from scanner.facts.evaluated import BUILT_IN_TYPE, ArgumentPath, Datum, Evaluated
 from scanner.terraform.replacements import Argument, argument_of
 
@@ -20,7 +20,7 @@ _BUILT_IN: dict[str, Effect] = {"input": "update", "triggers_replace": "replace"
 _JSON_NAMES = re.compile(r"policy|policies|json|definition|pattern|document|dashboard|schema")
 
 
-class Schema:
+class ResourceSchema:
     def __init__(self, instance: Evaluated, replaces: Replaces) -> None:
         self._type = instance.type
         self._replacing = [tuple(each.split(".")) for each in replaces.get(instance.type, ())]
@@ -60,18 +60,18 @@ class Schema:
         is_chosen = entry.is_computed and "snapshot" not in str(path[-1])
         return self.is_provided and is_chosen and (old is None or (entry.is_block and old == []))
 
-    def as_provider_reads(self, path: ArgumentPath, old: Datum, new: Datum) -> Verdict:
+    def as_provider_reads(self, path: ArgumentPath, old: Datum, new: Datum) -> ValueVerdict:
         """Judge two values that differ: a provider converts `"80"` and `80` to one type."""
         if _text(old) is None or _text(new) is None:
-            return Verdict.CHANGED
+            return ValueVerdict.CHANGED
         if _text(old) == _text(new):
-            return Verdict.SAME
+            return ValueVerdict.SAME
         if path[-1] == "location" and _as_location(old) == _as_location(new):
-            return Verdict.SAME
+            return ValueVerdict.SAME
         if isinstance(old, str) and isinstance(new, str) and _is_same_json(old, new):
             is_parsed = any(map(_JSON_NAMES.search, _names(path)))
-            return Verdict.SAME if is_parsed else Verdict.MAYBE
-        return Verdict.CHANGED
+            return ValueVerdict.SAME if is_parsed else ValueVerdict.MAYBE
+        return ValueVerdict.CHANGED
 
 
 def _names(path: ArgumentPath) -> tuple[str, ...]:

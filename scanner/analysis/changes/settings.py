@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from scanner.analysis.changes.arguments import Difference, differences
-from scanner.analysis.changes.lots import Lots
+from scanner.analysis.changes.lots import InstancePlan
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import READ_PLAN, Root
+from scanner.analysis.changes.root import READ_PLAN, RootReporter
 from scanner.analysis.changes.shown_values import shown_differences
 from scanner.analysis.places import Place
 from scanner.facts.evaluated import Evaluated, EvaluatedRoot
@@ -17,7 +17,7 @@ _TAGS = ("default_tags", "default_labels")
 
 
 def setting_changes(
-    root: Root, old: EvaluatedRoot, new: EvaluatedRoot, lots: Lots
+    root: RootReporter, old: EvaluatedRoot, new: EvaluatedRoot, lots: InstancePlan
 ) -> Iterator[Change]:
     changes: dict[str, Change] = {}  # A module's instances all have the same block.
     for was, now in _pairs(old, new, lots):
@@ -29,7 +29,7 @@ def setting_changes(
 
 
 def _pairs(
-    old: EvaluatedRoot, new: EvaluatedRoot, lots: Lots
+    old: EvaluatedRoot, new: EvaluatedRoot, lots: InstancePlan
 ) -> Iterator[tuple[Evaluated, Evaluated]]:
     """A provider's block may move to another module. With no block, a provider has no settings."""
     before, after = (
@@ -47,7 +47,7 @@ def _pairs(
             yield gone.get(name, unset), come.get(name, unset)
 
 
-def _row(root: Root, setting: Evaluated, found: Sequence[Difference]) -> Change:
+def _row(root: RootReporter, setting: Evaluated, found: Sequence[Difference]) -> Change:
     address, place = ".".join(names_of(setting.address)), Place(*setting.spot)
     if all(each.path[0] in _TAGS for each in found):
         message = "Its default tags change, which updates every resource that takes them."

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
-from scanner.analysis.changes.index import Index, every_instance
-from scanner.analysis.changes.tree import Tree, details_of
+from scanner.analysis.changes.index import AddressIndex, every_instance
+from scanner.analysis.changes.tree import BlockTree, details_of
 from scanner.analysis.places import Place
 from scanner.terraform.addresses import ANY_KEY, Address, Names, Step, names_of, parse_address
 
@@ -47,7 +47,7 @@ class Moved(NamedTuple):
         return (*every_instance(self.prefix), *relative[:-1], last)
 
 
-class Mention(NamedTuple):
+class RemovedOrImport(NamedTuple):
     """A `removed` or `import` block. `destroy` is None where it is unset."""
 
     prefix: Names
@@ -62,11 +62,11 @@ class Mention(NamedTuple):
 
 class Statements(NamedTuple):
     moves: list[Moved]
-    removals: list[Mention]
-    imports: list[Mention]
+    removals: list[RemovedOrImport]
+    imports: list[RemovedOrImport]
 
 
-def statements_of(tree: Tree) -> Statements:
+def statements_of(tree: BlockTree) -> Statements:
     found = Statements([], [], [])
     for prefix, module in tree.modules.items():
         details = details_of(module)
@@ -78,11 +78,13 @@ def statements_of(tree: Tree) -> Statements:
         for removal in details.removed:
             if address := _managed(removal.from_):
                 place = Place(removal.file, removal.line)
-                found.removals.append(Mention(prefix, address, place, removal.destroy))
+                found.removals.append(RemovedOrImport(prefix, address, place, removal.destroy))
         for imported in details.imports:
             if address := _managed(imported.to):
                 place = Place(imported.file, imported.line)
-                found.imports.append(Mention(prefix, tuple(map(_imported_step, address)), place))
+                found.imports.append(
+                    RemovedOrImport(prefix, tuple(map(_imported_step, address)), place)
+                )
     return found
 
 
@@ -98,17 +100,17 @@ def _managed(text: str) -> Address | None:
     return address if address and not address[-1].name.startswith("data.") else None
 
 
-def in_order(moves: Sequence[Moved]) -> list[Moved]:
+def in_apply_order(moves: Sequence[Moved]) -> list[Moved]:
     """Give the order in which Terraform applies them. Raises `CycleError`, listing indexes.
 
     A move follows one that delivers its source, or delivers what either of its ends lies in. It
     precedes one that takes away what either of its ends lies in.
     """
-    return _in_order(tuple(moves))
+    return _in_apply_order(tuple(moves))
 
 
 @functools.lru_cache(maxsize=1)  # Checking moves and applying them ask one after the other.
-def _in_order(moves: tuple[Moved, ...]) -> list[Moved]:
+def _in_apply_order(moves: tuple[Moved, ...]) -> list[Moved]:
     sources, targets = [move.source for move in moves], [move.target for move in moves]
     by_source, by_target = _Ends(sources), _Ends(targets)
     order: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(range(len(moves)), ()))
@@ -138,7 +140,7 @@ class _Ends:
 
     def __init__(self, ends: Sequence[Address]) -> None:
         self._ends = ends
-        self._index = Index((end, n) for n, end in enumerate(ends))
+        self._index = AddressIndex((end, n) for n, end in enumerate(ends))
 
     def same(self, end: Address) -> Iterator[int]:
         """A call chains with its own instances, and a resource does not."""

@@ -19,7 +19,7 @@ _NAMING = {
 _WORD = re.compile(r"[^\W_]+")
 
 
-class Strangers:
+class IdentityCheck:
     def __init__(self, old: Iterable[Evaluated], new: Iterable[Evaluated]) -> None:
         self._old, self._new = _named_by_module(old), _named_by_module(new)
         self._modules: dict[tuple[Address, Address], bool] = {}
@@ -42,20 +42,20 @@ class Strangers:
 def _named_by_module(instances: Iterable[Evaluated]) -> dict[Address, dict[Address, Evaluated]]:
     """Give, for each module instance, what is inside it at any depth and has a name."""
     found: defaultdict[Address, dict[Address, Evaluated]] = defaultdict(dict)
-    for each in filter(names_of_thing, instances):
+    for each in filter(naming_arguments, instances):
         for length in range(1, len(each.address)):
             found[each.address[:length]][each.address[length:]] = each
     return found
 
 
-def names_of_thing(instance: Evaluated) -> dict[str, str]:
+def naming_arguments(instance: Evaluated) -> dict[str, str]:
     arguments = instance.arguments
     values = ((name, plain(arguments[name])) for name in _NAMING & arguments.keys())
     return {name: value for name, value in values if isinstance(value, str) and value}
 
 
 def _have_other_names(old: Evaluated, new: Evaluated) -> bool:
-    before, after = names_of_thing(old), names_of_thing(new)
+    before, after = naming_arguments(old), naming_arguments(new)
     return any(before[name] != after[name] for name in before.keys() & after.keys())
 
 
@@ -63,7 +63,7 @@ def keys_of(address: Address) -> tuple[str | int, ...]:
     return tuple(step.key for step in address if isinstance(step.key, str | int))
 
 
-def explains_keys(old: Evaluated, new: Evaluated) -> bool:
+def keys_correspond(old: Evaluated, new: Evaluated) -> bool:
     """Whether two keys mean the same: they are alike, or one is in the other's values.
 
     A password for "ann" and one for "bob" have the same values, and nothing shows that.

@@ -3,31 +3,31 @@
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from scanner.analysis.changes.verdicts import Verdict
+from scanner.analysis.changes.verdicts import ValueVerdict
 from scanner.facts.evaluated import Datum, Derived, plain
 
-Compare = Callable[[Datum, Datum], Verdict]
+Compare = Callable[[Datum, Datum], ValueVerdict]
 
 
 def is_template(value: Datum) -> bool:
     return isinstance(value, Derived) and value.step == "template"
 
 
-def compare_texts(old: Datum, new: Datum, compare: Compare) -> Verdict:
+def compare_texts(old: Datum, new: Datum, compare: Compare) -> ValueVerdict:
     """Take off what both start and end with. What is left tells."""
     before, after = _pieces(old), _pieces(new)
     for end in (0, -1):
         while before and after and _take_shared(before, after, end, compare):
             pass
         if before and after and isinstance(before[end], str) and isinstance(after[end], str):
-            return Verdict.CHANGED
+            return ValueVerdict.CHANGED
     if len(before) == len(after) == 1:
         return compare(before[0], after[0])
     if before and after:
-        return Verdict.MAYBE
+        return ValueVerdict.MAYBE
     if any(isinstance(piece, str) for piece in before + after):
-        return Verdict.CHANGED
-    return Verdict.MAYBE if before or after else Verdict.SAME
+        return ValueVerdict.CHANGED
+    return ValueVerdict.MAYBE if before or after else ValueVerdict.SAME
 
 
 def _pieces(value: Datum) -> list[Datum]:

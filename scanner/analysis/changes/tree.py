@@ -25,7 +25,7 @@ class NotAnalysable(Exception):
         self.place = place
 
 
-class Block(NamedTuple):
+class DeclaredBlock(NamedTuple):
     """A resource or a module call, at one address."""
 
     names: Names
@@ -61,12 +61,12 @@ class Block(NamedTuple):
         return place_of(self.module, self.names[-1])
 
 
-class Tree:
+class BlockTree:
     """Raises `NotAnalysable`."""
 
     def __init__(self, root: Module, by_path: Mapping[str, Module], engine: Engine) -> None:
-        _measure(root, by_path, engine, {}, {})
-        self.blocks: dict[Names, Block] = {}
+        _size_and_depth(root, by_path, engine, {}, {})
+        self.blocks: dict[Names, DeclaredBlock] = {}
         self.modules: dict[Names, Module] = {}
         """The root at `()`, and each local module at the names of its call."""
         self._expand((), root, by_path, True)
@@ -79,15 +79,15 @@ class Tree:
         for resource in module.resources:
             names = (*at, f"{resource.type}.{resource.name}")
             live = is_live and names[-1] not in disabled
-            self.blocks[names] = Block(names, resource, module, None, live)
+            self.blocks[names] = DeclaredBlock(names, resource, module, None, live)
         for call in module.module_calls:
             names, child = (*at, f"module.{call.name}"), child_of(call, by_path)
             live = is_live and names[-1] not in disabled
-            self.blocks[names] = Block(names, call, module, child, live)
+            self.blocks[names] = DeclaredBlock(names, call, module, child, live)
             if child:
                 self._expand(names, child, by_path, live)
 
-    def path_to(self, names: Names) -> list[Block] | None:
+    def path_to(self, names: Names) -> list[DeclaredBlock] | None:
         """Give the block of each step, up to a call whose inside is unknown. None if undeclared."""
         if not names:
             return []
@@ -100,7 +100,7 @@ class Tree:
         return self._paths[names]
 
     @cached_property
-    def _paths(self) -> dict[Names, list[Block] | None]:
+    def _paths(self) -> dict[Names, list[DeclaredBlock] | None]:
         return {}
 
     def lacks(self, address: Address) -> bool:
@@ -111,7 +111,7 @@ class Tree:
         """Whether any instance is at an address or inside it. None if the keys are unknown."""
         return None
 
-    def holders(self) -> Iterator[Block]:
+    def holders(self) -> Iterator[DeclaredBlock]:
         """Give the blocks that hold objects: resources, and calls whose inside is unknown."""
         return (block for block in self.blocks.values() if block.is_live and not block.child)
 
@@ -124,21 +124,23 @@ def child_of(call: ModuleCall, by_path: Mapping[str, Module]) -> Module | None:
     return by_path.get(call.address) if call.source_kind == "local" else None
 
 
-def check_whole(module: Module, site: Place | None = None, engine: Engine = "opentofu") -> None:
+def check_fully_read(
+    module: Module, site: Place | None = None, engine: Engine = "opentofu"
+) -> None:
     """Terraform ignores `.tofu` files, so it is no loss that they were not read."""
     damage = damage_to(module)
     if engine == "terraform":
-        damage = [each for each in damage if not _is_unread_twin(each)]
+        damage = [each for each in damage if not _is_skipped_tofu_file(each)]
     if damage:
         first = min(damage, key=lambda each: (each.severity != "error", each.line))
         raise NotAnalysable("a file could not be read whole", site or place_at(first))
 
 
-def _is_unread_twin(damage: Diagnostic) -> bool:
+def _is_skipped_tofu_file(damage: Diagnostic) -> bool:
     return damage.severity == "warning" and damage.file.endswith(OPENTOFU_SUFFIXES)
 
 
-def _measure(
+def _size_and_depth(
     module: Module,
     by_path: Mapping[str, Module],
     engine: Engine,
@@ -148,7 +150,7 @@ def _measure(
     """Give a tree's size and depth from those of its directories, before any is expanded."""
     if module.path in known:
         return known[module.path]
-    check_whole(module, engine=engine)
+    check_fully_read(module, engine=engine)
     details = details_of(module)
     size = len(module.resources) + len(details.moves) + len(details.removed) + len(details.imports)
     depth = 0
@@ -163,7 +165,7 @@ def _measure(
         if len(callers) > MAX_DEPTH:
             raise too_deep
         inner_size, inner_depth = (
-            _measure(child, by_path, engine, known, callers) if child else (0, 0)
+            _size_and_depth(child, by_path, engine, known, callers) if child else (0, 0)
         )
         size, depth = size + 1 + inner_size, max(depth, 1 + inner_depth)
         if depth > MAX_DEPTH:

@@ -6,10 +6,15 @@ from itertools import product
 from typing import NamedTuple
 
 from scanner.analysis.changes.arguments import differences
-from scanner.analysis.changes.lots import Lots
+from scanner.analysis.changes.lots import InstancePlan
 from scanner.analysis.changes.schemas import Replaces
-from scanner.analysis.changes.strangers import Strangers, explains_keys, keys_of, names_of_thing
-from scanner.analysis.changes.verdicts import Lot
+from scanner.analysis.changes.strangers import (
+    IdentityCheck,
+    keys_correspond,
+    keys_of,
+    naming_arguments,
+)
+from scanner.analysis.changes.verdicts import PlannedAction
 from scanner.facts.evaluated import Attribute, Datum, Derived, Evaluated, parts_of, plain
 from scanner.terraform.addresses import names_of
 
@@ -28,29 +33,31 @@ class _Clue(NamedTuple):
     """Whether all their values must be the same."""
 
 
-def find_twins(
+def match_instances(
     lost: Sequence[Evaluated],
     created: Sequence[Evaluated],
-    lots: Lots,
-    strangers: Strangers,
+    lots: InstancePlan,
+    strangers: IdentityCheck,
     replaces: Replaces,
 ) -> dict[Evaluated, Evaluated]:
     """`created` is in the order of references. `lots.sameness` learns each pair that is found."""
-    return _Finder(lost, created, lots, strangers, replaces).run()
+    return _Matcher(lost, created, lots, strangers, replaces).run()
 
 
-class _Finder:
+class _Matcher:
     def __init__(
         self,
         lost: Sequence[Evaluated],
         created: Sequence[Evaluated],
-        lots: Lots,
-        strangers: Strangers,
+        lots: InstancePlan,
+        strangers: IdentityCheck,
         replaces: Replaces,
     ) -> None:
         self._lost, self._created = lost, created
         self._sameness, self._strangers, self._replaces = lots.sameness, strangers, replaces
-        self._looks = {each: (_kind(each), _known(each.arguments)) for each in (*lost, *created)}
+        self._looks = {
+            each: (_kind(each), _known_values(each.arguments)) for each in (*lost, *created)
+        }
         self._staying = [old for each in lots.judged.values() for old in each.olds]
         self._twins: dict[Evaluated, Evaluated] = {}
         self._taken: set[Evaluated] = set()
@@ -89,8 +96,8 @@ class _Finder:
         for old, new in pairs:
             block = names_of(old.address)
             is_whole_rekey = singled_out[block] > 1 and block not in staying
-            is_named = names_of_thing(old) and names[_name_in_block(old)] == 1
-            if is_whole_rekey or is_named or explains_keys(old, new):
+            is_named = naming_arguments(old) and names[_name_in_block(old)] == 1
+            if is_whole_rekey or is_named or keys_correspond(old, new):
                 found[keys_of(old.address)].add(keys_of(new.address))
         return found
 
@@ -106,7 +113,7 @@ class _Finder:
             return next(iter(found)) if len(found) == 1 else keys(old)
 
         def named(instance: Evaluated) -> Hashable:
-            return _kind(instance), frozenset(names_of_thing(instance).items()) or instance
+            return _kind(instance), frozenset(naming_arguments(instance).items()) or instance
 
         return [
             _Clue(lambda old: (looks(old), learnt(old)), lambda new: (looks(new), keys(new))),
@@ -142,7 +149,7 @@ class _Finder:
         if any(is_exact or each.forces for each in found) or len(found) * 2 > _size(new.arguments):
             return None
         is_learnt = keys_of(new.address) in self._new_keys.get(keys_of(old.address), ())
-        if not (is_learnt or explains_keys(old, new)):
+        if not (is_learnt or keys_correspond(old, new)):
             return None
         return len(found), len({*names_of(old.address)} ^ {*names_of(new.address)})
 
@@ -150,7 +157,7 @@ class _Finder:
         self._twins[old] = new
         self._taken.add(new)
         self._sameness.predecessors[new.text] = old.text
-        self._sameness.lots[new.text] = Lot.UNCHANGED
+        self._sameness.lots[new.text] = PlannedAction.UNCHANGED
 
 
 def _grouped(
@@ -163,20 +170,20 @@ def _grouped(
 
 
 def _name_in_block(instance: Evaluated) -> Hashable:
-    return names_of(instance.address), frozenset(names_of_thing(instance).items())
+    return names_of(instance.address), frozenset(naming_arguments(instance).items())
 
 
 def _kind(instance: Evaluated) -> str:
     return instance.type or str(plain(instance.arguments.get("(source)")))
 
 
-def _known(value: Datum) -> Hashable:
+def _known_values(value: Datum) -> Hashable:
     value = plain(value)
     if isinstance(value, dict):
-        known = ((key, _known(item)) for key, item in value.items())
+        known = ((key, _known_values(item)) for key, item in value.items())
         return frozenset(pair for pair in known if pair[1] is not None)
     if isinstance(value, list):
-        return tuple(map(_known, value))
+        return tuple(map(_known_values, value))
     return Attribute if isinstance(value, Attribute | Derived) else value
 
 

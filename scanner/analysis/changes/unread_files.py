@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.report import Affected
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.changes.tree import NotAnalysable
 from scanner.analysis.places import Place
 from scanner.terraform.file_names import OPENTOFU_SUFFIXES, TERRAFORM_SUFFIXES, UNIT_FILES
@@ -16,7 +16,7 @@ _VARIABLES = (".tfvars", ".tfvars.json")
 
 
 def unread_changes(
-    rules: Root, unread: Iterable[str], compared: Collection[str]
+    rules: RootReporter, unread: Iterable[str], compared: Collection[str]
 ) -> Iterator[Change]:
     """Give one row for each directory. `compared` has those whose `.tf` files were compared."""
     reasons: dict[str, tuple[str, str, str]] = {}
@@ -44,7 +44,7 @@ def _reason(path: str, is_compared: bool) -> tuple[str, str] | None:
 
 
 def submodule_changes(
-    rules: Root, affected: Iterable[Affected], submodules: Collection[str]
+    rules: RootReporter, affected: Iterable[Affected], submodules: Collection[str]
 ) -> Iterator[Change]:
     for module, environment, because in map(astuple, affected):
         root = replace(rules, path=module, environment=environment)

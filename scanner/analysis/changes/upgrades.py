@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.changes.tree import details_of
 from scanner.analysis.places import Place, path_in, place_at, place_of
 from scanner.analysis.view import called_version, is_from_registry, provider_source
@@ -28,7 +28,9 @@ class _Span(NamedTuple):
     is_exact: bool = False
 
 
-def call_upgrade(root: Root, address: str, old: ModuleCall, new: ModuleCall) -> Iterator[Change]:
+def call_upgrade(
+    root: RootReporter, address: str, old: ModuleCall, new: ModuleCall
+) -> Iterator[Change]:
     place = place_at(new)
     before, after = called_version(old), called_version(new)
     if old.address != new.address:
@@ -44,7 +46,9 @@ def call_upgrade(root: Root, address: str, old: ModuleCall, new: ModuleCall) -> 
         yield _upgrade(root, address, place, new.address, before, after, risk)
 
 
-def requirement_upgrades(root: Root, at: Names, old: Module, new: Module) -> Iterator[Change]:
+def requirement_upgrades(
+    root: RootReporter, at: Names, old: Module, new: Module
+) -> Iterator[Change]:
     """Compare what one directory asks of Terraform and of its providers."""
     if old.required_version != new.required_version:
         versions = old.required_version, new.required_version
@@ -62,7 +66,7 @@ def requirement_upgrades(root: Root, at: Names, old: Module, new: Module) -> Ite
             yield _upgrade(root, address, place, source, *versions, risk)
 
 
-def lock_upgrades(root: Root, old: Module, new: Module) -> Iterator[Change]:
+def lock_upgrades(root: RootReporter, old: Module, new: Module) -> Iterator[Change]:
     locked = {each.address: each.version for each in details_of(old).locked_providers}
     place = Place(path_in(new, LOCK_FILE))
     for each in details_of(new).locked_providers:
@@ -76,7 +80,7 @@ def lock_upgrades(root: Root, old: Module, new: Module) -> Iterator[Change]:
 
 
 def _upgrade(
-    root: Root, address: str, place: Place, what: str, before: str, after: str, risk: str
+    root: RootReporter, address: str, place: Place, what: str, before: str, after: str, risk: str
 ) -> Change:
     message = f"{what} goes from {before or 'any version'} to {after or 'any version'}"
     if not risk:

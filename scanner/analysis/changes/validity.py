@@ -5,8 +5,8 @@ from graphlib import CycleError
 from typing import NamedTuple
 
 from scanner.analysis.changes.model import Engine
-from scanner.analysis.changes.statements import Mention, Moved, Statements, in_order
-from scanner.analysis.changes.tree import Block, Tree
+from scanner.analysis.changes.statements import Moved, RemovedOrImport, Statements, in_apply_order
+from scanner.analysis.changes.tree import BlockTree, DeclaredBlock
 from scanner.terraform.addresses import (
     ANY_KEY,
     Address,
@@ -19,7 +19,7 @@ from scanner.terraform.addresses import (
 
 
 class Rejection(NamedTuple):
-    statement: Moved | Mention
+    statement: Moved | RemovedOrImport
     message: str
     fix: str
     is_sure: bool = True
@@ -31,7 +31,7 @@ class Rejection(NamedTuple):
         return (*map(Step, each.prefix), *(each.old if isinstance(each, Moved) else each.address))
 
 
-def rejections(tree: Tree, statements: Statements, engine: Engine) -> list[Rejection]:
+def rejections(tree: BlockTree, statements: Statements, engine: Engine) -> list[Rejection]:
     found = [each for move in statements.moves for each in _bad_move(tree, move)]
     found += _ambiguities([move for move in statements.moves if _is_live(tree, move.prefix)])
     if not found:
@@ -41,11 +41,11 @@ def rejections(tree: Tree, statements: Statements, engine: Engine) -> list[Rejec
     return found
 
 
-def _is_live(tree: Tree, prefix: Names) -> bool:
+def _is_live(tree: BlockTree, prefix: Names) -> bool:
     return not prefix or tree.blocks[prefix].is_live
 
 
-def _bad_move(tree: Tree, move: Moved) -> Iterator[Rejection]:
+def _bad_move(tree: BlockTree, move: Moved) -> Iterator[Rejection]:
     old = spell(move.old)
     if not move.is_well_formed:
         fix = "Name a resource on both sides or a module call on both, with literal keys."
@@ -60,7 +60,7 @@ def _bad_move(tree: Tree, move: Moved) -> Iterator[Rejection]:
         yield Rejection(move, f"{old} is moved, but is still declared.", fix, is_sure)
 
 
-def _must_exist(tree: Tree, move: Moved) -> bool:
+def _must_exist(tree: BlockTree, move: Moved) -> bool:
     """Of a block with several instances, only `[0]` is sure to be one."""
     names = move.prefix + names_of(move.old)
     path = tree.path_to(names)
@@ -72,7 +72,7 @@ def _must_exist(tree: Tree, move: Moved) -> bool:
     return all(_has_instance(*pair) for pair in (pairs if move.is_of_instances else pairs[:-1]))
 
 
-def _has_instance(block: Block, step: Step) -> bool:
+def _has_instance(block: DeclaredBlock, step: Step) -> bool:
     return block.is_live and step.key in (None, 0) and repetition_of(step.key) == block.repetition
 
 
@@ -101,14 +101,14 @@ def _with_shared_start(moves: Sequence[Moved]) -> Iterator[Moved]:
 
 def _cycle(moves: Sequence[Moved]) -> Iterator[Rejection]:
     try:
-        in_order(moves)
+        in_apply_order(moves)
     except CycleError as error:
         move = moves[min(error.args[1])]
         message = f"The move of {spell(move.old)} is part of a cycle, so none of it can go first."
         yield Rejection(move, message, "Remove one moved block, or move in two applies.")
 
 
-def _bad_removal(tree: Tree, removal: Mention) -> Iterator[Rejection]:
+def _bad_removal(tree: BlockTree, removal: RemovedOrImport) -> Iterator[Rejection]:
     address = spell(removal.address)
     if any(step.key is not None for step in removal.address):
         fix = f"Write {'.'.join(names_of(removal.address))}: it covers every instance."
@@ -118,7 +118,7 @@ def _bad_removal(tree: Tree, removal: Mention) -> Iterator[Rejection]:
         yield Rejection(removal, f"{address} is removed, but is still declared.", fix)
 
 
-def _bad_import(tree: Tree, imported: Mention, engine: Engine) -> Iterator[Rejection]:
+def _bad_import(tree: BlockTree, imported: RemovedOrImport, engine: Engine) -> Iterator[Rejection]:
     address = spell(imported.address)
     if imported.prefix:
         if engine == "opentofu":

@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scanner.analysis.changes.arguments import Difference, of_values
+from scanner.analysis.changes.arguments import Difference, without_key_changes
 from scanner.analysis.changes.evaluated_tree import EvaluatedTree
-from scanner.analysis.changes.lots import Judged, Lots
+from scanner.analysis.changes.lots import InstancePlan, PlannedInstance
 from scanner.analysis.changes.model import Action, Change
-from scanner.analysis.changes.root import READ_PLAN, Root
+from scanner.analysis.changes.root import READ_PLAN, RootReporter
 from scanner.analysis.changes.shown_values import shown_differences, spell_path
-from scanner.analysis.changes.verdicts import Lot, Verdict
+from scanner.analysis.changes.verdicts import PlannedAction, ValueVerdict
 from scanner.analysis.findings.model import Severity
 from scanner.analysis.places import Place
 from scanner.terraform.addresses import Keys, Names, names_of
 
-_ACTIONS: dict[Lot, Action] = {
-    Lot.MAY_UPDATE: "update",
-    Lot.UPDATED: "update",
-    Lot.MAY_REPLACE: "may_replace",
-    Lot.REPLACED: "replace",
+_ACTIONS: dict[PlannedAction, Action] = {
+    PlannedAction.MAY_UPDATE: "update",
+    PlannedAction.UPDATED: "update",
+    PlannedAction.MAY_REPLACE: "may_replace",
+    PlannedAction.REPLACED: "replace",
 }
 _MOST_NAMED = 3
 
@@ -33,11 +33,11 @@ class _Wording(NamedTuple):
 
 
 class ValueRows:
-    def __init__(self, root: Root, new: EvaluatedTree) -> None:
+    def __init__(self, root: RootReporter, new: EvaluatedTree) -> None:
         self._root, self._new = root, new
 
-    def of_values(self, lots: Lots) -> Iterator[Change]:
-        groups: defaultdict[tuple[Names, Action], list[Judged]] = defaultdict(list)
+    def of_values(self, lots: InstancePlan) -> Iterator[Change]:
+        groups: defaultdict[tuple[Names, Action], list[PlannedInstance]] = defaultdict(list)
         for judged in lots.judged.values():
             if judged.lot in _ACTIONS and judged.why_undecided:
                 groups[_undecided_block(judged), "undecided"].append(judged)
@@ -46,7 +46,7 @@ class ValueRows:
         for (names, action), group in groups.items():
             yield self._row(names, action, group)
 
-    def arrival(self, names: Names, group: Sequence[Judged], is_imported: bool) -> Change:
+    def arrival(self, names: Names, group: Sequence[PlannedInstance], is_imported: bool) -> Change:
         action: Action = "import" if is_imported else "create"
         message = (
             "An existing object is brought under management." if is_imported else "It is created."
@@ -56,7 +56,7 @@ class ValueRows:
         )
         return replace(change, instances=self._root.spell_all(each.new.address for each in group))
 
-    def _row(self, names: Names, action: Action, group: Sequence[Judged]) -> Change:
+    def _row(self, names: Names, action: Action, group: Sequence[PlannedInstance]) -> Change:
         block = self._new.blocks.get(names)
         is_stateful = self._root.is_stateful(group[0].new.type)
         is_protected = bool(block and block.is_protected)
@@ -71,7 +71,7 @@ class ValueRows:
             message = f"Its inputs change, and the effect can't be told: {group[0].why_undecided}"
             wording = _Wording("warning", message, READ_PLAN)
         else:
-            is_sure = any(each.lot is Lot.UPDATED for each in group)
+            is_sure = any(each.lot is PlannedAction.UPDATED for each in group)
             wording = _Wording("note", f"It {'is' if is_sure else 'may be'} updated in place.")
         severity, message, fix = wording
         place = block.place if block else Place(*group[0].new.spot)
@@ -85,7 +85,7 @@ class ValueRows:
         )
 
 
-def _replaced(group: Sequence[Judged], is_stateful: bool, is_protected: bool) -> _Wording:
+def _replaced(group: Sequence[PlannedInstance], is_stateful: bool, is_protected: bool) -> _Wording:
     cause, fix = "Its replace_triggered_by fires", ""
     if any(found.forces for each in group for found in each.differences):
         cause = f"A change of {forcing_names(group)} needs a new object"
@@ -98,7 +98,7 @@ def _replaced(group: Sequence[Judged], is_stateful: bool, is_protected: bool) ->
     return _Wording("warning", message, fix)
 
 
-def _undecided_block(judged: Judged) -> Names:
+def _undecided_block(judged: PlannedInstance) -> Names:
     """All that is inside an undecided call is reported once, at the call."""
     addresses = [each.address for each in (judged.new, *judged.olds) if each.why_undecided]
     first = addresses[0]
@@ -108,7 +108,7 @@ def _undecided_block(judged: Judged) -> Names:
     return names_of(judged.new.address)[:length]
 
 
-def forcing_names(group: Sequence[Judged]) -> str:
+def forcing_names(group: Sequence[PlannedInstance]) -> str:
     forcing = [found for each in group for found in each.differences if found.forces]
     return _names(forcing) or "what its replace_triggered_by names"
 
@@ -119,8 +119,8 @@ def _names(found: Sequence[Difference]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def _why_unsure(group: Sequence[Judged]) -> str:
-    found = of_values([found for each in group for found in each.differences])
+def _why_unsure(group: Sequence[PlannedInstance]) -> str:
+    found = without_key_changes([found for each in group for found in each.differences])
     unsure = [each for each in found if each.forces is None]
     if not unsure:
         return "Its replace_triggered_by may fire, which would replace it."
@@ -128,5 +128,7 @@ def _why_unsure(group: Sequence[Judged]) -> str:
         return (
             f"A change of {_names(forcing)} would replace it, and the old or new value is unknown."
         )
-    changes = "changes" if any(each.verdict is Verdict.CHANGED for each in unsure) else "may change"
+    changes = (
+        "changes" if any(each.verdict is ValueVerdict.CHANGED for each in unsure) else "may change"
+    )
     return f"It {changes} in {_names(unsure)}, and tffacts doesn't know whether that replaces it."

@@ -3,13 +3,13 @@
 from enum import Enum, IntEnum, auto
 
 
-class Verdict(IntEnum):
+class ValueVerdict(IntEnum):
     SAME = 0
     MAYBE = 1
     CHANGED = 2
 
 
-class Lot(Enum):
+class PlannedAction(Enum):
     """What happens to an instance of the new code."""
 
     UNCHANGED = auto()

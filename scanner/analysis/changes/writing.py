@@ -22,7 +22,7 @@ def proved_blocks(changes: Iterable[Change]) -> Iterator[tuple[str, str]]:
                 yield (first.removeprefix(_IN_FILE), rest) if is_named else (change.paste_in, block)
 
 
-def objection(before: Sequence[Change], after: Sequence[Change]) -> str | None:
+def why_not_to_write(before: Sequence[Change], after: Sequence[Change]) -> str | None:
     """Say what is wrong with an edit, from the reports without it and with it."""
     for action in _OBSTACLES:
         if new := _subjects(after, action) - _subjects(before, action):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from scanner.analysis.explain.model import GoneType, Upgrade
-from scanner.analysis.provider_types import Choice, TypeUse, type_uses
+from scanner.analysis.provider_types import TypeUse, VersionChoice, type_uses
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
 from scanner.terraform.constraints import Clause, Constraint, satisfiable
@@ -26,7 +26,7 @@ def upgrades(repo: RepoView, modules: Iterable[Module]) -> list[Upgrade]:
     ]
 
 
-def _verdicts(use: TypeUse, choice: Choice) -> Iterator[tuple[Version, bool]]:
+def _verdicts(use: TypeUse, choice: VersionChoice) -> Iterator[tuple[Version, bool]]:
     """Give each newer version, and whether the type is gone in it."""
     selectable = use.selectable(choice)
     # An upgrade can't take away a type that is unknown already, or one that is yet to come.

@@ -8,7 +8,7 @@ from functools import lru_cache
 from scanner.analysis.findings.model import Accepted, Finding
 from scanner.analysis.findings.rule import listed
 from scanner.analysis.findings.rules import RULE_NAMES
-from scanner.analysis.places import lineage
+from scanner.analysis.places import path_and_parents
 from scanner.config_findings import FindingsConfig, Ignore
 from scanner.facts.clock import now
 from scanner.files import repo_stem
@@ -95,7 +95,7 @@ def _matches(entry: Ignore, finding: Finding) -> bool:
         return False
     if not _has_subject(finding, entry.subject):
         return False
-    paths = (finding.file or ".", *lineage(finding.module), ".")
+    paths = (finding.file or ".", *path_and_parents(finding.module), ".")
     return not entry.path or any(map(_patterns(entry.path).match, paths))
 
 

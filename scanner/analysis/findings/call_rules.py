@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from scanner.analysis.findings.rule import Problem, rule
-from scanner.analysis.findings.scope import Scope
+from scanner.analysis.findings.rule import Violation, rule
+from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.hygiene import is_remote
-from scanner.analysis.places import in_words, lineage, place_at
+from scanner.analysis.places import in_words, path_and_parents, place_at
 from scanner.analysis.staleness import Catalog
 from scanner.analysis.units import is_unit
 from scanner.facts.model import Module, ModuleCall
@@ -40,13 +40,13 @@ _PIN_ARCHIVE = "Use an archive with a version in its path, such as `vpc/1.2.3/vp
     """,
     fix="Revoke the secret and take it out of the source. Use SSH or a credential helper.",
 )
-def module_credentials(scope: Scope) -> Iterator[Problem]:
+def module_credentials(scope: RuleScope) -> Iterator[Violation]:
     sources = {call.source for _, call in scope.repo.calls()}
     with_secrets = set(filter(_holds_secret, sources))
     for module, call in scope.repo.calls():
         computed = module.details and module.details.computed_sources.get(call.name)
         if call.source in with_secrets or (computed and computed.has_secret):
-            yield _problem(module, call, f"The source of {_address(call)} holds a secret.")
+            yield _violation(module, call, f"The source of {_address(call)} holds a secret.")
 
 
 @rule(
@@ -61,14 +61,14 @@ def module_credentials(scope: Scope) -> Iterator[Problem]:
     fix="Correct the path in `source`, restore the module, or remove the call.",
     needs_details=True,
 )
-def module_missing(scope: Scope) -> Iterator[Problem]:
+def module_missing(scope: RuleScope) -> Iterator[Violation]:
     if (details := scope.repo.facts.details) is None:
         return  # Which directories the scan passed over is unknown.
     unseen = {*details.skipped_dirs, ".."}
     for module, call in _calls(scope):
         is_absent = call.source_kind == "local" and call.address not in scope.repo.by_directory
-        if is_absent and unseen.isdisjoint(lineage(call.address)):
-            yield _problem(module, call, f"There is no module at {in_words(_address(call))}.")
+        if is_absent and unseen.isdisjoint(path_and_parents(call.address)):
+            yield _violation(module, call, f"There is no module at {in_words(_address(call))}.")
 
 
 @rule(
@@ -82,10 +82,10 @@ def module_missing(scope: Scope) -> Iterator[Problem]:
     """,
     fix="Give a registry module a `version`, and a git source a `?ref=` with a tag or a commit.",
 )
-def module_unpinned(scope: Scope) -> Iterator[Problem]:
+def module_unpinned(scope: RuleScope) -> Iterator[Violation]:
     for module, call in _calls(scope):
         if is_remote(call) and call.pinned == "none":
-            problem = _problem(module, call, f"{_address(call)} is called with no version.")
+            problem = _violation(module, call, f"{_address(call)} is called with no version.")
             fix = _PIN_FIXES.get(call.source_kind, _PIN_ARCHIVE)
             fix = _PIN_OCI if _is_oci(module, call) else fix
             yield problem._replace(
@@ -104,11 +104,11 @@ def module_unpinned(scope: Scope) -> Iterator[Problem]:
     """,
     fix="Set `ref` to a release tag or a commit, such as `?ref=v1.2.3`.",
 )
-def module_branch_ref(scope: Scope) -> Iterator[Problem]:
+def module_branch_ref(scope: RuleScope) -> Iterator[Violation]:
     for module, call in _calls(scope):
         if call.source_kind == "git" and _follows_branch(call, scope.repo.snapshots.catalog):
             address, branch = _address(call), call.version[:_MAX_ADDRESS]
-            problem = _problem(module, call, f"{address} follows the branch {branch}.")
+            problem = _violation(module, call, f"{address} follows the branch {branch}.")
             fix = f"Replace `ref={call.version}` with a tag or a commit."
             yield problem._replace(cause=f"{address} at {branch}", fix=fix)
 
@@ -126,14 +126,14 @@ def module_branch_ref(scope: Scope) -> Iterator[Problem]:
     fix="Read the module's upgrade notes, then raise the call's version or ref.",
     needs_releases=True,
 )
-def module_outdated(scope: Scope) -> Iterator[Problem]:
+def module_outdated(scope: RuleScope) -> Iterator[Violation]:
     for module, call in _calls(scope):
         standing = scope.repo.snapshots.catalog.call(call)
         if standing and standing.is_major_behind:
             cause = f"{_address(call)} at {standing.in_use}"
             stale = " (stale: the last lookup failed)" if standing.is_stale else ""
             message = f"{cause} has a newer major release, {standing.latest}{stale}."
-            yield _problem(module, call, message)._replace(cause=cause)
+            yield _violation(module, call, message)._replace(cause=cause)
 
 
 @rule(
@@ -147,11 +147,11 @@ def module_outdated(scope: Scope) -> Iterator[Problem]:
     """,
     fix="Write the source as a literal: a path that starts with `./`, a registry address or a URL.",
 )
-def module_source_unknown(scope: Scope) -> Iterator[Problem]:
+def module_source_unknown(scope: RuleScope) -> Iterator[Violation]:
     for module, call in _calls(scope):
         if call.source_kind == "unknown" and call.source:  # No source at all is a parse error.
             message = f"The source {_address(call)} is of no known kind, so it was not checked."
-            yield _problem(module, call, message)
+            yield _violation(module, call, message)
 
 
 def _is_oci(module: Module, call: ModuleCall) -> bool:
@@ -166,13 +166,13 @@ def _holds_secret(source: str) -> bool:
     return MASK in (source if is_expression else mask_secrets(source))
 
 
-def _calls(scope: Scope) -> Iterator[tuple[Module, ModuleCall]]:
+def _calls(scope: RuleScope) -> Iterator[tuple[Module, ModuleCall]]:
     callers = scope.modules + scope.repo.units
     return ((module, call) for module in callers for call in module.module_calls)
 
 
-def _problem(module: Module, call: ModuleCall, message: str) -> Problem:
-    return Problem(module.path, place_at(call), call.name, _address(call), message)
+def _violation(module: Module, call: ModuleCall, message: str) -> Violation:
+    return Violation(module.path, place_at(call), call.name, _address(call), message)
 
 
 def _address(call: ModuleCall) -> str:

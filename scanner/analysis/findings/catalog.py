@@ -32,7 +32,7 @@ def built_in_not_checked(repo: RepoView, config: Config) -> Iterator[NotChecked]
     """Give each rule that is on, and that lacks something which it needs."""
     for rule in RULES if repo.directories else ():
         severity = config.findings.severity.get(rule.name, rule.severity)
-        if severity != "off" and (reason := _lack(rule, repo)):
+        if severity != "off" and (reason := _why_not_checked(rule, repo)):
             yield NotChecked(rule.name, severity, repo.facts.repo, reason, is_house_rule=False)
 
 
@@ -41,11 +41,11 @@ def built_in_checked(repo: RepoView, config: Config) -> list[str]:
     return [
         rule.name
         for rule in RULES
-        if config.findings.severity.get(rule.name) != "off" and not _lack(rule, repo)
+        if config.findings.severity.get(rule.name) != "off" and not _why_not_checked(rule, repo)
     ]
 
 
-def _lack(rule: Rule[Any], repo: RepoView) -> str | None:
+def _why_not_checked(rule: Rule[Any], repo: RepoView) -> str | None:
     if rule.needs_details and repo.facts.details is None:
         return "The facts have no details. Scan with tffacts."
     if rule.needs_releases and not repo.snapshots.catalog.has_snapshot:

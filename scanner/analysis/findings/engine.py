@@ -5,11 +5,11 @@ from operator import attrgetter
 
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.rule import Input, Problem, Rule
+from scanner.analysis.findings.rule import Input, Rule, Violation
 from scanner.analysis.findings.rules import REPO_RULES
-from scanner.analysis.findings.scope import Scope
+from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.findings.state_rules import state_shared
-from scanner.analysis.places import lineage
+from scanner.analysis.places import path_and_parents
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView
 from scanner.config import FindingsConfig
@@ -29,13 +29,13 @@ def repo_findings(
     repo: RepoView, config: FindingsConfig, acceptances: Acceptances | None = None
 ) -> list[Finding]:
     """Run every built-in rule but `state-shared`."""
-    scope = Scope(repo)
+    scope = RuleScope(repo)
     findings = (
         _finding(rule, problem, repo.facts.repo, _owners(repo, problem.module), config)
         for rule in REPO_RULES
         for problem in rule.check(scope)
     )
-    return _open(findings, acceptances or Acceptances(config))
+    return _open_findings(findings, acceptances or Acceptances(config))
 
 
 def shared_state_findings(
@@ -51,10 +51,10 @@ def shared_state_findings(
         for sharing in by_state.values()
         for claim, problem in zip(sharing, state_shared.check(sharing), strict=False)
     )
-    return _open(findings, acceptances or Acceptances(config))
+    return _open_findings(findings, acceptances or Acceptances(config))
 
 
-def _open(findings: Iterable[Finding | None], acceptances: Acceptances) -> list[Finding]:
+def _open_findings(findings: Iterable[Finding | None], acceptances: Acceptances) -> list[Finding]:
     """Of the findings with one identity, the first that is not accepted stands."""
     distinct: dict[Identity, Finding] = {}
     for finding in filter(None, findings):
@@ -81,7 +81,7 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _finding(
-    rule: Rule[Input], problem: Problem, repo: str, owners: list[str], config: FindingsConfig
+    rule: Rule[Input], problem: Violation, repo: str, owners: list[str], config: FindingsConfig
 ) -> Finding | None:
     severity = config.severity.get(rule.name, rule.severity)
     if severity == "off":
@@ -103,7 +103,7 @@ def _finding(
 
 def _owners(repo: RepoView, directory: str) -> list[str]:
     """A directory that is no module or unit belongs with the nearest one above it."""
-    for path in lineage(directory):
+    for path in path_and_parents(directory):
         if module := repo.by_directory.get(path):
             return repo.owners_of(module)
     return repo.owners

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from scanner.analysis.findings.rule import Problem, rule
-from scanner.analysis.findings.scope import Scope
+from scanner.analysis.findings.rule import Violation, rule
+from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.places import Place, place_at
 
 
@@ -18,13 +18,13 @@ from scanner.analysis.places import Place, place_at
     """,
     fix="Correct the file, then check it with `terraform validate`.",
 )
-def parse_error(scope: Scope) -> Iterator[Problem]:
+def parse_error(scope: RuleScope) -> Iterator[Violation]:
     for module in scope.repo.directories:
         for error in module.diagnostics:
             if error.severity == "error":
                 message = f"{error.summary.rstrip('.')}. {error.detail}".strip()
                 place = place_at(error)
-                yield Problem(module.path, place, error.file or module.path, message, message)
+                yield Violation(module.path, place, error.file or module.path, message, message)
 
 
 @rule(
@@ -38,10 +38,10 @@ def parse_error(scope: Scope) -> Iterator[Problem]:
     fix="Run `git rm --cached` on it, add it to .gitignore, and rotate the secrets that it held.",
     needs_details=True,
 )
-def state_committed(scope: Scope) -> Iterator[Problem]:
+def state_committed(scope: RuleScope) -> Iterator[Violation]:
     details = scope.repo.facts.details
     for file in details.state_files if details else ():
         directory, _, name = file.rpartition("/")
         kind = "state" if "tfstate" in name else "plan"
         message = f"git tracks a {kind} file, which can hold secrets in plain text."
-        yield Problem(directory or ".", Place(file), file, f"{kind} file", message)
+        yield Violation(directory or ".", Place(file), file, f"{kind} file", message)

@@ -13,7 +13,7 @@ from scanner.analysis.findings.hidden_values import (
 )
 from scanner.analysis.findings.model import NO_VALUES, Finding, NotChecked, Severity
 from scanner.analysis.findings.undecided import UndecidedBlocks, lacks_values, undecided_blocks
-from scanner.analysis.places import lineage
+from scanner.analysis.places import path_and_parents
 from scanner.analysis.view import RepoView
 from scanner.config_findings import HouseRule
 from scanner.errors import InputError
@@ -35,7 +35,9 @@ class KnownRepo(NamedTuple):
     instances_file: Path | None
 
     def owners_of(self, directory: str) -> list[str]:
-        return next(filter(None, map(self.owners.get, lineage(directory))), self.owners[""])
+        return next(
+            filter(None, map(self.owners.get, path_and_parents(directory))), self.owners[""]
+        )
 
 
 def known_repo(repo: RepoView) -> KnownRepo:

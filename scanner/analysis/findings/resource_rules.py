@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from scanner.analysis.findings.rule import Problem, rule
-from scanner.analysis.findings.scope import Scope
-from scanner.analysis.provider_types import Choice, TypeUse
+from scanner.analysis.findings.rule import Violation, rule
+from scanner.analysis.findings.scope import RuleScope
+from scanner.analysis.provider_types import TypeUse, VersionChoice
 from scanner.terraform.versions import Version, parse_version
 
 
@@ -21,12 +21,12 @@ from scanner.terraform.versions import Version, parse_version
     fix="Move to the type that the provider's documentation names in its place.",
     needs_providers=True,
 )
-def resource_deprecated(scope: Scope) -> Iterator[Problem]:
+def resource_deprecated(scope: RuleScope) -> Iterator[Violation]:
     for use in scope.type_uses:
         for choice in use.choices:
             having = {v: schema for v in use.selectable(choice) if (schema := use.schema_in(v))}
             if having and all(schema.deprecated for schema in having.values()):
-                yield _problem(use, f"{use.source} {max(having)} deprecates the {_named(use)}")
+                yield _violation(use, f"{use.source} {max(having)} deprecates the {_named(use)}")
                 break
 
 
@@ -42,7 +42,7 @@ def resource_deprecated(scope: Scope) -> Iterator[Problem]:
     fix="Correct or replace the type, or require a version of the provider that has it.",
     needs_providers=True,
 )
-def resource_unknown(scope: Scope) -> Iterator[Problem]:
+def resource_unknown(scope: RuleScope) -> Iterator[Violation]:
     for use in scope.type_uses:
         lacking = [
             (_may_select_another(scope, use, choice, versions), versions[-1])
@@ -52,11 +52,13 @@ def resource_unknown(scope: Scope) -> Iterator[Problem]:
         if lacking:
             is_doubtful, version = min(lacking)
             doubt = ", though another version may be selected" if is_doubtful else ""
-            problem = _problem(use, f"{use.source} {version} has no {_named(use)}{doubt}")
+            problem = _violation(use, f"{use.source} {version} has no {_named(use)}{doubt}")
             yield problem._replace(is_doubtful=is_doubtful)
 
 
-def _may_select_another(scope: Scope, use: TypeUse, choice: Choice, held: list[Version]) -> bool:
+def _may_select_another(
+    scope: RuleScope, use: TypeUse, choice: VersionChoice, held: list[Version]
+) -> bool:
     """Whether unscanned code may narrow the range, or a release is newer than those held."""
     repo = scope.repo
     if choice.is_exact:
@@ -72,5 +74,5 @@ def _named(use: TypeUse) -> str:
     return f"{'data source' if use.is_data else 'resource type'} {use.type}"
 
 
-def _problem(use: TypeUse, statement: str) -> Problem:
-    return Problem(use.module.path, use.place, use.subject, statement, f"{statement}.")
+def _violation(use: TypeUse, statement: str) -> Violation:
+    return Violation(use.module.path, use.place, use.subject, statement, f"{statement}.")

@@ -10,7 +10,7 @@ from scanner.analysis.places import Place
 Input = TypeVar("Input")
 
 
-class Problem(NamedTuple):
+class Violation(NamedTuple):
     """What a check found. Problems with one `cause` have one `message`."""
 
     module: str
@@ -30,7 +30,7 @@ class Rule(NamedTuple, Generic[Input]):
     why: str
     example: str
     fix: str
-    check: Callable[[Input], Iterable[Problem]]
+    check: Callable[[Input], Iterable[Violation]]
     needs_details: bool
     """It is silent on facts from another writer, and that silence proves nothing."""
     needs_releases: bool
@@ -52,7 +52,7 @@ def rule(
     needs_releases: bool = False,
     needs_providers: bool = False,
     needs_values: bool = False,
-) -> Callable[[Callable[[Input], Iterable[Problem]]], Rule[Input]]:
+) -> Callable[[Callable[[Input], Iterable[Violation]]], Rule[Input]]:
     example = dedent(example).strip()
     needs = needs_details, needs_releases, needs_providers, needs_values
     return lambda check: Rule(name, severity, why, example, fix, check, *needs)

@@ -12,10 +12,10 @@ from scanner.analysis.findings import (
 )
 from scanner.analysis.findings.model import SEVERITIES
 from scanner.analysis.findings.rule import Rule
-from scanner.analysis.findings.scope import Scope
+from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.states import StateClaim
 
-REPO_RULES: list[Rule[Scope]] = [
+REPO_RULES: list[Rule[RuleScope]] = [
     file_rules.parse_error,
     call_rules.module_credentials,
     call_rules.module_missing,
@@ -37,7 +37,7 @@ REPO_RULES: list[Rule[Scope]] = [
 ]
 
 # Every rule, the worst first. `state-shared` looks across repos, so it runs apart.
-RULES: list[Rule[Scope] | Rule[Sequence[StateClaim]]] = [*REPO_RULES, state_rules.state_shared]
+RULES: list[Rule[RuleScope] | Rule[Sequence[StateClaim]]] = [*REPO_RULES, state_rules.state_shared]
 RULES.sort(key=lambda rule: SEVERITIES.index(rule.severity))
 
 RULE_NAMES = [rule.name for rule in RULES]

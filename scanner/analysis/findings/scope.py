@@ -11,14 +11,14 @@ from scanner.facts.model import Module
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER
 
 
-class Requirement(NamedTuple):
+class StatedConstraint(NamedTuple):
     """A provider's constraint, and the module nearest to the root that states it."""
 
     constraint: str
     module: str
 
 
-class Scope:
+class RuleScope:
     """Each property of a tree spreads up from callee to caller, so shared children cost once."""
 
     def __init__(self, repo: RepoView) -> None:
@@ -69,12 +69,12 @@ class Scope:
             self._providers[root.path] = _provider_places(root)
         return self._providers[root.path]
 
-    def requirements(self, root: Module) -> dict[str, list[Requirement]]:
+    def requirements(self, root: Module) -> dict[str, list[StatedConstraint]]:
         """Give the distinct constraints in a root's tree, by provider source."""
         return self._requirements.get(root.path, {})
 
     @cached_property
-    def _requirements(self) -> dict[str, dict[str, list[Requirement]]]:
+    def _requirements(self) -> dict[str, dict[str, list[StatedConstraint]]]:
         stated: dict[tuple[str, str], list[str]] = {}
         for module in self.modules:
             for provider in module.providers:
@@ -82,11 +82,11 @@ class Scope:
                 if provider.constraint and (provider.source or not may_lack_blocks(module)):
                     source = provider_source(provider.name, provider.source)
                     stated.setdefault((source, provider.constraint), []).append(module.path)
-        trees: dict[str, dict[str, list[Requirement]]] = {root.path: {} for root in self.roots}
+        trees: dict[str, dict[str, list[StatedConstraint]]] = {root.path: {} for root in self.roots}
         for (source, constraint), paths in sorted(stated.items()):
             for path, origin in self.repo.spread(paths).items():
                 if path in trees:
-                    trees[path].setdefault(source, []).append(Requirement(constraint, origin))
+                    trees[path].setdefault(source, []).append(StatedConstraint(constraint, origin))
         return trees
 
 

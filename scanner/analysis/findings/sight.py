@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from scanner.analysis.findings.file_rules import parse_error, state_committed
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.undecided import UndecidedBlocks, lacks_values, undecided_blocks
-from scanner.analysis.places import lineage
+from scanner.analysis.places import path_and_parents
 from scanner.analysis.states import StateClaim
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
@@ -29,7 +29,7 @@ class Sight(Struct, frozen=True, gc=False):
         """Whether the facts may lack some of what a directory holds."""
         if directory in self.scanned:
             return directory in self.damaged
-        return not self.skipped.isdisjoint(lineage(directory))
+        return not self.skipped.isdisjoint(path_and_parents(directory))
 
     def could_show(self, rule: str, directory: str, subject: str = "") -> bool:
         if rule in _NEED_VALUES and (

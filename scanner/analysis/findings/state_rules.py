@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.environments import locking, locking_in, state_deciders
-from scanner.analysis.findings.rule import Problem, listed, rule
-from scanner.analysis.findings.scope import Scope
+from scanner.analysis.findings.rule import Violation, listed, rule
+from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.places import Place, place_of
 from scanner.analysis.states import StateClaim, state_in
 from scanner.analysis.units import directories_run, is_unit
@@ -36,7 +36,7 @@ _ENVIRONMENT_FIX = (
     fix="Give each root its own state in the backend block, and move its resources there.",
     needs_details=True,
 )
-def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
+def state_shared(claims: Sequence[StateClaim]) -> Iterator[Violation]:
     """Take the claims on one state, and give a problem for each if there are several."""
     if len(claims) > 1:
         label, writers = claims[0].label, listed(list(map(_writer, claims)))
@@ -44,7 +44,7 @@ def state_shared(claims: Sequence[StateClaim]) -> Iterator[Problem]:
         noun, fix = ("environments", _ENVIRONMENT_FIX) if has_environments else ("roots", "")
         message = f"{len(claims)} {noun} write the state {label}: {writers}."
         for claim in claims:
-            yield Problem(claim.module, Place(claim.file, claim.line), label, label, message, fix)
+            yield Violation(claim.module, Place(claim.file, claim.line), label, label, message, fix)
 
 
 def _writer(claim: StateClaim) -> str:
@@ -67,7 +67,7 @@ def _writer(claim: StateClaim) -> str:
     fix="Turn on the backend's locking: for s3, set `use_lockfile = true`.",
     needs_details=True,
 )
-def state_unlocked(scope: Scope) -> Iterator[Problem]:
+def state_unlocked(scope: RuleScope) -> Iterator[Violation]:
     # A unit's settings add to those in its module's backend block, which may be what locks.
     locked = {module.path for module in scope.repo.facts.modules if locking(module) == "on"}
     for root in scope.roots + scope.repo.units:
@@ -77,7 +77,7 @@ def state_unlocked(scope: Scope) -> Iterator[Problem]:
         for environment in () if is_locked_by_module else unlocked:
             state = state_in(scope.repo, root, environment)
             where = f" in {environment.name}" if len(unlocked) < len(deciders) else ""
-            yield Problem(
+            yield Violation(
                 root.path,
                 place_of(root, "backend"),
                 subject=state.label if state else root.backend,

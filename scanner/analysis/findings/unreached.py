@@ -12,7 +12,7 @@ from scanner.analysis.findings.engine import in_order
 from scanner.analysis.findings.file_rules import state_committed
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene import is_remote
-from scanner.analysis.places import lineage, place_of
+from scanner.analysis.places import path_and_parents, place_of
 from scanner.analysis.published import published_at
 from scanner.analysis.units import is_unit
 from scanner.analysis.unread import damage_to
@@ -24,7 +24,7 @@ _EXPOSED_ANYWAY = (module_credentials.name, state_committed.name)
 _READ_WHOLE = ("Repeated ", "Module has no source")
 
 
-class _Calls(NamedTuple):
+class _CallGraph(NamedTuple):
     """What is kept of one repo until the calls from all the others are known."""
 
     reached: frozenset[str]
@@ -43,7 +43,7 @@ class Reachability:
     """Give it every repo, then have it mark their findings."""
 
     def __init__(self) -> None:
-        self._repos: dict[str, _Calls] = {}
+        self._repos: dict[str, _CallGraph] = {}
         self._called_remotely: defaultdict[str, set[str]] = defaultdict(set)
         self._verdicts: dict[str, dict[str, bool]] = {}
 
@@ -73,7 +73,7 @@ class Reachability:
         return replace(finding, unreached=self._verdicts[name].get(finding.module))
 
 
-def _verdicts(calls: _Calls, called_remotely: set[str]) -> dict[str, bool]:
+def _verdicts(calls: _CallGraph, called_remotely: set[str]) -> dict[str, bool]:
     """Say whether each directory is unreached, leaving out those where it is unknown."""
     reached = calls.reached | _closure(called_remotely, calls.others)
     possible = reached | _closure(calls.maybe_run, calls.others)
@@ -92,7 +92,7 @@ def _closure(start: Iterable[str], callees: Mapping[str, list[str]]) -> set[str]
     return found
 
 
-def _calls_in(repo: RepoView, details: RepoDetails) -> _Calls:
+def _calls_in(repo: RepoView, details: RepoDetails) -> _CallGraph:
     skipped = set(details.skipped_dirs)
     callees: dict[str, list[str]] = {path: [] for path in repo.by_directory}
     unsure = {module.path for module in repo.directories if _may_have_lost_calls(module)}
@@ -102,13 +102,15 @@ def _calls_in(repo: RepoView, details: RepoDetails) -> _Calls:
         target = _target(module, call)
         if target in repo.by_path:
             callees[module.path].append(target)
-        elif (call.source_kind == "unknown" and call.source) or skipped & {*lineage(target)}:
+        elif (call.source_kind == "unknown" and call.source) or skipped & {
+            *path_and_parents(target)
+        }:
             unsure.add(module.path)
-    snippets = frozenset(root.path for root in repo.roots if _is_snippets(root))
+    snippets = frozenset(root.path for root in repo.roots if _is_snippet_collection(root))
     roots = {root.path for root in repo.roots} - snippets
     reached = frozenset(_closure(roots | {unit.path for unit in repo.units}, callees))
     settled = reached | snippets
-    return _Calls(
+    return _CallGraph(
         reached,
         others={path: called for path, called in callees.items() if path not in reached},
         unsure=frozenset(unsure),
@@ -154,7 +156,7 @@ def _shows_use(module: Module) -> bool:
     return is_declared_root or details.has_lock_file or bool(details.environments)
 
 
-def _is_snippets(root: Module) -> bool:
+def _is_snippet_collection(root: Module) -> bool:
     """Files to copy into other roots one at a time: they clash, and none has a terraform block."""
     if _shows_use(root) or place_of(root, "terraform").file or _may_have_lost_blocks(root):
         return False

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from scanner.analysis.findings.rule import Problem, listed, rule
-from scanner.analysis.findings.scope import Scope
+from scanner.analysis.findings.rule import Violation, listed, rule
+from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.findings.undecided import without_keys
 from scanner.analysis.places import Place
 from scanner.facts.values import ProblemKind, StoredProblem
@@ -31,8 +31,8 @@ _Occurrence = tuple[str | None, StoredProblem]
     fix="Make the call's arguments fit the variables of the module, at the version that it uses.",
     needs_values=True,
 )
-def call_invalid(scope: Scope) -> Iterator[Problem]:
-    return _problems(scope, "call")
+def call_invalid(scope: RuleScope) -> Iterator[Violation]:
+    return _violations(scope, "call")
 
 
 @rule(
@@ -51,11 +51,11 @@ def call_invalid(scope: Scope) -> Iterator[Problem]:
     fix="Correct the code or its variables, then check the root with `tffacts expand`.",
     needs_values=True,
 )
-def value_invalid(scope: Scope) -> Iterator[Problem]:
-    return _problems(scope, "value")
+def value_invalid(scope: RuleScope) -> Iterator[Violation]:
+    return _violations(scope, "value")
 
 
-def _problems(scope: Scope, kind: ProblemKind) -> Iterator[Problem]:
+def _violations(scope: RuleScope, kind: ProblemKind) -> Iterator[Violation]:
     """Give one for each block of a root, however many instances and environments fail."""
     by_subject: defaultdict[tuple[str, str], list[_Occurrence]] = defaultdict(list)
     for root in scope.repo.values.roots if scope.repo.values else ():
@@ -66,7 +66,7 @@ def _problems(scope: Scope, kind: ProblemKind) -> Iterator[Problem]:
         first = found[0][1]
         place = Place(first.file or None, first.line or None)
         # Without its address, it is one cause in all the roots that reach it.
-        yield Problem(module, place, subject, _ADDRESS.sub("", first.message), _message(found))
+        yield Violation(module, place, subject, _ADDRESS.sub("", first.message), _message(found))
 
 
 def _message(found: list[_Occurrence]) -> str:

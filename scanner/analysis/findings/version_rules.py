@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from scanner.analysis.findings.rule import Problem, listed, rule
-from scanner.analysis.findings.scope import Requirement, Scope
+from scanner.analysis.findings.rule import Violation, listed, rule
+from scanner.analysis.findings.scope import RuleScope, StatedConstraint
 from scanner.analysis.places import Place, in_words, place_of
 from scanner.analysis.view import locked_versions
 from scanner.facts.model import Module
@@ -33,14 +33,14 @@ _MAX_COMPARED = 20
     """,
     fix="Change the constraints so that they overlap. In a child, state only a minimum.",
 )
-def provider_conflict(scope: Scope) -> Iterator[Problem]:
+def provider_conflict(scope: RuleScope) -> Iterator[Violation]:
     for root in scope.roots:
         for source, requirements in scope.requirements(root).items():
             if not satisfiable(_parsed(requirements)):
                 clash = _described(root, _clash(requirements))
                 place = scope.providers(root).get(source) or _root_place(root)
                 message = f"No version of {source} meets {clash}."
-                yield Problem(root.path, place, source, f"{source} {clash}", message)
+                yield Violation(root.path, place, source, f"{source} {clash}", message)
 
 
 @rule(
@@ -58,7 +58,7 @@ def provider_conflict(scope: Scope) -> Iterator[Problem]:
     fix=f"Run `terraform init -upgrade` and commit {LOCK_FILE}.",
     needs_details=True,
 )
-def lock_mismatch(scope: Scope) -> Iterator[Problem]:
+def lock_mismatch(scope: RuleScope) -> Iterator[Violation]:
     for root in scope.roots:
         for source, requirements in scope.requirements(root).items():
             versions = list(filter(None, map(parse_version, locked_versions(root, source))))
@@ -71,7 +71,9 @@ def lock_mismatch(scope: Scope) -> Iterator[Problem]:
                 locked, wanted = versions[0], _described(root, unmet)
                 place = scope.providers(root).get(source) or _root_place(root)
                 message = f"{source} is locked at {locked}, outside {wanted}."
-                yield Problem(root.path, place, source, f"{source} {locked}, not {wanted}", message)
+                yield Violation(
+                    root.path, place, source, f"{source} {locked}, not {wanted}", message
+                )
 
 
 @rule(
@@ -85,7 +87,7 @@ def lock_mismatch(scope: Scope) -> Iterator[Problem]:
     """,
     fix='Give it a `version` in `required_providers`, such as `"~> X.Y"` for the release in use.',
 )
-def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
+def provider_unconstrained(scope: RuleScope) -> Iterator[Violation]:
     for root in scope.whole_roots:
         if root.path in scope.repo.damaged:
             continue
@@ -93,7 +95,7 @@ def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
         for source in scope.providers(root).keys() - scope.requirements(root).keys():
             message = f"{source} has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
             place = scope.providers(root)[source]
-            yield Problem(root.path, place, source, source, message, is_doubtful=is_doubtful)
+            yield Violation(root.path, place, source, source, message, is_doubtful=is_doubtful)
 
 
 @rule(
@@ -107,13 +109,13 @@ def provider_unconstrained(scope: Scope) -> Iterator[Problem]:
     """,
     fix='Add `required_version` to the `terraform` block, such as `required_version = "~> 1.9"`.',
 )
-def terraform_unconstrained(scope: Scope) -> Iterator[Problem]:
+def terraform_unconstrained(scope: RuleScope) -> Iterator[Violation]:
     for root in scope.whole_roots:
         if root.path not in scope.with_required_version and root.path not in scope.repo.damaged:
             is_doubtful = root.path in scope.open_ended
             message = f"Terraform has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
             place, cause = _root_place(root), "required_version"
-            yield Problem(root.path, place, "terraform", cause, message, is_doubtful=is_doubtful)
+            yield Violation(root.path, place, "terraform", cause, message, is_doubtful=is_doubtful)
 
 
 @rule(
@@ -129,7 +131,7 @@ def terraform_unconstrained(scope: Scope) -> Iterator[Problem]:
     fix=f"Run `terraform init` and commit {LOCK_FILE}.",
     needs_details=True,
 )
-def lock_missing(scope: Scope) -> Iterator[Problem]:
+def lock_missing(scope: RuleScope) -> Iterator[Violation]:
     if not any(map(_has_lock_file, scope.roots)):
         return
     message = "There is no lock file, though other roots in the repo have one."
@@ -137,23 +139,23 @@ def lock_missing(scope: Scope) -> Iterator[Problem]:
         # Terraform writes no lock file for a root that installs no provider.
         installs = root.path in scope.with_providers or root.path in scope.open_ended
         if installs and root.details and not _has_lock_file(root):
-            yield Problem(root.path, _root_place(root), LOCK_FILE, LOCK_FILE, message)
+            yield Violation(root.path, _root_place(root), LOCK_FILE, LOCK_FILE, message)
 
 
 def _has_lock_file(root: Module) -> bool:
     return bool(root.details and (root.details.has_lock_file or root.details.locked_providers))
 
 
-def _parsed(requirements: Iterable[Requirement]) -> list[Constraint]:
+def _parsed(requirements: Iterable[StatedConstraint]) -> list[Constraint]:
     constraints = (parse_constraint(each.constraint, "provider") for each in requirements)
     return [constraint for constraint in constraints if constraint is not None]
 
 
-def _refuses(requirement: Requirement, version: Version) -> bool:
+def _refuses(requirement: StatedConstraint, version: Version) -> bool:
     return not all(constraint.allows(version) for constraint in _parsed([requirement]))
 
 
-def _clash(requirements: list[Requirement]) -> list[Requirement]:
+def _clash(requirements: list[StatedConstraint]) -> list[StatedConstraint]:
     """Narrow a conflict to one or two constraints, where so few are enough to cause it."""
     few = requirements[:_MAX_COMPARED]
     for group in (*combinations(few, 1), *combinations(few, 2)):
@@ -162,7 +164,7 @@ def _clash(requirements: list[Requirement]) -> list[Requirement]:
     return requirements
 
 
-def _described(root: Module, requirements: list[Requirement]) -> str:
+def _described(root: Module, requirements: list[StatedConstraint]) -> str:
     return listed(
         [
             f'"{constraint}" in {"the root" if module == root.path else in_words(module)}'

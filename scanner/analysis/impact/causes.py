@@ -14,7 +14,7 @@ from scanner.analysis.places import Place
 _CALL = re.compile(r'\bmodule\.[\w-]++(?:\[(?:"[^"]*+"|\d++)\])?(?:\.(?=module\.))?')
 
 
-class Cause(NamedTuple):
+class ImpactCause(NamedTuple):
     """`subject` is an address inside the module, or says what in the caller is meant.
 
     With `paste_in`, `fix` is HCL for that file of the module.
@@ -36,11 +36,11 @@ class Hit(NamedTuple):
     arguments: list[ArgumentChange] = []
 
 
-def by_cause(calls: Iterable[CallImpact]) -> list[tuple[Cause, list[Hit]]]:
+def by_cause(calls: Iterable[CallImpact]) -> list[tuple[ImpactCause, list[Hit]]]:
     """A call is listed under the causes of its verdict. The worst and most common come first."""
-    groups: defaultdict[Cause, list[Hit]] = defaultdict(list)
+    groups: defaultdict[ImpactCause, list[Hit]] = defaultdict(list)
     for call in calls:
-        own: dict[Cause, Hit] = {}
+        own: dict[ImpactCause, Hit] = {}
         for cause, hit in _causes(call):
             earlier = own.get(cause)
             own[cause] = earlier._replace(objects=earlier.objects + hit.objects) if earlier else hit
@@ -56,7 +56,7 @@ def by_team(hits: Iterable[Hit]) -> list[tuple[str, list[Hit]]]:
     return sorted(teams.items(), key=lambda team: (-len(team[1]), team[0]))
 
 
-def _causes(call: CallImpact) -> Iterator[tuple[Cause, Hit]]:
+def _causes(call: CallImpact) -> Iterator[tuple[ImpactCause, Hit]]:
     for problem in call.problems:
         yield _of_problem(problem), Hit(call, Place(problem.file, problem.line))
     for change in call.changes:
@@ -68,13 +68,13 @@ def _causes(call: CallImpact) -> Iterator[tuple[Cause, Hit]]:
             )
 
 
-def _of_problem(problem: NewProblem) -> Cause:
+def _of_problem(problem: NewProblem) -> ImpactCause:
     """Callers give their calls all sorts of names."""
     message = _CALL.sub("the module", problem.message)
-    return Cause("breaks", "", "", f"{message[:1].upper()}{message[1:]}", problem.fix)
+    return ImpactCause("breaks", "", "", f"{message[:1].upper()}{message[1:]}", problem.fix)
 
 
-def _of_change(change: Change, call: str, root: str) -> Cause:
+def _of_change(change: Change, call: str, root: str) -> ImpactCause:
     address, paste_in, fix = without_keys(change.address), change.paste_in, change.fix
     kind = "a call" if change.is_of_call else "".join(address.split(".")[-2:-1])
     if change.module != root and kind:
@@ -88,4 +88,6 @@ def _of_change(change: Change, call: str, root: str) -> Cause:
     if paste_in and call and f"= {call}" in fix:
         paste_in, fix = None, "Each caller needs moved blocks of its own. --format json has them."
     paths = tuple(each.path for each in change.arguments) if change.action == "update" else ()
-    return Cause(verdict_of(change), change.action, subject, change.message, fix, paste_in, paths)
+    return ImpactCause(
+        verdict_of(change), change.action, subject, change.message, fix, paste_in, paths
+    )

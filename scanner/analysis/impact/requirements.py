@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import Root
-from scanner.analysis.impact.verdicts import Site
+from scanner.analysis.changes.root import RootReporter
+from scanner.analysis.impact.verdicts import CallSite
 from scanner.analysis.view import locked_versions, provider_source
 from scanner.facts.evaluated import EvaluatedRoot, Sides
 from scanner.facts.model import Module
@@ -15,7 +15,9 @@ from scanner.terraform.constraints import Dialect, parse_constraint, satisfiable
 _TERRAFORM = "Terraform"
 
 
-def new_conflicts(root: Root, sides: Sides, module: Module | None, site: Site) -> Iterator[Change]:
+def new_conflicts(
+    root: RootReporter, sides: Sides, module: Module | None, site: CallSite
+) -> Iterator[Change]:
     """Give what makes `terraform init` fail only now. `module` has the root's lock file."""
     before, after = _constraints(sides.old), _constraints(sides.new)
     for name, texts in after.items():

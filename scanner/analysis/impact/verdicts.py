@@ -30,7 +30,7 @@ _FIXES = {
 _WORKING_COPY = re.compile(r".*\.terragrunt-cache/")
 
 
-class Site(NamedTuple):
+class CallSite(NamedTuple):
     """A call, as one root runs it in one environment."""
 
     repo: str
@@ -51,7 +51,7 @@ def is_inside(address: str, call: str) -> bool:
     return not call or address.startswith((f"{call}.", f"{call}["))
 
 
-def judged(site: Site, found: Iterable[Change]) -> CallImpact:
+def judged(site: CallSite, found: Iterable[Change]) -> CallImpact:
     changes = sort_changes(_at_call(each, site) for each in found if each.action != "unneeded")
     verdicts = {verdict_of(each) for each in changes}
     return CallImpact(
@@ -70,7 +70,7 @@ def judged(site: Site, found: Iterable[Change]) -> CallImpact:
     )
 
 
-def _at_call(change: Change, site: Site) -> Change:
+def _at_call(change: Change, site: CallSite) -> Change:
     """A place inside the module is no place in the caller's repo."""
     change = replace(change, environment=site.environment)
     if change.paste_in:

@@ -12,7 +12,7 @@ from scanner.analysis.findings.engine import in_order, repo_findings, shared_sta
 from scanner.analysis.findings.house import HouseCheck
 from scanner.analysis.findings.model import Finding, NotChecked
 from scanner.analysis.findings.sight import Sight, presumed, sight_of
-from scanner.analysis.places import lineage
+from scanner.analysis.places import path_and_parents
 from scanner.analysis.review.renames import renamed_environments, without_moved, without_renamed
 from scanner.analysis.review.sides import Moves, moved_directories, unmatched
 from scanner.analysis.states import StateClaim, state_claims
@@ -65,9 +65,11 @@ class Review:
         ]
         self._undecided += max(side.undecided_in(name).count for side in (before, after))
         self._findings.fixed.extend(
-            _absent(_shown_by(gone, after, forward), sight_of(new), forward)
+            _visible_on_other_side(_shown_by(gone, after, forward), sight_of(new), forward)
         )
-        self._findings.new.extend(_absent(_shown_by(come, before, back), sight_of(old), back))
+        self._findings.new.extend(
+            _visible_on_other_side(_shown_by(come, before, back), sight_of(old), back)
+        )
         for each in (*before.not_checked, *after.not_checked):
             self._not_checked[each.repo, each.rule] = each
 
@@ -104,11 +106,13 @@ class Review:
             # A root that moves to another unlocked state has fixed nothing.
             still = {each.module for each in come if each.rule == _UNLOCKED}
             gone = [each for each in gone if each.rule != _UNLOCKED or each.module not in still]
-            self._findings.fixed.extend(_absent(gone, new_sight, forward))
-            self._findings.new.extend(_absent(come, old_sight, back))
+            self._findings.fixed.extend(_visible_on_other_side(gone, new_sight, forward))
+            self._findings.new.extend(_visible_on_other_side(come, old_sight, back))
 
 
-def _absent(findings: Iterable[Finding], other: Sight, paths: dict[str, str]) -> list[Finding]:
+def _visible_on_other_side(
+    findings: Iterable[Finding], other: Sight, paths: dict[str, str]
+) -> list[Finding]:
     return [
         each
         for each in findings
@@ -139,13 +143,13 @@ def within(diff: Diff, path: str) -> Diff:
     """Keep what is about a root under `path`, or is caused by a file under it."""
 
     def is_inside(each: Change | Finding) -> bool:
-        return path in (".", *lineage(each.module), *lineage(each.file or ""))
+        return path in (".", *path_and_parents(each.module), *path_and_parents(each.file or ""))
 
     new, fixed = diff.findings.new, diff.findings.fixed
     findings = FindingChanges(list(filter(is_inside, new)), list(filter(is_inside, fixed)))
 
     def is_under(other: str) -> bool:
-        return path in (".", *lineage(other))
+        return path in (".", *path_and_parents(other))
 
     affected = diff.affected and [
         each for each in diff.affected if any(map(is_under, (each.module, *each.because)))

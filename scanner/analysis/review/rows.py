@@ -24,14 +24,14 @@ _URGENCY = (
 )
 
 
-class Group(NamedTuple):
+class RowGroup(NamedTuple):
     """Rows that one piece of HCL fixes, or a single row with none."""
 
     rows: list[Row]
     hcl: str
 
 
-def grouped(changes: Iterable[Change]) -> list[Group]:
+def grouped(changes: Iterable[Change]) -> list[RowGroup]:
     """Give the worst first."""
     rows: dict[Hashable, Row] = {}
     for each in sorted(sort_changes(changes), key=_rank):
@@ -45,7 +45,7 @@ def grouped(changes: Iterable[Change]) -> list[Group]:
         first = row[0]
         shared = first.paste_in and (first.repo, first.paste_in, next(iter(_blocks(first))))
         groups.setdefault(shared or key, []).append(row)
-    return [Group(alike, _hcl(alike)) for alike in groups.values()]
+    return [RowGroup(alike, _hcl(alike)) for alike in groups.values()]
 
 
 def _rank(change: Change) -> tuple[int, int]:

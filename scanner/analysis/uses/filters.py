@@ -10,7 +10,7 @@ from scanner.terraform.constraints import Constraint, parse_constraint, satisfia
 from scanner.terraform.versions import parse_version
 
 
-class Candidate(NamedTuple):
+class UnfilteredUse(NamedTuple):
     """A use, and the range that it selects from if its version is chosen by a constraint."""
 
     use: Use
@@ -27,7 +27,7 @@ class Filters(NamedTuple):
     def is_set(self) -> bool:
         return self.constraint is not None or self.behind is not None
 
-    def apply(self, candidates: list[Candidate]) -> tuple[list[Use], int]:
+    def apply(self, candidates: list[UnfilteredUse]) -> tuple[list[Use], int]:
         """Give the uses that pass, and how many were left out as undecided."""
         passed, undecided = [], 0
         for use, allowed in candidates:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from scanner.analysis.places import place_of
 from scanner.analysis.standing import Standing
 from scanner.analysis.states import StateRead
-from scanner.analysis.uses.filters import Candidate
+from scanner.analysis.uses.filters import UnfilteredUse
 from scanner.analysis.uses.model import Use
 from scanner.analysis.uses.runs import CallRuns
 from scanner.analysis.view import (
@@ -35,7 +35,7 @@ class RepoUses:
         self._catalog = repo.snapshots.catalog
         self._runs = CallRuns(repo)
 
-    def call(self, module: Module, call: ModuleCall) -> Candidate:
+    def call(self, module: Module, call: ModuleCall) -> UnfilteredUse:
         version = called_version(call)
         selected = _selected(self._catalog.call(call), version if call.pinned == "exact" else "")
         use = Use(
@@ -53,9 +53,9 @@ class RepoUses:
             **self._runs.of(module, call)._asdict(),
         )
         is_range = is_from_registry(call)
-        return Candidate(use, parse_constraint(call.version, "module") if is_range else None)
+        return UnfilteredUse(use, parse_constraint(call.version, "module") if is_range else None)
 
-    def provider(self, module: Module, provider: Provider) -> Candidate:
+    def provider(self, module: Module, provider: Provider) -> UnfilteredUse:
         name, source = provider.name, provider_source(provider.name, provider.source)
         file, line = place_of(module, f"required_providers.{name}", f"provider.{name}")
         if file is None:
@@ -73,9 +73,9 @@ class RepoUses:
             roots=self.repo.roots_above(module.path),
             **self._provider_in_use(module, source)._asdict(),
         )
-        return Candidate(use, self._provider_range(module, source))
+        return UnfilteredUse(use, self._provider_range(module, source))
 
-    def block(self, module: Module, type: str, name: str) -> Candidate:
+    def block(self, module: Module, type: str, name: str) -> UnfilteredUse:
         file, line = place_of(module, f"{type}.{name}")
         use = Use(
             repo=self.repo.facts.repo,
@@ -87,7 +87,7 @@ class RepoUses:
             line=line,
             roots=self.repo.roots_above(module.path),
         )
-        return Candidate(use)
+        return UnfilteredUse(use)
 
     def state_read(self, read: StateRead) -> Use:
         return Use(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from scanner.analysis.uses.filters import Candidate, Filters
+from scanner.analysis.uses.filters import Filters, UnfilteredUse
 from scanner.analysis.uses.model import USAGE_VERSION, Usage, Use, UseKind
 from scanner.analysis.uses.query import Fit, Query
 from scanner.analysis.uses.rows import RepoUses
@@ -21,7 +21,7 @@ class _Matches:
     """What fits in one kind, and every address seen, for suggestions."""
 
     def __init__(self) -> None:
-        self.by_fit: dict[Fit, list[Candidate]] = defaultdict(list)
+        self.by_fit: dict[Fit, list[UnfilteredUse]] = defaultdict(list)
         self.addresses: set[str] = set()
 
     @property
@@ -29,7 +29,7 @@ class _Matches:
         return bool(self.by_fit[Fit.NAMED])
 
     @property
-    def meant(self) -> list[Candidate]:
+    def meant(self) -> list[UnfilteredUse]:
         whole = self.by_fit[Fit.NAMED] + self.by_fit[Fit.SEGMENTS]
         return whole if self.is_named else whole + self.by_fit[Fit.PART]
 

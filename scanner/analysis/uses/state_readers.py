@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from scanner.analysis.states import StateClaim, state_claims, state_reads
-from scanner.analysis.uses.filters import Candidate
+from scanner.analysis.uses.filters import UnfilteredUse
 from scanner.analysis.uses.model import Use
 from scanner.analysis.uses.query import Fit, Query
 from scanner.analysis.uses.rows import RepoUses
@@ -38,11 +38,11 @@ class StateIndex:
         claims = (claim for group in self._claims.values() for claim in group)
         return sorted({claim.state.label for claim in claims if query.writer(claim)})
 
-    def readers(self, query: Query) -> Iterator[tuple[Fit, Candidate]]:
+    def readers(self, query: Query) -> Iterator[tuple[Fit, UnfilteredUse]]:
         by_prefix = [c for at, group in self._claims.items() if at.endswith("*") for c in group]
         for state, uses in self._readers.items():
             near = self._claims.get(state.location, []) + by_prefix
             writers = [claim for claim in near if reads(state, claim.state)]
             if fit := max([query.state(state), *map(query.writer, writers)]):
                 names = sorted({f"{claim.repo}:{claim.module}" for claim in writers})
-                yield from ((fit, Candidate(replace(use, written_by=names))) for use in uses)
+                yield from ((fit, UnfilteredUse(replace(use, written_by=names))) for use in uses)

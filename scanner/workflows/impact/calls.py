@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from scanner.analysis.changes.environments import new_faults, value_changes
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import Root, judged_by
+from scanner.analysis.changes.root import RootReporter, judged_by
 from scanner.analysis.impact.model import CallImpact
 from scanner.analysis.impact.requirements import new_conflicts
-from scanner.analysis.impact.verdicts import Site, judged
+from scanner.analysis.impact.verdicts import CallSite, judged
 from scanner.analysis.places import Place
 from scanner.analysis.view import RepoView
 from scanner.config import Config
@@ -73,7 +73,9 @@ class CallJudge:
             is_met = key in self._board.met[directory]
             if not is_met and self._board.module.covers_address(call.address):
                 place, owners = Place(call.file, call.line), self._repo.owners_of(module)
-                site = Site(root.repo, directory, name, _address(key), call.version, owners, place)
+                site = CallSite(
+                    root.repo, directory, name, _address(key), call.version, owners, place
+                )
                 yield judged(site, [_undecided(root, site, _UNREACHED)])
 
     def _of_call(self, old: _Old, met: Met) -> CallImpact:
@@ -134,7 +136,7 @@ class CallJudge:
         ]
         return errors or value_changes(root, [sides])
 
-    def _site(self, old: _Old, met: Met) -> Site:
+    def _site(self, old: _Old, met: Met) -> CallSite:
         request, module = met.request, self._repo.by_directory[old.side.directory]
         place, is_in_repo = _place_of(request.key, old.results)
         if request.key:
@@ -143,7 +145,7 @@ class CallJudge:
             source = parse_unit_source(request.source, ".", request.version)
             calls = self._units[module.path].module_calls if module.path in self._units else ()
             place = next((Place(each.file, each.line) for each in calls), place)
-        return Site(
+        return CallSite(
             repo=self._repo.facts.repo,
             module=module.path,
             environment=old.side.environment.name,
@@ -201,5 +203,5 @@ def _is_invalid(changes: Sequence[Change]) -> bool:
     return any(each.action == "invalid" for each in changes)
 
 
-def _undecided(root: Root, site: Site, why: str) -> Change:
+def _undecided(root: RootReporter, site: CallSite, why: str) -> Change:
     return root.change("undecided", "warning", site.address, site.place, why)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import READ_PLAN, Root
-from scanner.analysis.impact.verdicts import Site
+from scanner.analysis.changes.root import READ_PLAN, RootReporter
+from scanner.analysis.impact.verdicts import CallSite
 from scanner.expansion.results import Results
 from scanner.lang.values import is_wholly_known
 from scanner.workflows.impact.lost_outputs import reads_of_lost
@@ -15,7 +15,7 @@ from scanner.workflows.impact.switching import Key
 
 
 def interface_changes(
-    root: Root, site: Site, key: Key, old: Results, new: Results
+    root: RootReporter, site: CallSite, key: Key, old: Results, new: Results
 ) -> Iterator[Change]:
     doubts = list(open_conditions(old, new, key))
     before, after = old.modules | old.idle_modules, new.modules | new.idle_modules
@@ -34,7 +34,7 @@ def interface_changes(
         yield root.change("undecided", "warning", site.address, site.place, doubt, READ_PLAN)
 
 
-def _of_unit(root: Root, site: Site, old: Results, new: Results) -> Iterator[Change]:
+def _of_unit(root: RootReporter, site: CallSite, old: Results, new: Results) -> Iterator[Change]:
     """If a variable lacked a value already, something outside the repo gives the unit values."""
     for name in sorted(_required(new) - _required(old)):
         if name in new.unset and not old.unset:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.places import Place
 from scanner.configuration.bodies import Body, Expression, body_of
 from scanner.configuration.module import Call, Module
@@ -17,7 +17,9 @@ from scanner.hcl.problems import BadSyntax
 _BLOCKS = ("resource", "data", "ephemeral", "output", "module", "provider", "check")
 
 
-def reads_of_lost(root: Root, caller: Module, call: Call, lost: set[str]) -> Iterator[Change]:
+def reads_of_lost(
+    root: RootReporter, caller: Module, call: Call, lost: set[str]
+) -> Iterator[Change]:
     for expression, is_sure in _expressions(caller) if lost else ():
         if call.address not in expression.block.text_of(expression.name):
             continue

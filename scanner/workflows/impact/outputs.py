@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import Root
+from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.places import Place
 from scanner.configuration.environments import Environment
 from scanner.configuration.packages import Missing
@@ -48,7 +48,7 @@ def lost_outputs(old: Results, new: Results) -> list[str]:
     return [_OUTPUT + name for name in old.outputs if name not in new.outputs]
 
 
-def output_change(root: Root, address: str, place: Place) -> Change:
+def output_change(root: RootReporter, address: str, place: Place) -> Change:
     """Its value is not shown, as it may be a secret."""
     message = "Whatever reads it from the state may be affected."
     return root.change("update", "note", address, place, message)

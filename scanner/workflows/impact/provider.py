@@ -25,8 +25,8 @@ from scanner.terraform.versions import parse_version
 from scanner.workflows.impact.module import OnProgress, Request
 from scanner.workflows.impact.provider_arguments import Mismatch
 from scanner.workflows.impact.provider_schema import RECORD, NewSchema, recorded_schema
-from scanner.workflows.impact.provider_trees import Loaded, Trees
-from scanner.workflows.impact.provider_uses import Use, use_in
+from scanner.workflows.impact.provider_trees import Loaded, ModuleTrees
+from scanner.workflows.impact.provider_uses import ProviderUse, use_in
 from scanner.workflows.impact.repos import visit_repos
 from scanner.workflows.remote_modules import RemoteModules
 from scanner.workflows.values.code import Code
@@ -60,7 +60,7 @@ def provider_impact(
 class _Job:
     def __init__(self, schema: NewSchema, remote: RemoteModules, on_progress: OnProgress) -> None:
         self._schema, self._remote, self._on_progress = schema, remote, on_progress
-        self._uses: WeakKeyDictionary[Module, Use] = WeakKeyDictionary()
+        self._uses: WeakKeyDictionary[Module, ProviderUse] = WeakKeyDictionary()
         self._done = 0
         self.roots: list[RootImpact] = []
 
@@ -77,7 +77,9 @@ class _Job:
         paths = sorted(uncalled | {each.path for each in repo.runnable})
         package, total = code.open(), self._done + len(paths)
         self._remote.prefetch([(package, path) for path in paths], lambda *_: None)
-        trees = Trees(package, lambda at: self._remote.finder(package, at, uses_installed=True))
+        trees = ModuleTrees(
+            package, lambda at: self._remote.finder(package, at, uses_installed=True)
+        )
         roots = []
         for path in paths:
             roots += self._of_root(repo, path, list(trees.loaded_by(path)), package)
@@ -118,11 +120,13 @@ class _Job:
         )
         return [root]
 
-    def _use(self, loaded: Loaded) -> Use:
+    def _use(self, loaded: Loaded) -> ProviderUse:
         module = loaded.module
         if isinstance(module, Missing):
             message = f"A called module {module.why}."
-            return Use(False, [Mismatch("module", "", message, module.fix, loaded.place, False)])
+            return ProviderUse(
+                False, [Mismatch("module", "", message, module.fix, loaded.place, False)]
+            )
         if module not in self._uses:
             self._uses[module] = use_in(module, self._schema)
         return self._uses[module]

@@ -40,7 +40,7 @@ def _in_repo(place: Place) -> Shown:
     return place, None
 
 
-class Trees:
+class ModuleTrees:
     def __init__(self, repo: Package, finder_of: Callable[[str], FindRemote]) -> None:
         self._package, self._finder_of = repo, finder_of
         self._units = Units(repo, self._options_for)

@@ -27,12 +27,12 @@ _PROVIDER_META = ("alias", "version", "for_each")
 _VALIDATE = "Check it with `terraform validate`."
 
 
-class Use(NamedTuple):
+class ProviderUse(NamedTuple):
     is_used: bool
     mismatches: list[Mismatch]
 
 
-def use_in(module: Module, schema: NewSchema) -> Use:
+def use_in(module: Module, schema: NewSchema) -> ProviderUse:
     required = required_providers(module.declared)
     sources = {each.name: each.source for each in required if each.source}
 
@@ -63,7 +63,7 @@ def use_in(module: Module, schema: NewSchema) -> Use:
         found = [_unread(module)]
     for text, place in constraints:
         found += _of_constraint(text, place, schema)
-    return Use(bool(constraints or ours), found)
+    return ProviderUse(bool(constraints or ours), found)
 
 
 def _of_blocks(module: Module, blocks: list[Block], schema: NewSchema) -> Iterator[Mismatch]:
