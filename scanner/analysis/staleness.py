@@ -1,7 +1,8 @@
 """How far behind its latest release each module call, provider and Terraform version is."""
 
+from collections.abc import Container
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from scanner.analysis.standing import ReleaseHistory, Standing
 from scanner.facts.model import Module, ModuleCall, SourceKind
@@ -10,9 +11,6 @@ from scanner.terraform.constraints import Dialect
 from scanner.terraform.file_names import OPENTOFU_SUFFIXES
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 
-if TYPE_CHECKING:
-    from scanner.analysis.view import RepoView
-
 _TERRAFORM_REGISTRY, _OPENTOFU_REGISTRY = PUBLIC_REGISTRIES
 _RELEASE_KINDS: dict[SourceKind, ReleaseKind] = {
     "registry": "module",
@@ -20,6 +18,14 @@ _RELEASE_KINDS: dict[SourceKind, ReleaseKind] = {
     "git": "git",
     "s3": "s3",
 }
+
+
+class RepoConstraints(Protocol):
+    """What the catalog needs to know of a repo. A `RepoView` is one."""
+
+    @property
+    def damaged(self) -> Container[str]: ...
+    def constraints(self, module: Module, source: str = "") -> list[str]: ...
 
 
 class Catalog:
@@ -37,8 +43,8 @@ class Catalog:
             for (kind, address), history in self._histories.items()
             if kind in _RELEASE_KINDS.values()
         }
-        self._called = cache(self._stand_call)
-        self._selected = cache(self._stand_selection)
+        self._called = cache(self._standing_of_call)
+        self._selected = cache(self._standing_of_selection)
 
     @property
     def has_snapshot(self) -> bool:
@@ -53,7 +59,7 @@ class Catalog:
         history = self._histories.get(("git", call.address.partition("//")[0]))
         return history.is_branch(call.version) if history else None
 
-    def provider(self, repo: "RepoView", module: Module, source: str) -> Standing | None:
+    def provider(self, repo: RepoConstraints, module: Module, source: str) -> Standing | None:
         """`source` is as `provider_source` gives it."""
         if not self._histories:
             return None
@@ -67,12 +73,12 @@ class Catalog:
         address = next((each for each in addresses if ("provider", each) in self._histories), "")
         return self._selected("provider", address, "", tuple(repo.constraints(module, source)))
 
-    def terraform(self, repo: "RepoView", root: Module) -> Standing | None:
+    def terraform(self, repo: RepoConstraints, root: Module) -> Standing | None:
         if not self._histories or root.path in repo.damaged:
             return None
         return self._selected("tool", tool_of(root), "", tuple(repo.constraints(root)))
 
-    def _stand_call(self, kind: ReleaseKind, address: str, version: str) -> Standing | None:
+    def _standing_of_call(self, kind: ReleaseKind, address: str, version: str) -> Standing | None:
         package, _, subdirectory = address.partition("//")
         if (history := self._histories.get((kind, package), self._packages.get(package))) is None:
             return None
@@ -82,7 +88,7 @@ class Catalog:
             return history.at_ref(version, subdirectory)
         return history.at_version(version) if "*" in package else None
 
-    def _stand_selection(
+    def _standing_of_selection(
         self, kind: ReleaseKind, address: str, locked: str, constraints: tuple[str, ...]
     ) -> Standing | None:
         if (history := self._histories.get((kind, address))) is None:
