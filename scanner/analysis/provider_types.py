@@ -1,4 +1,4 @@
-"""Set the resource types that a repo uses beside the schemas of the versions it could select."""
+"""Look up the resource types that a repo uses in the provider versions that it could select."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -26,14 +26,14 @@ class VersionChoice(NamedTuple):
 
 
 class TypeUse(NamedTuple):
-    """A module's blocks of one type. `held` has its provider's schemas, the oldest first."""
+    """A module's blocks of one type. `schemas` has its provider's schemas, the oldest first."""
 
     module: Module
     source: str
     type: str
     is_data: bool
     names: list[str]
-    held: SchemasByVersion
+    schemas: SchemasByVersion
     choices: list[VersionChoice]
 
     @property
@@ -45,27 +45,27 @@ class TypeUse(NamedTuple):
         return place_of(self.module, *(f"{self.subject}.{name}" for name in self.names))
 
     def selectable(self, choice: VersionChoice) -> list[Version]:
-        return list(filter(choice.constraint.allows, self.held))
+        return list(filter(choice.constraint.allows, self.schemas))
 
     def schema_in(self, version: Version) -> TypeSchema | None:
-        provider = self.held[version]
+        provider = self.schemas[version]
         return (provider.data_sources if self.is_data else provider.resources).get(self.type)
 
 
 def type_uses(repo: RepoView, modules: Iterable[Module]) -> Iterator[TypeUse]:
-    if not (held := _by_source(repo.snapshots.providers)):
+    if not (schemas := _by_source(repo.snapshots.providers)):
         return
     chosen: dict[tuple[str, str], list[VersionChoice]] = {}
     for module in modules:
         for (source, kind, is_data), names in _blocks(repo, module).items():
-            if source not in held:
+            if source not in schemas:
                 continue
             choices = []
             for chooser in _choosers(repo, module):
                 if (chooser.path, source) not in chosen:
                     chosen[chooser.path, source] = _choices(repo, chooser, source)
                 choices += chosen[chooser.path, source]
-            yield TypeUse(module, source, kind, is_data, names, held[source], choices)
+            yield TypeUse(module, source, kind, is_data, names, schemas[source], choices)
 
 
 def _by_source(schemas: Iterable[ProviderSchema]) -> dict[str, SchemasByVersion]:

@@ -1,4 +1,4 @@
-"""Where one version stands among the releases of one module, provider or tool."""
+"""How far a version is behind the latest release of a module, a provider or a tool."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -25,17 +25,21 @@ class Standing(Struct, frozen=True, gc=False):
 
 
 class ReleaseHistory:
-    """The answer of one lookup, sorted into components. Only git has more than the plain one."""
+    """The releases of one module, provider or tool.
+
+    A git repo may release several components, with tags such as `vpc/v1.2.0`. Everything else has
+    one component, whose name is empty.
+    """
 
     def __init__(self, released: Released) -> None:
         self._released = released
 
     def at_version(self, text: str) -> Standing | None:
         version = parse_version(text.removeprefix("V"))
-        return self._stand(Tag("", version), text) if version else None
+        return self._compare_with_latest(Tag("", version), text) if version else None
 
     def at_constraints(self, texts: Iterable[str], dialect: Dialect) -> Standing | None:
-        """Stand at the release that `terraform init` would select."""
+        """Compare the release that `terraform init` would select with the latest."""
         texts = list(texts)
         constraints = [parse_constraint(text, dialect) for text in texts]
         if None in constraints:
@@ -43,11 +47,11 @@ class ReleaseHistory:
         whole = combined(filter(None, constraints))
         names = self._components.get("", {})
         if version := newest_allowed(whole, names):
-            return self._stand(Tag("", version), names[version])
+            return self._compare_with_latest(Tag("", version), names[version])
         # An exact pin says what is in use even if the release is withdrawn, or newer than the list.
         pins = (text.strip().lstrip("= v") for text in texts if constraint_pinning(text) == "exact")
         version = newest_allowed(whole, filter(None, map(parse_version, pins)))
-        return self._stand(Tag("", version), str(version)) if version else None
+        return self._compare_with_latest(Tag("", version), str(version)) if version else None
 
     def at_ref(self, ref: str, subdirectory: str) -> Standing | None:
         if self.is_branch(ref):
@@ -56,7 +60,11 @@ class ReleaseHistory:
         if name not in self._tags and is_commit_sha(ref):
             name = self._tag_at(ref.lower(), subdirectory)
         is_release = name in self._tags or ref_pinning(ref) == "exact"
-        return self._stand(tag, name) if is_release and (tag := parse_tag(name)) else None
+        return (
+            self._compare_with_latest(tag, name)
+            if is_release and (tag := parse_tag(name))
+            else None
+        )
 
     def is_branch(self, ref: str) -> bool | None:
         """None where the lookup saw no such ref. As in git, a tag wins over a branch."""
@@ -64,7 +72,7 @@ class ReleaseHistory:
             return False
         return True if ref in self._branches else None
 
-    def _stand(self, tag: Tag, in_use: str) -> Standing | None:
+    def _compare_with_latest(self, tag: Tag, in_use: str) -> Standing | None:
         names = self._components.get(tag.component, {})
         releases = [version for version in names if not version.prerelease]
         if self._released.kind in ("git", "s3"):

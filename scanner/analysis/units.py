@@ -1,4 +1,4 @@
-"""A Terragrunt unit in the shape of a root, so that what reads calls and states reads its too."""
+"""Present a Terragrunt unit as a root module, so that code about calls and states serves both."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from scanner.facts.model import Lifecycle, Module, ModuleDetails, TerragruntUnit
 
 
 class UnitAsRoot(Module, frozen=True):
-    """It has a call, a state and diagnostics. Its other fields are empty and prove nothing."""
+    """Only its call, state and diagnostics are real. Its other fields are empty placeholders."""
 
 
 def unit_as_root(unit: TerragruntUnit) -> Module:

@@ -126,7 +126,10 @@ class RepoView:
         return ((module, call) for module in self.directories for call in module.module_calls)
 
     def spread(self, paths: Iterable[str]) -> dict[str, str]:
-        """Map these modules, and all that call them however indirectly, to the nearest of them."""
+        """Give these modules and all that call them, directly or not.
+
+        Each is mapped to the nearest of `paths` that it leads to.
+        """
         nearest = {path: path for path in paths}
         pending = deque(nearest)
         while pending:
@@ -150,11 +153,14 @@ class RepoView:
 
     @cached_property
     def damaged(self) -> dict[str, str]:
-        """The trees that may have lost blocks to a parse error or an unread file."""
+        """The modules with a broken or unread file, which may lack blocks, and their callers."""
         return self.spread(module.path for module in self.modules if may_lack_blocks(module))
 
     def constraints(self, module: Module, source: str = "") -> list[str]:
-        """Give those on a provider, or with none on Terraform, in a module and its local tree."""
+        """Give the version constraints in a module and the local modules under it.
+
+        They are those on the provider `source`, or on Terraform if no source is given.
+        """
         return self._tree_constraints.get(module.path, {}).get(source, [])
 
     def constrained(self, module: Module) -> list[str]:

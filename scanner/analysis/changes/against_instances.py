@@ -60,7 +60,7 @@ def _tree_of(code: EvaluatedRoot) -> EvaluatedTree:
 
 
 def _undecided(root: RootReporter, tree: EvaluatedTree, plan: AddressPlan) -> Iterator[Change]:
-    """Give each block or call whose objects are taken to stay only because it can't be listed."""
+    """Warn of each block whose objects count as kept only because its keys are unknown."""
     blocks: dict[Names, Evaluated] = {}
     for found, fate, _ in plan.outcomes:
         for each in tree.matching(found.address) if fate is Fate.KEPT else ():

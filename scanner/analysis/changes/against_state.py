@@ -80,7 +80,7 @@ class StateComparison(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class _StateInstance(ManagedObject):
-    """It carries the state's own marks through the moves."""
+    """An object of a real state, which remembers through moves if it is tainted or deposed."""
 
     is_tainted: bool = False
     deposed: int = 0
@@ -122,7 +122,7 @@ def compare(
 
 def _unscanned_calls(root: RootReporter, tree: BlockTree) -> Iterator[Change]:
     """A scan enters no directory that is hidden, ignored or behind a symlink."""
-    for block in tree.holders():
+    for block in tree.blocks_with_objects():
         if isinstance(call := block.item, ModuleCall) and call.source_kind == "local":
             yield root.change(
                 "not_analysed",
@@ -196,9 +196,11 @@ def _by_key(instance: _StateInstance) -> list[tuple[int, str]]:
 
 
 def _shares_nothing(plan: AddressPlan, changes: Iterable[Change]) -> bool:
-    """A root whose every block was renamed shares nothing either, but each has a successor."""
-    is_strange = all(o.fate is Fate.UNDECLARED and not o.object.has_moved for o in plan.outcomes)
-    return is_strange and any(each.action == "destroy" and not each.to for each in changes)
+    """Whether the state is probably another root's: nothing matches, nor looks like a rename."""
+    matches_nothing = all(
+        o.fate is Fate.UNDECLARED and not o.object.has_moved for o in plan.outcomes
+    )
+    return matches_nothing and any(each.action == "destroy" and not each.to for each in changes)
 
 
 def _tainted_and_deposed(

@@ -130,13 +130,14 @@ class _ArgumentComparison:
     def _without_shared(
         self, path: ArgumentPath, old: _Numbered, new: _Numbered
     ) -> tuple[_Numbered, _Numbered]:
+        """Drop the nested blocks that both sides have, for a set, whose order means nothing."""
         gone, come = [], dict(new)
         for at, was in old:
             same = (n for n, now in come.items() if not any(self._of_block((*path, n), was, now)))
-            if (twin := next(same, None)) is None:
+            if (match := next(same, None)) is None:
                 gone.append((at, was))
             else:
-                del come[twin]
+                del come[match]
         return gone, list(come.items())
 
     def _of_value(
@@ -179,16 +180,16 @@ class _ArgumentComparison:
 
 
 def without_key_changes(found: Sequence[Difference]) -> list[Difference]:
-    """Other keys mean other instances, and say nothing of those that stay."""
+    """Leave out changes of `count` and `for_each`, which don't affect the instances that stay."""
     return [each for each in found if each.path[0] != KEYS]
 
 
 def _worst_for_whole_secret(
     path: ArgumentPath, old: Datum, new: Datum, inside: Iterator[Difference]
 ) -> Iterator[Difference]:
-    """Not even the keys inside a secret are shown, so its gravest difference stands for all."""
-    gravity = {True: 2, None: 1, False: 0}
-    if worst := max(inside, key=lambda each: (gravity[each.forces], each.verdict), default=None):
+    """Report a secret as one difference, the worst inside it, since its keys are secret too."""
+    rank = {True: 2, None: 1, False: 0}
+    if worst := max(inside, key=lambda each: (rank[each.forces], each.verdict), default=None):
         yield worst._replace(path=path, before=old, after=new)
 
 

@@ -27,18 +27,19 @@ from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import Names
 
 Evaluate = Callable[[RootPair, bool], Sequence[Sides] | None]
-"""Expands a pair of roots, or of units if told so. It gives nothing if no change reaches them.
+"""Expands a pair of roots in each environment. Its flag is true for Terragrunt units.
 
-It gives None if their environments can't be paired.
+The result is empty if no change reaches them, and None if their environments can't be paired.
 """
 
 
 def compare_repo(
-    old: RepoView, new: RepoView, rules: RootReporter, evaluate: Evaluate | None = None
+    old: RepoView, new: RepoView, reporter: RootReporter, evaluate: Evaluate | None = None
 ) -> list[Change]:
-    """Both must have one name. `rules` is any root, for how changes are judged.
+    """Compare two versions of a repo, which must have the same name.
 
-    Without `evaluate`, a root whose modules' facts are all the same is passed over.
+    `reporter` is copied for each root. Without `evaluate`, only addresses are compared, and a root
+    is skipped if the facts of all its modules are unchanged.
     """
     obstacle = _why_not_comparable(old, new)
     differing = [
@@ -48,10 +49,11 @@ def compare_repo(
     changes: list[Change] = []
     for pair in pair_roots(old, new):
         paths = [module.path for module in pair if module]
-        root = replace(rules, repo=new.facts.repo, path=paths[-1])
+        root = replace(reporter, repo=new.facts.repo, path=paths[-1])
         is_run_by_units = paths[-1] in new.run_by_terragrunt
         sides = evaluate(pair, False) if evaluate and not is_run_by_units else ()
-        changes += [environments_unpaired(root)] if sides is None else []
+        if sides is None:
+            changes.append(environments_unpaired(root))
         if sides or _scan_settings_differ(old, new) or not touched.isdisjoint(paths):
             try:
                 if obstacle:
@@ -62,9 +64,9 @@ def compare_repo(
                 for each in sides or ():
                     changes += new_faults(replace(root, environment=each.environment), each)
     for pair in pair_up(old, old.units, new, new.units):
-        sides = (evaluate and evaluate(pair, True)) or ()
+        sides = (evaluate(pair, True) if evaluate else None) or ()
         if (sides or pair.old != pair.new) and not obstacle:
-            root = replace(rules, repo=new.facts.repo, path=[m.path for m in pair if m][-1])
+            root = replace(reporter, repo=new.facts.repo, path=[m.path for m in pair if m][-1])
             changes += _of_unit(root, old, new, pair, sides)
     return changes
 
@@ -85,7 +87,7 @@ def _why_not_comparable(old: RepoView, new: RepoView) -> str:
 def _of_root(
     root: RootReporter, old: RepoView, new: RepoView, pair: RootPair, sides: Sequence[Sides] | None
 ) -> Iterator[Change]:
-    """With `sides`, values tell what happens to objects. Without, addresses alone do."""
+    """Compare one root: by its values if `sides` is given, and otherwise by addresses alone."""
     before, after = pair
     was = BlockTree(before, old.by_path, root.engine) if before else None
     now = BlockTree(after, new.by_path, root.engine) if after else None

@@ -22,7 +22,10 @@ _NO_STATEMENTS = Statements([], [], [])
 
 
 class Effects:
-    """With no `old` tree, the objects are those of a real state, or of none for a new root."""
+    """Plans a root by its addresses, and words the result as changes.
+
+    With no `old` tree, `objects` come from a real state, or are empty because the root is new.
+    """
 
     def __init__(
         self,
@@ -41,17 +44,28 @@ class Effects:
         self.plan = None if self._rejected else self._plan(objects, self.statements)
 
     def changes(self) -> list[Change]:
-        """Terraform plans nothing while it rejects a block, so that is then all there is to say."""
+        """If Terraform would reject a block, it makes no plan, so only the rejections are given."""
         if self.plan is None:
             return [
-                self._root.change("invalid", "error", spell(r.address), r.statement.place, *r[1:3])
-                for r in self._rejected
+                self._root.change(
+                    "invalid",
+                    "error",
+                    spell(each.address),
+                    each.statement.place,
+                    each.message,
+                    each.fix,
+                )
+                for each in self._rejected
             ]
         remedies = find_remedies(
             self._objects, self.plan, self._new, self._old, self.statements.moves, self._replan
         )
         changes = self._of_blocks(self.plan, remedies)
-        return [*changes, *self._removed_inside_calls(self.plan), *self._arrivals(self.plan)]
+        return [
+            *changes,
+            *self._removed_inside_calls(self.plan),
+            *self._creates_and_imports(self.plan),
+        ]
 
     def successors(self) -> Iterator[tuple[DeclaredBlock, DeclaredBlock]]:
         """Pair each old block that holds objects with the new block that keeps them."""
@@ -63,7 +77,7 @@ class Effects:
                 yield self._old.blocks[before], path[-1]
 
     def _rejections(self, statements: Statements) -> list[Rejection]:
-        """Leave out what the old code had too, and in a real state what rests on a guess."""
+        """Give the rejections that are new. Against a real state, give only the certain ones."""
         return [
             each
             for each in rejections(self._new, statements, self._root.engine)
@@ -92,7 +106,7 @@ class Effects:
     def _of_block(self, outcomes: list[ObjectOutcome], remedies: Remedies) -> Iterator[Change]:
         block = outcomes[0].object.block
         lost = [each for each in outcomes if each.fate not in (Fate.KEPT, Fate.FORGOTTEN)]
-        sure = [each for each in outcomes if each.object.is_certain or each.object.is_picked_over]
+        sure = [each for each in outcomes if each.object.is_certain or each.object.may_be_emptied]
         certain = next((each for each in lost if each.object.is_certain), None)
         if certain:
             yield self._destroy(certain, remedies)
@@ -105,7 +119,7 @@ class Effects:
         risk = f"{rest} is destroyed." if lost and not certain else ""
         if moved:
             yield self._move(block, moved, risk)
-        elif risk and outcomes[0].object.is_picked_over:
+        elif risk and outcomes[0].object.may_be_emptied:
             message = f"The call is gone, and what other blocks name in it is kept. {risk}"
             yield self._root.change(
                 "move", "note", ".".join(block), self._old_place(block), message
@@ -114,20 +128,20 @@ class Effects:
     def _destroy(self, outcome: ObjectOutcome, remedies: Remedies) -> Change:
         block = outcome.object.block
         loss = describe_loss(outcome, remedies, self._new, self._sources)
-        gravity = self._gravity(outcome)
+        at_stake = self._what_is_at_stake(outcome)
         change = self._root.change(
             "destroy",
-            "error" if loss.is_accident or gravity else "warning",
+            "error" if loss.is_accident or at_stake else "warning",
             ".".join(block),
             loss.place if loss.place.file else self._old_place(block),
-            f"{loss.message} {gravity}".rstrip(),
+            f"{loss.message} {at_stake}".rstrip(),
             loss.fix,
             ".".join(loss.to) or None,
         )
         paste_in = loss.moves[0].place.file if loss.moves else None
         return msgspec.structs.replace(change, paste_in=paste_in, is_template=loss.is_template)
 
-    def _gravity(self, outcome: ObjectOutcome) -> str:
+    def _what_is_at_stake(self, outcome: ObjectOutcome) -> str:
         found = outcome.object
         if (now := self._new.blocks.get(names_of(found.address))) and now.is_protected:
             return "It has prevent_destroy, so the plan will fail."
@@ -149,9 +163,9 @@ class Effects:
         return self._root.change("move", "note", ".".join(block), path[-1].place, message, to=to)
 
     def _removed_inside_calls(self, planned: AddressPlan) -> Iterator[Change]:
-        """No object stands for one resource of a remote module, so take the new block's word."""
+        """Report each new `removed` block that names something in a module that was not read."""
         known = {each.names for each in self._before.removals}
-        calls = {o.object.block for o in planned.outcomes if o.object.is_picked_over}
+        calls = {o.object.block for o in planned.outcomes if o.object.may_be_emptied}
         for removal in self.statements.removals:
             names = removal.names
             if names not in known and any(names[:n] in calls for n in range(1, len(names))):
@@ -166,7 +180,7 @@ class Effects:
                         "destroy", "warning", ".".join(names), removal.place, message
                     )
 
-    def _arrivals(self, planned: AddressPlan) -> Iterator[Change]:
+    def _creates_and_imports(self, planned: AddressPlan) -> Iterator[Change]:
         known = {each.address for each in self._before.imports}
         created = {block.names for block in planned.created}
         imported = set()

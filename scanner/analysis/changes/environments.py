@@ -28,7 +28,8 @@ def value_changes(root: RootReporter, all_sides: Sequence[Sides]) -> list[Change
         here = with_fields(root, environment=sides.environment, is_secret=secret_keys.holds)
         found, effects = _of_environment(here, sides)
         changes += map(secret_keys.hidden_in, found)
-        compared += [effects] if effects else []
+        if effects:
+            compared.append(effects)
     moves = list(dict.fromkeys(move for each in compared for move in each.suggested))
     if moves and len(compared) > 1 and not all(each.keeps_all_with(moves) for each in compared):
         return [_as_template(each) if each.paste_in else each for each in changes]
@@ -62,7 +63,8 @@ def _evaluate_until_stable(
 ) -> tuple[InstanceEffects, EvaluatedRoot]:
     """Evaluate the new code again until `ignore_changes` keeps the right values.
 
-    That depends on which objects are moved or replaced, and the values decide that in turn.
+    Which old values it keeps depends on which objects are moved or replaced, and that depends on
+    the values in turn.
     """
     if old and bool(old.modules) != bool(new.modules):
         raise NotAnalysable("its module is at hand on only one side", Place())

@@ -11,7 +11,7 @@ from scanner.terraform.addresses import Address, Keys, Names, names_of
 
 
 class EvaluatedTree(BlockTree):
-    """Raises `NotAnalysable`."""
+    """A tree that also knows each block's instances and their values. Raises `NotAnalysable`."""
 
     def __init__(self, root: EvaluatedRoot) -> None:
         if root.gap:

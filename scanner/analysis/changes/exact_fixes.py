@@ -31,16 +31,18 @@ class Fix(NamedTuple):
 
 
 class Prover(NamedTuple):
+    """What is needed to try a proposed fix: plan again with it, and see what it keeps."""
+
     tree: EvaluatedTree
     replan: Callable[[Sequence[Moved]], AddressPlan | None]
     """Gives None if Terraform would reject the added moves."""
-    judge: Callable[[AddressPlan], InstancePlan]
-    strangers: IdentityCheck
+    plan_instances: Callable[[AddressPlan], InstancePlan]
+    identity: IdentityCheck
     replaces: Replaces
 
 
 def exact_fixes(plan: AddressPlan, remedies: Remedies, prover: Prover) -> dict[Names, Fix]:
-    """Take, for each block, the shortest fix among those that keep most."""
+    """Choose, for each block, the shortest of the fixes that save the most instances."""
     lost = _lost(plan)
     tried: list[Moves] = []
     proved: list[dict[Names, Fix]] = []
@@ -49,7 +51,8 @@ def exact_fixes(plan: AddressPlan, remedies: Remedies, prover: Prover) -> dict[N
         if moves in tried:
             continue
         fixes = _proved(moves, lost, prover)
-        if _total_score(fixes)[:2] == (len(lost), len(lost)) and not best:
+        saved, unchanged, _ = _total_score(fixes)
+        if saved == unchanged == len(lost) and not best:
             return fixes
         tried.append(moves)
         proved.append(fixes)
@@ -64,21 +67,23 @@ def exact_fixes(plan: AddressPlan, remedies: Remedies, prover: Prover) -> dict[N
 def _proposals(
     plan: AddressPlan, lost: _Lost, remedies: Remedies, prover: Prover
 ) -> Iterator[Moves]:
-    """One move for each block, then for each instance of a call, then for each instance."""
+    """Propose fixes, the shortest first: a move per block, per module instance, per instance."""
     yield {
         block: remedy.moves
         for block, remedy in remedies.likely.items()
         if not any(move.prefix in prover.tree.root.sites for move in remedy.moves)
     }
-    lots = prover.judge(plan)
-    arrivals = (each for each in lots.judged.values() if each.lot is PlannedAction.CREATED)
+    instance_plan = prover.plan_instances(plan)
+    arrivals = (
+        each for each in instance_plan.by_address.values() if each.action is PlannedAction.CREATED
+    )
     created = [
         each.new for each in arrivals if has_known_keys(each.new.address) and not each.is_imported
     ]
-    twins = match_instances(list(lost), created, lots, prover.strangers, prover.replaces)
+    matches = match_instances(list(lost), created, instance_plan, prover.identity, prover.replaces)
     for is_by_call in (True, False):
-        yield _moves(twins, {old: old.address for old in twins}, is_by_call, prover.tree)
-        yield _moves(twins, lost, is_by_call, prover.tree)
+        yield _moves(matches, {old: old.address for old in matches}, is_by_call, prover.tree)
+        yield _moves(matches, lost, is_by_call, prover.tree)
 
 
 def _lost(plan: AddressPlan) -> _Lost:
@@ -94,22 +99,24 @@ def _total_score(fixes: dict[Names, Fix]) -> tuple[int, int, int]:
 
 
 def _score(fix: Fix) -> tuple[int, int]:
-    """First the instances that are saved, then those that don't even change."""
-    lots = [each.lot for each in fix.kept]
-    return len(lots) - lots.count(PlannedAction.REPLACED), lots.count(PlannedAction.UNCHANGED)
+    """Count the instances that a fix saves, then those that it leaves wholly unchanged."""
+    actions = [each.action for each in fix.kept]
+    return len(actions) - actions.count(PlannedAction.REPLACED), actions.count(
+        PlannedAction.UNCHANGED
+    )
 
 
 def _moves(
-    twins: Mapping[Evaluated, Evaluated],
+    matches: Mapping[Evaluated, Evaluated],
     starts: Mapping[Evaluated, Address],
     is_by_call: bool,
     tree: EvaluatedTree,
 ) -> Moves:
-    """They go in the root, since the keys are those that this root gives."""
+    """Write the moves in the root module, since another root may give a child other keys."""
     moves: Moves = defaultdict(list)
     if () in tree.root.sites:
         return moves
-    for old, new in twins.items():
+    for old, new in matches.items():
         start, end = starts[old], new.address
         while is_by_call and min(len(start), len(end)) > 1 and start[-1] == end[-1]:
             start, end = start[:-1], end[:-1]
@@ -125,10 +132,13 @@ def _proved(moves: Moves, lost: _Lost, prover: Prover) -> dict[Names, Fix]:
         return {}  # They are rejected, or would take away an instance that is safe now.
     kept: defaultdict[Names, list[PlannedInstance]] = defaultdict(list)
     misplaced = set()
-    for judged in prover.judge(plan).judged.values():
-        for old in filter(lost.__contains__, judged.olds):
-            kept[names_of(old.address)].append(judged)
-            if judged.lot is not PlannedAction.REPLACED and prover.strangers.are(old, judged.new):
+    for planned in prover.plan_instances(plan).by_address.values():
+        for old in filter(lost.__contains__, planned.olds):
+            kept[names_of(old.address)].append(planned)
+            if (
+                planned.action is not PlannedAction.REPLACED
+                and prover.identity.are_different_things(old, planned.new)
+            ):
                 misplaced.add(names_of(old.address))
     sound = (block for block in kept if moves.get(block) and block not in misplaced)
     return {block: Fix(moves[block], kept[block]) for block in sound}

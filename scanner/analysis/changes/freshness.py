@@ -30,15 +30,15 @@ _RENEWED = re.compile(r"version|revision|generation|qualified|etag|hash|sha\d|md
 
 
 class Freshness:
-    """It remembers its answers. Make another once `lots` or `deferred` has changed."""
+    """It remembers its answers. Make another once `actions` or `deferred` has changed."""
 
     def __init__(
         self,
         new: Mapping[str, Evaluated],
-        lots: Mapping[str, PlannedAction],
+        actions: Mapping[str, PlannedAction],
         deferred: Container[str],
     ) -> None:
-        self._new, self._lots, self._deferred = new, lots, deferred
+        self._new, self._actions, self._deferred = new, actions, deferred
         self._known: dict[Attribute | Derived, ValueVerdict] = {}
 
     def of(self, value: Datum) -> ValueVerdict:
@@ -56,7 +56,10 @@ class Freshness:
         return found if is_sure else min(found, ValueVerdict.MAYBE)
 
     def _is_wholly_fresh(self, value: Datum) -> bool:
-        """Whether no part of it can be known. What a step chooses by or from is its first input."""
+        """Whether all of a value is known only after apply.
+
+        A step such as `lookup` picks from its first input, so that input decides.
+        """
         value = plain(value)
         if isinstance(value, Attribute) or (
             isinstance(value, Derived) and value.step == "template"
@@ -73,12 +76,12 @@ class Freshness:
         if owner.kind == "data":
             waits = ValueVerdict.MAYBE if value.owner in self._deferred else ValueVerdict.SAME
             return max(self.of(owner.arguments), waits)
-        lot = self._lots.get(value.owner, PlannedAction.UNCHANGED)
-        if lot in (PlannedAction.CREATED, PlannedAction.REPLACED):
+        action = self._actions.get(value.owner, PlannedAction.UNCHANGED)
+        if action in (PlannedAction.CREATED, PlannedAction.REPLACED):
             return ValueVerdict.MAYBE if owner.why_undecided else ValueVerdict.CHANGED
-        if lot is PlannedAction.MAY_REPLACE:
+        if action is PlannedAction.MAY_REPLACE:
             return ValueVerdict.MAYBE
         if copied_input(value, self._new) is not None:
             return ValueVerdict.SAME  # Comparing the inputs tells.
-        is_renewed = lot is not PlannedAction.UNCHANGED and _RENEWED.search(value.path)
+        is_renewed = action is not PlannedAction.UNCHANGED and _RENEWED.search(value.path)
         return ValueVerdict.MAYBE if is_renewed else ValueVerdict.SAME

@@ -16,7 +16,7 @@ from scanner.terraform.addresses import ANY_KEY, Address, Keys, Names, Step, nam
 def imply_moves(
     objects: Sequence[ManagedObject], tree: BlockTree, moves: Sequence[Moved], engine: Engine
 ) -> list[ManagedObject]:
-    """Both tools do this for resources, and OpenTofu also for calls."""
+    """Apply the implied moves. Terraform makes them for resources, and OpenTofu for calls too."""
     named = _NamedByMoves(moves)
     # OpenTofu looks only at module instances that hold a resource of their own.
     holders = {_module_of(each.address) for each in objects} if engine == "opentofu" else set()
@@ -48,11 +48,8 @@ def _count_came_or_went(tree: BlockTree, address: Address) -> bool:
 
 def _rekeyed(found: ManagedObject, steps: Sequence[int]) -> Iterator[ManagedObject]:
     for index in steps:
-        before, (name, key), after = (
-            found.address[:index],
-            found.address[index],
-            found.address[index + 1 :],
-        )
+        before, after = found.address[:index], found.address[index + 1 :]
+        name, key = found.address[index]
         if isinstance(key, Keys):
             rest = Step(name, key._replace(taken=frozenset([0])))
             yield replace(found, address=(*before, rest, *after))

@@ -19,7 +19,7 @@ def _with_any_key(name: str) -> Step:
 
 
 class AddressIndex(Generic[T]):
-    """One level for each step. Unknown keys, in an entry or in a pattern, match every key."""
+    """A tree with a level for each step of an address. An unknown key matches every key."""
 
     __slots__ = ("_below", "_here")
 

@@ -30,7 +30,7 @@ _LOST = tuple(fate for fate in Fate if fate not in (Fate.KEPT, Fate.FORGOTTEN))
 
 
 class InstanceEffects(Effects):
-    """With no `old` tree, the objects are those of a real state, or of none for a new root."""
+    """Adds to `Effects` what values tell: exact instances, updates, replacements and fixes."""
 
     def __init__(
         self,
@@ -53,33 +53,38 @@ class InstanceEffects(Effects):
         return _count_lost(plan) <= _count_lost(self.plan)
 
     def kept_from(self) -> dict[str, str] | None:
-        """Give what `EvaluatedRoot.kept_from` should be: a new object takes no old values."""
+        """Map each instance to the old one whose values its `ignore_changes` keeps.
+
+        A created or replaced object has no old values to keep, so it is left out.
+        """
         if self.plan is None or self._was is None:
             return None
         return {
-            text: judged.olds[0].text
-            for text, judged in self._lots.judged.items()
-            if judged.new.ignored or text in self._now.root.kept_from
-            if judged.olds
-            and judged.olds[0].kind == "managed"
-            and judged.lot is not PlannedAction.REPLACED
+            text: instance.olds[0].text
+            for text, instance in self._instance_plan.by_address.items()
+            if instance.new.ignored or text in self._now.root.kept_from
+            if instance.olds
+            and instance.olds[0].kind == "managed"
+            and instance.action is not PlannedAction.REPLACED
         }
 
     def changes(self) -> list[Change]:
         changes = super().changes()
         if self.plan is None:
             return changes
-        changes += self._rows.of_values(self._lots)
+        changes += self._rows.of_values(self._instance_plan)
         if self._was:
-            changes += setting_changes(self._root, self._was.root, self._now.root, self._lots)
+            changes += setting_changes(
+                self._root, self._was.root, self._now.root, self._instance_plan
+            )
         return changes
 
     @cached_property
-    def _lots(self) -> InstancePlan:
+    def _instance_plan(self) -> InstancePlan:
         assert self.plan is not None
-        return self._judge(self.plan)
+        return self._plan_instances(self.plan)
 
-    def _judge(self, plan: AddressPlan) -> InstancePlan:
+    def _plan_instances(self, plan: AddressPlan) -> InstancePlan:
         return InstancePlan(
             self._was, self._now, plan, self.statements.imports, self._root.replaces
         )
@@ -92,7 +97,7 @@ class InstanceEffects(Effects):
                 covered = [o for o in outcomes if o.fate in _ROWS_BY_FATE.get(change.action, _LOST)]
                 if change.action == "move":
                     covered = [each for each in covered if each.object.has_moved]
-                    change = self._with_lot(change, covered)
+                    change = self._with_replacement_note(change, covered)
                 elif change.action == "destroy" and self._was and self._is_exact(covered, remedies):
                     change = self._with_fix(covered[0], fixes.get(block), len(covered), remedies)
                 origins = [each.object.origin for each in covered]
@@ -101,13 +106,13 @@ class InstanceEffects(Effects):
     def _fixes(self, plan: AddressPlan, remedies: Remedies) -> dict[Names, Fix]:
         if self._was is None or not _count_lost(plan):
             return {}
-        strangers = IdentityCheck(self._was.instances, self._now.instances)
+        identity = IdentityCheck(self._was.instances, self._now.instances)
         replan = partial(self._replan, self._objects)
-        prover = Prover(self._now, replan, self._judge, strangers, self._root.replaces)
+        prover = Prover(self._now, replan, self._plan_instances, identity, self._root.replaces)
         return exact_fixes(plan, remedies, prover)
 
     def _is_exact(self, lost: Sequence[ObjectOutcome], remedies: Remedies) -> bool:
-        """Whether the keys are known on both sides. If not, the fix for a stand-in serves."""
+        """Whether the keys are known on both sides, so that a fix can name real instances."""
         remedy = remedies.likely.get(lost[0].object.block)
         target = remedy.target if remedy else ()
         there = self._now.matching(every_instance(target)) if target else []
@@ -122,14 +127,14 @@ class InstanceEffects(Effects):
             is_named = outcome.object.source and naming_arguments(outcome.object.source)
             return self._destroy(outcome, Remedies({}, {} if is_named else remedies.unsure))
         change = self._destroy(outcome, Remedies({}, {}))
-        saved = [each for each in fix.kept if each.lot is not PlannedAction.REPLACED]
+        saved = [each for each in fix.kept if each.action is not PlannedAction.REPLACED]
         target = names_of(fix.kept[0].new.address)
-        name, gravity = ".".join(target), self._gravity(outcome)
-        cause = change.message.removesuffix(gravity).rstrip()
+        name, at_stake = ".".join(target), self._what_is_at_stake(outcome)
+        cause = change.message.removesuffix(at_stake).rstrip()
         if not saved:
             why = f"It may be {name} now, but a move would not save it, "
             why += f"since a change of {forcing_names(fix.kept)} replaces it."
-            return replace(change, to=name, message=f"{cause} {why} {gravity}".rstrip())
+            return replace(change, to=name, message=f"{cause} {why} {at_stake}".rstrip())
         if target != outcome.object.block:
             cause += f" It is likely {relative_address(target, outcome.object.block)} now."
         if len(saved) < lost:
@@ -142,35 +147,35 @@ class InstanceEffects(Effects):
             to=name,
             file=place.file,
             line=place.line,
-            message=f"{cause} {gravity}".rstrip(),
+            message=f"{cause} {at_stake}".rstrip(),
             fix=moved_blocks_text(fix.moves),
             paste_in=fix.moves[0].place.file,
         )
 
-    def _with_lot(self, change: Change, moved: Sequence[ObjectOutcome]) -> Change:
+    def _with_replacement_note(self, change: Change, moved: Sequence[ObjectOutcome]) -> Change:
         """Say that a moved object is not replaced only where its values show it."""
         arrivals = [now for each in moved for now in self._now.matching(each.object.address)]
-        judged = [self._lots.judged[each.text] for each in arrivals]
-        if not (self._was and judged) or any(each.why_undecided for each in judged):
+        planned = [self._instance_plan.by_address[each.text] for each in arrivals]
+        if not (self._was and planned) or any(each.why_undecided for each in planned):
             return change
-        lots = {each.lot for each in judged}
-        if PlannedAction.REPLACED in lots:
-            share = "then" if len(lots) == 1 else "some of its instances are then"
+        actions = {each.action for each in planned}
+        if PlannedAction.REPLACED in actions:
+            share = "then" if len(actions) == 1 else "some of its instances are then"
             return replace(change, message=f"It is moved, and {share} replaced.")
         message = (
             "It is moved."
-            if PlannedAction.MAY_REPLACE in lots
+            if PlannedAction.MAY_REPLACE in actions
             else "It is moved, and not replaced."
         )
         return replace(change, message=message)
 
-    def _arrivals(self, planned: AddressPlan) -> Iterator[Change]:
+    def _creates_and_imports(self, planned: AddressPlan) -> Iterator[Change]:
         groups: defaultdict[tuple[Names, bool], list[PlannedInstance]] = defaultdict(list)
-        for judged in self._lots.judged.values():
-            if judged.lot is PlannedAction.CREATED:
-                groups[names_of(judged.new.address), judged.is_imported].append(judged)
+        for instance in self._instance_plan.by_address.values():
+            if instance.action is PlannedAction.CREATED:
+                groups[names_of(instance.new.address), instance.is_imported].append(instance)
         told = set()
-        for change in super()._arrivals(planned):
+        for change in super()._creates_and_imports(planned):
             if change.action == "import" and (block := self._undecided_target(change.address)):
                 told.add(block)
                 yield change
@@ -179,7 +184,7 @@ class InstanceEffects(Effects):
                 yield self._rows.arrival(names, group, is_imported)
 
     def _undecided_target(self, text: str) -> Names | None:
-        """Where an import's target is undecided, its block's word is taken for it."""
+        """Give an import's target block if its instances are undecided. The import is trusted."""
         address = parse_address(text) or ()
         found = self._now.matching(every_instance(names_of(address)))
         return names_of(address) if any(each.why_undecided for each in found) else None

@@ -14,10 +14,15 @@ _MOST_CANDIDATES = 4
 _KEEP = "To keep it but stop managing it, add a `removed` block with `destroy = false`."
 _FOR_EACH_KEY = f"# The code doesn't show the keys. Write one block for each {BLANK_KEY}.\n"
 _FOR_ONE = "# This keeps one instance. The others are destroyed unless they are moved too.\n"
+_SWITCHED_OFF = {
+    "count": "count = 0",
+    "for_each": "an empty for_each",
+    "enabled": "enabled = false",
+}
 
 
 class Loss(NamedTuple):
-    """`is_accident` if it looks like a rename or a re-key."""
+    """The wording of one destroy. `is_accident` is true if it looks like a rename or a new key."""
 
     message: str
     fix: str
@@ -39,11 +44,8 @@ def describe_loss(
     if fate is Fate.DISABLED:
         block = next(block for block in path if not block.is_live)
         setting = block.repetition or "enabled"
-        state = {"count": "count = 0", "for_each": "an empty for_each"}.get(
-            setting, "enabled = false"
-        )
         fix = f"If it should stay, restore the {setting}."
-        return Loss(f"{block.names[-1]} has {state}.", fix, block.place)
+        return Loss(f"{block.names[-1]} has {_SWITCHED_OFF[setting]}.", fix, block.place)
     if fate is Fate.DROPPED:
         return _dropped(outcome, tree, path)
     if found.was_blocked:
@@ -101,8 +103,11 @@ def _why_rekeyed(outcome: ObjectOutcome, tree: BlockTree) -> str:
     pairs = zip(address, tree.path_to(names_of(address)) or [], strict=False)
     step, block = next(pair for pair in pairs if not key_fits_block(*pair))
     before, after = repetition_of(step.key), block.repetition
-    change = f"goes from {before} to {after}" if before and after else f"gains {after}"
-    return f"{step.name} {change if after else f'loses {before}'}, which changes its address."
+    if before and after:
+        change = f"goes from {before} to {after}"
+    else:
+        change = f"gains {after}" if after else f"loses {before}"
+    return f"{step.name} {change}, which changes its address."
 
 
 def relative_address(names: Names, beside: Names) -> str:

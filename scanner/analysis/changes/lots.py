@@ -26,10 +26,12 @@ _END_OF_NAME = re.compile(r"[.\[]|$")
 
 
 class PlannedInstance(NamedTuple):
+    """One instance of the new code, with what a plan does to it."""
+
     new: Evaluated
-    lot: PlannedAction
+    action: PlannedAction
     olds: Sequence[Evaluated] = ()
-    """The old instances that it continues. There are several only where keys are unknown."""
+    """The old instances whose objects it takes over. Only unknown keys can give several."""
     differences: Sequence[Difference] = ()
     is_imported: bool = False
 
@@ -39,16 +41,20 @@ class PlannedInstance(NamedTuple):
 
     @property
     def firing(self) -> ValueVerdict:
-        """Whether it fires a trigger that names it."""
-        if self.lot is PlannedAction.MAY_REPLACE and any(
+        """Whether it sets off a `replace_triggered_by` that names it."""
+        if self.action is PlannedAction.MAY_REPLACE and any(
             each.verdict is ValueVerdict.CHANGED for each in self.differences
         ):
             return ValueVerdict.CHANGED  # It is updated at least.
-        return _FIRING.get(self.lot, ValueVerdict.SAME)
+        return _FIRING.get(self.action, ValueVerdict.SAME)
 
 
 class InstancePlan:
-    """With no `old` tree the objects are those of a real state, whose values are not read."""
+    """The action that a plan takes on each instance of the new code.
+
+    With no `old` tree, the objects come from a real state. Its values are not read, so an instance
+    is then either created or unchanged.
+    """
 
     def __init__(
         self,
@@ -59,42 +65,42 @@ class InstancePlan:
         replaces: Replaces,
     ) -> None:
         self.sameness = Sameness(old.root.instances if old else (), new.root.instances)
-        self.judged: dict[str, PlannedInstance] = {}
+        self.by_address: dict[str, PlannedInstance] = {}
         self._replaces = replaces
         self._imports = AddressIndex((each.address, each) for each in imports if not each.prefix)
         self._olds = _predecessors(plan, new)
         for now, olds in self._olds.items():
             if olds:
                 self.sameness.predecessors[now.text] = olds[0].text
-        self._judge_all(new.instances)
+        self._plan_all(new.instances)
         waiting = [each for each in new.root.instances if each.waits_for]
         while waiting and (deferred := self._deferred(waiting)) != self.sameness.deferred:
             self.sameness.deferred |= deferred
             self.sameness.forget()
-            self._judge_all(new.instances)
+            self._plan_all(new.instances)
 
-    def _judge_all(self, instances: Sequence[Evaluated]) -> None:
+    def _plan_all(self, instances: Sequence[Evaluated]) -> None:
         """Each instance comes after those that it refers to."""
         self._blocks: defaultdict[str, list[PlannedInstance]] = defaultdict(list)
         self._fired: dict[Trigger, ValueVerdict] = {}
         for now in sorted(instances, key=self._olds.__contains__):
-            judged = self.judged[now.text] = self._judge(now)
-            if not judged.is_imported:
-                self.sameness.lots[now.text] = judged.lot
-            self._blocks[_without_last_key(now)].append(judged)
+            planned = self.by_address[now.text] = self._plan_instance(now)
+            if not planned.is_imported:
+                self.sameness.actions[now.text] = planned.action
+            self._blocks[_without_last_key(now)].append(planned)
 
     def _deferred(self, waiting: Sequence[Evaluated]) -> set[str]:
         """Terraform puts off reading a data source while anything that it waits for changes."""
         changing = {
             address[: end.start()]
-            for address, lot in self.sameness.lots.items()
-            if lot is not PlannedAction.UNCHANGED
+            for address, action in self.sameness.actions.items()
+            if action is not PlannedAction.UNCHANGED
             for end in _END_OF_NAME.finditer(address)
         }
         found = {each.text for each in waiting if not changing.isdisjoint(each.waits_for)}
         return found | self.sameness.deferred
 
-    def _judge(self, now: Evaluated) -> PlannedInstance:
+    def _plan_instance(self, now: Evaluated) -> PlannedInstance:
         if now not in self._olds:
             return PlannedInstance(
                 now, PlannedAction.CREATED, is_imported=any(self._imports.at(now.address))
@@ -110,7 +116,7 @@ class InstancePlan:
 
     def _fires(self, trigger: Trigger) -> ValueVerdict:
         if trigger not in self._fired:
-            one = self.judged.get(trigger.owner)
+            one = self.by_address.get(trigger.owner)
             targets = [one] if one else self._blocks.get(trigger.owner, [])
             verdicts = (self._has_changed(each, trigger) for each in targets)
             self._fired[trigger] = max(verdicts, default=ValueVerdict.SAME)
@@ -130,7 +136,7 @@ class InstancePlan:
 
 
 def _predecessors(plan: AddressPlan, new: EvaluatedTree) -> dict[Evaluated, list[Evaluated]]:
-    """Give each new instance that has an object already, with the old instances behind that."""
+    """Map each new instance that already has an object to the old instances that made it."""
     olds: defaultdict[Evaluated, dict[Evaluated | None, None]] = defaultdict(dict)
     for found, fate, _ in plan.outcomes:
         for now in new.matching(found.address) if fate is Fate.KEPT else ():
@@ -155,6 +161,7 @@ def _without_last_key(instance: Evaluated) -> str:
 
 
 def _watched_value(instance: Evaluated, trigger: Trigger) -> Datum:
+    """Give the part of an instance that a `replace_triggered_by` names, such as its `.id`."""
     name, *rest = trigger.path
     value = plain(instance.arguments.get(str(name)))
     if value is None:

@@ -9,7 +9,7 @@ from scanner.terraform.addresses import ANY_KEY, Address, Keys, Step, names_of, 
 
 
 class Mover:
-    """`applied` are the old code's moves: its objects have been through them already."""
+    """Moves objects in an index. `applied` are the old code's moves, which have already run."""
 
     def __init__(self, objects: Iterable[ManagedObject], applied: Collection[Moved] = ()) -> None:
         self.index = index_of(objects)
@@ -29,11 +29,17 @@ class Mover:
 
     def _matches(self, move: Moved) -> list[ManagedObject]:
         source = move.source
-        is_spent = (move.prefix, move.old, move.new) in self._applied_here
-        candidates = [each for each in self.index.within(source) if each.has_moved or not is_spent]
+        is_already_applied = (move.prefix, move.old, move.new) in self._applied_here
+        candidates = [
+            each for each in self.index.within(source) if each.has_moved or not is_already_applied
+        ]
         matched = [each for each in candidates if _matches_whole(source, each.address)]
-        # A new block's keys show what the state holds. An old one's show only what it once held.
-        is_new = not is_spent and (move.directory, move.old, move.new) not in self._applied_anywhere
+        # A key in a new `moved` block is evidence that the state has that instance. A key in a
+        # block that has already run only shows that the state once had it.
+        is_new = (
+            not is_already_applied
+            and (move.directory, move.old, move.new) not in self._applied_anywhere
+        )
         trusts_keys = is_new and not matched
         for each in candidates:
             if not _matches_whole(source, each.address) and _can_split(each, source, trusts_keys):
@@ -41,7 +47,7 @@ class Mover:
         if is_new and not matched:
             for call in list(self.index.above(source)):
                 if _can_split(call, source, True):
-                    matched.append(self._pick(self._split(call, source), source))
+                    matched.append(self._take_from_opaque_call(self._split(call, source), source))
         return matched
 
     def _split(self, whole: ManagedObject, pattern: Address) -> ManagedObject:
@@ -57,20 +63,20 @@ class Mover:
         self._add(whole)
         return whole
 
-    def _pick(self, call: ManagedObject, pattern: Address) -> ManagedObject:
-        """Take a move's word for what is inside a call that can't be seen into."""
+    def _take_from_opaque_call(self, call: ManagedObject, pattern: Address) -> ManagedObject:
+        """A move names something inside a module that was not read. Assume that it is there."""
         inside = pattern[len(call.address) :]
-        call.is_picked_over = True
-        picked = ManagedObject(call.block + names_of(inside), call.address + inside, call.has_moved)
-        self._add(picked)
-        return picked
+        call.may_be_emptied = True
+        taken = ManagedObject(call.block + names_of(inside), call.address + inside, call.has_moved)
+        self._add(taken)
+        return taken
 
     def _move(self, matched: list[ManagedObject], move: Moved) -> None:
         for each in matched:
             self.index.remove(each.address, each)
         arrivals = [(each, _destination(each.address, move)) for each in matched]
-        verdicts = [self._is_taken(address, move) for _, address in arrivals]
-        for (each, address), is_taken in zip(arrivals, verdicts, strict=True):
+        taken_targets = [self._is_taken(address, move) for _, address in arrivals]
+        for (each, address), is_taken in zip(arrivals, taken_targets, strict=True):
             if is_taken:
                 each.was_blocked = True
             else:
@@ -78,7 +84,11 @@ class Mover:
             self._add(each)
 
     def _is_taken(self, address: Address, move: Moved) -> bool:
-        """A call moves one module instance at a time, and a resource all at once."""
+        """Whether another object is already at a move's target.
+
+        Terraform checks a module call for each module instance, and a resource for all its
+        instances together.
+        """
         if move.is_of_calls:
             place = address if address[-1].is_call else address[:-1]
             holders = self.index.owned_by(place)

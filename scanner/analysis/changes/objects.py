@@ -11,7 +11,11 @@ from scanner.terraform.addresses import Address, Key, Keys, Names, Step
 
 @dataclass(eq=False, slots=True)
 class ManagedObject:
-    """One instance, or through `Keys` several. At a module call it is all that the call holds."""
+    """One instance in a state, or a stand-in for several.
+
+    If a key in its address is `Keys`, it stands for every instance of that block. If its address
+    ends at a module call, it stands for everything inside a module that was not read.
+    """
 
     block: Names
     """Where it was before any move."""
@@ -19,8 +23,11 @@ class ManagedObject:
     has_moved: bool = False
     was_blocked: bool = False
     """A move was skipped, because its target was taken."""
-    is_picked_over: bool = False
-    """Some of a call's unknown inside was moved out, so there may be nothing left."""
+    may_be_emptied: bool = False
+    """A `moved` or `removed` block took something out of this call, whose module was not read.
+
+    The rest of the module may be empty, so losing it is not surely a destroy.
+    """
     source: Evaluated | None = None
     """The old code's instance, if that was evaluated."""
     origin: Address = ()
@@ -32,7 +39,7 @@ class ManagedObject:
     @property
     def is_certain(self) -> bool:
         """Whether it must exist, given that every block has an instance."""
-        return not self.is_picked_over and all(_is_certain(step.key) for step in self.address)
+        return not self.may_be_emptied and all(_is_certain(step.key) for step in self.address)
 
 
 def _is_certain(key: Key) -> bool:
@@ -42,12 +49,13 @@ def _is_certain(key: Key) -> bool:
 
 
 def objects_of(tree: BlockTree) -> list[ManagedObject]:
+    """Give one stand-in object for each block, as applying this code would leave in a state."""
     return [
         ManagedObject(
             holder.names,
             tuple(Step(b.names[-1], b.repetition and Keys(b.repetition)) for b in path),
         )
-        for holder in tree.holders()
+        for holder in tree.blocks_with_objects()
         if (path := tree.path_to(holder.names))
     ]
 
@@ -62,9 +70,9 @@ def _same_key(a: Key, b: Key) -> bool:
         return a.repetition == b.repetition
     if isinstance(b, Keys):
         a, b = b, a
-    return (
-        (b == 0 and a.repetition == "count" and 0 not in a.taken) if isinstance(a, Keys) else a == b
-    )
+    if isinstance(a, Keys):  # Of all the keys that a block may have, only `[0]` is sure.
+        return b == 0 and a.repetition == "count" and 0 not in a.taken
+    return a == b
 
 
 def index_of(objects: Iterable[ManagedObject]) -> AddressIndex[ManagedObject]:

@@ -15,10 +15,10 @@ _HIDING_BLOCKS = ("invalid", "not_analysed")
 def hidden_by_defaults(
     old: Module, by_blocks: Iterable[Change], by_values: Sequence[Change]
 ) -> Iterator[Change]:
-    """Give the lost blocks that have no instances with the defaults of their variables.
+    """Report the removed blocks that have no instances with the variables' default values.
 
-    A module's callers override its defaults, so there the severity and the fix stand.
-    A root's CI may do so.
+    A child's callers do override its defaults, so its change keeps its severity and its fix. A
+    root's CI only may, so its change becomes a warning.
     """
     has_defaults = any(each.has_default for each in old.variables)
     if not has_defaults or any(each.action in _HIDING_BLOCKS for each in by_values):
@@ -38,7 +38,7 @@ def hidden_by_defaults(
 
 
 def _overlap(address: str, other: str) -> bool:
-    """Blocks alone name a remote module by its call, and values name what is in it."""
+    """Whether `other` is at or inside `address`, as a remote module's resource is in its call."""
     return f"{other}.".startswith(f"{address}.")
 
 
@@ -50,8 +50,8 @@ def environments_unpaired(root: RootReporter) -> Change:
     return root.change("not_analysed", "warning", "", Place(), message, "Read its plans.")
 
 
-def environments_changed(rules: RootReporter, config_file: str) -> Change:
-    """The change says itself how its roots are run, so it could hide what it does to them."""
+def environments_changed(reporter: RootReporter, config_file: str) -> Change:
+    """Warn that a change edits `[[environments]]`, which could hide what it does to a root."""
     message = "Its [[environments]] change, and the new code was judged by the new ones."
     fix = "Check that they match how the roots are run."
-    return rules.change("not_analysed", "warning", "", Place(config_file), message, fix)
+    return reporter.change("not_analysed", "warning", "", Place(config_file), message, fix)

@@ -17,7 +17,7 @@ _PLAIN_WORDS = frozenset(["default", "main", "primary", "self", "this"])
 
 
 class Pairing(NamedTuple):
-    """Both are by the address that is lost, which for a whole call is the call's."""
+    """The guesses, by the lost address. If a whole call is lost, that is the call's address."""
 
     likely: dict[Names, Names]
     unsure: dict[Names, tuple[list[Names], int]]
@@ -49,7 +49,7 @@ def pair(
         lambda names: resource_type(names[-1]),
         pairing,
     )
-    if len(planned.created) > 1:  # One block for one is a clue in itself.
+    if len(planned.created) > 1:  # If only one block is new, it is the successor whatever its name.
         for before, after in list(pairing.likely.items()):
             if _is_resource(before) and _look_unrelated(before, after):
                 del pairing.likely[before]
@@ -127,7 +127,11 @@ def _pair_by_contents(
     pairing: Pairing,
     blindly: bool,
 ) -> None:
-    """A state records no sources, so there a lone remote call is `blindly` taken to fit."""
+    """Pair a lost call with the one new call whose module declares all that it held.
+
+    A state records no sources. So against a state (`blindly`), the only lost call is also taken to
+    fit a new call whose module was not read.
+    """
     if max(len(contents), len(new_calls)) > _MOST_CALLS_COMPARED:
         return
     outermost = [names for names in contents if names[:-1] not in contents]

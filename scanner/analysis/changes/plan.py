@@ -1,4 +1,4 @@
-"""What Terraform would plan for some objects, from their addresses alone."""
+"""What Terraform would keep, destroy and create, judged by addresses alone and not by values."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -16,11 +16,15 @@ from scanner.terraform.addresses import ANY_KEY, Names, Step, names_of, repetiti
 
 
 class Fate(Enum):
+    """What happens to an object that is already in the state."""
+
     KEPT = auto()
     FORGOTTEN = auto()
+    """Dropped from the state by a `removed` block, and not destroyed."""
     REMOVED = auto()
     """Destroyed, as a `removed` block asks."""
     UNDECLARED = auto()
+    """Destroyed because the code has no block for it."""
     DISABLED = auto()
     """Destroyed by `count = 0`."""
     DROPPED = auto()
@@ -57,11 +61,11 @@ def plan(
     for removal in statements.removals:
         removals.setdefault(removal.names, []).append(removal)
         for call in mover.index.above(every_instance(removal.names)):
-            call.is_picked_over = True
+            call.may_be_emptied = True
     outcomes = [_outcome(each, tree, removals, engine) for each in mover.index.within()]
     outcomes.sort(key=lambda outcome: outcome.object.block)
     kept = index_of(outcome.object for outcome in outcomes if outcome.fate is Fate.KEPT)
-    created = [block for block in tree.holders() if not is_occupied(kept, block.names)]
+    created = [block for block in tree.blocks_with_objects() if not is_occupied(kept, block.names)]
     return AddressPlan(outcomes, created, kept, mover.used)
 
 
@@ -72,11 +76,12 @@ def is_occupied(index: AddressIndex[ManagedObject], names: Names) -> bool:
 
 
 def key_fits_block(step: Step, block: DeclaredBlock) -> bool:
-    """Whether a key is of the kind that the block gives. Which keys it gives is not known."""
+    """Whether a key has the type that the block gives, such as a number for `count`."""
     return step.key == ANY_KEY or repetition_of(step.key) == block.repetition
 
 
 def forgets(removal: RemovedOrImport, engine: Engine) -> bool:
+    """Whether a `removed` block keeps the object. By default, OpenTofu does and Terraform not."""
     return engine == "opentofu" if removal.destroy is None else not removal.destroy
 
 
@@ -92,11 +97,9 @@ def _outcome(
         covering = [each for n in range(len(names), 0, -1) for each in removals.get(names[:n], ())]
         if keeping := next((each for each in covering if forgets(each, engine)), None):
             return ObjectOutcome(found, Fate.FORGOTTEN, keeping)
-        return (
-            ObjectOutcome(found, Fate.REMOVED, covering[0])
-            if covering
-            else ObjectOutcome(found, Fate.UNDECLARED)
-        )
+        if covering:
+            return ObjectOutcome(found, Fate.REMOVED, covering[0])
+        return ObjectOutcome(found, Fate.UNDECLARED)
     if not path[-1].is_live:
         return ObjectOutcome(found, Fate.DISABLED)
     if not all(map(key_fits_block, found.address, path)):

@@ -43,7 +43,7 @@ class Remedy(NamedTuple):
 
 
 class Remedies(NamedTuple):
-    """Both are by the block that held the objects."""
+    """The fixes for lost blocks, by each block's old address."""
 
     likely: dict[Names, Remedy]
     unsure: dict[Names, tuple[Moved, list[Names], int]]
@@ -58,7 +58,11 @@ def find_remedies(
     written: Sequence[Moved],
     replan: Replan,
 ) -> Remedies:
-    """No one `moved` block re-keys several real instances, so they get the fix for any one key."""
+    """Suggest a fix for each lost block.
+
+    One `moved` block can't give new keys to several instances. Such a block gets the move for one
+    instance, as a template to repeat.
+    """
     remedies = _proved(first, tree, old, written, partial(replan, objects))
     losing = {each.block for each in _lost(first)}
     fixed = {block for block, remedy in remedies.likely.items() if remedy.moves}
@@ -131,6 +135,11 @@ def _lost(planned: AddressPlan) -> list[ManagedObject]:
 
 
 class _Attempt:
+    """Proposes moves and plans with them, round after round, until no new one is proposed.
+
+    If `is_direct`, it moves each resource by itself, and otherwise whole module calls.
+    """
+
     def __init__(
         self, tree: BlockTree, old: BlockTree | None, arriving: AddressIndex[Moved], is_direct: bool
     ) -> None:
@@ -216,7 +225,7 @@ class _Attempt:
         return self._joined(Moved(prefix, tuple(old), tuple(new), directory, path[shared].place))
 
     def _joined(self, move: Moved) -> Moved:
-        """Only one move may end at an address, so join a chain that ends there at its start."""
+        """Terraform allows one move to an address. If there is one, move to its `from` instead."""
         followed = set()
         while (earlier := self._ending_with(move)) and earlier not in followed:
             followed.add(earlier)
@@ -225,7 +234,7 @@ class _Attempt:
         return move
 
     def _ending_with(self, move: Moved) -> Moved | None:
-        """A lone move that has nothing to move also shows which key is meant."""
+        """Find the unused `moved` block that has the same target, if there is exactly one."""
         target = [Step(name, ANY_KEY if key == BLANK_KEY else key) for name, key in move.target]
         alike = (
             each

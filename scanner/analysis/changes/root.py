@@ -1,4 +1,4 @@
-"""The root that changes are reported for, and how they are judged."""
+"""Make the rows of a report for one root, with the settings that judge them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ class RootReporter:
     """Whether an instance's key must not be shown."""
 
     def spell_all(self, addresses: Iterable[Address]) -> list[str] | None:
-        """Give None if a key is unknown, or is a secret."""
+        """Write out some addresses, or give None if any of their keys is unknown or is a secret."""
         listed = list(dict.fromkeys(addresses))
         keys = {step.key for address in listed for step in address}
         if any(

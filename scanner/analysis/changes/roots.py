@@ -1,4 +1,4 @@
-"""Which directories are compared as roots, and which old one each new one continues."""
+"""Pair the roots of the old code with those of the new, and tell whether their states changed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence

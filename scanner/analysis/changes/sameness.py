@@ -21,9 +21,9 @@ _GIVING_TEXT = ("template", "jsonencode", "yamlencode", "base64encode", "upper",
 
 
 class Sameness:
-    """Two unknowns are the same if they come from the same place by the same steps.
+    """Compares values. Two unknowns are the same if the same steps made them from one source.
 
-    Ask about an instance only once `lots` has all those that it refers to.
+    Before asking about an instance, put every instance that it refers to in `actions`.
     """
 
     def __init__(self, old: Iterable[Evaluated], new: Iterable[Evaluated]) -> None:
@@ -31,15 +31,15 @@ class Sameness:
         self._new = {each.text: each for each in new}
         self.predecessors: dict[str, str] = {}
         """The old address of each instance that the new code keeps."""
-        self.lots: dict[str, PlannedAction] = {}
+        self.actions: dict[str, PlannedAction] = {}
         self.deferred: set[str] = set()
         """The data sources that are read only during apply."""
         self.forget()
 
     def forget(self) -> None:
-        """Call this after changing something that has been asked about."""
+        """Drop cached answers, after a change to `predecessors`, `actions` or `deferred`."""
         self._verdicts: dict[tuple[Attribute | Derived, Attribute | Derived], ValueVerdict] = {}
-        self._freshness = Freshness(self._new, self.lots, self.deferred)
+        self._freshness = Freshness(self._new, self.actions, self.deferred)
         self._random_ids = RandomIds(self._old, self._new, self.predecessors)
 
     def of(self, old: Datum, new: Datum) -> ValueVerdict:
@@ -85,7 +85,7 @@ class Sameness:
         return verdict if new.step in ONE_TO_ONE else min(verdict, ValueVerdict.MAYBE)
 
     def _of_output(self, old: Datum, owner: Evaluated) -> ValueVerdict:
-        """That of a `terraform_data` is its `input`, but is unknown whenever that changes."""
+        """The `output` of a `terraform_data` is its `input`, but is unknown when that changes."""
         given, renewal = owner.arguments["input"], ValueVerdict.SAME
         if was := self._old.get(self.predecessors.get(owner.text, "")):
             is_retyped = was.has_other_type(owner, "input")
@@ -102,7 +102,7 @@ class Sameness:
             # An attribute that only the old code set keeps its value, unless its object changes.
             was = self._old.get(predecessor)
             before = was.arguments.get(new.path.removeprefix(".")) if was else None
-            is_kept = before is not None and self.lots.get(new.owner) is PlannedAction.UNCHANGED
+            is_kept = before is not None and self.actions.get(new.owner) is PlannedAction.UNCHANGED
             return ValueVerdict.SAME if is_kept and old == plain(before) else None
         was = self._old.get(old.owner)
         if was is None or now is None or (old.path, was.kind) != (new.path, now.kind):
@@ -117,7 +117,7 @@ class Sameness:
 
 
 def _are_of_other_kinds(known: Datum, unknown: Datum) -> bool:
-    """Whether an unknown is sure not to be null, or not to be a collection, as the other is."""
+    """Whether the types alone prove a change: an id or a text is never null, a list or a map."""
     is_identifier = isinstance(unknown, Attribute) and unknown.path in _IDENTIFIERS
     is_text = is_identifier or (isinstance(unknown, Derived) and unknown.step in _GIVING_TEXT)
     if known is None:

@@ -37,7 +37,7 @@ class ResourceSchema:
         return entry._replace(effect="update") if names[0] == "timeouts" else entry
 
     def effect(self, path: ArgumentPath, entry: Argument) -> Effect:
-        """Give that of a change inside an argument, where the config may name a part of it."""
+        """Give the effect of a change inside an argument. The config may name just a part of it."""
         names = _names(path)
         if any(names[: len(each)] == each for each in self._replacing):
             return "replace"
@@ -45,7 +45,7 @@ class ResourceSchema:
         return "unknown" if holds_named_part and entry.effect == "update" else entry.effect
 
     def is_as_unset(self, entry: Argument, old: Datum, new: Datum) -> bool:
-        """Whether setting an argument, or taking it out, leaves its value as it is."""
+        """Whether adding or removing an argument changes nothing, as when it is the default."""
         if not self.is_provided:
             return False
         if new is None or (entry.is_block and new == []):
@@ -53,7 +53,7 @@ class ResourceSchema:
         return old is None and _is_default(new, entry)
 
     def may_hold_already(self, path: ArgumentPath, entry: Argument, old: Datum) -> bool:
-        """Whether an argument that was unset has a value all the same, which the cloud chose.
+        """Whether an argument that was unset may already have a value that the cloud chose.
 
         A cloud chooses a zone or a key, but never a snapshot to restore.
         """

@@ -18,7 +18,10 @@ from scanner.terraform.addresses import (
 
 
 class SecretKeys:
-    """One secret hides all the keys of its block: a state may hold one that the code has lost."""
+    """If one key of a block is a secret, all its keys are hidden.
+
+    A state may hold an old secret as a key, which the code no longer has and so can't recognise.
+    """
 
     def __init__(self, addresses: Iterable[Address], is_secret: Callable[[str], bool]) -> None:
         by_block: defaultdict[Names, set[str]] = defaultdict(set)
@@ -37,7 +40,7 @@ class SecretKeys:
         return key in self._keys
 
     def hidden_in(self, change: Change) -> Change:
-        """A fix that has lost a key must be filled in."""
+        """Mask the secret keys in a change. A fix with a masked key becomes a template."""
         fix = self._without_keys(change.fix)
         return replace(
             change,

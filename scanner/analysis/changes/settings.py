@@ -1,4 +1,4 @@
-"""The changes to what is no object but can change many, such as a provider's region."""
+"""Changes to settings that can affect many resources, such as a provider's region."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,11 +17,11 @@ _TAGS = ("default_tags", "default_labels")
 
 
 def setting_changes(
-    root: RootReporter, old: EvaluatedRoot, new: EvaluatedRoot, lots: InstancePlan
+    root: RootReporter, old: EvaluatedRoot, new: EvaluatedRoot, instance_plan: InstancePlan
 ) -> Iterator[Change]:
     changes: dict[str, Change] = {}  # A module's instances all have the same block.
-    for was, now in _pairs(old, new, lots):
-        if found := differences(was, now, lots.sameness, {}):
+    for was, now in _pairs(old, new, instance_plan):
+        if found := differences(was, now, instance_plan.sameness, {}):
             change = _row(root, now, found)
             if change.address not in changes or change.action == "undecided":
                 changes[change.address] = change
@@ -29,7 +29,7 @@ def setting_changes(
 
 
 def _pairs(
-    old: EvaluatedRoot, new: EvaluatedRoot, lots: InstancePlan
+    old: EvaluatedRoot, new: EvaluatedRoot, instance_plan: InstancePlan
 ) -> Iterator[tuple[Evaluated, Evaluated]]:
     """A provider's block may move to another module. With no block, a provider has no settings."""
     before, after = (
@@ -39,7 +39,7 @@ def _pairs(
     yield from ((before[text], now) for text, now in after.items() if text in before)
     gone = {each.address[-1].name: each for text, each in before.items() if text not in after}
     come = {each.address[-1].name: each for text, each in after.items() if text not in before}
-    kept = (each.new for each in lots.judged.values() if each.olds)
+    kept = (each.new for each in instance_plan.by_address.values() if each.olds)
     in_use = {f"provider.{each.type.partition('_')[0]}" for each in kept} if gone or come else set()
     for name, one in (gone | come).items():
         if name in in_use or (name in gone and name in come):

@@ -31,7 +31,7 @@ class Moved(NamedTuple):
 
     @property
     def is_of_instances(self) -> bool:
-        """With a key on either side both are instances. With none, every instance keeps its key."""
+        """Whether either address has a key. If neither has, all instances move with their keys."""
         return self.old[-1].key is not None or self.new[-1].key is not None
 
     @property
@@ -130,20 +130,20 @@ def _in_apply_order(moves: tuple[Moved, ...]) -> list[Moved]:
 
 
 def _only_rekeys_around(outer: Moved, inner: Moved) -> bool:
-    """A child's moves lie in both ends of a move that changes only its call's key: they wait."""
+    """Whether `outer` only changes a call's key. The moves inside that module then run after it."""
     is_rekey = outer.is_of_calls and names_of(outer.old) == names_of(outer.new)
     return is_rekey and len(outer.prefix) < len(inner.prefix)
 
 
 class _Ends:
-    """One end of each move. They are found as indexes into the moves."""
+    """The `from` or the `to` of every move. Searches give positions in the list of moves."""
 
     def __init__(self, ends: Sequence[Address]) -> None:
         self._ends = ends
         self._index = AddressIndex((end, n) for n, end in enumerate(ends))
 
     def same(self, end: Address) -> Iterator[int]:
-        """A call chains with its own instances, and a resource does not."""
+        """Find the equal ends. A call also equals its own instances, but a resource does not."""
         if end[-1].is_call:
             return self._index.at(end)
         return (n for n in self._index.at(end) if self._ends[n][-1].key == end[-1].key)

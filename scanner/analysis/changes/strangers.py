@@ -1,6 +1,7 @@
-"""Whether a lost instance and a new one are about different things, however alike they are.
+"""Whether a lost instance and a new one are different things, however alike their values are.
 
-Moving one user's object onto another user's address is worse than suggesting nothing.
+Two IAM users may differ in nothing but `name`. Suggesting a move from one to the other is worse
+than suggesting nothing.
 """
 
 import re
@@ -24,8 +25,8 @@ class IdentityCheck:
         self._old, self._new = _named_by_module(old), _named_by_module(new)
         self._modules: dict[tuple[Address, Address], bool] = {}
 
-    def are(self, old: Evaluated, new: Evaluated) -> bool:
-        """They are if they have other names, or if their neighbours in two calls have."""
+    def are_different_things(self, old: Evaluated, new: Evaluated) -> bool:
+        """True if a naming argument differs, in the two or in other resources of their modules."""
         if _have_other_names(old, new):
             return True
         lengths = range(1, min(len(old.address), len(new.address)))
@@ -49,6 +50,7 @@ def _named_by_module(instances: Iterable[Evaluated]) -> dict[Address, dict[Addre
 
 
 def naming_arguments(instance: Evaluated) -> dict[str, str]:
+    """Give the known arguments that say which thing an instance is, such as its `name`."""
     arguments = instance.arguments
     values = ((name, plain(arguments[name])) for name in _NAMING & arguments.keys())
     return {name: value for name, value in values if isinstance(value, str) and value}
@@ -64,9 +66,9 @@ def keys_of(address: Address) -> tuple[str | int, ...]:
 
 
 def keys_correspond(old: Evaluated, new: Evaluated) -> bool:
-    """Whether two keys mean the same: they are alike, or one is in the other's values.
+    """Whether the old keys and the new ones share their words, or appear in the other's values.
 
-    A password for "ann" and one for "bob" have the same values, and nothing shows that.
+    Without this, `password["ann"]` would match `password["bob"]`, whose values are the same.
     """
     before, after = (
         {key for key in keys_of(each.address) if isinstance(key, str)} for each in (old, new)

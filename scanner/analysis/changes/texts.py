@@ -14,7 +14,7 @@ def is_template(value: Datum) -> bool:
 
 
 def compare_texts(old: Datum, new: Datum, compare: Compare) -> ValueVerdict:
-    """Take off what both start and end with. What is left tells."""
+    """Strip the prefix and the suffix that both strings share, and judge by what is left."""
     before, after = _pieces(old), _pieces(new)
     for end in (0, -1):
         while before and after and _take_shared(before, after, end, compare):

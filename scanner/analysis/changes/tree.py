@@ -62,7 +62,7 @@ class DeclaredBlock(NamedTuple):
 
 
 class BlockTree:
-    """Raises `NotAnalysable`."""
+    """Every block of a root and of its local modules, by address. Raises `NotAnalysable`."""
 
     def __init__(self, root: Module, by_path: Mapping[str, Module], engine: Engine) -> None:
         _size_and_depth(root, by_path, engine, {}, {})
@@ -111,7 +111,7 @@ class BlockTree:
         """Whether any instance is at an address or inside it. None if the keys are unknown."""
         return None
 
-    def holders(self) -> Iterator[DeclaredBlock]:
+    def blocks_with_objects(self) -> Iterator[DeclaredBlock]:
         """Give the blocks that hold objects: resources, and calls whose inside is unknown."""
         return (block for block in self.blocks.values() if block.is_live and not block.child)
 
@@ -127,7 +127,7 @@ def child_of(call: ModuleCall, by_path: Mapping[str, Module]) -> Module | None:
 def check_fully_read(
     module: Module, site: Place | None = None, engine: Engine = "opentofu"
 ) -> None:
-    """Terraform ignores `.tofu` files, so it is no loss that they were not read."""
+    """Raise `NotAnalysable` if the module may lack blocks. Terraform needs no `.tofu` files."""
     damage = damage_to(module)
     if engine == "terraform":
         damage = [each for each in damage if not _is_skipped_tofu_file(each)]

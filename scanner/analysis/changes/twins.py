@@ -1,4 +1,7 @@
-"""Tell which new instance each lost one became, by their values. A tie pairs nothing."""
+"""Match each lost instance to the new one that it became, by comparing their values.
+
+If two candidates fit equally well, neither is chosen.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -25,7 +28,7 @@ _Keys = tuple[str | int, ...]
 
 
 class _Clue(NamedTuple):
-    """Only instances for which it gives the same are compared."""
+    """One way to group candidates. An old and a new instance are compared if their groups match."""
 
     of_old: Callable[[Evaluated], Hashable]
     of_new: Callable[[Evaluated], Hashable]
@@ -36,12 +39,15 @@ class _Clue(NamedTuple):
 def match_instances(
     lost: Sequence[Evaluated],
     created: Sequence[Evaluated],
-    lots: InstancePlan,
-    strangers: IdentityCheck,
+    instance_plan: InstancePlan,
+    identity: IdentityCheck,
     replaces: Replaces,
 ) -> dict[Evaluated, Evaluated]:
-    """`created` is in the order of references. `lots.sameness` learns each pair that is found."""
-    return _Matcher(lost, created, lots, strangers, replaces).run()
+    """Map lost instances to created ones, and record each match in `instance_plan.sameness`.
+
+    In `created`, each instance must come after those that it refers to.
+    """
+    return _Matcher(lost, created, instance_plan, identity, replaces).run()
 
 
 class _Matcher:
@@ -49,17 +55,17 @@ class _Matcher:
         self,
         lost: Sequence[Evaluated],
         created: Sequence[Evaluated],
-        lots: InstancePlan,
-        strangers: IdentityCheck,
+        instance_plan: InstancePlan,
+        identity: IdentityCheck,
         replaces: Replaces,
     ) -> None:
         self._lost, self._created = lost, created
-        self._sameness, self._strangers, self._replaces = lots.sameness, strangers, replaces
-        self._looks = {
+        self._sameness, self._identity, self._replaces = instance_plan.sameness, identity, replaces
+        self._known_values = {
             each: (_kind(each), _known_values(each.arguments)) for each in (*lost, *created)
         }
-        self._staying = [old for each in lots.judged.values() for old in each.olds]
-        self._twins: dict[Evaluated, Evaluated] = {}
+        self._staying = [old for each in instance_plan.by_address.values() for old in each.olds]
+        self._matches: dict[Evaluated, Evaluated] = {}
         self._taken: set[Evaluated] = set()
         self._new_keys = self._learn_keys()
 
@@ -69,25 +75,28 @@ class _Matcher:
             for clue in self._clues()
         ]
         for block in _grouped(self._created, lambda each: names_of(each.address)).values():
-            before = len(self._twins)
+            before = len(self._matches)
             for clue, olds, news in searches:
                 for group in {clue.of_new(each): None for each in block if each not in self._taken}:
                     if group in olds:
                         self._pair(olds[group], news[group], block[0], clue.is_exact)
-            if len(self._twins) > before:
+            if len(self._matches) > before:
                 self._sameness.forget()
-        return self._twins
+        return self._matches
 
     def _learn_keys(self) -> dict[_Keys, set[_Keys]]:
-        """Find what each key has become, from the instances whose known values single them out.
+        """Find what each key has become, from the instances that only one candidate matches.
 
-        That pairs those which have no such values, as a user's name pairs that user's password.
+        If `user[0]` has the same name as `user["ann"]`, then `0` became `"ann"`. That also matches
+        `password[0]` to `password["ann"]`, whose own values tell nothing.
         """
-        olds, news = (_grouped(each, self._looks.get) for each in (self._lost, self._created))
+        olds, news = (
+            _grouped(each, self._known_values.get) for each in (self._lost, self._created)
+        )
         pairs = [
-            (group[0], news[looks][0])
-            for looks, group in olds.items()
-            if len(group) == len(news.get(looks, ())) == 1
+            (group[0], news[known_values][0])
+            for known_values, group in olds.items()
+            if len(group) == len(news.get(known_values, ())) == 1
         ]
         singled_out = Counter(names_of(old.address) for old, _ in pairs)
         staying = {names_of(each.address) for each in self._staying}
@@ -102,8 +111,8 @@ class _Matcher:
         return found
 
     def _clues(self) -> list[_Clue]:
-        """Go from the strongest to the weakest."""
-        looks = self._looks.__getitem__
+        """List the ways to find candidates, the most reliable first."""
+        known_values = self._known_values.__getitem__
 
         def keys(instance: Evaluated) -> _Keys:
             return keys_of(instance.address)
@@ -116,8 +125,11 @@ class _Matcher:
             return _kind(instance), frozenset(naming_arguments(instance).items()) or instance
 
         return [
-            _Clue(lambda old: (looks(old), learnt(old)), lambda new: (looks(new), keys(new))),
-            _Clue(looks, looks),
+            _Clue(
+                lambda old: (known_values(old), learnt(old)),
+                lambda new: (known_values(new), keys(new)),
+            ),
+            _Clue(known_values, known_values),
             _Clue(named, named, is_exact=False),
             _Clue(
                 lambda old: (_kind(old), learnt(old)), lambda new: (_kind(new), keys(new)), False
@@ -133,7 +145,7 @@ class _Matcher:
         ranks = {
             (old, new): rank
             for old, new in product(olds, news)
-            if old not in self._twins and new not in self._taken
+            if old not in self._matches and new not in self._taken
             if (rank := self._rank(old, new, is_exact))
         }
         for (old, new), rank in ranks.items():
@@ -142,8 +154,8 @@ class _Matcher:
                 self._take(old, new)
 
     def _rank(self, old: Evaluated, new: Evaluated, is_exact: bool) -> tuple[int, int] | None:
-        """Lower is better: by the values that differ, then by the names. None if it can't be."""
-        if self._strangers.are(old, new):
+        """Give how many values differ, then how many block names. None if the two can't match."""
+        if self._identity.are_different_things(old, new):
             return None
         found = differences(old, new, self._sameness, self._replaces)
         if any(is_exact or each.forces for each in found) or len(found) * 2 > _size(new.arguments):
@@ -154,10 +166,10 @@ class _Matcher:
         return len(found), len({*names_of(old.address)} ^ {*names_of(new.address)})
 
     def _take(self, old: Evaluated, new: Evaluated) -> None:
-        self._twins[old] = new
+        self._matches[old] = new
         self._taken.add(new)
         self._sameness.predecessors[new.text] = old.text
-        self._sameness.lots[new.text] = PlannedAction.UNCHANGED
+        self._sameness.actions[new.text] = PlannedAction.UNCHANGED
 
 
 def _grouped(

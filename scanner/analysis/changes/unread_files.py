@@ -16,7 +16,7 @@ _VARIABLES = (".tfvars", ".tfvars.json")
 
 
 def unread_changes(
-    rules: RootReporter, unread: Iterable[str], compared: Collection[str]
+    reporter: RootReporter, unread: Iterable[str], compared: Collection[str]
 ) -> Iterator[Change]:
     """Give one row for each directory. `compared` has those whose `.tf` files were compared."""
     reasons: dict[str, tuple[str, str, str]] = {}
@@ -25,7 +25,7 @@ def unread_changes(
         if found := _reason(path, directory in compared):
             reasons.setdefault(directory, (path, *found))
     for directory, (path, reason, fix) in reasons.items():
-        yield replace(rules, path=directory).change(
+        yield replace(reporter, path=directory).change(
             "not_analysed", "warning", "", Place(path), reason, fix
         )
 
@@ -44,10 +44,10 @@ def _reason(path: str, is_compared: bool) -> tuple[str, str] | None:
 
 
 def submodule_changes(
-    rules: RootReporter, affected: Iterable[Affected], submodules: Collection[str]
+    reporter: RootReporter, affected: Iterable[Affected], submodules: Collection[str]
 ) -> Iterator[Change]:
     for module, environment, because in map(astuple, affected):
-        root = replace(rules, path=module, environment=environment)
+        root = replace(reporter, path=module, environment=environment)
         for path in filter(submodules.__contains__, because):
             reason = f"it reads the submodule `{path}`, whose commit changed"
             yield root.not_analysed(NotAnalysable(reason, Place(path)))

@@ -125,6 +125,7 @@ def _constraint_span(text: str, dialect: Dialect) -> _Span | None:
     if exact := next((each.version for each in clauses if each.operator == "="), None):
         return _exactly(exact)
     floor = max((each.version for each in clauses if each.operator[0] == ">"), default=Version(0))
+    # `< 5.0.0` allows no 5.x release, but `< 5.2` does.
     ceilings = (
         each.version.major - (each.operator == "<" and each.version.release[1:] == (0, 0))
         for each in clauses

@@ -61,7 +61,7 @@ def _bad_move(tree: BlockTree, move: Moved) -> Iterator[Rejection]:
 
 
 def _must_exist(tree: BlockTree, move: Moved) -> bool:
-    """Of a block with several instances, only `[0]` is sure to be one."""
+    """Whether a move's `from` surely still exists. Without known keys, only `[0]` is sure."""
     names = move.prefix + names_of(move.old)
     path = tree.path_to(names)
     if path is None or len(path) < len(names):

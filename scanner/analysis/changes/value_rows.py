@@ -36,13 +36,13 @@ class ValueRows:
     def __init__(self, root: RootReporter, new: EvaluatedTree) -> None:
         self._root, self._new = root, new
 
-    def of_values(self, lots: InstancePlan) -> Iterator[Change]:
+    def of_values(self, instance_plan: InstancePlan) -> Iterator[Change]:
         groups: defaultdict[tuple[Names, Action], list[PlannedInstance]] = defaultdict(list)
-        for judged in lots.judged.values():
-            if judged.lot in _ACTIONS and judged.why_undecided:
-                groups[_undecided_block(judged), "undecided"].append(judged)
-            elif judged.lot in _ACTIONS:
-                groups[names_of(judged.new.address), _ACTIONS[judged.lot]].append(judged)
+        for planned in instance_plan.by_address.values():
+            if planned.action in _ACTIONS and planned.why_undecided:
+                groups[_undecided_block(planned), "undecided"].append(planned)
+            elif planned.action in _ACTIONS:
+                groups[names_of(planned.new.address), _ACTIONS[planned.action]].append(planned)
         for (names, action), group in groups.items():
             yield self._row(names, action, group)
 
@@ -71,7 +71,7 @@ class ValueRows:
             message = f"Its inputs change, and the effect can't be told: {group[0].why_undecided}"
             wording = _Wording("warning", message, READ_PLAN)
         else:
-            is_sure = any(each.lot is PlannedAction.UPDATED for each in group)
+            is_sure = any(each.action is PlannedAction.UPDATED for each in group)
             wording = _Wording("note", f"It {'is' if is_sure else 'may be'} updated in place.")
         severity, message, fix = wording
         place = block.place if block else Place(*group[0].new.spot)
@@ -98,14 +98,14 @@ def _replaced(group: Sequence[PlannedInstance], is_stateful: bool, is_protected:
     return _Wording("warning", message, fix)
 
 
-def _undecided_block(judged: PlannedInstance) -> Names:
+def _undecided_block(planned: PlannedInstance) -> Names:
     """All that is inside an undecided call is reported once, at the call."""
-    addresses = [each.address for each in (judged.new, *judged.olds) if each.why_undecided]
+    addresses = [each.address for each in (planned.new, *planned.olds) if each.why_undecided]
     first = addresses[0]
     length = next(
         (at + 1 for at, step in enumerate(first) if isinstance(step.key, Keys)), len(first)
     )
-    return names_of(judged.new.address)[:length]
+    return names_of(planned.new.address)[:length]
 
 
 def forcing_names(group: Sequence[PlannedInstance]) -> str:

@@ -1,9 +1,11 @@
-"""How sure a change to a value is, and what happens to an instance."""
+"""Whether a value changes, and what a plan does to an instance."""
 
 from enum import Enum, IntEnum, auto
 
 
 class ValueVerdict(IntEnum):
+    """Whether a value changes. `SAME` is false, and `max` gives the verdict on several values."""
+
     SAME = 0
     MAYBE = 1
     CHANGED = 2

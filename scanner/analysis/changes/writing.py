@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from scanner.analysis.changes.model import Change
 
@@ -9,7 +10,11 @@ _IN_FILE = "# In "
 # Each of these takes the place of a root's other rows, so it would hide their destroys.
 _OBSTACLES = ("invalid", "not_analysed")
 
-_Subject = tuple[str, str | None, str]
+
+class _Subject(NamedTuple):
+    root: str
+    environment: str | None
+    address: str
 
 
 def proved_blocks(changes: Iterable[Change]) -> Iterator[tuple[str, str]]:
@@ -27,17 +32,17 @@ def why_not_to_write(before: Sequence[Change], after: Sequence[Change]) -> str |
     for action in _OBSTACLES:
         if new := _subjects(after, action) - _subjects(before, action):
             return (
-                f"with them, the report has a new {action} row for {min(each[0] for each in new)}"
+                f"with them, the report has a new {action} row for {min(each.root for each in new)}"
             )
     if new := _subjects(after, "destroy") - _subjects(before, "destroy"):
-        return f"they would destroy {min(each[2] for each in new)}"
+        return f"they would destroy {min(each.address for each in new)}"
     lost, still_lost = (_subjects(each, "destroy", "replace").total() for each in (before, after))
     return None if still_lost < lost else "they would save no instance"
 
 
 def _subjects(changes: Iterable[Change], *actions: str) -> Counter[_Subject]:
     return Counter(
-        (each.module, each.environment, address)
+        _Subject(each.module, each.environment, address)
         for each in changes
         if each.action in actions
         for address in each.instances or [each.address]

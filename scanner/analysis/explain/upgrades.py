@@ -31,8 +31,8 @@ def _verdicts(use: TypeUse, choice: VersionChoice) -> Iterator[tuple[Version, bo
     selectable = use.selectable(choice)
     # An upgrade can't take away a type that is unknown already, or one that is yet to come.
     works = not selectable or any(map(use.schema_in, selectable))
-    last = max(filter(use.schema_in, use.held), default=None)
-    for version in use.held:
+    last = max(filter(use.schema_in, use.schemas), default=None)
+    for version in use.schemas:
         if version > selectable[0] if selectable else _is_past(version, choice.constraint):
             yield version, works and (last is None or last < version)
 

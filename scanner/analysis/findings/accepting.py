@@ -50,10 +50,11 @@ class Acceptances:
     def warnings(
         self, checked: Mapping[str, Collection[str]], *, has_all_repos: bool, is_org: bool
     ) -> Iterator[str]:
-        """`checked` holds the rules that ran, by repo.
+        """Warn of entries that have expired, match too much or match nothing.
 
-        An entry for many repos is judged only if the run `has_all_repos` of the facts. One for a
-        repo that is absent is a mistake only if those facts are a whole org's.
+        `checked` holds the rules that ran, by repo. An entry for many repos is called unused only
+        if the run `has_all_repos`. An entry for a missing repo is a mistake only if the facts cover
+        a whole org (`is_org`).
         """
         for index, entry in enumerate(self._entries):
             key, matched = f"findings.ignore[{index}]", self._matched[index]
@@ -100,7 +101,7 @@ def _matches(entry: Ignore, finding: Finding) -> bool:
 
 
 def _names_repo(given: str, repo: str) -> bool:
-    """Only a plain name may be short, or `acme*` would match `other/acme-tools`."""
+    """A plain name may leave out the org. A pattern may not, or `acme*` would match `x/acme-b`."""
     given, repo = given.lower(), repo.lower()
     if _is_pattern(given):
         return fnmatchcase(repo, given)

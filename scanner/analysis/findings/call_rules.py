@@ -9,6 +9,7 @@ from scanner.analysis.hygiene import is_remote
 from scanner.analysis.places import in_words, path_and_parents, place_at
 from scanner.analysis.staleness import Catalog
 from scanner.analysis.units import is_unit
+from scanner.analysis.view import is_from_registry
 from scanner.facts.model import Module, ModuleCall
 from scanner.secrets.urls import MASK, mask_secrets
 from scanner.terraform.oci_source import OCI_SCHEME
@@ -19,11 +20,7 @@ _VERSION_LIKE = re.compile(
     r"\d\.\d|(?:\A|[/_@-])[vV]\d|\d{4}[-_]?\d\d|\A[\d_-]++\Z|\A(?=[a-f]*+\d)[\da-f]{4,}+\Z"
 )
 _ADD_VERSION = 'Add a `version` to the call, such as `version = "1.2.3"`.'
-_PIN_FIXES = {
-    "registry": _ADD_VERSION,
-    "private_registry": _ADD_VERSION,
-    "git": "Add a release tag or a commit to the source, such as `?ref=v1.2.3`.",
-}
+_PIN_GIT = "Add a release tag or a commit to the source, such as `?ref=v1.2.3`."
 _PIN_UNIT = "Add a version to the source, such as `?version=1.2.3`."
 _PIN_OCI = "Add a tag or a digest to the source, such as `?tag=1.2.3`."
 _PIN_ARCHIVE = "Use an archive with a version in its path, such as `vpc/1.2.3/vpc.zip`."
@@ -85,12 +82,8 @@ def module_missing(scope: RuleScope) -> Iterator[Violation]:
 def module_unpinned(scope: RuleScope) -> Iterator[Violation]:
     for module, call in _calls(scope):
         if is_remote(call) and call.pinned == "none":
-            problem = _violation(module, call, f"{_address(call)} is called with no version.")
-            fix = _PIN_FIXES.get(call.source_kind, _PIN_ARCHIVE)
-            fix = _PIN_OCI if _is_oci(module, call) else fix
-            yield problem._replace(
-                fix=_PIN_UNIT if is_unit(module) and fix == _ADD_VERSION else fix
-            )
+            violation = _violation(module, call, f"{_address(call)} is called with no version.")
+            yield violation._replace(fix=_how_to_pin(module, call))
 
 
 @rule(
@@ -108,9 +101,9 @@ def module_branch_ref(scope: RuleScope) -> Iterator[Violation]:
     for module, call in _calls(scope):
         if call.source_kind == "git" and _follows_branch(call, scope.repo.snapshots.catalog):
             address, branch = _address(call), call.version[:_MAX_ADDRESS]
-            problem = _violation(module, call, f"{address} follows the branch {branch}.")
+            violation = _violation(module, call, f"{address} follows the branch {branch}.")
             fix = f"Replace `ref={call.version}` with a tag or a commit."
-            yield problem._replace(cause=f"{address} at {branch}", fix=fix)
+            yield violation._replace(cause=f"{address} at {branch}", fix=fix)
 
 
 @rule(
@@ -154,6 +147,14 @@ def module_source_unknown(scope: RuleScope) -> Iterator[Violation]:
             yield _violation(module, call, message)
 
 
+def _how_to_pin(module: Module, call: ModuleCall) -> str:
+    if _is_oci(module, call):
+        return _PIN_OCI
+    if is_from_registry(call):
+        return _PIN_UNIT if is_unit(module) else _ADD_VERSION
+    return _PIN_GIT if call.source_kind == "git" else _PIN_ARCHIVE
+
+
 def _is_oci(module: Module, call: ModuleCall) -> bool:
     """A Terragrunt unit has only its source's text to tell by."""
     named = module.details.oci_calls if module.details else ()
@@ -161,7 +162,7 @@ def _is_oci(module: Module, call: ModuleCall) -> bool:
 
 
 def _holds_secret(source: str) -> bool:
-    """An expression was judged when it was scanned. Reading it as a URL would be a guess."""
+    """A computed source was masked during the scan, so only a literal one is read as a URL."""
     is_expression = '"' in source or "{" in source
     return MASK in (source if is_expression else mask_secrets(source))
 

@@ -31,9 +31,9 @@ def repo_findings(
     """Run every built-in rule but `state-shared`."""
     scope = RuleScope(repo)
     findings = (
-        _finding(rule, problem, repo.facts.repo, _owners(repo, problem.module), config)
+        _finding(rule, violation, repo.facts.repo, _owners(repo, violation.module), config)
         for rule in REPO_RULES
-        for problem in rule.check(scope)
+        for violation in rule.check(scope)
     )
     return _open_findings(findings, acceptances or Acceptances(config))
 
@@ -47,15 +47,15 @@ def shared_state_findings(
         if claim.workspace is not None:
             by_state.setdefault((claim.state, claim.workspace), []).append(claim)
     findings = (
-        _finding(state_shared, problem, claim.repo, claim.owners, config)
+        _finding(state_shared, violation, claim.repo, claim.owners, config)
         for sharing in by_state.values()
-        for claim, problem in zip(sharing, state_shared.check(sharing), strict=False)
+        for claim, violation in zip(sharing, state_shared.check(sharing), strict=False)
     )
     return _open_findings(findings, acceptances or Acceptances(config))
 
 
 def _open_findings(findings: Iterable[Finding | None], acceptances: Acceptances) -> list[Finding]:
-    """Of the findings with one identity, the first that is not accepted stands."""
+    """Drop accepted findings and duplicates. Of duplicates, keep the first that is not accepted."""
     distinct: dict[Identity, Finding] = {}
     for finding in filter(None, findings):
         earlier = distinct.setdefault(finding.identity, finding)
@@ -65,7 +65,7 @@ def _open_findings(findings: Iterable[Finding | None], acceptances: Acceptances)
 
 
 def _distinct(claims: list[StateClaim]) -> list[StateClaim]:
-    """Keep one for each root and environment. A root's own claims displace presumed ones."""
+    """Keep one claim for each root and environment, and prefer a real one to a presumed one."""
     seen = {(claim.repo.lower(), claim.module) for claim in claims if not claim.is_presumed}
     kept = {
         (claim.repo.lower(), claim.module, claim.environment or ""): claim
@@ -81,23 +81,23 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _finding(
-    rule: Rule[Input], problem: Violation, repo: str, owners: list[str], config: FindingsConfig
+    rule: Rule[Input], violation: Violation, repo: str, owners: list[str], config: FindingsConfig
 ) -> Finding | None:
     severity = config.severity.get(rule.name, rule.severity)
     if severity == "off":
         return None
     return Finding(
         rule=rule.name,
-        severity="note" if problem.is_doubtful else severity,
+        severity="note" if violation.is_doubtful else severity,
         repo=repo,
-        module=problem.module,
+        module=violation.module,
         owners=owners,
-        file=problem.place.file,
-        line=problem.place.line,
-        subject=problem.subject,
-        message=problem.message,
-        fix=problem.fix or rule.fix,
-        cause=problem.cause,
+        file=violation.place.file,
+        line=violation.place.line,
+        subject=violation.subject,
+        message=violation.message,
+        fix=violation.fix or rule.fix,
+        cause=violation.cause,
     )
 
 

@@ -16,14 +16,14 @@ def subject_of(environment: str | None, address: str | None) -> str:
 
 
 class HiddenValues:
-    """A file is read only when it is asked about, which few are."""
+    """Reads a repo's instances file only when asked about it, since few ever are."""
 
     def __init__(self, read: ReadInstances) -> None:
         self._read = read
         self._by_file: dict[Path, dict[tuple[str, str], set[ValuePath]]] = {}
 
     def named_by(self, sql: str, file: Path, root: str, subject: str) -> set[ValuePath]:
-        """Give those of one instance, in the arguments that a query mentions."""
+        """Give one instance's hidden values, in just the arguments that `sql` mentions."""
         if file not in self._by_file:
             self._by_file[file] = {
                 (each.module, subject_of(each.environment, each.address)): paths

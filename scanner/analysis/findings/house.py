@@ -25,7 +25,7 @@ _FIX = "Change the code, or accept the finding in `findings.ignore`."
 
 
 class KnownRepo(NamedTuple):
-    """All that is kept of a repo while the rules wait for the last one."""
+    """The little that is kept of each repo until all are read and the house rules can run."""
 
     name: str
     owners: dict[str, list[str]]
@@ -71,10 +71,12 @@ class HouseCheck:
             self._findings[finding.repo.lower()].append(finding)
 
     def add_failure(self, rule: str, severity: Severity, reason: str) -> None:
-        self._leave(self.repos.values(), rule, severity, reason)
+        self._mark_not_checked(self.repos.values(), rule, severity, reason)
 
     def add_missing_values(self, rule: str, severity: Severity) -> None:
-        self._leave((r for r in self.repos.values() if r.lacks_values), rule, severity, NO_VALUES)
+        self._mark_not_checked(
+            (r for r in self.repos.values() if r.lacks_values), rule, severity, NO_VALUES
+        )
 
     def findings_in(self, repo: str) -> list[Finding]:
         return self._findings.get(repo.lower(), [])
@@ -91,16 +93,16 @@ class HouseCheck:
         return known.undecided if known and self.reading_instances else UndecidedBlocks({})
 
     def could_show(self, finding: Finding) -> bool:
-        """Whether this side would have the other side's finding, were it true here."""
+        """Whether this side of a comparison could have found a finding of the other side."""
         return self.is_checked(finding.rule, finding.repo) and not (
             finding.rule in self.reading_instances
             and self.undecided_in(finding.repo).may_hide(finding.module, finding.subject)
         )
 
     def hidden_from(self, finding: Finding) -> set[ValuePath]:
-        """Give the values of a finding's instance that its rule asks for, and can't see here.
+        """Give the values that a finding's rule reads, but that are unknown or sensitive here.
 
-        A finding that goes while these grow may not be fixed.
+        If a finding disappears while more values become hidden, it may not have been fixed.
         """
         sql = self.reading_instances.get(finding.rule)
         repo = self.repos.get(finding.repo.lower())
@@ -108,7 +110,9 @@ class HouseCheck:
             return set()
         return self._hidden.named_by(sql, repo.instances_file, finding.module, finding.subject)
 
-    def _leave(self, repos: Iterable[KnownRepo], rule: str, severity: Severity, why: str) -> None:
+    def _mark_not_checked(
+        self, repos: Iterable[KnownRepo], rule: str, severity: Severity, why: str
+    ) -> None:
         for repo in repos:
             entry = NotChecked(rule, severity, repo.name, why, is_house_rule=True)
             self.not_checked.append(entry)

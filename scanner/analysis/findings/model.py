@@ -1,4 +1,4 @@
-"""A finding, its severity, and what stands in place of one."""
+"""A finding, an accepted finding, and a rule that could not be checked."""
 
 from collections.abc import Iterable
 from datetime import date

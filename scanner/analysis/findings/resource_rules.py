@@ -52,22 +52,22 @@ def resource_unknown(scope: RuleScope) -> Iterator[Violation]:
         if lacking:
             is_doubtful, version = min(lacking)
             doubt = ", though another version may be selected" if is_doubtful else ""
-            problem = _violation(use, f"{use.source} {version} has no {_named(use)}{doubt}")
-            yield problem._replace(is_doubtful=is_doubtful)
+            violation = _violation(use, f"{use.source} {version} has no {_named(use)}{doubt}")
+            yield violation._replace(is_doubtful=is_doubtful)
 
 
 def _may_select_another(
-    scope: RuleScope, use: TypeUse, choice: VersionChoice, held: list[Version]
+    scope: RuleScope, use: TypeUse, choice: VersionChoice, recorded: list[Version]
 ) -> bool:
-    """Whether unscanned code may narrow the range, or a release is newer than those held."""
+    """Whether unscanned code may narrow the range, or a release is newer than those recorded."""
     repo = scope.repo
     if choice.is_exact:
         return False
-    if choice.chooser in scope.open_ended or choice.chooser in repo.run_by_terragrunt:
+    if choice.chooser in scope.with_unscanned_calls or choice.chooser in repo.run_by_terragrunt:
         return True
     standing = repo.snapshots.catalog.provider(repo, repo.by_path[choice.chooser], use.source)
     selected = parse_version(standing.in_use) if standing else None
-    return selected is not None and selected > held[-1]
+    return selected is not None and selected > recorded[-1]
 
 
 def _named(use: TypeUse) -> str:

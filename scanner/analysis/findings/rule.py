@@ -11,7 +11,7 @@ Input = TypeVar("Input")
 
 
 class Violation(NamedTuple):
-    """What a check found. Problems with one `cause` have one `message`."""
+    """One breach of a rule. Violations that have the same `cause` must have the same `message`."""
 
     module: str
     place: Place
@@ -32,13 +32,13 @@ class Rule(NamedTuple, Generic[Input]):
     fix: str
     check: Callable[[Input], Iterable[Violation]]
     needs_details: bool
-    """It is silent on facts from another writer, and that silence proves nothing."""
+    """It can't run on facts from another writer, which have no `details`."""
     needs_releases: bool
-    """It is silent without the release snapshot."""
+    """It can't run without the release snapshot."""
     needs_providers: bool
-    """It is silent without the provider snapshot."""
+    """It can't run without the provider snapshot."""
     needs_values: bool
-    """It is silent on a repo with no stored instances."""
+    """It can't run on a repo with no stored instances."""
 
 
 def rule(

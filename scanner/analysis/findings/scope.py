@@ -19,7 +19,11 @@ class StatedConstraint(NamedTuple):
 
 
 class RuleScope:
-    """Each property of a tree spreads up from callee to caller, so shared children cost once."""
+    """What a rule is given. A *tree* is a module with all the local modules under it.
+
+    Facts about trees are passed up from each module to its callers, so a module that many roots
+    share is looked at once.
+    """
 
     def __init__(self, repo: RepoView) -> None:
         self.repo = repo
@@ -27,7 +31,7 @@ class RuleScope:
 
     @cached_property
     def modules(self) -> list[Module]:
-        """The modules whose blocks mean what they say."""
+        """Every module but those with an unread override file, which could change any block."""
         return [module for module in self.repo.modules if not may_be_overridden(module)]
 
     @cached_property
@@ -35,12 +39,12 @@ class RuleScope:
         return list(filter(self.repo.is_applied, self.modules))
 
     @cached_property
-    def whole_roots(self) -> list[Module]:
-        """The roots that Terragrunt adds no files to, so that what they lack is truly missing."""
+    def roots_without_terragrunt(self) -> list[Module]:
+        """Terragrunt may generate what a root lacks, so only these can be said to lack it."""
         return [root for root in self.roots if root.path not in self.repo.run_by_terragrunt]
 
     @cached_property
-    def open_ended(self) -> dict[str, str]:
+    def with_unscanned_calls(self) -> dict[str, str]:
         """The trees that call a module which was not scanned."""
         return self.repo.spread(
             module.path

@@ -1,4 +1,8 @@
-"""Where a repo's facts could show a finding, so that a lack of one means something."""
+"""Which findings a repo's facts could show.
+
+A finding that one side of a comparison lacks counts as new or fixed only if that side could have
+shown it. A directory that failed to parse, for example, shows nothing.
+"""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -58,9 +62,10 @@ def sight_of(repo: RepoView) -> Sight:
 
 
 def presumed(claims: list[StateClaim], other: Sight, paths: dict[str, str]) -> list[StateClaim]:
-    """Give the claims that the other side may hold unseen. A root's own claims there win.
+    """Copy state claims to the other side, for the directories that it could not read.
 
-    `paths` are the other side's names for the directories that moved.
+    Otherwise a parse error would look like a fix of `state-shared`. `paths` has the other side's
+    names for the directories that moved.
     """
     return [
         replace(claim, module=path, is_presumed=True)

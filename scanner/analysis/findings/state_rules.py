@@ -37,7 +37,7 @@ _ENVIRONMENT_FIX = (
     needs_details=True,
 )
 def state_shared(claims: Sequence[StateClaim]) -> Iterator[Violation]:
-    """Take the claims on one state, and give a problem for each if there are several."""
+    """Take the claims on one state, and give a violation for each if there are several."""
     if len(claims) > 1:
         label, writers = claims[0].label, listed(list(map(_writer, claims)))
         has_environments = any(claim.environment for claim in claims)

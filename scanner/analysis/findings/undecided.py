@@ -1,4 +1,4 @@
-"""What a repo's stored instances leave undecided, where the lack of a finding proves nothing."""
+"""The blocks whose instances are undecided. If they have no finding, that proves nothing."""
 
 import re
 import sys
@@ -22,7 +22,7 @@ class UndecidedBlocks(Struct, frozen=True, gc=False):
         return sum(map(len, self.by_root.values()))
 
     def may_hide(self, root: str, subject: str) -> bool:
-        """A subject that names no block may be hidden by any."""
+        """Whether a finding could be in an undecided block. With no address, it may be in any."""
         block = f":{without_keys(subject)}."
         return any(
             "." not in subject or _ANYTHING.search(address) or f":{address}." in block

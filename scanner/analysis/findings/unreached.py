@@ -128,7 +128,7 @@ def _target(module: Module, call: ModuleCall) -> str:
 
 
 def _may_run(module: Module) -> bool:
-    """The top directory is what a repo publishes, and a lost block may be a backend."""
+    """Other repos may call the top directory, and a block that was not read may be a backend."""
     return module.path == "." or _shows_use(module) or _may_have_lost_blocks(module)
 
 
@@ -157,7 +157,10 @@ def _shows_use(module: Module) -> bool:
 
 
 def _is_snippet_collection(root: Module) -> bool:
-    """Files to copy into other roots one at a time: they clash, and none has a terraform block."""
+    """Whether a directory holds samples to copy into other roots, and is not a root itself.
+
+    Its files repeat each other's `provider` blocks, and none has a `terraform` block.
+    """
     if _shows_use(root) or place_of(root, "terraform").file or _may_have_lost_blocks(root):
         return False
     return _repeats(root, "provider") > 1  # One repeat is a slip that a real root can have.

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from scanner.analysis.findings.rule import Violation, listed, rule
 from scanner.analysis.findings.scope import RuleScope
-from scanner.analysis.findings.undecided import without_keys
 from scanner.analysis.places import Place
 from scanner.facts.values import ProblemKind, StoredProblem
+from scanner.terraform.addresses import without_keys
 
 # A message opens with the address that it is about, where it has one.
 _ADDRESS = re.compile(r'\A(?:[^\s":]|"(?:[^"\\]|\\.)*+")++: ')

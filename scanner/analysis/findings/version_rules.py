@@ -88,10 +88,10 @@ def lock_mismatch(scope: RuleScope) -> Iterator[Violation]:
     fix='Give it a `version` in `required_providers`, such as `"~> X.Y"` for the release in use.',
 )
 def provider_unconstrained(scope: RuleScope) -> Iterator[Violation]:
-    for root in scope.whole_roots:
+    for root in scope.roots_without_terragrunt:
         if root.path in scope.repo.damaged:
             continue
-        is_doubtful = root.path in scope.open_ended
+        is_doubtful = root.path in scope.with_unscanned_calls
         for source in scope.providers(root).keys() - scope.requirements(root).keys():
             message = f"{source} has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
             place = scope.providers(root)[source]
@@ -110,9 +110,9 @@ def provider_unconstrained(scope: RuleScope) -> Iterator[Violation]:
     fix='Add `required_version` to the `terraform` block, such as `required_version = "~> 1.9"`.',
 )
 def terraform_unconstrained(scope: RuleScope) -> Iterator[Violation]:
-    for root in scope.whole_roots:
+    for root in scope.roots_without_terragrunt:
         if root.path not in scope.with_required_version and root.path not in scope.repo.damaged:
-            is_doubtful = root.path in scope.open_ended
+            is_doubtful = root.path in scope.with_unscanned_calls
             message = f"Terraform has no version constraint{_UNLESS_REMOTE if is_doubtful else ''}."
             place, cause = _root_place(root), "required_version"
             yield Violation(root.path, place, "terraform", cause, message, is_doubtful=is_doubtful)
@@ -135,9 +135,9 @@ def lock_missing(scope: RuleScope) -> Iterator[Violation]:
     if not any(map(_has_lock_file, scope.roots)):
         return
     message = "There is no lock file, though other roots in the repo have one."
-    for root in scope.whole_roots:
+    for root in scope.roots_without_terragrunt:
         # Terraform writes no lock file for a root that installs no provider.
-        installs = root.path in scope.with_providers or root.path in scope.open_ended
+        installs = root.path in scope.with_providers or root.path in scope.with_unscanned_calls
         if installs and root.details and not _has_lock_file(root):
             yield Violation(root.path, _root_place(root), LOCK_FILE, LOCK_FILE, message)
 

@@ -1,4 +1,4 @@
-"""A finding about an object goes with it to a new address, or to its environment's new name."""
+"""Match findings across a `moved` block or a renamed environment, so they aren't seen as new."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -16,7 +16,7 @@ Renames = Mapping[str, Iterable[tuple[str, str]]]
 
 
 def renamed_environments(old: RepoView, new: RepoView, paths: Mapping[str, str]) -> Renames:
-    """Any environment that went may be one that came. No environment is the empty name."""
+    """Pair each environment that went with each that came. A root with none has an empty name."""
     before, after = _environments(old, paths), _environments(new, {})
     return {
         root: [(was, now) for was in sorted(had - has) for now in sorted(has - had)]
@@ -70,8 +70,8 @@ def _without_pairs(
     for finding in gone:
         root, subject = paths.get(finding.module, finding.module), simplify(finding.subject)
         subjects = (rename(subject, was, now) for was, now in renames.get(root, ()))
-        twins = (waiting[finding.rule, root, each] for each in subjects)
-        if found := next(filter(None, twins), None):
+        candidates = (waiting[finding.rule, root, each] for each in subjects)
+        if found := next(filter(None, candidates), None):
             found.pop(0)
         else:
             fixed.append(finding)

@@ -25,7 +25,7 @@ _UNLOCKED = "state-unlocked"
 class Review:
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._rules = judged_by(config.diff)
+        self._reporter = judged_by(config.diff)
         self._repos = Repos([], [], [])
         self._changes: list[Change] = []
         self._findings = FindingChanges([], [])
@@ -91,7 +91,7 @@ class Review:
 
     def _compare(self, old: RepoView, new: RepoView, evaluate: Evaluate | None) -> None:
         self._repos.compared.append(new.facts.repo)
-        self._changes += compare_repo(old, new, self._rules, evaluate)
+        self._changes += compare_repo(old, new, self._reporter, evaluate)
         moves = moved_directories(old, new)
         self._moves |= moves
         forward = {before: after for (_, before), after in moves.items()}

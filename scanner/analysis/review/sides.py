@@ -1,4 +1,4 @@
-"""Tell a finding that came or went from one that moved, or that the other side can't show."""
+"""Find the findings that only one side has, allowing for directories that moved."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
