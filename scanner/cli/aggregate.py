@@ -22,13 +22,15 @@ def aggregate(
             "--sink",
             metavar="NAME",
             help=f"An output: {', '.join(sink.name for sink in SINKS)}. Repeatable. "
-            "Default: sinks.default in the config, else the first three.",
+            "Default: sinks.default in the config, or else the first three of these.",
         ),
     ] = None,
     baseline: Annotated[
         Path | None,
         typer.Option(
-            "--baseline", metavar="FACTS", help="Earlier facts, to mark what is new or fixed."
+            "--baseline",
+            metavar="FACTS",
+            help="Facts from an earlier scan. The reports then mark findings as new or fixed.",
         ),
     ] = None,
     history: Annotated[
@@ -36,11 +38,15 @@ def aggregate(
         typer.Option(
             "--history",
             metavar="FILE",
-            help="Add this run to a file of earlier ones, and draw the trend in the dashboard.",
+            help="Record this run's scores and counts in this file, and draw their trend in the "
+            "dashboard.",
         ),
     ] = None,
     skip_invalid: Annotated[
-        bool, typer.Option("--skip-invalid", help="Go on past facts files that can't be read.")
+        bool,
+        typer.Option(
+            "--skip-invalid", help="Skip a facts file that can't be read, instead of stopping."
+        ),
     ] = False,
     snapshots: SnapshotsOption = None,
     config: ConfigOption = None,

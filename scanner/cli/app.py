@@ -54,9 +54,10 @@ def tffacts(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Know what is in your Terraform repos, without init, state or credentials.
+    """Review changes to Terraform code and report on your repos, without init or credentials.
 
-    Example:
+    Examples:
+      tffacts diff --base main
       tffacts scan ~/src/infra
       tffacts aggregate
       tffacts explain infra

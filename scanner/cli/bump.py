@@ -22,13 +22,18 @@ class Only(StrEnum):
 
 def bump(
     source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A module's source, or a provider's.")
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="The source of the module or provider whose version to change."
+        ),
     ],
     to: Annotated[str, typer.Option("--to", metavar="VERSION", help="The new version.")],
     path: Annotated[
         Path,
         typer.Argument(
-            metavar="[PATH]", help="A checkout, a directory in one, or a directory of checkouts."
+            metavar="[PATH]",
+            help="The code to edit: a checkout, a directory in one, or a directory of checkouts. "
+            "Default: the current directory.",
         ),
     ] = Path(),
     only: Annotated[
@@ -36,21 +41,26 @@ def bump(
         typer.Option(
             "--only",
             metavar="VERDICT",
-            help="Only calls with this verdict of impact: "
-            "unchanged, changes, unknown, destroys or breaks.",
+            help="Change only the calls to which 'tffacts impact' gives this verdict: unchanged, "
+            "changes, unknown, destroys or breaks. Repeatable.",
         ),
     ] = None,
     owner: Annotated[
-        str | None, typer.Option("--owner", metavar="TEAM", help="Only this team's calls.")
+        str | None,
+        typer.Option("--owner", metavar="TEAM", help="Change only the calls that this team owns."),
     ] = None,
     limit: Annotated[
         int | None, typer.Option("--limit", metavar="N", min=1, help="Change at most N calls.")
     ] = None,
-    write: Annotated[bool, typer.Option("--write", help="Change the files.")] = False,
+    write: Annotated[
+        bool, typer.Option("--write", help="Edit the files, and don't only print the diff.")
+    ] = False,
     fetch: Annotated[
         bool,
         typer.Option(
-            "--fetch", help="Ask the server for the version, and fetch what --only needs."
+            "--fetch",
+            help="Check with the registry or git server that the version exists, and download the "
+            "modules that --only needs.",
         ),
     ] = False,
     replace: ReplaceOption = None,

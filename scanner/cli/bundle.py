@@ -19,7 +19,8 @@ def bundle(
         ),
     ],
     path: Annotated[
-        Path, typer.Option("--path", metavar="DIR", help="The root that was planned.")
+        Path,
+        typer.Option("--path", metavar="DIR", help="The directory of the root that was planned."),
     ] = Path("."),
     out: Annotated[
         str,
@@ -29,20 +30,28 @@ def bundle(
     ] = "bundle.json",
     graph: Annotated[
         str | None,
-        typer.Option("--graph", metavar="FILE", help="Also write the wiring as a Mermaid diagram."),
+        typer.Option(
+            "--graph",
+            metavar="FILE",
+            help="Also write a Mermaid diagram of which resources refer to which.",
+        ),
     ] = None,
     snapshots: Annotated[
         Path | None,
         typer.Option(
-            "--snapshots", metavar="DIR", help="Where provider schemas are. Default: facts/meta."
+            "--snapshots",
+            metavar="DIR",
+            help="The directory in which the providers command keeps its snapshot. Default: "
+            "facts/meta.",
         ),
     ] = None,
     config: ConfigOption = None,
 ) -> None:
-    """Write a plan's resources and wiring, without its secrets.
+    """Write a summary of a plan without its secrets, so that you can share it.
 
-    It uploads nothing. A secret with no mark, telling name or known form can't
-    be detected, so read the bundle before you first share it.
+    The bundle lists the plan's resources and which of them refer to which. Nothing is uploaded.
+    A secret can't be detected unless it is marked sensitive, is named like a credential or has a
+    known token format, so read the bundle before you first share it.
 
     Example:
       terraform show -json tfplan > plan.json

@@ -22,30 +22,55 @@ from scanner.errors import InputError
 def diff(
     sides: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[OLD NEW]", help="Two facts files, or directories of them."),
+        typer.Argument(
+            metavar="[OLD NEW]",
+            help="Instead of --base, compare two facts files, or two directories of them. Facts "
+            "hold no values, so this sees less.",
+        ),
     ] = None,
     base: Annotated[
         str | None,
-        typer.Option("--base", metavar="REF", help="Compare a checkout with where it left REF."),
+        typer.Option(
+            "--base",
+            metavar="REF",
+            help="The branch or commit to compare with, such as origin/main. As in a pull "
+            "request, the old code is taken from the merge base.",
+        ),
     ] = None,
     head: Annotated[
         str | None,
-        typer.Option("--head", metavar="REF", help="The new side. Default: the work tree."),
+        typer.Option(
+            "--head",
+            metavar="REF",
+            help="Take the new code from this branch or commit. Default: the work tree.",
+        ),
     ] = None,
     path: Annotated[
         Path | None,
         typer.Option(
-            "--path", metavar="DIR", help="The checkout, or the part to report on. Default: here."
+            "--path",
+            metavar="DIR",
+            help="The checkout. Name a directory inside it to report only on that part. Default: "
+            "the current directory.",
         ),
     ] = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Cut no list short, and list every create.")
+        bool, typer.Option("--all", help="Show long lists in full, with every create and update.")
     ] = False,
     no_values: Annotated[
-        bool, typer.Option("--no-values", help="Compare only addresses and versions.")
+        bool,
+        typer.Option(
+            "--no-values",
+            help="Compare only block addresses and versions, and evaluate no arguments.",
+        ),
     ] = False,
     write: Annotated[
-        bool, typer.Option("--write", help="Add the proved moved blocks to the work tree.")
+        bool,
+        typer.Option(
+            "--write",
+            help="Add the suggested moved blocks to the work tree, after checking that they "
+            "prevent the destroys.",
+        ),
     ] = False,
     fetch: FetchOption = False,
     replace: ReplaceOption = None,
@@ -56,7 +81,9 @@ def diff(
         typer.Option(
             "--snapshots",
             metavar="DIR",
-            help="Where snapshots are. Default: meta/ under NEW, else OLD; none with --base.",
+            help="The directory in which the releases and providers commands keep their "
+            "snapshots. Default: meta/ in NEW, or else in OLD. With --base there is no "
+            "default.",
         ),
     ] = None,
     config: ConfigOption = None,

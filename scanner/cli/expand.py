@@ -33,32 +33,50 @@ def expand(
     path: Annotated[
         Path,
         typer.Argument(
-            metavar="PATH", help="A root, or a directory with roots under it. Default: here."
+            metavar="PATH",
+            help="A root module, or a directory with roots under it. Default: the current "
+            "directory.",
         ),
     ] = Path(),
     var_file: VarFileOption = None,
     var: Annotated[
         list[str] | None,
         typer.Option(
-            "--var", metavar="NAME=VALUE", help="Set a variable. The last to set one wins."
+            "--var",
+            metavar="NAME=VALUE",
+            help="Set a variable. Repeatable. As in Terraform, the last --var or --var-file that "
+            "sets it wins.",
         ),
     ] = None,
     workspace: WorkspaceOption = None,
     env: Annotated[
         list[str] | None,
-        typer.Option("--env", metavar="GLOB", help="Expand in these environments. '*' is all."),
+        typer.Option(
+            "--env",
+            metavar="GLOB",
+            help="Expand each root once for every one of its environments whose name matches. '*' "
+            "matches all. Repeatable.",
+        ),
     ] = None,
     fetch: FetchOption = False,
     replace: ReplaceOption = None,
     format: Annotated[
         ExpandFormat,
-        typer.Option("--format", metavar="FORMAT", help="text, markdown, json or plan."),
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="The output format: text, markdown, json, or plan for JSON in the shape of "
+            "'terraform show -json'.",
+        ),
     ] = ExpandFormat.TEXT,
     everything: AllOption = False,
     fail_on: FailOnOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """List the resources that a plan would, with their values, from the code alone.
+    """List a root's resource instances and their values, from the code alone.
+
+    It evaluates the code as a plan does. What only a provider or the cloud knows, such as an id,
+    is reported as unknown.
 
     Examples:
       tffacts expand live/prod

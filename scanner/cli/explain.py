@@ -29,37 +29,67 @@ def explain(
     ] = None,
     facts: Annotated[
         Path | None,
-        typer.Option("--facts", metavar="DIR", help="The facts directory. Default: facts."),
+        typer.Option(
+            "--facts",
+            metavar="DIR",
+            help="The directory to which scan or org wrote the facts. Default: facts.",
+        ),
     ] = None,
     module: Annotated[
         str | None,
         typer.Option(
-            "--module", metavar="PATH", help="Only this directory, with its call tree and callers."
+            "--module",
+            metavar="PATH",
+            help="Report only on this directory of the repo, with the modules that it calls and "
+            "those that call it.",
         ),
     ] = None,
     owner: Annotated[
-        str | None, typer.Option("--owner", metavar="TEAM", help="Only what this team owns.")
+        str | None,
+        typer.Option(
+            "--owner", metavar="TEAM", help="Report only on the directories that this team owns."
+        ),
     ] = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Cut no list short, and list all that costs points.")
+        bool,
+        typer.Option(
+            "--all", help="Show long lists in full, with every place that lowers the hygiene score."
+        ),
     ] = False,
     accepted: Annotated[
-        bool, typer.Option("--accepted", help="List the accepted findings, with their reasons.")
+        bool,
+        typer.Option(
+            "--accepted", help="Also list the findings that the config accepts, with their reasons."
+        ),
     ] = False,
     context: Annotated[
-        bool, typer.Option("--context", help="Read all of --facts, to add what crosses repos.")
+        bool,
+        typer.Option(
+            "--context",
+            help="Also read the other repos in --facts, to show which of them share this repo's "
+            "state, read it or call its modules.",
+        ),
     ] = False,
     hide_unreached: Annotated[
-        bool, typer.Option("--hide-unreached", help="Hide findings in code that no root reaches.")
+        bool,
+        typer.Option(
+            "--hide-unreached",
+            help="Hide findings in modules that no root calls. They still count for --fail-on.",
+        ),
     ] = False,
     fail_on: FailOnOption = None,
     format: Annotated[
-        UsesFormat, typer.Option("--format", metavar="FORMAT", help="text, markdown, json or csv.")
+        UsesFormat,
+        typer.Option(
+            "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
+        ),
     ] = UsesFormat.TEXT,
     csv_list: Annotated[
         CsvList | None,
         typer.Option(
-            "--list", metavar="LIST", help="For csv: findings (the default), score, roots or calls."
+            "--list",
+            metavar="LIST",
+            help="Which list --format csv prints: findings (the default), score, roots or calls.",
         ),
     ] = None,
     snapshots: SnapshotsOption = None,

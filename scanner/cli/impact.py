@@ -29,19 +29,24 @@ class ImpactFormat(StrEnum):
 
 def impact(
     source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A module's source, or a provider's.")
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="The source of the module or provider that has a new version."
+        ),
     ],
     to: Annotated[
         str,
         typer.Option(
-            "--to", metavar="DIR|VERSION", help="The new version, or a directory that holds it."
+            "--to",
+            metavar="DIR|VERSION",
+            help="The new version, or a directory that holds the module's new code.",
         ),
     ],
     targets: Annotated[
         list[str] | None,
         typer.Argument(
             metavar="[TARGET...]",
-            help="Checkouts or git URLs, as for scan. Default: the repos in the facts.",
+            help="The repos to check, as checkouts or git URLs. Default: the repos in --facts.",
         ),
     ] = None,
     facts: FactsOption = DEFAULT_FACTS,
@@ -52,11 +57,13 @@ def impact(
     fail_on: FailOnOption = None,
     format: Annotated[
         ImpactFormat,
-        typer.Option("--format", metavar="FORMAT", help="text, markdown, json or csv."),
+        typer.Option(
+            "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
+        ),
     ] = ImpactFormat.TEXT,
     config: ConfigOption = None,
 ) -> None:
-    """Show whom another version of a module or a provider would break.
+    """Show which callers a new version of a module or provider would break.
 
     Examples:
       tffacts impact github.com/acme/rds --to . --fetch

@@ -28,26 +28,38 @@ ConfigOption = Annotated[
     typer.Option(
         "--config",
         metavar="FILE",
-        help="The config file. Default: $TFFACTS_CONFIG, else ./tffacts.toml.",
+        help="Read the config from this file. Default: the file that TFFACTS_CONFIG names, "
+        "else ./tffacts.toml.",
     ),
 ]
 FactsArgument = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="FACTS",
-        help="Facts files, or directories of them. Default: facts.",
+        help="Facts files that scan or org wrote, or directories of them. Default: facts.",
     ),
 ]
-FactsOption = Annotated[Path, typer.Option("--facts", metavar="DIR", help="The facts directory.")]
+FactsOption = Annotated[
+    Path,
+    typer.Option(
+        "--facts", metavar="DIR", help="The directory to which scan or org wrote the facts."
+    ),
+]
 FactsOutOption = Annotated[
     Path, typer.Option("--out", metavar="DIR", help="Where to write the facts.")
 ]
 JobsOption = Annotated[
     int | None,
-    typer.Option("--jobs", metavar="N", min=1, help="Processes to use. Default: one per core."),
+    typer.Option(
+        "--jobs", metavar="N", min=1, help="How many processes to use. Default: one for each core."
+    ),
 ]
 NoCacheOption = Annotated[
-    bool, typer.Option("--no-cache", help="Read a commit even if --out has its facts.")
+    bool,
+    typer.Option(
+        "--no-cache",
+        help="Scan every repo again, even if --out already has the facts of its commit.",
+    ),
 ]
 FetchOption = Annotated[
     bool, typer.Option("--fetch", help="Download the remote modules that are not in the cache.")
@@ -55,28 +67,38 @@ FetchOption = Annotated[
 ReplaceOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--replace", metavar="SOURCE=DIR", help="Read every version of a module from a directory."
+        "--replace",
+        metavar="SOURCE=DIR",
+        help="Read the remote module SOURCE from the directory DIR, whichever version a call "
+        "asks for. Repeatable.",
     ),
 ]
 ValuesOption = Annotated[
     bool,
-    typer.Option("--values", help="Also store every root's instances, for query and house rules."),
+    typer.Option(
+        "--values",
+        help="Also evaluate each root, and store its resource instances with their values. "
+        "query and house rules use them.",
+    ),
 ]
 VarFileOption = Annotated[
     list[Path] | None,
-    typer.Option("--var-file", metavar="FILE", help="Read variables from a .tfvars file."),
+    typer.Option(
+        "--var-file", metavar="FILE", help="Read variables from this .tfvars file. Repeatable."
+    ),
 ]
 WorkspaceOption = Annotated[
     str | None,
     typer.Option("--workspace", metavar="NAME", help="The value of terraform.workspace."),
 ]
-AllOption = Annotated[bool, typer.Option("--all", help="Cut no list short.")]
+AllOption = Annotated[bool, typer.Option("--all", help="Show long lists in full.")]
 FailOnOption = Annotated[
     FailOn | None,
     typer.Option(
         "--fail-on",
         metavar="SEVERITY",
-        help="Exit with 1 on this severity or a worse one: error, warning or note.",
+        help="Exit with 1 if anything in the report is at least this severe: error, warning "
+        "or note.",
     ),
 ]
 SnapshotsOption = Annotated[
@@ -84,9 +106,11 @@ SnapshotsOption = Annotated[
     typer.Option(
         "--snapshots",
         metavar="DIR",
-        help="Where snapshots are. Default: meta/ under the first facts directory.",
+        help="The directory in which the releases and providers commands keep their "
+        "snapshots. Default: meta/ in the first facts directory.",
     ),
 ]
 FormatOption = Annotated[
-    Format, typer.Option("--format", metavar="FORMAT", help="text, markdown or json.")
+    Format,
+    typer.Option("--format", metavar="FORMAT", help="The output format: text, markdown or json."),
 ]

@@ -27,59 +27,93 @@ def org(
     orgs: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="ORG...", help="An organisation or user, or a GitLab group or subgroup."
+            metavar="ORG...",
+            help="The organisation, user, or GitLab group or subgroup whose repos to scan.",
         ),
     ] = None,
     forge: Annotated[
         Literal["github", "gitlab", "gitea"] | None,
-        typer.Option("--forge", metavar="NAME", help="github (the default), gitlab or gitea."),
+        typer.Option(
+            "--forge",
+            metavar="NAME",
+            help="Where the org is hosted: github (the default), gitlab or gitea.",
+        ),
     ] = None,
     url_lists: Annotated[
         list[Path] | None,
-        typer.Option("--from", metavar="FILE", help="Scan these git URLs, one a line, not an org."),
+        typer.Option(
+            "--from",
+            metavar="FILE",
+            help="Scan the git URLs in this file, one on each line, instead of an org. Repeatable.",
+        ),
     ] = None,
     out: FactsOutOption = DEFAULT_FACTS,
     names: Annotated[
         list[str] | None,
-        typer.Option("--name", metavar="GLOB", help="Only repos with such a name. Repeatable."),
+        typer.Option(
+            "--name",
+            metavar="GLOB",
+            help="Scan only repos whose name matches this pattern. Repeatable.",
+        ),
     ] = None,
     topics: Annotated[
         list[str] | None,
-        typer.Option("--topic", metavar="T", help="Only repos with this topic. Repeatable."),
+        typer.Option("--topic", metavar="T", help="Scan only repos with this topic. Repeatable."),
     ] = None,
     properties: Annotated[
         list[str] | None,
         typer.Option(
-            "--property", metavar="K=V", help="Only repos with this custom property. Repeatable."
+            "--property",
+            metavar="K=V",
+            help="Scan only repos whose GitHub custom property K has the value V. Repeatable.",
         ),
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List what would be scanned, and why not the rest.")
+        bool,
+        typer.Option(
+            "--dry-run",
+            help="Scan nothing. List the repos that would be scanned, and why the others are left "
+            "out.",
+        ),
     ] = False,
     jobs: JobsOption = None,
     no_cache: NoCacheOption = False,
     prune: Annotated[
-        bool, typer.Option("--prune", help="Remove the facts of repos that are gone or renamed.")
+        bool,
+        typer.Option("--prune", help="Delete the facts of repos that were deleted or renamed."),
     ] = False,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit with 3 if any repo fails.")
+        bool,
+        typer.Option("--strict", help="Exit with 3 if any repo fails, and not only if all do."),
     ] = False,
     shard: Annotated[
-        str | None, typer.Option("--shard", metavar="I/N", help="Only part I of N, from 1.")
+        str | None,
+        typer.Option(
+            "--shard",
+            metavar="I/N",
+            help="Split the repos into N parts and scan only part I, as in 2/4. The first part is "
+            "1.",
+        ),
     ] = None,
     scheduler: Annotated[
         str | None,
-        typer.Option("--scheduler", metavar="ADDRESS", help="Scan on this Dask cluster."),
+        typer.Option(
+            "--scheduler",
+            metavar="ADDRESS",
+            help="Scan on the Dask cluster whose scheduler has this address.",
+        ),
     ] = None,
     values: ValuesOption = False,
     fetch: FetchOption = False,
     replace: ReplaceOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Scan the repos of an org that changed since the last run.
+    """Scan all the repos of an org on GitHub, GitLab or Gitea.
 
-    The token comes from GITHUB_TOKEN or GH_TOKEN, GITLAB_TOKEN or GITEA_TOKEN,
-    unless the config names another.
+    A repo that has not changed since the last run is not read again.
+
+    The access token is read from GITHUB_TOKEN or GH_TOKEN, from GITLAB_TOKEN or from
+    GITEA_TOKEN, unless the config names another variable.
 
     Examples:
       tffacts org acme --out facts --prune

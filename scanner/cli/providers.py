@@ -25,16 +25,17 @@ def providers(
         typer.Option(
             "--as",
             metavar="ADDRESS@VERSION",
-            help="Which provider it is, where no path or lock file says. Repeatable.",
+            help="The provider and its version, such as hashicorp/aws@6.2.0. Needed if neither "
+            "the path nor a lock file tells. Repeatable.",
         ),
     ] = None,
     snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Record which types providers have, deprecate and keep secret.
+    """Record the schemas of providers, for other commands to check code against.
 
-    Reports then show deprecated and unknown types, and what an upgrade would take away. Binaries
-    are run, so name only those that you trust.
+    Reports then show resource types that are deprecated or don't exist, and those that an upgrade
+    would remove. A provider binary is run to get its schema, so name only those that you trust.
 
     Examples:
       tffacts providers .terraform/providers

@@ -20,18 +20,23 @@ def query(
     sql: Annotated[
         str | None,
         typer.Argument(
-            metavar="SQL", help="One SELECT, in DuckDB's SQL. Without it, the tables are listed."
+            metavar="SQL",
+            help="One SELECT statement, in DuckDB's SQL. Leave it out to list the tables and "
+            "their columns.",
         ),
     ] = None,
     facts: FactsOption = DEFAULT_FACTS,
     everything: AllOption = False,
     format: Annotated[
-        UsesFormat, typer.Option("--format", metavar="FORMAT", help="text, markdown, json or csv.")
+        UsesFormat,
+        typer.Option(
+            "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
+        ),
     ] = UsesFormat.TEXT,
     snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Ask about all the scanned repos, in SQL.
+    """Run an SQL query over all the scanned repos.
 
     Examples:
       tffacts query

@@ -12,15 +12,19 @@ from scanner.errors import IncompleteError
 def releases(
     facts: FactsArgument = None,
     refresh: Annotated[
-        bool, typer.Option("--refresh", help="Ask again, however recent an answer is.")
+        bool,
+        typer.Option(
+            "--refresh", help="Look everything up again, even what was looked up recently."
+        ),
     ] = False,
     snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Look up the releases of the modules, providers and tools in use.
+    """Look up the latest versions of Terraform and of the modules and providers in use.
 
-    Reports then show how far behind each repo is. Only the public registries, the tools' release
-    indexes, the configured GitHub and releases.hosts are asked.
+    The answers are saved in a snapshot, and reports then show how far behind each repo is.
+    It contacts only the public registries, the release lists of Terraform and OpenTofu, the
+    GitHub, GitLab or Gitea in the config, and the hosts in releases.hosts.
 
     Example:
       tffacts releases facts

@@ -24,26 +24,30 @@ def scan(
         list[str],
         typer.Argument(
             metavar="TARGET...",
-            help="A checkout, a plain directory, a directory of checkouts, a git URL "
-            "or github.com/ORG/NAME.",
+            help="What to scan: a checkout, a plain directory, a directory of checkouts, a git "
+            "URL or github.com/ORG/NAME.",
         ),
     ],
     out: FactsOutOption = DEFAULT_FACTS,
     repo: Annotated[
         str | None,
-        typer.Option("--repo", metavar="ORG/NAME", help="The repo's name. Default: from origin."),
+        typer.Option(
+            "--repo",
+            metavar="ORG/NAME",
+            help="The name to record for the repo. Default: taken from its origin remote.",
+        ),
     ] = None,
     ref: Annotated[
         str | None,
-        typer.Option("--ref", metavar="REF", help="Read this branch, tag or commit."),
+        typer.Option("--ref", metavar="REF", help="Scan this branch, tag or commit."),
     ] = None,
     at: Annotated[
         str | None,
         typer.Option(
             "--at",
             metavar="DATE",
-            help="Read the last commit before this date, such as 2025-06-01. "
-            "Needs an --out of its own.",
+            help="Scan the last commit before this date, such as 2025-06-01. Give a separate "
+            "--out too, so that today's facts are not overwritten.",
         ),
     ] = None,
     jobs: JobsOption = None,
@@ -53,7 +57,10 @@ def scan(
     replace: ReplaceOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Read repos, and write one facts file for each.
+    """Read repos, and record what each holds in a facts file.
+
+    A facts file is JSON. It lists a repo's modules, resources, versions and owners, and
+    aggregate, explain, who-uses and query report on it.
 
     Examples:
       tffacts scan ~/src/infra ~/src/modules --out facts

@@ -30,20 +30,25 @@ def state(
         Path,
         typer.Argument(
             metavar="FILE",
-            help="A state, a saved plan, 'terraform show -json' of either, a working directory, "
-            "or - for standard input.",
+            help="A state file, a saved plan, the output of 'terraform show -json' for either, a "
+            "working directory with a local state, or - for standard input.",
         ),
     ],
     path: Annotated[
         Path | None,
         typer.Option(
-            "--path", metavar="DIR", help="The checkout, or the root in it. No facts are needed."
+            "--path",
+            metavar="DIR",
+            help="The checkout that holds the code, or the root's directory in it. With this, no "
+            "scan is needed.",
         ),
     ] = None,
     module: Annotated[
         str | None,
         typer.Option(
-            "--module", metavar="PATH", help="The root's directory under --path, or in --repo."
+            "--module",
+            metavar="PATH",
+            help="The root's directory, relative to --path or to the top of --repo.",
         ),
     ] = None,
     env: Annotated[
@@ -54,7 +59,10 @@ def state(
     var: Annotated[
         list[str] | None,
         typer.Option(
-            "--var", metavar="NAME=VALUE", help="Set a variable. The last to set one wins."
+            "--var",
+            metavar="NAME=VALUE",
+            help="Set a variable. Repeatable. As in Terraform, the last --var or --var-file that "
+            "sets it wins.",
         ),
     ] = None,
     workspace: WorkspaceOption = None,
@@ -62,7 +70,11 @@ def state(
     replace: ReplaceOption = None,
     repo: Annotated[
         str | None,
-        typer.Option("--repo", metavar="REPO", help="The scanned repo, if there is no --path."),
+        typer.Option(
+            "--repo",
+            metavar="REPO",
+            help="Without --path, compare the state with the facts of this scanned repo.",
+        ),
     ] = None,
     facts: FactsOption = DEFAULT_FACTS,
     everything: AllOption = False,
@@ -70,7 +82,7 @@ def state(
     format: FormatOption = Format.TEXT,
     config: ConfigOption = None,
 ) -> None:
-    """Show what the next apply would destroy, create or move.
+    """Compare a state with its code, and show what the next apply would destroy, create or move.
 
     It reads only a state's addresses, and never prints an attribute or output value.
 

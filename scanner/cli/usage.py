@@ -32,19 +32,26 @@ class PlainCommand(TyperCommand):
         return ["[OPTIONS]", *map(_spelled, self._arguments())]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        arguments = [(_spelled(each), each.help or "") for each in self._arguments()]
         options = [
-            (_flags(each), _described(each))
+            described_option(each)
             for each in self.get_params(ctx)
             if not isinstance(each, TyperArgument)
         ]
-        for title, rows in (("Arguments", arguments), ("Options", options)):
+        for title, rows in (("Arguments", self.described_arguments()), ("Options", options)):
             if rows:
                 with formatter.section(title):
                     formatter.write_dl(rows)
 
+    def described_arguments(self) -> list[tuple[str, str]]:
+        return [(_spelled(each), each.help or "") for each in self._arguments()]
+
     def _arguments(self) -> list[TyperArgument]:
         return [each for each in self.params if isinstance(each, TyperArgument)]
+
+
+def described_option(option: Any) -> tuple[str, str]:
+    """Give an option's row in `--help` and in the manual: its flags, and what it does."""
+    return _flags(option), _described(option)
 
 
 def _check_options(given: dict[str, object], in_order: list[Any]) -> None:
@@ -75,4 +82,5 @@ def _described(option: Any) -> str:
         return f"{option.help} Required."
     if option.is_flag or option.default is None:
         return str(option.help)
-    return f"{option.help} Default: {'here' if str(option.default) == '.' else option.default}."
+    default = "the current directory" if str(option.default) == "." else option.default
+    return f"{option.help} Default: {default}."

@@ -14,13 +14,17 @@ from scanner.output.text import printable
 def validate(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE", help="JSON files, instances, or facts directories."),
+        typer.Argument(
+            metavar="FILE",
+            help="JSON files that tffacts wrote, stored instances (.jsonl.gz), or facts "
+            "directories.",
+        ),
     ],
     config: ConfigOption = None,
 ) -> None:
     """Check facts and other JSON outputs against their schemas.
 
-    Each file's format is recognised by its keys. Exits with 2 if any file is rejected.
+    It tells each file's format from its keys, and exits with 2 if any file is invalid.
 
     Example:
       tffacts validate facts metrics/metrics.json

@@ -35,7 +35,8 @@ def who_uses(
         str,
         typer.Argument(
             metavar="QUERY",
-            help="A module's source or part of it, a provider, a resource type or a state.",
+            help="What to look for: a module's source or part of it, a provider, a resource type "
+            "or a state.",
         ),
     ],
     facts: FactsOption = DEFAULT_FACTS,
@@ -44,25 +45,42 @@ def who_uses(
         typer.Option(
             "--kind",
             metavar="KIND",
-            help="What QUERY is: module, provider, resource or state. Default: what it fits best.",
+            help="What QUERY names: module, provider, resource or state. Default: the kind that "
+            "it matches best.",
         ),
     ] = None,
     constraint: Annotated[
         str | None,
-        typer.Option("--constraint", metavar="C", help="Only where the version in use meets C."),
+        typer.Option(
+            "--constraint",
+            metavar="C",
+            help="List only uses whose version meets this constraint, such as '< 5.40'.",
+        ),
     ] = None,
     certain: Annotated[
-        bool, typer.Option("--certain", help="Leave out the ranges that only may meet C.")
+        bool,
+        typer.Option(
+            "--certain",
+            help="With --constraint, leave out a use whose version range allows versions both "
+            "inside and outside C.",
+        ),
     ] = False,
     behind: Annotated[
         int | None,
         typer.Option(
-            "--behind", metavar="N", min=0, help="Only N or more major.minor lines behind."
+            "--behind",
+            metavar="N",
+            min=0,
+            help="List only uses that are at least N minor releases behind the latest. Run "
+            "'tffacts releases' first.",
         ),
     ] = None,
     everything: AllOption = False,
     format: Annotated[
-        UsesFormat, typer.Option("--format", metavar="FORMAT", help="text, markdown, json or csv.")
+        UsesFormat,
+        typer.Option(
+            "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
+        ),
     ] = UsesFormat.TEXT,
     snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
