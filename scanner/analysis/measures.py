@@ -86,7 +86,12 @@ def tf_repos(repo: RepoView) -> Samples:
     yield (1,)
 
 
-@metric("1 for each single owner of a repo, for joins.", "owner", combine=max, coarsen=sum)
+@metric(
+    "1 for each owner of a repo, with one owner to a series, for joins.",
+    "owner",
+    combine=max,
+    coarsen=sum,
+)
 def tf_repo_owner(repo: RepoView) -> Samples:
     for owner in repo.owners:
         yield owner, 1
@@ -124,19 +129,23 @@ def tf_prevent_destroy_resources(repo: RepoView) -> Samples:
         yield from ((resource.type, 1) for resource in module.resources if resource.prevent_destroy)
 
 
-@metric("Roots by backend, or none.", "type")
+@metric("Roots, by backend type. It is none for a root with no backend.", "type")
 def tf_backend(repo: RepoView) -> Samples:
     for root in repo.roots:
         yield root.backend or "none", 1
 
 
-@metric("Roots by required_version, or none.", "constraint")
+@metric("Roots, by required_version. It is none for a root that sets none.", "constraint")
 def tf_required_version(repo: RepoView) -> Samples:
     for root in repo.roots:
         yield root.required_version or "none", 1
 
 
-@metric("Roots by provider and its constraint, or none.", "provider", "constraint")
+@metric(
+    "Roots, by provider and version constraint. It is none if there is no constraint.",
+    "provider",
+    "constraint",
+)
 def tf_provider_constraint(repo: RepoView) -> Samples:
     for root in repo.roots:
         # Two local names for one provider are still one root.
@@ -146,7 +155,7 @@ def tf_provider_constraint(repo: RepoView) -> Samples:
 
 
 @metric(
-    "Module calls, local ones and those of Terragrunt units too.",
+    "Module calls, including local calls and the sources of Terragrunt units.",
     "address",
     "source_kind",
     "version",
@@ -194,26 +203,41 @@ def tf_hygiene_score(repo: RepoView) -> Samples:
     yield (repo.hygiene.score,)
 
 
-@metric("Newer major.minor lines than a module's oldest version in use.", "address", combine=max)
+@metric(
+    "How many minor releases are newer than the oldest version in use of a module.",
+    "address",
+    combine=max,
+)
 def tf_module_versions_behind(repo: RepoView) -> Samples:
     for _, call in repo.calls():
         if standing := repo.snapshots.catalog.call(call):
             yield call.address, standing.behind
 
 
-@metric("Newer major.minor lines than a provider's oldest version in use.", "provider", combine=max)
+@metric(
+    "How many minor releases are newer than the oldest version in use of a provider.",
+    "provider",
+    combine=max,
+)
 def tf_provider_versions_behind(repo: RepoView) -> Samples:
     for _, source, standing in provider_standings(repo):
         yield source, standing.behind
 
 
-@metric("Newer major.minor lines of Terraform or OpenTofu than a root allows.", combine=max)
+@metric(
+    "How many minor releases of Terraform or OpenTofu are newer than a root allows.", combine=max
+)
 def tf_terraform_versions_behind(repo: RepoView) -> Samples:
     for _, _, standing in terraform_standings(repo):
         yield (standing.behind,)
 
 
-@metric("Distinct versions of a remote module.", "address", scope=Scope.ORG, combine=_distinct)
+@metric(
+    "How many different versions of a remote module are in use.",
+    "address",
+    scope=Scope.ORG,
+    combine=_distinct,
+)
 def tf_module_versions_in_use(repo: RepoView) -> Samples:
     for _, call in repo.calls():
         if is_remote(call) and call.version:
@@ -226,7 +250,9 @@ def tf_state_locking(repo: RepoView) -> Samples:
         yield from ((locking(root), 1) for root in repo.roots)
 
 
-@metric("Findings. The owner is the directory's.", "owner", "rule", "severity", of_whole=True)
+@metric(
+    "Findings, each under the owner of its directory.", "owner", "rule", "severity", of_whole=True
+)
 def tf_findings(whole: Whole) -> Samples:
     for finding in whole.findings:
         yield finding.repo, ",".join(finding.owners), finding.rule, finding.severity, 1
