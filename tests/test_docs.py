@@ -23,6 +23,12 @@ def test_links_lead_to_files_and_headings():
                 assert anchor in slugs, f"{page.name} links to {path}#{anchor}"
 
 
+def test_the_source_files_that_pages_name_exist():
+    for page in PROJECT.glob("docs/*.md"):
+        named = re.findall(r"`(scanner/[\w./]*)`", page.read_text("utf-8"))
+        assert [path for path in named if not (PROJECT / path).exists()] == [], page.name
+
+
 def test_the_readme_lists_every_page():
     readme = (PROJECT / "README.md").read_text(encoding="utf-8")
     assert [
