@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -30,6 +31,7 @@ from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
 from scanner.scan.skipped_roots import skipped_roots_warning
+from scanner.scan.whole_repos import WholeRepos, small_checkouts
 from scanner.sites import configured_sites, host_of, web_url
 from scanner.workflows.scan_at import local_commit_before, not_begun
 from scanner.workflows.values.request import ValuesRequest
@@ -144,14 +146,54 @@ def scan(
             options.out, options.use_cache, options.at, config, reader, values, on_progress
         )
         last = LastScanned()
+        sources = {}
+        for target in targets:  # Before any scan: a file that is not there has no earlier source.
+            path = store.facts_path(options.out, target.name)
+            sources[target.name.lower()] = path, scanner.source_of(target), last.source_of(path)
         try:
-            yield from run_all(
-                partial(scanner.scan_and_note, last, options.is_named),
-                targets,
-                _threads(targets, jobs),
-            )
+            with closing(_outcomes(scanner, targets, jobs)) as outcomes:
+                for outcome in outcomes:
+                    path, source, earlier = sources[outcome.repo.lower()]
+                    is_stored = outcome.status not in ("failed", "filtered")
+                    if is_stored:
+                        last.note(path, source)
+                    if is_stored and not options.is_named and earlier not in (None, source):
+                        yield _warned_of_replacing(outcome, path, earlier, source)
+                    else:
+                        yield outcome
         finally:
             last.save()
+
+
+def _warned_of_replacing(outcome: Outcome, path: Path, earlier: str | None, source: str) -> Outcome:
+    """The facts took the place of those of another source that has the same name."""
+    warning = (
+        f"{path} held the facts from {earlier}, and now holds those from {source}.\n"
+        "To keep both, scan each with a name of its own: --repo ORG/NAME."
+    )
+    return outcome._replace(reason=f"{warning}\n{outcome.reason}".strip())
+
+
+def _outcomes(
+    scanner: "_Scanner", targets: Sequence[Target], jobs: int
+) -> Generator[Outcome, None, None]:
+    places = [target.place for target in targets if isinstance(target.place, Path)]
+    # Fetches, and the modules that values need, are shared through this process.
+    may_hand_over = len(places) == len(targets) and scanner.values is None
+    workers = scanner.reader.workers
+    if not (may_hand_over and (small := small_checkouts(places, workers.count + 1))):
+        return run_all(scanner.scan, targets, _threads(targets, jobs))
+    alone = partial(_scan_alone, scanner.out, scanner.use_cache, scanner.at, scanner.config)
+    repos = WholeRepos(workers, [partial(alone, target) for target in targets], small)
+    return repos.outcomes(lambda position: scanner.scan(targets[position]))
+
+
+def _scan_alone(
+    out: Path, use_cache: bool, at: datetime | None, config: Config, target: Target
+) -> Outcome:
+    """Run in a worker, which has no workers of its own and shows no progress."""
+    reader = ModuleReader(Settings(config), jobs=1)
+    return _Scanner(out, use_cache, at, config, reader, None, lambda *_: None).scan(target)
 
 
 class _Scanner(NamedTuple):
@@ -163,23 +205,7 @@ class _Scanner(NamedTuple):
     values: "Recorder | None"
     on_progress: Callable[[str, float], None]
 
-    def scan_and_note(self, last: LastScanned, is_named: bool, target: Target) -> Outcome:
-        """Warn if the facts take the place of those of another source that has the same name."""
-        path, source = store.facts_path(self.out, target.name), self._source_of(target)
-        earlier = last.source_of(path)
-        outcome = self.scan(target)
-        if outcome.status in ("failed", "filtered"):
-            return outcome
-        last.note(path, source)
-        if is_named or earlier in (None, source):
-            return outcome
-        warning = (
-            f"{path} held the facts from {earlier}, and now holds those from {source}.\n"
-            "To keep both, scan each with a name of its own: --repo ORG/NAME."
-        )
-        return outcome._replace(reason=f"{warning}\n{outcome.reason}".strip())
-
-    def _source_of(self, target: Target) -> str:
+    def source_of(self, target: Target) -> str:
         """Give what the name leaves out: a repo's host, or else where its directory is."""
         place = target.place
         url = place if isinstance(place, str) else self._origin(place)

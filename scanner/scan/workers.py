@@ -1,0 +1,134 @@
+"""Worker processes that start on first use, stop at Ctrl-C and never outlive the command."""
+
+import contextlib
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, TypeVar
+
+from scanner.memory import has_room_for_workers, stop_watching_memory, watch_memory
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+Result = TypeVar("Result")
+
+_MAX_WINDOWS_JOBS = 61
+# A thread takes each answer from a pipe in pieces, and waits this long for its turn at each
+# while the main thread is busy. With Python's 5 ms, the worker would stand still meanwhile.
+_SECONDS_PER_TURN = 0.0002
+
+
+class Workers:
+    """This process is one of the jobs, so there is one worker fewer. Any thread may submit."""
+
+    def __init__(self, jobs: int) -> None:
+        jobs = min(jobs, _MAX_WINDOWS_JOBS) if sys.platform == "win32" else jobs
+        self.count = jobs - 1 if has_room_for_workers() else 0
+        self.reserved = 0
+        """How many are kept busy with whole repos."""
+        self._pool: ProcessPoolExecutor | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def have_started(self) -> bool:
+        return self._pool is not None
+
+    def submit(self, task: Callable[[], Result]) -> "Future[Result] | None":
+        """Give None if no worker can take it."""
+        with self._lock:
+            if not self.count:
+                return None
+            try:
+                self._pool = self._pool or _start_pool(self.count)
+                interruptible = signal.getsignal(signal.SIGINT) != signal.SIG_IGN
+                with _interrupts_held():
+                    return self._pool.submit(_run_task, task, interruptible)
+            except (OSError, NotImplementedError, RuntimeError):
+                self.count = 0  # No processes can be had here, or one has died.
+                return None
+
+    def interrupt(self) -> None:
+        """Unlike Ctrl-C, SIGTERM reaches only this process. A killed worker could jam the pool."""
+        workers = self._pool._processes if self._pool else None  # There is no public list.
+        for pid in list(workers or ()):
+            with contextlib.suppress(OSError):
+                os.kill(pid, signal.SIGINT)
+
+    def close(self, at_once: bool) -> None:
+        self.count = 0
+        if at_once:
+            self.interrupt()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+def _start_pool(workers: int) -> "ProcessPoolExecutor":
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Forking saves each worker the imports, but is safe only on Linux and with no other thread.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    sys.setswitchinterval(_SECONDS_PER_TURN)
+    return ProcessPoolExecutor(workers, context, _start_worker)
+
+
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this. Interrupted while it starts, it would print a traceback."""
+    _mask_interrupts(True)
+    try:
+        yield
+    finally:
+        _mask_interrupts(False)
+
+
+def _mask_interrupts(masked: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if masked else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def _start_worker() -> None:
+    _set_idle_signals()
+    _mask_interrupts(False)
+    gc.freeze()
+    gc.set_threshold(200_000)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _set_idle_signals() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Dying between tasks would break the pool.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A fork inherits the command's handler.
+
+
+def _exit_with_parent() -> None:
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_task(task: Callable[[], Result], interruptible: bool) -> Result:
+    """A signal unwinds the task, so that it stops its git and removes a half-written file."""
+    try:
+        signal.signal(signal.SIGTERM, _unwind)
+        if interruptible:
+            signal.signal(signal.SIGINT, _unwind)
+        watch_memory()
+        return task()
+    except SystemExit:
+        os._exit(1)
+    finally:
+        stop_watching_memory()
+        _set_idle_signals()
+
+
+def _unwind(number: int, _: object) -> None:
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda *_: None)  # A second signal would cut the cleaning up short.
+    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit

@@ -1,0 +1,92 @@
+"""Workers take whole repos, give the same facts, and stop when they are told to."""
+
+import os
+import select
+import shutil
+import signal
+import subprocess
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from scanner.scan import workers
+from tests.harness import COMMAND, checkout, tffacts, write_tree
+
+NAMES = ["a", "large", "b", "c"]
+
+
+@pytest.fixture
+def interrupted_worker():
+    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    yield partial(workers._run_task, lambda: signal.raise_signal(signal.SIGINT) or "finished")
+    for number, handler in before.items():
+        signal.signal(number, handler)
+
+
+def test_ctrl_c_ends_a_task(interrupted_worker):
+    with pytest.raises(KeyboardInterrupt):
+        interrupted_worker(True)
+    assert signal.getsignal(signal.SIGINT) == signal.SIG_IGN
+
+
+def test_a_scan_that_ignores_ctrl_c_has_workers_that_do(interrupted_worker):
+    assert interrupted_worker(False) == "finished"
+
+
+@pytest.fixture(scope="module")
+def repos(tmp_path_factory):
+    """Long names make git's index large enough for workers to start."""
+    top = tmp_path_factory.mktemp("repos")
+    padding = {f"{n:0200}": "" for n in range(400)}
+    return [
+        checkout(top / name, {"main.tf": f'variable "{name}" {{}}\n'} | (padding if large else {}))
+        for name, large in zip(NAMES, (False, True, False, False), strict=True)
+    ]
+
+
+def with_git_that_first_runs(script):
+    """Give an environment in which `script` runs as repo `a` is opened, which a worker does."""
+    wrapper = f'case "$*" in */a/.git*ls-files*) {script};; esac; exec {shutil.which("git")} "$@"'
+    directory = write_tree(Path("bin").resolve(), {"git": f"#!/bin/sh\n{wrapper}\n"})
+    (directory / "git").chmod(0o755)
+    return {"PATH": f"{directory}{os.pathsep}{os.environ['PATH']}"}
+
+
+def test_the_facts_and_their_order_are_those_of_one_job(repos):
+    def scan(jobs):
+        Path("facts/local__b.json/in-the-way").mkdir(parents=True)
+        done = tffacts("scan", *repos, "--jobs", jobs, code=3, env={"SOURCE_DATE_EPOCH": "0"})
+        facts = {path.name: path.read_bytes() for path in Path("facts").iterdir() if path.is_file()}
+        shutil.rmtree("facts")
+        return done.stdout, done.stderr, facts
+
+    alone = scan(1)
+    assert len(alone[2]) == 3
+    assert scan(2) == scan(3) == alone
+
+
+def test_a_dead_workers_repo_is_scanned_again(repos):
+    env = with_git_that_first_runs("mkdir killed && kill -KILL $PPID")
+    assert "4 repos" in tffacts("scan", *repos, "--jobs", 2, env=env).stdout
+    assert Path("killed").exists()
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_workers_git(repos, send, number):
+    os.mkfifo("pipe")
+    env = os.environ | with_git_that_first_runs("exec 9>pipe; echo >&9; exec sleep 90")
+    command = [*COMMAND, "scan", *repos, "--jobs", "2"]
+    with (
+        subprocess.Popen(command, stderr=subprocess.PIPE, env=env, start_new_session=True) as scan,
+        open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as pipe,
+    ):
+        assert select.select([pipe], [], [], 30)[0]
+        assert pipe.read(1)
+        send(scan.pid, number)
+        assert (scan.wait(30), scan.stderr.read().strip()) == (130, b"")
+        assert select.select([pipe], [], [], 30)[0]
+        assert pipe.read(1) == b""
+    assert not Path("facts/local__a.json").exists()
