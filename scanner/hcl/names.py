@@ -7,9 +7,10 @@ from scanner.hcl.grammar import matcher
 from scanner.hcl.problems import BadSyntax, unexpected
 
 _NAME = matcher(g.ANY_NAME)
+# Such as ` name in` or ` key, value in`.
 _FOR_NAMES = matcher(
-    rf"{g.FREE_GAP}({g.ANY_NAME}){g.FREE_GAP}(?:,{g.FREE_GAP}({g.ANY_NAME}){g.FREE_GAP})?"
-    rf"in{g.NAME_ENDS}"
+    rf"{g.FREE_GAP}(?P<first>{g.ANY_NAME}){g.FREE_GAP}"
+    rf"(?:,{g.FREE_GAP}(?P<second>{g.ANY_NAME}){g.FREE_GAP})?in{g.NAME_ENDS}"
 )
 
 

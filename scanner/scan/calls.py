@@ -10,7 +10,9 @@ from scanner.hcl.blocks import Block
 from scanner.secrets.urls import MASK, OMITTED, mask_secrets, mask_tokens
 from scanner.terraform.sources import Source, apply_alias, is_commit_sha, is_oci, parse_source
 
+# Such as `v1.2`, or `1.2.0-rc.1` in `# tag 1.2.0-rc.1`, but no part of `10.0.0.1`.
 _VERSION_IN_COMMENT = r"(?<![\w.])v?[0-9]++\.[0-9]++(?:\.[0-9]++(?:-[0-9A-Za-z.]++)?)?(?!\.?\w)"
+# The `user:token@` of `https://user:token@host/`. A plain `git@` stays.
 _USERINFO = re.compile(r"(?<=://)(?!git@)[^/]*@")
 _SIGNS_OF_SECRETS = frozenset("@?&=\\")
 

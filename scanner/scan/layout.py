@@ -23,7 +23,8 @@ _INPUT_SUFFIXES = (*VARIABLE_SUFFIXES, BACKEND_SUFFIX)
 _READ_SUFFIXES = CONFIG_SUFFIXES + HCL_SUFFIXES + _INPUT_SUFFIXES
 _OTHER_TOOLS_SUFFIXES = (".pkr.hcl", ".pkrvars.hcl", ".nomad.hcl", ".tftest.hcl", ".tofutest.hcl")
 
-# Only names that tools write: `plan.json` or `state.txt` could be anything.
+# Such as `a.tfstate`, `a.tfstate.1700000000.backup`, `tfplan` or `prod.tfplan.json`. Only names
+# that tools write count: `plan.json` or `state.txt` could be anything.
 _STATE_FILE = re.compile(
     r"(?:\.tfstate(?:(?:\.[0-9]+)?\.backup|\.json)?|(?:^|[./])tfplan(?:\.json|\.bin|\.binary|\.out)?)\Z"
 )

@@ -7,13 +7,16 @@ from scanner.terraform.source_url import SourceUrl, join_address, split_extensio
 
 _WEB_SCHEMES = ("http", "https")
 _DEFAULT_PORTS = (("http", "80"), ("https", "443"))
+# Such as `s3.amazonaws.com`, `s3-eu-west-1.amazonaws.com` or `acme.s3.eu-west-1.amazonaws.com`.
 _S3_HOST = re.compile(
     r"(?:(?P<bucket>.{1,63})\.)?s3(?:-[a-z0-9-]++)?(?:\.dualstack)?(?:\.[a-z0-9-]++)?"
     r"\.(?P<domain>amazonaws\.com(?:\.cn)?)"
 )
 _GCS_HOST = "storage.googleapis.com"
+# Such as `storage/v1/acme/vpc.zip`, which gives `acme/vpc.zip`.
 _GCS_API_PATH = re.compile(r"storage/v\w++/(.++)")
 _GCS_ROOT = "www.googleapis.com/storage/v1"
+# It gives `1.2.0` in `vpc-v1.2.0.zip`, and `1.2.0-rc.1` in `vpc-1.2.0-rc.1.zip`.
 # Only known words make a prerelease, since `vpc-1.2.0-linux.zip` is not one. The bound on its
 # numbers keeps a search linear.
 _VERSION = re.compile(

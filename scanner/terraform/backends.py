@@ -17,6 +17,7 @@ Written = Mapping[str, str | None]
 # Settings that hold this key identify no state.
 UNRESOLVED = "unresolved"
 
+# The `https://user:token@` of an address. It gives the scheme, if there is one.
 _USERINFO = re.compile(r"\A([A-Za-z][\w+.-]*+://)?[^/?#]*@")
 _URL_SETTINGS = ("address", "endpoint", "endpoints.s3", "host", "hostname")
 _TRUE = ("true", "1")

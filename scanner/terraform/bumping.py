@@ -15,6 +15,7 @@ from scanner.terraform.versions import Version, parse_version
 HOLE = "\0"
 """Stands for each character of an interpolation."""
 
+# Such as `~> v1.2-rc1`. It gives `~>`, ` v`, `1.2-rc1` and `1.2`.
 _CLAUSE = re.compile(r"(~>|>=|<=|!=|[=<>]|)(\s*+v?)(([0-9.]++)[^\s,]*+)")
 
 
@@ -117,9 +118,11 @@ def bump_archive(source: str, to: str) -> str | Stays:
         return Stays.NEEDS_NUMBER
     if now and now >= version:
         return Stays.CURRENT if now == version else Stays.NEWER
+    # Such as `checksum=`, `versionId=` or `X-Amz-Signature=`.
     if re.search(r"(?i)(?:^|&)(?:checksum|version(?:id)?|generation|[\w-]*?sig\w*+)=", url.query):
         return Stays.ONE_OBJECT
     number = re.escape(old.version.lstrip("vV"))
+    # It finds `1.2.0` in `vpc-1.2.0.zip`, but not in `11.2.0` or `1.2.0.1`.
     path = re.sub(rf"(?<!\d)(?<!\d\.){number}(?!\.?\d)", str(version), url.path)
     bumped = source.replace(url.path, path, 1)
     new = parse_source(bumped)

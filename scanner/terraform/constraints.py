@@ -10,6 +10,7 @@ from scanner.terraform.versions import Version, parse_version
 
 Dialect = Literal["module", "provider", "terraform"]
 
+# Such as `>= 1.2.0-rc1`. It gives `>=`, the space, `1.2.0-rc1` and `1.2.0`.
 _CLAUSE = re.compile(r"(~>|>=|<=|!=|[=<>]|)(\s*+)((v?[0-9.]++)\S*+)")
 _COMPARISONS: dict[str, Callable[[Version, Version], bool]] = {
     "=": operator.eq,

@@ -13,6 +13,7 @@ _MAIN_HOST = {
 }
 _AZURE = "dev.azure.com"
 _AZURE_SSH_HOSTS = ("ssh.dev.azure.com", "vs-ssh.visualstudio.com")
+# Such as `v3/acme/platform/vpc`, which gives `acme/platform` and `vpc`.
 _AZURE_SSH_PATH = re.compile(r"v3/([^/]++/[^/]++)/([^/]++)")
 
 

@@ -5,10 +5,12 @@ from typing import Literal
 
 Pinned = Literal["exact", "range", "none", ""]
 
-# The bounds keep a search linear.
+# Such as `-rc.1+build.5`. The bounds keep a search linear.
 _SUFFIXES = r"(?:-[0-9A-Za-z.-]{1,64}+)?(?:\+[0-9A-Za-z.-]{1,64}+)?"
 _RELEASE = rf"[vV]?[0-9]++\.[0-9]++\.[0-9]++{_SUFFIXES}"
+# Such as `1.2.0` or `= v1.2.0-rc.1`.
 _ONE_VERSION = re.compile(rf"=?\s*+{_RELEASE}")
+# The end of a tag such as `v1.2.0`, `vpc/v1.2.0` or `vpc-1.2.0`.
 _RELEASE_TAG = re.compile(rf"(?:\A|[/_@-]){_RELEASE}\Z")
 _COMMIT_SHA = re.compile(r"[0-9a-fA-F]{7,40}|[0-9a-fA-F]{64}")
 _BRANCH_PREFIXES = ("refs/heads/", "heads/")

@@ -10,6 +10,7 @@ BUILT_IN_PROVIDER = "terraform.io/builtin/terraform"
 
 _RESERVED_FOR_GIT = ("github.com", "bitbucket.org")
 _NAME = r"[0-9A-Za-z](?:[0-9A-Za-z_-]{0,62}[0-9A-Za-z])?"
+# Such as `terraform-aws-modules/vpc/aws`.
 _PACKAGE = re.compile(rf"{_NAME}/{_NAME}/[0-9a-z]{{1,64}}")
 
 

@@ -10,9 +10,13 @@ NO_REGION = "git-codecommit.amazonaws.com"
 """Stands for the host of a CodeCommit repo whose region only an AWS profile knows."""
 
 # git hands these to git-remote-codecommit. What comes before an `@` is an AWS profile.
+# It matches up to `vpc` in `git::codecommit::eu-west-1://prod@vpc`, and gives the region.
 _CODECOMMIT = re.compile(r"git::codecommit(?:::([a-z0-9-]++))?://(?:[^@/]*+@)?(?=[\w.-])")
+# Such as `git::https://`, which gives `git` and `https`. Either may be absent.
 _GETTER = re.compile(r"(?:([A-Za-z0-9]++)::)?(?:([A-Za-z][A-Za-z0-9+.-]*+)://)?")
+# Such as `example.com`, `example.com:8443` or `[::1]:22`. It gives what is on each side of the `:`.
 _HOST = re.compile(r"(\[[0-9A-Fa-f:.]++\]|[\w.-]*+)(?::(.*+))?")
+# Such as `.zip`, `.tar.gz` or `.xz`.
 _ARCHIVE_EXTENSION = re.compile(
     r"\.(?:zip|tar|tgz|tbz2?|txz|tzst|(?:tar\.)?(?:gz|bz2|xz|zst))\Z", re.IGNORECASE
 )

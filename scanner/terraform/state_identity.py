@@ -10,9 +10,11 @@ from scanner.terraform.backends import UNRESOLVED
 Settings = Mapping[str, str]
 
 _DEFAULT_WORKSPACE_PREFIX = {"s3": "env:", "oci": "tf-state-env"}
+# Names that the clouds allow, such as `acme-state.eu`, `acme_state` and `acmestate01`.
 _S3_BUCKET = re.compile(r"[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]")
 _GCS_BUCKET = re.compile(r"[a-z0-9][a-z0-9._-]{1,220}[a-z0-9]")
 _STORAGE_ACCOUNT = re.compile(r"[a-z0-9]{3,24}")
+# Such as `<bucket>`, `{{ name }}`, `CHANGEME` or `replace-me`.
 _PLACEHOLDER = re.compile(r"[<>{}]|(?<![a-z])(?:update|replace|change)[_-]?me(?![a-z])", re.I)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scanner.terraform.versions import Version, parse_version
 
 _LONGEST_TAG = 255
+# What stands between a component and its number, such as the `/v` of `vpc/v1.2.0`.
 _PREFIX = re.compile(r"[/_@-]?[vV]?")
 # Three numbers first: `k8s-1.29-v2.0.0` is a release of `k8s-1.29`, not a prerelease of `k8s`.
 _VERSION_STARTS = [

@@ -8,7 +8,7 @@ from scanner.terraform.source_url import split_url
 from scanner.terraform.sources import Source, parse_source
 
 REGISTRY_SCHEME = "tfr://"
-# No scheme, user, query or host name, and not absolute.
+# Such as `modules/vpc` or `../vpc`: no scheme, user, query or host name, and not absolute.
 _BARE_PATH = re.compile(r"(?:\.\.?|[\w-]++)(?:/[^:?]*+)?")
 
 

@@ -8,6 +8,7 @@ Release = tuple[int, int, int]
 
 _NUMBER = r"([0-9]{1,18}+)"
 _NAMES = r"([0-9A-Za-z-]++(?:\.[0-9A-Za-z-]++)*+)"
+# Such as `5`, `v1.2` or `1.2.0-rc.1+build.5`. It gives three numbers, `rc.1` and `build.5`.
 _VERSION = re.compile(rf"v?{_NUMBER}(?:\.{_NUMBER})?(?:\.{_NUMBER})?(?:-{_NAMES})?(?:\+{_NAMES})?")
 
 

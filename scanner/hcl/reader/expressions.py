@@ -15,18 +15,25 @@ from scanner.hcl.problems import MAX_DEPTH, BadSyntax, never_closed, too_deep, u
 from scanner.hcl.reader.templates import skip_heredoc, skip_string
 
 _NUMBER = matcher(g.NUMBER)
+# Such as `1`, `1.5` or `2e-3`, but not `1.2.3`.
 _VALID_NUMBER = re.compile(r"[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?[0-9]{1,9})?").fullmatch
-_HEREDOC = matcher(rf"<<-?({g.ANY_NAME})(?=\n)")
+# Such as `<<EOT` or `<<-EOT`, at the end of a line.
+_HEREDOC = matcher(rf"<<-?(?P<marker>{g.ANY_NAME})(?=\n)")
 
-# A run of flat items, then group 1 for `for`, 2 for the closing mark, 3 for a plain key and `=`.
-_FOR = rf"(for{g.NAME_ENDS})"
+# Each run takes as many flat items as it can. Its last group tells what stopped it: the word
+# `for`, the closing mark, or a plain key whose value is not flat.
+_FOR = rf"(?P<for>for{g.NAME_ENDS})"
+# Such as `"a", var.b, 3]`.
 _FLAT_ITEMS = many(rf"{g.FLAT_ATOM}{g.BLANK}(?:,{g.FREE_GAP}|(?=\]))")
-_LIST_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_ITEMS}(\])?)")
+_LIST_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_ITEMS}(?P<closer>\])?)")
+# Such as `var.tags, "team")`.
 _FLAT_ARGUMENTS = many(rf"{g.FLAT_ATOM}{g.BLANK}(?:,{g.FREE_GAP}|(?=\)))")
-_CALL_RUN = consumer(rf"{g.FREE_GAP}{_FLAT_ARGUMENTS}(\))?")
+_CALL_RUN = consumer(rf"{g.FREE_GAP}{_FLAT_ARGUMENTS}(?P<closer>\))?")
+# Such as `name = ` or `"a/b": `, but not `a == ` or `provider::`.
 _KEY = rf'(?:{g.NAME}|"{g.STRING_RUN}") *+(?:=(?!=)|:(?!:)) *+'
+# Such as `a = 1, b = ["x"] }`, on one line or several.
 _FLAT_PAIRS = many(rf"{_KEY}{g.FLAT_VALUE}{g.SPACE}(?:[\n,]|(?=[#}}]|//)){g.FREE_GAP}")
-_OBJECT_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_PAIRS}(?:(\}})|{_KEY}()|))")
+_OBJECT_RUN = consumer(rf"{g.FREE_GAP}(?:{_FOR}|{_FLAT_PAIRS}(?:(?P<closer>\}})|{_KEY}(?P<key>)|))")
 _IF = matcher(f"if{g.NAME_ENDS}")
 
 
@@ -68,7 +75,7 @@ def _skip_rare_term(text: str, at: int, spacing: Spacing, depth: int) -> int:
     if name := read_name(text, at):
         return _skip_named(text, at + len(name), spacing, depth)
     if heredoc := _HEREDOC(text, at):
-        if not g.is_name(heredoc[1]):
+        if not g.is_name(heredoc["marker"]):
             raise BadSyntax(at, "Invalid heredoc marker", "Use a plain name, such as EOT.")
         try:
             return skip_heredoc(text, heredoc, depth, skip_expression)
@@ -156,7 +163,7 @@ def _skip_call(text: str, start: int, depth: int) -> int:
     at = start
     while True:
         run = _CALL_RUN(text, at)
-        if run.lastindex:
+        if run.lastgroup == "closer":
             return run.end()
         at = skip_expression(text, run.end(), FREE, depth)
         mark = text[at : at + 1]
@@ -173,11 +180,11 @@ def _skip_list(text: str, start: int, depth: int) -> int:
     at = start
     while True:
         run = _LIST_RUN(text, at)
-        if run.lastindex == 2:
+        if (stop := run.lastgroup) == "closer":
             return run.end()
-        if run.lastindex == 1 and at == start:
+        if stop == "for" and at == start:
             return _skip_for(text, run.end(), "]", start, depth)
-        at = skip_expression(text, run.start(1) if run.lastindex else run.end(), FREE, depth)
+        at = skip_expression(text, run.start("for") if stop == "for" else run.end(), FREE, depth)
         if not text.startswith(",", at):
             return _close(text, at, "]", "list", start, "a comma or ")
         at += 1
@@ -187,12 +194,12 @@ def _skip_object(text: str, start: int, depth: int) -> int:
     at = start
     while True:
         run = _OBJECT_RUN(text, at)
-        if run.lastindex == 2:
+        if (stop := run.lastgroup) == "closer":
             return run.end()
-        if run.lastindex == 1 and at == start:
+        if stop == "for" and at == start:
             return _skip_for(text, run.end(), "}", start, depth)
-        at = run.start(1) if run.lastindex == 1 else run.end()
-        if run.lastindex != 3:
+        at = run.start("for") if stop == "for" else run.end()
+        if stop != "key":
             if at >= len(text):
                 raise never_closed(text, start - 1, "object", "}")
             at = skip_expression(text, at, INLINE, depth)

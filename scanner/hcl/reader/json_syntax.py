@@ -19,9 +19,11 @@ from scanner.hcl.reader import literals
 _COMMENT_KEY = "//"
 # JSON writes a type once for all its blocks, and the facts repeat it for each.
 _MAX_TYPE_LENGTH = 256
+# Such as `"a \"b\""`. It may be unclosed.
 _STRING = r'"[^"\\]*+' + many(r'\\.[^"\\]*+') + '"?'
 _SEPARATOR = consumer(r"[ \t\r\n:,]*+")
-_ESCAPE = r"\\(?:\\|u(?i:d[89ab][0-9a-f]{2}\\ud[c-f]|(d[89a-f][0-9a-f]{2})))"
+# `\\`, the start of a surrogate pair such as `\ud83d\ude00`, or `half` of one on its own.
+_ESCAPE = r"\\(?:\\|u(?i:d[89ab][0-9a-f]{2}\\ud[c-f]|(?P<half>d[89a-f][0-9a-f]{2})))"
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
@@ -118,7 +120,7 @@ def read_json(source: Source) -> JsonBlock | None:
 
 def _without_half_pair(escape: re.Match[str]) -> str:
     """Half a surrogate pair can't be written as UTF-8. Terraform replaces it too."""
-    return r"\ufffd" if escape[1] else escape[0]
+    return r"\ufffd" if escape["half"] else escape[0]
 
 
 def _check_syntax(text: str) -> None:
@@ -134,8 +136,9 @@ def _check_syntax(text: str) -> None:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise BadSyntax(error.pos, "Invalid JSON", f"{cause}.") from None
     if "NaN" in outside_strings or "Infinity" in outside_strings:
-        constant = next(m for m in re.finditer(f"{_STRING}|(NaN|Infinity)", text) if m[1])
-        raise BadSyntax(constant.start(), "Invalid JSON", f"{constant[1]} is no JSON value.")
+        tokens = re.finditer(f"{_STRING}|(?P<word>NaN|Infinity)", text)
+        constant = next(token for token in tokens if token["word"])
+        raise BadSyntax(constant.start(), "Invalid JSON", f"{constant['word']} is no JSON value.")
 
 
 def _deepest(text: str) -> int:

@@ -17,17 +17,21 @@ _MAX_LEVELS = 5
 _KEYWORDS: dict[str, Value] = {"true": True, "false": False, "null": None}
 _ESCAPES = {r"\n": "\n", r"\r": "\r", r"\t": "\t", r"\"": '"', "\\\\": "\\"}
 
+# A string with no escape and no template, such as `"eu-west-1"`.
 _PLAIN_STRING = re.compile(r'"[^"\\$%]*+"').fullmatch
 _STRING = rf'"(?P<string>{g.LITERAL_TEXT})"'
+# A whole expression such as `"a\tb"`, `true` or `-1.5`.
 _SCALAR = matcher(
     rf"(?:{_STRING}|(?P<word>{g.ANY_NAME})|(?P<number>-?[0-9]{{1,99}}(?:\.[0-9]{{1,99}})?))"
     rf"{g.FREE_GAP}\Z"
 )
+# Such as `.id`, the old index `.0`, or the `[` of an index.
 _STEP = matcher(
     rf"(?:\.{g.FREE_GAP}(?:(?P<word>{g.ANY_NAME})|(?P<legacy>[0-9]++))|(?P<index>\[))"
     rf"{g.FREE_GAP}"
 )
-_FIRST_STEP = matcher(rf"{g.FREE_GAP}({g.ANY_NAME}){g.FREE_GAP}")
+_FIRST_STEP = matcher(rf"{g.FREE_GAP}(?P<word>{g.ANY_NAME}){g.FREE_GAP}")
+# Such as `[for` or `{ for`.
 _FOR = matcher(rf"[\[{{]{g.FREE_GAP}for{g.NAME_ENDS}")
 
 
@@ -63,6 +67,7 @@ def _decode(text: str, level: int) -> Value:
 
 
 def unescape(text: str) -> str:
+    # Such as `\u00e9`, `\U0001F600`, `\n`, `$${` or `%%{`.
     return re.sub(r"\\(?:u.{4}|U.{8}|.)|\$\$\{|%%\{", _unescape_one, text)
 
 
@@ -76,6 +81,7 @@ def _heredoc(text: str) -> Value:
     opener, _, rest = text.rstrip().partition("\n")
     last_line = rest.rfind("\n") + 1
     body = rest[:last_line]
+    # The search finds a `${` or `%{` that is not escaped by doubling its sign.
     if rest[last_line:].strip() != opener.lstrip("<-") or re.search(r"(?<!\$)\$\{|(?<!%)%\{", body):
         return Computed(text.rstrip())
     body = body.replace("$${", "${").replace("%%{", "%{")
@@ -109,7 +115,7 @@ def traversal(text: str) -> str | None:
     first = _FIRST_STEP(text, 0)
     if first is None:
         return None
-    steps, at = [first[1]], first.end()
+    steps, at = [first["word"]], first.end()
     while step := _STEP(text, at):
         at = step.end()
         if step["index"]:

@@ -16,31 +16,44 @@ from scanner.hcl.reader import literals
 from scanner.hcl.reader.expressions import skip_expression
 from scanner.hcl.reader.recovery import Recovery
 
+# What follows an argument's name: `= "a"` and the line's end, or just the `=` before any other
+# value. A block's last argument takes the closing brace with it, which saves a match.
+_ARGUMENT = "= *+" + g.either(
+    rf"(?P<value>{g.FLAT_VALUE}|{g.FLAT_OBJECT})(?:\n *+\}}\n(?P<last_argument>)|{g.LINE_END})",
+    "(?P<other_argument>)",
+)
+# What follows a block's type: `{`, `"aws" {`, `"aws_vpc" "main" {`, or any of them with `{}`.
+_LABELS = rf'(?:"(?P<first_label>{g.PLAIN_RUN})" *+(?:"(?P<second_label>{g.PLAIN_RUN})" *+|)|)'
+_OPENING = rf"{_LABELS}\{{(?P<header>)(?:\n|(?P<empty_block>\}})?{g.LINE_END})"
 # One line of a body, with the blank lines and comments before it. The last group to match tells
-# which kind it is. If none does, the line is read token by token. Group 1 is the name, 2 a flat
-# value, and 5 and 6 are labels. A block's last argument takes the closing brace with it.
-_FLAT_ARGUMENT, _LAST_ARGUMENT, _OTHER_ARGUMENT = 2, 3, 4
-_HEADER, _EMPTY_BLOCK, _CLOSING_BRACE = 7, 8, 9
-_HEADERS = (_HEADER, _EMPTY_BLOCK)
-_FLAT_LABEL = rf'"({g.PLAIN_RUN})" *+'
-_LINES = re.compile(
+# which kind it is. If none does, the line is read token by token.
+_LINE = re.compile(
     g.FREE_GAP
     + g.either(
-        rf"({g.NAME}) *+"
-        + g.either(
-            rf"= *+(?:({g.FLAT_VALUE}|{g.FLAT_OBJECT})(?:\n *+\}}\n()|{g.LINE_END})|())",
-            rf"(?:{_FLAT_LABEL}(?:{_FLAT_LABEL}|)|)\{{()(?:\n|(\}})?{g.LINE_END})",
-        ),
-        rf"\}}{g.LINE_END}()",
+        rf"(?P<name>{g.NAME}) *+(?:{_ARGUMENT}|{_OPENING})",
+        rf"\}}{g.LINE_END}(?P<closing_brace>)",
         "",
     )
-).finditer
-# A flat value is held as group 2 of its line's match, which is fastest. Any other, and all in a
-# large file, are held as `start * _SPAN + length`, which takes an eighth of the memory.
+)
+# A match gives a group sooner by its number than by its name.
+_NAME = _LINE.groupindex["name"]
+_VALUE = _FLAT_ARGUMENT = _LINE.groupindex["value"]
+_LAST_ARGUMENT = _LINE.groupindex["last_argument"]
+_OTHER_ARGUMENT = _LINE.groupindex["other_argument"]
+_FIRST_LABEL = _LINE.groupindex["first_label"]
+_SECOND_LABEL = _LINE.groupindex["second_label"]
+_HEADER = _LINE.groupindex["header"]
+_EMPTY_BLOCK = _LINE.groupindex["empty_block"]
+_CLOSING_BRACE = _LINE.groupindex["closing_brace"]
+_HEADERS = (_HEADER, _EMPTY_BLOCK)
+
+# A flat value is held as its line's match, which is fastest. Any other, and all in a large file,
+# are held as `start * _SPAN + length`, which takes an eighth of the memory.
 _SPAN = 1 << 30
 _LARGE_FILE = 250_000
-_LABEL = matcher(f'"({g.LITERAL_TEXT})"')
-_COMMENTED_STRING = matcher(rf"{g.FLAT_STRING}{g.SPACE}(?:#|//|/\*)(.*)")
+_LABEL = matcher(f'"(?P<text>{g.LITERAL_TEXT})"')
+# Such as `"github.com/acme/vpc?ref=3f2a9c1" # v1.2.0`.
+_COMMENTED_STRING = matcher(rf"{g.FLAT_STRING}{g.SPACE}(?:#|//|/\*)(?P<comment>.*)")
 _LINE_ENDS = ("\n", "#", "//")
 
 
@@ -77,7 +90,7 @@ class NativeBlock(Struct, eq=False, gc=False):
     def value(self, name: str) -> Value:
         if (held := self.arguments.get(name)) is None:
             return None
-        return literals.decode(held[2] if type(held) is Match else self.text_of(name))
+        return literals.decode(held[_VALUE] if type(held) is Match else self.text_of(name))
 
     def reference(self, name: str) -> str | None:
         if name not in self.arguments:
@@ -89,20 +102,20 @@ class NativeBlock(Struct, eq=False, gc=False):
     def text_of(self, name: str) -> str:
         held = self.arguments[name]
         if type(held) is Match:
-            return held[2]
+            return held[_VALUE]
         start, length = divmod(held, _SPAN)
         return self.source.text[start : start + length].rstrip(" \t")
 
     def offset_of(self, name: str) -> int:
         held = self.arguments[name]
-        return held // _SPAN if isinstance(held, int) else held.start(2)
+        return held // _SPAN if isinstance(held, int) else held.start(_VALUE)
 
     def line_of(self, name: str) -> int:
         return self.source.line_at(self.offset_of(name))
 
     def comment_after(self, name: str) -> str:
         found = _COMMENTED_STRING(self.source.text, self.offset_of(name))
-        return found[1] if found else ""
+        return found["comment"] if found else ""
 
 
 def read_native(source: Source) -> NativeBlock:
@@ -143,24 +156,24 @@ def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None
     while True:
         block = open_blocks[-1]
         arguments = block.arguments
-        for found in _LINES(text, at):
+        for found in _LINE.finditer(text, at):
             kind = found.lastindex
             if kind == _FLAT_ARGUMENT or (kind == _LAST_ARGUMENT and len(open_blocks) > 1):
                 if is_small:
-                    if arguments.setdefault(found[1], found) is not found:
+                    if arguments.setdefault(found[_NAME], found) is not found:
                         break
-                elif (name := intern(found[1])) in arguments:
+                elif (name := intern(found[_NAME])) in arguments:
                     break
                 else:
-                    start, end = found.span(2)
+                    start, end = found.span(_VALUE)
                     arguments[name] = start * (_SPAN - 1) + end
                 if kind == _FLAT_ARGUMENT:
                     continue
             elif kind in _HEADERS:
                 if len(open_blocks) > MAX_DEPTH:
                     break
-                name, first, second = found[1], found[5], found[6]
-                start = found.start(1)
+                name, first, second = found[_NAME], found[_FIRST_LABEL], found[_SECOND_LABEL]
+                start = found.start(_NAME)
                 if not is_small:
                     name, first = intern(name), intern(first) if second else first
                 labels = () if first is None else (first,) if second is None else (first, second)
@@ -178,7 +191,7 @@ def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None
             block = open_blocks[-1]
             arguments = block.arguments
         if kind == _OTHER_ARGUMENT:
-            at = _read_value(block, found[1], found.end())
+            at = _read_value(block, found[_NAME], found.end())
             if text[at : at + 1] != "\n":
                 _end_argument(text, at)
             continue
@@ -259,7 +272,7 @@ def _read_labels(text: str, at: int) -> tuple[list[str], int]:
     labels = []
     while not text.startswith("{", at):
         if quoted := _LABEL(text, at):
-            labels.append(literals.unescape(quoted[1]))
+            labels.append(literals.unescape(quoted["text"]))
             at = quoted.end()
         elif bare := read_name(text, at):
             labels.append(bare)

@@ -11,8 +11,9 @@ _MAX_ERRORS = 1000
 _MAX_REREADS = 3
 
 _QUOTED = r'"[^"\n]*+"'
+# Such as `locals {` or `resource "aws_vpc" "main" {`.
 _HEADER = rf"{g.NAME}{g.many(g.SPACE + g.either(_QUOTED, g.NAME))}{g.SPACE}\{{"
-# The start of something that may hide a false header.
+# The start of something that may hide a false header: `"a"`, `# a`, `/*` or `<<EOT`.
 _COVER = g.either(
     _QUOTED,
     g.LINE_COMMENT,

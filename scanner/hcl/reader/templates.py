@@ -12,15 +12,18 @@ from scanner.hcl.problems import MAX_DEPTH, BadSyntax, never_closed, too_deep, u
 SkipExpression = Callable[[str, int, Spacing, int], int]
 
 _STRING_TEXT = consumer(g.LITERAL_TEXT)
-# Heredoc text runs up to a template sequence, or to a line that holds one word and may end it.
+# White space that may stand around a closing marker, such as spaces and tabs.
 _PADDING = r"[^\S\r\n\x1c-\x1f]*+"
+# What could be a marker, such as `EOT`. A line such as `},` could not.
 _WORD = r'[^\s$%"{}\[\](),]++'
 _HEREDOC_RUN = r"[^$%\r\n]*+"
+# A line break, unless the next line holds only such a word.
 _NEXT_LINE = rf"\n(?!{_PADDING}{_WORD}{_PADDING}\n)"
+# It runs up to a sequence such as `${f(x)}` or `%{ if`, or through a line of one `word`.
 _HEREDOC_TEXT = consumer(
     _HEREDOC_RUN
     + many(g.either(_NEXT_LINE, g.FLAT_INTERPOLATION, g.TEMPLATE_SIGN) + _HEREDOC_RUN)
-    + rf"(?:\n{_PADDING}({_WORD}){_PADDING}|)"
+    + rf"(?:\n{_PADDING}(?P<word>{_WORD}){_PADDING}|)"
 )
 
 
@@ -45,15 +48,15 @@ def skip_string(text: str, start: int, depth: int, skip: SkipExpression) -> int:
 def skip_heredoc(text: str, opener: re.Match[str], depth: int, skip: SkipExpression) -> int:
     if depth > MAX_DEPTH:
         raise too_deep(opener.start())
-    at, marker = opener.end(), opener[1]
+    at, marker = opener.end(), opener["marker"]
     directives: list[str] = []
     while True:
         run = _HEREDOC_TEXT(text, at)
         at = run.end()
-        if run[1] == marker:
+        if run["word"] == marker:
             _check_directives_ended(at, directives)
             return at
-        if run.lastindex:
+        if run.lastgroup:
             continue
         if text.startswith(("${", "%{"), at):
             at = _skip_sequence(text, at + 2, directives, depth, skip)

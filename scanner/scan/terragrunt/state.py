@@ -24,6 +24,7 @@ from scanner.terraform.backends import BACKENDS, UNRESOLVED
 from scanner.terraform.file_names import CONFIG_SUFFIXES
 
 _MAX_SETTINGS = 100
+# Such as `backend "s3"`, `cloud {` or, in JSON, `"backend":`.
 _BACKEND_BLOCK = re.compile(r'\b(?:backend|cloud|state_store)[ \t]*+["{]|"(?:backend|cloud)":')
 
 
