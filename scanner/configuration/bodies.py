@@ -7,10 +7,12 @@ import functools
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from scanner.configuration.overrides import Overridden
 from scanner.hcl.blocks import Block, Value
 from scanner.hcl.parser import Node, parse_expression, parse_json
-from scanner.hcl.parser.nodes import Reference
+from scanner.hcl.parser.nodes import Literal, Reference
 from scanner.hcl.problems import BadSyntax, too_deep
 from scanner.hcl.reader.json_syntax import JsonBlock
 from scanner.hcl.reader.native import NativeBlock
@@ -29,44 +31,44 @@ def place_of(block: Block) -> Place:
     return Place(block.source.name, block.line)
 
 
+class _Parsed(Struct, frozen=True, gc=False):
+    node: Node
+    references: Sequence[Reference]
+
+
 class Expression:
     """One argument. Parsing it may raise `BadSyntax`: no reader checks the templates in JSON."""
 
-    __slots__ = ("_node", "block", "name")
+    __slots__ = ("_parsed", "block", "name")
 
     def __init__(self, block: Block, name: str) -> None:
         self.block, self.name = block, name
-        self._node: Node | None = None
+        self._parsed: _Parsed | None = None
 
     @property
     def is_json(self) -> bool:
         return isinstance(self.block, JsonBlock)
 
     def node(self) -> Node:
-        if self._node is None:
-            self._node = self._parse(has_templates=True)
-        return self._node
+        return (self._parsed or self._parse()).node
+
+    def references(self) -> Sequence[Reference]:
+        return (self._parsed or self._parse()).references
 
     def constant_node(self) -> Node:
         """Parse it where nothing can be referred to, so that a string in JSON is only a string."""
-        return self._parse(has_templates=False)
+        return _tree_of(self.block, self.name, has_templates=False)
 
-    def _parse(self, has_templates: bool) -> Node:
+    def _parse(self) -> _Parsed:
         block = self.block
-        try:
-            if isinstance(block, JsonBlock):
-                start = block.offset_of(self.name)
-                return parse_json(block.source.text, start, has_templates=has_templates)
-            return parse_expression(block.text_of(self.name))
-        except BadSyntax as error:
-            if error.summary == too_deep(0).summary:
-                raise RecursionError from error  # It is a limit of ours, and no fault of the code.
-            raise
-
-    def references(self) -> Sequence[Reference]:
-        if not self.is_json and len(text := self.block.text_of(self.name)) <= _LONGEST_REMEMBERED:
-            return _references_in(text)
-        return list(references(self.node()))
+        if (
+            isinstance(block, JsonBlock)
+            or len(text := block.text_of(self.name)) > _LONGEST_REMEMBERED
+        ):
+            self._parsed = _with_references(_tree_of(block, self.name, has_templates=True))
+        else:
+            self._parsed = _parse_short(text)
+        return self._parsed
 
     def place(self, offset: int = 0) -> Place:
         """Give the line of an offset in the expression's text."""
@@ -76,12 +78,33 @@ class Expression:
         return Place(self.block.source.name, line)
 
 
-@functools.lru_cache(maxsize=16_384)
-def _references_in(text: str) -> Sequence[Reference]:
-    return list(references(parse_expression(text)))
+def _tree_of(block: Block, name: str, *, has_templates: bool) -> Node:
+    try:
+        if isinstance(block, JsonBlock):
+            return parse_json(block.source.text, block.offset_of(name), has_templates=has_templates)
+        return parse_expression(block.text_of(name))
+    except BadSyntax as error:
+        raise _as_limit(error) from None
 
 
-class Nested(NamedTuple):
+@functools.lru_cache(maxsize=32_768)
+def _parse_short(text: str) -> _Parsed:
+    try:
+        return _with_references(parse_expression(text))
+    except BadSyntax as error:
+        raise _as_limit(error) from None
+
+
+def _with_references(node: Node) -> _Parsed:
+    return _Parsed(node, () if isinstance(node, Literal) else tuple(references(node)))
+
+
+def _as_limit(error: BadSyntax) -> Exception:
+    """Deep nesting meets a limit of ours, and is no fault of the code."""
+    return RecursionError() if error.summary == too_deep(0).summary else error
+
+
+class Nested(Struct, frozen=True):
     """A block inside another. A `dynamic` one has `for_each`, and `body` is its `content`."""
 
     body: "Body"
@@ -89,7 +112,7 @@ class Nested(NamedTuple):
     iterator: str = ""
 
 
-class Body(NamedTuple):
+class Body(Struct, frozen=True):
     arguments: dict[str, Expression]
     blocks: dict[str, list[Nested]]
     """By type, static and dynamic ones together, in the order written."""

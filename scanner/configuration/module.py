@@ -35,10 +35,11 @@ class Repetition(NamedTuple):
 class Repeated:
     """A resource or a module call."""
 
-    def __init__(self, address: str, block: Block) -> None:
+    def __init__(self, address: str, block: Block, meta: dict[str, Expression]) -> None:
         self.address, self.block = address, block
         self.place = place_of(block)
-        self.meta = arguments_of(block)
+        self.meta = meta
+        """Its arguments, or none if it has no meta-argument."""
         self.lifecycle = next(iter(block.blocks("lifecycle")), None)
         self.repetitions: list[Repetition] = []
         """A valid block has one at most."""
@@ -48,23 +49,24 @@ class Repeated:
             self.repetitions.append(Repetition("for_each", for_each))
         if self.lifecycle and (enabled := arguments_of(self.lifecycle).get("enabled")):
             self.repetitions.append(Repetition("enabled", enabled))
-
-    @cached_property
-    def dependencies(self) -> list[nodes.Reference]:
-        """What `depends_on` names. In JSON, and in old code, each is in quotes."""
-        found = []
-        with suppress(BadSyntax, RecursionError):
-            listed = self.meta.get("depends_on")
-            for item in listed.constant_node().children() if listed else ():
-                if isinstance(item, nodes.Literal) and isinstance(item.value, str):
-                    item = parse_expression(item.value)
-                if isinstance(item, nodes.Reference):
-                    found.append(item)
-        return found
+        self.dependencies = _dependencies(meta["depends_on"]) if "depends_on" in meta else []
+        """What `depends_on` names."""
 
     @property
     def repetition(self) -> Repetition | None:
         return self.repetitions[0] if self.repetitions else None
+
+
+def _dependencies(depends_on: Expression) -> list[nodes.Reference]:
+    """In JSON, and in old code, each is in quotes."""
+    found = []
+    with suppress(BadSyntax, RecursionError):
+        for item in depends_on.constant_node().children():
+            if isinstance(item, nodes.Literal) and isinstance(item.value, str):
+                item = parse_expression(item.value)
+            if isinstance(item, nodes.Reference):
+                found.append(item)
+    return found
 
 
 class Resource(Repeated):
@@ -72,7 +74,9 @@ class Resource(Repeated):
         self.mode = _MODES[block.type]
         self.type, self.name = block.labels
         prefix = "" if self.mode == "managed" else f"{block.type}."
-        super().__init__(f"{prefix}{self.type}.{self.name}", block)
+        has_meta = not _RESOURCE_META.isdisjoint(block.arguments)
+        meta = arguments_of(block) if has_meta else {}
+        super().__init__(f"{prefix}{self.type}.{self.name}", block, meta)
         self.body: Body = body_of(block, without=_RESOURCE_META)
         self.preconditions = conditions_in(self.lifecycle, "precondition")
         self.postconditions = conditions_in(self.lifecycle, "postcondition")
@@ -81,8 +85,13 @@ class Resource(Repeated):
 class Call(Repeated):
     def __init__(self, block: Block) -> None:
         [self.name] = block.labels
-        super().__init__(f"module.{self.name}", block)
+        super().__init__(f"module.{self.name}", block, arguments_of(block))
         self.arguments = {name: each for name, each in self.meta.items() if name not in _CALL_META}
+        source, version = block.value("source"), block.value("version") or ""
+        self.literal_source: tuple[str, str] | None = None
+        """Its source and version, unless they must be evaluated."""
+        if isinstance(source, str) and isinstance(version, str) and "${" not in source + version:
+            self.literal_source = source, version
 
 
 class Output(NamedTuple):

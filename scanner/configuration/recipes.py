@@ -86,7 +86,7 @@ class Recipes:
     ) -> None:
         """`is_left_out` is asked only about files that exist."""
         self._tree, self._is_left_out = tree, is_left_out
-        self._listings: dict[str, dict[str, None]] = {}
+        self._listings: dict[str, tuple[dict[str, None], list[str]]] = {}
         self.fault = ""
         """Why the entries in the repo's own config were not used, if they were not."""
         name = functools.cache(lambda: repo_name().lower())
@@ -113,7 +113,7 @@ class Recipes:
     def conventional(self, directory: str) -> list[Recipe]:
         if any(name in self.files_in(directory) for name in UNIT_FILES):
             return []  # Terragrunt's own files say which variable files a unit gets.
-        folders = (join(directory, name) for name in FOLDERS)
+        folders = (join(directory, name) for name in FOLDERS if name in self._folders_in(directory))
         # A folder that holds configuration is a module, and its files are its own.
         places = [directory, *(each for each in folders if not self._holds_module(each))]
         found: dict[str, Recipe] = {}
@@ -134,10 +134,16 @@ class Recipes:
         return {path: content for path, content in contents if content is not Unread.MISSING}
 
     def files_in(self, directory: str) -> Iterable[str]:
+        return self._names_in(directory)[0]
+
+    def _folders_in(self, directory: str) -> list[str]:
+        return self._names_in(directory)[1]
+
+    def _names_in(self, directory: str) -> tuple[dict[str, None], list[str]]:
         if directory not in self._listings:
             listing = self._tree.listing(directory)
-            files = () if isinstance(listing, Unread) else listing.files
-            self._listings[directory] = dict.fromkeys(files)
+            files, directories, closed = ([], [], []) if isinstance(listing, Unread) else listing
+            self._listings[directory] = dict.fromkeys(files), directories + closed
         return self._listings[directory]
 
     def _exists(self, path: str) -> bool:

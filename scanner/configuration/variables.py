@@ -22,10 +22,11 @@ class Condition(NamedTuple):
 
 
 def conditions_in(block: Block | None, kind: str) -> list[Condition]:
-    found = map(arguments_of, block.blocks(kind) if block else ())
+    if not (block and (blocks := block.blocks(kind))):
+        return []
     return [
         Condition(kind, each["condition"], each.get("error_message"))
-        for each in found
+        for each in map(arguments_of, blocks)
         if "condition" in each
     ]
 

@@ -44,7 +44,7 @@ def _unrolled(nested: Nested, for_each: Expression, module: ModuleScope, bound: 
     if is_refused and not (scope.is_guessing or has_unsure_type(collection)):
         found = "null" if isinstance(collection, Null) else described(type)
         return module.fail(for_each.place(), f"a dynamic block can't go through {found}")
-    if not (isinstance(collection, Items | Members) and has_known_length(collection)):
+    if not (isinstance(collection, (Items, Members)) and has_known_length(collection)):
         inputs = [collection]
         if module.run.options.comparing:
             each = Object({name: unknown_from(name, collection) for name in ("key", "value")})

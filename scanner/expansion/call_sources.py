@@ -29,12 +29,12 @@ def _computed_request(call: Call, caller: ModuleScope, branch: Branch) -> Reques
         value = caller.evaluate(call.meta[name]) if name in call.meta else ""
         if is_number(value):
             value = number_text(value)
-        if not isinstance(value, str | Null):
+        if not isinstance(value, (str, Null)):
             return unknown_from(name, value, FAILED)
         texts.append(value if isinstance(value, str) else "")
     return Request((*branch.located.key, call.name), *texts)
 
 
-def shown_source(call: Call, branch: Branch, request: Request) -> str:
+def shown_source(call: Call, request: Request) -> str:
     """Nothing says which part of a computed source is a secret."""
-    return mask_secrets(request.source) if literal_request(call, branch) else "a computed source"
+    return mask_secrets(request.source) if call.literal_source else "a computed source"

@@ -91,7 +91,7 @@ class Called:
             )
             self._source = Object({"(source)": request})
             return self._unseen_outputs(turns, "whose source is unknown")
-        source = shown_source(self._call, self._branch, request)
+        source = shown_source(self._call, request)
         self._source = Object({"(source)": source, "(version)": request.version})
         found = self._builder.tree.follow(self._call, self._branch, request)
         if isinstance(found, Missing):

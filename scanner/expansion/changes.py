@@ -15,7 +15,7 @@ class Changes:
     def note(self, function: str, arguments: list[Value], result: Value) -> None:
         if (argument := changed_argument(function, arguments)) is not None:
             text, result = unmarked(argument)[0], unmarked(result)[0]
-            if isinstance(text, str) and isinstance(result, str | Items | Members):
+            if isinstance(text, str) and isinstance(result, (str, Items, Members)):
                 self.results[text, result if isinstance(result, str) else id(result)] = result
         elif (argument := rendered_argument(function, arguments)) is not None:
             self.rendered[id(argument)] = argument

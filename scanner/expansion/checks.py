@@ -7,7 +7,7 @@ content of a `dynamic` block counts only if it is evaluated.
 from collections.abc import Collection, Iterable, Iterator
 
 from scanner.configuration.bodies import Expression, body_of, expressions_in
-from scanner.configuration.module import Call, Module, Repeated, Resource
+from scanner.configuration.module import Call, Module, Repeated
 from scanner.configuration.variables import Condition
 from scanner.expansion.attributes import BUILT_IN_ARGUMENTS, is_built_in
 from scanner.expansion.names import named_by
@@ -19,21 +19,23 @@ _ITERATORS = {"count": "count", "for_each": "each"}
 
 
 def module_faults(module: Module) -> Iterator[Fault]:
-    for address, expression, bound in _expressions(module):
-        try:
-            references = expression.references()
-        except BadSyntax as error:
-            if expression.is_json:  # Otherwise the block reader passed it, and a limit is to blame.
-                yield Fault(expression.place(), address, f"a template is invalid. {error.detail}")
-            continue
-        except RecursionError:
-            continue
-        for reference in references if module.is_whole else ():
-            if reference.name not in bound:
-                try:
-                    named_by(reference, module)
-                except Invalid as error:
-                    yield Fault(expression.place(reference.start), address, error.message)
+    for address, expressions, bound in _expressions(module):
+        for expression in expressions:
+            try:
+                references = expression.references()
+            except BadSyntax as error:
+                if expression.is_json:  # Else the block reader passed it, and a limit is to blame.
+                    clause = f"a template is invalid. {error.detail}"
+                    yield Fault(expression.place(), address, clause)
+                continue
+            except RecursionError:
+                continue
+            for reference in references:
+                if reference.name not in bound and module.is_whole:
+                    try:
+                        named_by(reference, module)
+                    except Invalid as error:
+                        yield Fault(expression.place(reference.start), address, error.message)
     for block in (*module.resources.values(), *module.calls.values()):
         if len(block.repetitions) > 1:
             kinds = " and ".join(each.kind for each in block.repetitions)
@@ -65,50 +67,48 @@ def call_faults(call: Call, called: Module) -> Iterator[Fault]:
             yield Fault(call.place, call.address, clause, kind="call", variable=name)
 
 
-_Found = Iterator[tuple[str, Expression, Collection[str]]]
+_Groups = Iterator[tuple[str, Iterable[Expression], Collection[str]]]
 
 
-def _expressions(module: Module) -> _Found:
-    """Give each expression with the address that holds it, and the names that its block binds."""
+def _expressions(module: Module) -> _Groups:
+    """Give expressions with the address that holds them, and the names that their block binds."""
     for name, local in module.locals.items():
-        yield f"local.{name}", local, ()
+        yield f"local.{name}", [local], ()
     for name, variable in module.variables.items():
-        yield from _conditions(f"var.{name}", variable.validations, ())
+        if variable.validations:
+            yield f"var.{name}", _of_conditions(variable.validations), ()
     for name, output in module.outputs.items():
         if output.value:
-            yield f"output.{name}", output.value, ()
-        yield from _conditions(f"output.{name}", output.preconditions, ())
+            yield f"output.{name}", [output.value], ()
+        if output.preconditions:
+            yield f"output.{name}", _of_conditions(output.preconditions), ()
     for call in module.calls.values():
-        yield from _meta_arguments(call)
-        bound = _iterator_of(call)
-        yield from ((call.address, argument, bound) for argument in call.arguments.values())
+        yield from _block_expressions(call, call.arguments.values())
     for resource in module.resources.values():
-        yield from _meta_arguments(resource)
-        yield from _resource_expressions(resource)
+        yield from _block_expressions(resource, expressions_in(resource.body))
+        if resource.preconditions or resource.postconditions:
+            bound = _iterator_of(resource)
+            yield resource.address, _of_conditions(resource.preconditions), bound
+            yield resource.address, _of_conditions(resource.postconditions), [*bound, "self"]
     for provider in module.declared.named("provider"):
-        for expression in expressions_in(body_of(provider, without=("alias", "version"))):
-            yield f"provider.{provider.labels[0]}", expression, ("each",)
+        expressions = expressions_in(body_of(provider, without=("alias", "version")))
+        yield f"provider.{provider.labels[0]}", expressions, ("each",)
 
 
-def _resource_expressions(resource: Resource) -> _Found:
-    bound = _iterator_of(resource)
-    for expression in expressions_in(resource.body):
-        yield resource.address, expression, bound
-    yield from _conditions(resource.address, resource.preconditions, bound)
-    yield from _conditions(resource.address, resource.postconditions, bound | {"self"})
+def _block_expressions(block: Repeated, arguments: Iterable[Expression]) -> _Groups:
+    if block.repetitions:
+        yield block.address, [each.expression for each in block.repetitions], ()
+        yield block.address, arguments, _iterator_of(block)
+    else:
+        yield block.address, arguments, ()
 
 
-def _iterator_of(block: Repeated) -> frozenset[str]:
-    return frozenset(_ITERATORS[each.kind] for each in block.repetitions if each.kind in _ITERATORS)
+def _iterator_of(block: Repeated) -> list[str]:
+    return [_ITERATORS[each.kind] for each in block.repetitions if each.kind in _ITERATORS]
 
 
-def _meta_arguments(block: Repeated) -> _Found:
-    for repetition in block.repetitions:
-        yield block.address, repetition.expression, ()
-
-
-def _conditions(address: str, conditions: Iterable[Condition], bound: Collection[str]) -> _Found:
+def _of_conditions(conditions: Iterable[Condition]) -> Iterator[Expression]:
     for condition in conditions:
-        yield address, condition.test, bound
+        yield condition.test
         if condition.message:
-            yield address, condition.message, bound
+            yield condition.message

@@ -70,7 +70,7 @@ def _kept(given: Value, before: Value, steps: _Steps, is_typed: bool) -> Value:
         return _from_before(before)
     (new, marks), (old, _), key = unmarked(given), unmarked(before), _plain_step(steps[0])
     if isinstance(key, int):
-        if not (isinstance(new, Tuple | List) and isinstance(old, Tuple | List)):
+        if not (isinstance(new, (Tuple, List)) and isinstance(old, (Tuple, List))):
             return given
         if key >= min(len(new), len(old)):
             return given
@@ -81,7 +81,7 @@ def _kept(given: Value, before: Value, steps: _Steps, is_typed: bool) -> Value:
     is_map_key = len(steps) == 1 and not (is_typed and isinstance(steps[0], str))
     if is_typed and is_map_key and not isinstance(new, Map):
         return _from_before(before)  # Terraform takes only maps apart by key.
-    if not (isinstance(new, Members) and isinstance(old, Members | Null)):
+    if not (isinstance(new, Members) and isinstance(old, (Members, Null))):
         return given
     olds = old if isinstance(old, Members) else Object()
     is_attribute = isinstance(new, Object) and isinstance(old, Object) and key in new and key in old
@@ -99,7 +99,7 @@ def _from_before(given: Value) -> Value:
     if is_wholly_known(given):
         return given
     value, marks = unmarked(given)
-    if isinstance(value, Items | Members):
+    if isinstance(value, (Items, Members)):
         return marked(with_items(value, _from_before), marks)
     assert isinstance(value, Unknown)
     not_null = value.not_null or isinstance(value, Partial)

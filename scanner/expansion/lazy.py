@@ -74,7 +74,8 @@ class Scheduler:
         self._nested += 1
         try:
             value = lazy.work()
-            summary_of(value)  # No value that is too large or too deep gets a name.
+            if not isinstance(value, (str, bool)):
+                summary_of(value)  # No value that is too large or too deep gets a name.
         except Exhausted as error:
             value = self._on_limit(lazy, error.limit)
         except RecursionError:

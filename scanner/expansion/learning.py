@@ -8,7 +8,7 @@ from typing import Any
 
 from scanner.expansion.changes import Changes
 from scanner.expansion.masking import as_data
-from scanner.lang.values import Items, Marked, Members, Value
+from scanner.lang.values import Items, Marked, Members, Null, Unknown, Value
 from scanner.secrets.names import is_credential
 from scanner.secrets.values import Secrets
 
@@ -28,6 +28,8 @@ class Learner:
         self._characters_left = _CHARACTERS_OF_LONG_TEXTS
 
     def learn(self, name: str, value: Value) -> None:
+        if isinstance(value, (bool, Unknown, Null)):
+            return
         if data := self._new_data(value, _NAMED if is_credential(name) else _PLAIN):
             self._secrets.learn(name, data)
 
@@ -45,7 +47,7 @@ class Learner:
             return None
         if isinstance(value, str) and len(value) <= _LONG_TEXT:
             return value
-        if not isinstance(value, str | Items | Members):
+        if not isinstance(value, (str, Items, Members)):
             return as_data(value)
         if (id(value), standing) in self._seen:
             return None
@@ -54,10 +56,12 @@ class Learner:
             return self._affordable(value)
         if isinstance(value, Items):
             return [each if type(each) is int else self._new_data(each, standing) for each in value]
-        return {
-            key: self._new_data(member, standing or (_NAMED if is_credential(key) else _PLAIN))
-            for key, member in value.items()
-        }
+        data: dict[str, Any] = dict(value)
+        for key, member in value.items():
+            if type(member) is not str or len(member) > _LONG_TEXT:
+                inner = standing or (_NAMED if is_credential(key) else _PLAIN)
+                data[key] = self._new_data(member, inner)
+        return data
 
     def _affordable(self, text: str) -> str:
         if len(text) > self._characters_left:

@@ -47,13 +47,13 @@ def _spelled_out(node: Node, module: ModuleScope, bound: Bound) -> ArgumentPath:
     """An index may be `count.index` or `each.key`. The path ends before one that is unknown."""
     if isinstance(node, n.Reference):
         return node.name, *(step if isinstance(step, str) else step.value for step in node.steps)
-    if not isinstance(node, n.Attribute | n.Index):
+    if not isinstance(node, (n.Attribute, n.Index)):
         return ()
     start = _spelled_out(node.source, module, bound)
     if isinstance(node, n.Attribute):
         return (*start, node.name) if len(start) > 2 else start
     key = evaluate_leniently(node.key, module.scope(bound))
-    return (*start, key) if isinstance(key, str | int) else start
+    return (*start, key) if isinstance(key, (str, int)) else start
 
 
 def lifecycle_entries(resource: Resource, name: str) -> list[Node]:

@@ -17,12 +17,14 @@ class Masked(NamedTuple):
 
 def as_data(value: Value) -> Any:
     """Give all that is known of a value, its secrets too."""
-    if isinstance(value, str | bool):
+    if isinstance(value, (str, bool)):
         return value
     if isinstance(value, int):
         return int(value)
     if isinstance(value, Members):
-        return {key: as_data(value[key]) for key in sorted(value)}
+        return {
+            key: each if type(each := value[key]) is str else as_data(each) for key in sorted(value)
+        }
     if isinstance(value, Items):
         return [as_data(item) for item in value]
     if isinstance(value, Marked):
@@ -62,6 +64,9 @@ def masked(value: Value, data: Any, secrets: Any) -> Masked:
 def _masked_object(value: Members, data: dict[str, Any], secrets: dict[str, Any]) -> Masked:
     shown, unknown, sensitive = {}, {}, {}
     for key, member in data.items():
+        if isinstance(value[key], (str, int)) and key not in secrets:
+            shown[key] = member
+            continue
         part = masked(value[key], member, secrets.get(key))
         if part.unknown is not True and part.sensitive is not True:
             shown[key] = part.data
@@ -76,7 +81,7 @@ def marked_parts(value: Value) -> list[Value]:
     """Give the parts of a value that are sensitive or ephemeral."""
     if isinstance(value, Marked):
         return [value.value]
-    if not (isinstance(value, Items | Members) and summary_of(value).marks):
+    if not (isinstance(value, (Items, Members)) and summary_of(value).marks):
         return []
     items = value.values() if isinstance(value, Members) else value
     return [part for item in items for part in marked_parts(item)]

@@ -1,7 +1,8 @@
 """One instance of a module: the environment that its expressions are evaluated in."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from scanner.configuration.bodies import Expression, Place
 from scanner.configuration.calls import Located
@@ -11,10 +12,10 @@ from scanner.expansion.results import FAILED, Fault, Open, Path
 from scanner.expansion.run import Run
 from scanner.expansion.tracing import holds_after_apply, traced
 from scanner.facts.values import ProblemKind
-from scanner.hcl.parser.nodes import Node, Reference
+from scanner.hcl.parser.nodes import Literal, Node, Reference
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.errors import Invalid
-from scanner.lang.evaluation import evaluate_leniently
+from scanner.lang.evaluation import evaluate_leniently, evaluate_literal
 from scanner.lang.functions.opentofu import OPENTOFU
 from scanner.lang.references import leading_names
 from scanner.lang.scope import Environment, Scope
@@ -26,7 +27,7 @@ _WORKSPACE = Cause("workspace", "terraform.workspace", "which was not given", is
 _SPELLINGS = {"resource": "", "validation": "var.", "arguments": "module."}
 
 
-class Bound(NamedTuple):
+class Bound(Struct, frozen=True):
     """The names that a block adds: `count`, `each`, `self` and the iterators of `dynamic`."""
 
     names: Mapping[str, Value] = {}
@@ -88,7 +89,8 @@ class ModuleScope(Environment):
                 self.run.scheduler.value(lazy)
 
     def value(self, lazy: Lazy, reader: Scope) -> Value:
-        value = self.run.scheduler.value(lazy)
+        if (value := lazy.value) is None:
+            value = self.run.scheduler.value(lazy)
         reader.is_guessing |= lazy.is_guess
         return value
 
@@ -136,12 +138,16 @@ class ModuleScope(Environment):
 
     def evaluate(self, expression: Expression, bound: Bound = UNBOUND) -> Value:
         """Report an error as a problem of whatever is being worked out."""
-        return self.evaluate_in(self.scope(bound), expression)
+        try:
+            node = expression.node()
+        except BadSyntax:  # `checks` reports it.
+            return FAILED
+        if isinstance(node, Literal) and not bound.is_guess:  # Most are, and they need no scope.
+            return evaluate_literal(node, self.budget)
+        return self.evaluate_in(Scope(self, bound.names, bound.is_guess), expression)
 
     def scope(self, bound: Bound) -> Scope:
-        scope = Scope(self, bound.names)
-        scope.is_guessing = bound.is_guess
-        return scope
+        return Scope(self, bound.names, bound.is_guess)
 
     def evaluate_in(self, scope: Scope, expression: Expression) -> Value:
         try:

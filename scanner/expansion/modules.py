@@ -39,9 +39,21 @@ class Builder:
         self.run = run
         self.tree = CallTree(run)
         self.waiting: deque[ModuleScope] = deque()
+        self._scopes: list[ModuleScope] = []
 
     def new_scope(self, branch: Branch, path: Path, prefix: str) -> ModuleScope:
-        return ModuleScope(self.run, branch.located, path, prefix, branch.site)
+        scope = ModuleScope(self.run, branch.located, path, prefix, branch.site)
+        self._scopes.append(scope)
+        return scope
+
+    def release(self) -> None:
+        """Free the instances now. They are cycles, which the garbage collector is slow to find."""
+        for scope in self._scopes:
+            for lazy in scope.declared.values():
+                del lazy.work
+            scope.declared.clear()
+            scope.calls.clear()
+        self._scopes.clear()
 
     def fill(self, scope: ModuleScope, branch: Branch, given: Mapping[str, Given]) -> None:
         """Declare all that the module has. Nothing is evaluated yet."""
@@ -84,7 +96,7 @@ def _output_value(name: str, output: Output, scope: ModuleScope) -> Value:
     value = scope.evaluate(output.value)
     if isinstance(value, str):  # An output such as `secrets` mostly holds their names and ids.
         scope.run.results.note(name, marked(value, SENSITIVE * output.is_sensitive))
-    elif output.is_sensitive and isinstance(value, Items | Members):
+    elif output.is_sensitive and isinstance(value, (Items, Members)):
         scope.run.results.note("secret", _own_texts(value))
     if not scope.path:
         scope.budget.spend(steps_to_write(value))  # A plan shows it.

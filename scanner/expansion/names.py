@@ -1,6 +1,9 @@
 """Tell what a reference names in a module, or why Terraform would refuse it."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Container
+from typing import Literal
+
+from msgspec import Struct
 
 from scanner.configuration.module import Module
 from scanner.hcl.parser.nodes import Reference
@@ -15,7 +18,7 @@ _ITERATORS = {"count": ("count", ("index",)), "each": ("for_each", ("key", "valu
 _KINDS_OF_RESOURCE = ("data", "ephemeral", "resource")
 
 
-class Named(NamedTuple):
+class Named(Struct, frozen=True, gc=False):
     kind: Literal["var", "local", "module", "resource", "built-in"]
     name: str
     steps: int
@@ -31,22 +34,24 @@ def named_by(reference: Reference, module: Module) -> Named:
         # It is not quoted, as it may be a password.
         raise Invalid("a bare word names nothing. If this is text, put it in quotes")
     if first == "var":
-        return _declared(Named("var", name, 1), name in module.variables, f"var.{name}")
+        return _declared("var", name, module.variables)
     if first == "local":
-        return _declared(Named("local", name, 1), name in module.locals, f"local.{name}")
+        return _declared("local", name, module.locals)
     if first == "module":
-        return _declared(Named("module", name, 1), name in module.calls, f"module.{name}")
+        return _declared("module", name, module.calls)
     if first in _BUILT_IN:
-        return _declared(Named("built-in", f"{first}.{name}", 1), name in _BUILT_IN[first], "")
+        if name not in _BUILT_IN[first]:
+            raise Invalid(f"there is no {first}.{name}")
+        return Named("built-in", f"{first}.{name}", 1)
     if first in _ITERATORS:
         raise Invalid(f"{first}.{name} exists only in a block that has {_ITERATORS[first][0]}")
     return _resource(reference, module)
 
 
-def _declared(named: Named, is_declared: bool, address: str) -> Named:
-    if not is_declared:
-        raise Invalid(f"{address} is not declared" if address else f"there is no {named.name}")
-    return named
+def _declared(kind: Literal["var", "local", "module"], name: str, names: Container[str]) -> Named:
+    if name not in names:
+        raise Invalid(f"{kind}.{name} is not declared")
+    return Named(kind, name, 1)
 
 
 def _resource(reference: Reference, module: Module) -> Named:

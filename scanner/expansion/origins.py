@@ -49,7 +49,7 @@ class Origins:
     def _input(self, value: Value, wanted: Wanted) -> Datum:
         """Inputs are never shown, and many unknowns may share one."""
         value, _ = unmarked(value)
-        if not isinstance(value, Unknown | Items | Members):
+        if not isinstance(value, (Unknown, Items, Members)):
             return self.datum(value)
         if (id(value), wanted) not in self._converted:
             self._converted[id(value), wanted] = self._convert(value, wanted)

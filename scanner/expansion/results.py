@@ -126,7 +126,8 @@ class Results:
         self.changed = Changes()
 
     def note(self, name: str, value: Value) -> None:
-        summary_of(value)  # It refuses a value that is too large or too deep to go through.
+        if not isinstance(value, str):
+            summary_of(value)  # It refuses a value that is too large or too deep to go through.
         self.named.append((name, value))
 
     def leave_open(self, undecided: Open) -> None:

@@ -32,6 +32,7 @@ def expand_root(
             builder.waiting.popleft().evaluate_all()
         for name in module.outputs:
             run.results.outputs[name] = run.scheduler.value(root.declared["output", name])
+    builder.release()
     return run.results
 
 

@@ -1,6 +1,7 @@
 """What all the modules of one root share while it is expanded."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 from scanner.configuration.calls import FindRemote, Located, no_remote_modules
@@ -46,7 +47,9 @@ class Run:
         self.options = options
         self.budget = Budget()
         self.results = Results(root.module)
-        self.scheduler = Scheduler(self.budget, self._on_cycle, self._on_limit)
+        self.scheduler = Scheduler(
+            self.budget, partial(_on_cycle, self.results), partial(_on_limit, self.results)
+        )
         self.files = RootFiles(
             root.package, root.module.directory, self.budget, self.results.paths_read
         )
@@ -69,21 +72,23 @@ class Run:
         self.check_room(instances)
         self._instances += instances
 
-    def _on_cycle(self, cycle: list[Lazy]) -> Value:
-        names = [each.address for each in cycle[1:_MOST_NAMED_IN_CYCLE]]
-        if len(cycle) > _MOST_NAMED_IN_CYCLE:
-            names.append(f"{len(cycle) - _MOST_NAMED_IN_CYCLE:,} more")
-        through = f", through {', '.join(names)}" if names else ""
-        clause = f"there is a cycle: it refers to itself{through}"
-        self.results.report(Fault(cycle[0].place, cycle[0].address, clause))
-        return FAILED
 
-    def _on_limit(self, lazy: Lazy, limit: str) -> Value:
-        why = f"which goes past {limit}"
-        self.results.leave_open(
-            Open(lazy.address, lazy.place, "it needs", Cause("limit", "an amount of work", why))
-        )
-        return Unknown(ANY, Cause("limit", lazy.address, why))
+def _on_cycle(results: Results, cycle: list[Lazy]) -> Value:
+    names = [each.address for each in cycle[1:_MOST_NAMED_IN_CYCLE]]
+    if len(cycle) > _MOST_NAMED_IN_CYCLE:
+        names.append(f"{len(cycle) - _MOST_NAMED_IN_CYCLE:,} more")
+    through = f", through {', '.join(names)}" if names else ""
+    clause = f"there is a cycle: it refers to itself{through}"
+    results.report(Fault(cycle[0].place, cycle[0].address, clause))
+    return FAILED
+
+
+def _on_limit(results: Results, lazy: Lazy, limit: str) -> Value:
+    why = f"which goes past {limit}"
+    results.leave_open(
+        Open(lazy.address, lazy.place, "it needs", Cause("limit", "an amount of work", why))
+    )
+    return Unknown(ANY, Cause("limit", lazy.address, why))
 
 
 class _Constants(Environment):

@@ -83,6 +83,6 @@ def _tags(given: Masked) -> Tags:
 
 def _text(value: Any) -> str | None:
     """Terraform turns a number or a bool into a string here."""
-    if isinstance(value, list | dict):
+    if isinstance(value, (list, dict)):
         return None
     return str(value).lower() if isinstance(value, bool) else str(value)

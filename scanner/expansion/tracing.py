@@ -129,7 +129,7 @@ def holds_after_apply(attempt: "Node | Value", value: Value) -> bool:
     if isinstance(value, Unknown):
         is_attribute = isinstance(value.origin, Cause) and value.origin.owner is not None
         return is_attribute and not isinstance(attempt, n.Call)
-    if not (isinstance(value, Items | Members) and summary_of(value).has_unknown):
+    if not (isinstance(value, (Items, Members)) and summary_of(value).has_unknown):
         return True
     items = value.values() if isinstance(value, Members) else value
     return all(holds_after_apply(item, item) for item in items)

@@ -42,10 +42,9 @@ class Branch(NamedTuple):
 
 def literal_request(call: Call, caller: Branch) -> Request | None:
     """Give a call's source and version, unless they must be evaluated."""
-    source, version = call.block.value("source"), call.block.value("version") or ""
-    if isinstance(source, str) and isinstance(version, str) and "${" not in source + version:
-        return Request((*caller.located.key, call.name), source, version)
-    return None
+    if call.literal_source is None:
+        return None
+    return Request((*caller.located.key, call.name), *call.literal_source)
 
 
 class CallTree:

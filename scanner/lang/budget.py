@@ -35,6 +35,9 @@ class Budget:
     def start_one(self) -> int:
         """Give the next thing its own allowance. Pass the result to `finish_one`."""
         interrupted = self._left
+        if self._left_for_all >= self._for_one >= _RESERVE:  # Most runs never get further.
+            self._left = self._for_one
+            return interrupted
         small = (min(self._left_for_all, 0) + _RESERVE) // _SHARES_OF_RESERVE
         self._left = max(min(self._for_one, self._left_for_all), small)
         return interrupted

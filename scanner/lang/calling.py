@@ -94,7 +94,7 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
     for parameter, value in zip(_parameters_for(function, len(given)), given, strict=True):
         summary = summary_of(value)
         is_stripped = summary.marks and not parameter.marked
-        is_shallow = parameter.shallow and isinstance(value, Items | Members) and not is_stripped
+        is_shallow = parameter.shallow and isinstance(value, (Items, Members)) and not is_stripped
         steps += 1 if is_shallow else summary.size
         try:
             converted = convert(value, parameter.type)
@@ -106,7 +106,7 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
             value, own_marks = unmarked_deep(value)
             marks |= own_marks
         plain, _ = unmarked(value)
-        if isinstance(plain, Null | Unknown):
+        if isinstance(plain, (Null, Unknown)):
             # Terraform checks no further than the first argument of no type.
             if isinstance(plain, Null) and not parameter.null and not is_untyped:
                 raise Invalid(f"argument {len(arguments) + 1} must not be null")
@@ -161,7 +161,7 @@ def _run(function: Function, arguments: list[Value], budget: Budget, scope: obje
     if isinstance(plain, str):
         budget.spend_on_text(len(plain))
         plain = normalized(plain)
-    elif isinstance(plain, Items | Members):
+    elif isinstance(plain, (Items, Members)):
         budget.spend(len(plain))
     elif isinstance(plain, Unknown) and not (plain.origin and plain.not_null):
         not_null = plain.not_null or (function.never_null and plain.type != ANY)

@@ -40,7 +40,7 @@ def evaluate_conditional(node: Conditional, scope: Scope, evaluate: Evaluate) ->
         return scope.fail(node, error.message)
     condition, marks = unmarked(evaluate(node.condition, scope))
     marks |= true_marks | false_marks
-    if not isinstance(condition, bool | Unknown):
+    if not isinstance(condition, (bool, Unknown)):
         condition = required(node.condition, condition, BOOL, "a condition", scope)
     if isinstance(condition, Unknown):
         result = either(condition, if_true, if_false, type)
@@ -79,7 +79,7 @@ def chosen(arm: Value, other: Type, type: Type) -> Value:
         return arm
     # Beside a list or a map of no element type, Terraform makes no effort to unify the items.
     is_beside_untyped = other == type and type.kind in ("list", "map") and type.element == ANY
-    if is_beside_untyped and isinstance(arm, Tuple | Object) and not has_unsure_type(arm):
+    if is_beside_untyped and isinstance(arm, (Tuple, Object)) and not has_unsure_type(arm):
         shared_type(arm.values() if isinstance(arm, Object) else arm)
     return convert(arm, type)
 
@@ -117,6 +117,6 @@ def _of_length(collection: Unknown, length: Number | None) -> Value:
 def _range(value: Value) -> tuple[Number | None, Number | None]:
     if isinstance(value, Unknown):
         return value.low, value.high
-    if isinstance(value, Items | Members):
+    if isinstance(value, (Items, Members)):
         return len(value) if has_known_length(value) else 1, len(value)
     return (value, value) if is_number(value) else (None, None)

@@ -71,7 +71,7 @@ def typed(item: Value, element: Type) -> Value:
     """A null or an unknown of no type takes that of the collection which it is put in."""
     if isinstance(item, Marked):
         return Marked(typed(item.value, element), item.marks)
-    if isinstance(item, Null | Unknown) and item.type == ANY and not isinstance(item, Partial):
+    if isinstance(item, (Null, Unknown)) and item.type == ANY and not isinstance(item, Partial):
         return structs.replace(item, type=element)
     return item
 
@@ -124,9 +124,9 @@ def _set_identity(item: Value) -> object:
 
 
 def _set_order(item: Value) -> tuple[int, Any]:
-    if isinstance(item, Null | Unknown):
+    if isinstance(item, (Null, Unknown)):
         return 2 if isinstance(item, Null) else 1, 0
-    if isinstance(item, str | int):
+    if isinstance(item, (str, int)):
         return 0, _JUST_BELOW_ZERO if item is NEGATIVE_ZERO else item
     return 0, item.exact if isinstance(item, Real) else _sorting_text(item)
 
@@ -137,9 +137,9 @@ def _sorting_text(value: Value) -> str:
         return go_quoted(value)
     if isinstance(value, bool):
         return "T" if value else "F"
-    if isinstance(value, int | Real):
+    if isinstance(value, (int, Real)):
         return _ten_digits(value)
-    if not isinstance(value, Items | Members):
+    if not isinstance(value, (Items, Members)):
         return "~" if isinstance(value, Null) else "?"
     opener, closer = (
         "{}" if isinstance(value, Map) else "[]" if type(value) in (List, Set) else "<>"

@@ -67,7 +67,7 @@ def convert(value: Value, want: Type) -> Value:
         return Null(_filled_in(want, value.type))
     if kind in PRIMITIVES:
         return _to_primitive(value, want)
-    if isinstance(value, Items | Members) and value.type == want:
+    if isinstance(value, (Items, Members)) and value.type == want:
         return value
     if kind == "object" and isinstance(value, Members):
         return _to_object(value, want)
@@ -103,7 +103,7 @@ def _to_primitive(value: Value, want: Type) -> Value:
             raise Invalid(f"{described(want)} is required, and this string spells none")
     elif isinstance(value, bool):
         converted = {"bool": value, "string": "true" if value else "false"}.get(want.kind)
-    elif isinstance(value, int | Real) and want.kind != "bool":
+    elif isinstance(value, (int, Real)) and want.kind != "bool":
         converted = value if want.kind == "number" else number_text(value)
     if converted is None:
         raise _mismatch(type_of(value), want)
@@ -157,7 +157,7 @@ def _to_elements(
     if not has_any(want.element):
         plain = without_optional(want.element)
         # A null or an unknown may have come out in another type than the one that was asked for.
-        odd = (item for item in converted if isinstance(item, Null | Unknown | Marked))
+        odd = (item for item in converted if isinstance(item, (Null, Unknown, Marked)))
         if all(type_of(item) == plain for item in odd):
             return converted, plain
     try:

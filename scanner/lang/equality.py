@@ -19,7 +19,7 @@ from scanner.lang.values import (
 
 def equal(left: Value, right: Value) -> bool | None:
     """Give None where it depends on an unknown. Neither value may hold a mark."""
-    if isinstance(left, str | int) and isinstance(right, str | int):
+    if isinstance(left, (str, int)) and isinstance(right, (str, int)):
         return left == right and (type(left) is bool) == (type(right) is bool)
     if is_infinite(left) and (is_infinite(right) or not isinstance(right, Unknown)):
         return left is right
@@ -43,7 +43,7 @@ def equal(left: Value, right: Value) -> bool | None:
 
 def _excludes(unknown: Unknown, other: Value) -> bool:
     """Whether what is known about an unknown rules out that it is `other`."""
-    if isinstance(other, Unknown | Null):
+    if isinstance(other, (Unknown, Null)):
         return unknown.not_null and isinstance(other, Null)
     if not may_match(unknown.type, type_of(other)):
         return not has_any(unknown.type) and not has_unsure_type(unknown)
@@ -51,7 +51,7 @@ def _excludes(unknown: Unknown, other: Value) -> bool:
         return not other.startswith(unknown.prefix)
     if is_number(other):
         measure = exact(other)
-    elif isinstance(other, Items | Members) and is_wholly_known(other):
+    elif isinstance(other, (Items, Members)) and is_wholly_known(other):
         measure = len(other)
     else:
         return False

@@ -6,6 +6,7 @@ from typing import Any
 from scanner.hcl.parser import nodes as n
 from scanner.hcl.parser.nodes import Node
 from scanner.lang import access, choice
+from scanner.lang.budget import Budget
 from scanner.lang.calling import call
 from scanner.lang.errors import Invalid
 from scanner.lang.loops import (
@@ -49,10 +50,16 @@ def evaluate_leniently(node: Node, scope: Scope) -> Value:
     """Leave errors in `scope.errors`. Whatever failed is unknown in the result."""
     scope.budget.spend(1 + (node.end - node.start) // CHARACTERS_PER_NODE)
     before = len(scope.doubts)
-    value = _value(node, scope)
+    value = _RULES[type(node)](node, scope)
     if len(scope.doubts) > before and unmarked(value)[0] is not scope.doubts[before]:
         return unknown_from("doubt", scope.doubts[before], value)
     return value
+
+
+def evaluate_literal(node: n.Literal, budget: Budget) -> Value:
+    """Give what `evaluate` would, for the same number of steps."""
+    budget.spend(1 + (node.end - node.start) // CHARACTERS_PER_NODE)
+    return NULL if node.value is None else node.value
 
 
 def _value(node: Node, scope: Scope) -> Value:
@@ -76,6 +83,8 @@ def _reference(node: n.Reference, scope: Scope) -> Value:
             value, taken = scope.environment.resolve(node, scope)
         except Invalid as error:
             return scope.fail(node, error.message)
+    if taken == len(node.steps):
+        return value
     for step in node.steps[taken:]:
         if not isinstance(step, str):
             value = _take(node, access.index, value, step.value, scope)
@@ -94,7 +103,9 @@ def _take(
     except Invalid as error:
         unknowns = (each for each in (source, key) if isinstance(unmarked(each)[0], Unknown))
         return scope.fail(node, error.message, *unknowns)
-    if isinstance(unmarked(source)[0], Partial) and isinstance(unmarked(value)[0], Items | Members):
+    if isinstance(unmarked(source)[0], Partial) and isinstance(
+        unmarked(value)[0], (Items, Members)
+    ):
         scope.is_guessing = True
     return value
 
@@ -119,6 +130,9 @@ def _object(node: n.ObjectOf, scope: Scope) -> Value:
     members, marks = Object(), 0
     unknown_keys: list[Value] = []
     for key_node, value_node in node.pairs:
+        if type(key_node) is n.Literal and type(key_node.value) is str:
+            members[key_node.value] = _value(value_node, scope)
+            continue
         key = _value(key_node, scope)
         if type(key_node) is n.Reference:
             key = scope.fail(key_node, "a key with dots must be in quotes, or in parentheses")

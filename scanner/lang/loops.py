@@ -58,7 +58,7 @@ def evaluate_for(node: n.For, scope: Scope, evaluate: Evaluate) -> Value:
     collection, marks = unmarked(evaluate(node.collection, scope))
     if isinstance(collection, Null):
         return scope.fail(node.collection, "a for can't go through null")
-    if not isinstance(collection, Items | Members):
+    if not isinstance(collection, (Items, Members)):
         type = type_of(collection)
         if type.kind in PRIMITIVES:
             message = f"a for can't go through {described(type)}"
@@ -161,7 +161,7 @@ def evaluate_splat(node: n.Splat, scope: Scope, evaluate: Evaluate) -> Value:
         scope.bound[SPLAT_ITEM] = item
         return evaluate(node.each, scope)
 
-    if not isinstance(source, Items | Unknown):
+    if not isinstance(source, (Items, Unknown)):
         source = Tuple([source])
         type = tuple_type([type])
     if isinstance(source, Items):

@@ -25,6 +25,6 @@ def unmarked_deep(value: Value) -> tuple[Value, int]:
 def _stripped(value: Value) -> Value:
     if isinstance(value, Marked):
         value = value.value
-    if isinstance(value, Items | Members) and summary_of(value).marks:
+    if isinstance(value, (Items, Members)) and summary_of(value).marks:
         return with_items(value, _stripped)
     return value

@@ -86,7 +86,12 @@ class Scope:
 
     __slots__ = ("bound", "budget", "doubts", "environment", "errors", "failures", "is_guessing")
 
-    def __init__(self, environment: Environment, bound: Mapping[str, Value] | None = None) -> None:
+    def __init__(
+        self,
+        environment: Environment,
+        bound: Mapping[str, Value] | None = None,
+        is_guessing: bool = False,
+    ) -> None:
         self.environment = environment
         self.budget = environment.budget
         self.bound: dict[str, Value] = dict(bound) if bound else {}
@@ -96,7 +101,7 @@ class Scope:
         """How many errors there were, with those that were taken back."""
         self.doubts: list[Value] = []
         """The results of calls that may fail in Terraform. Even one that is dropped can matter."""
-        self.is_guessing = False
+        self.is_guessing = is_guessing
         """Whether it has read a collection from a resource, which the provider may reshape."""
 
     def fail(self, node: Node, message: str, *operands: Value, type: Type = ANY) -> Value:

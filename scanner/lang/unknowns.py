@@ -60,7 +60,7 @@ def causes_of(value: Value) -> Iterator[Cause]:
     pending, seen = [value], set()
     while pending:
         value = pending.pop()
-        if isinstance(value, str | int) or id(value) in seen:
+        if isinstance(value, (str, int)) or id(value) in seen:
             continue
         seen.add(id(value))
         if len(seen) > _MOST_TRACED:
@@ -73,7 +73,7 @@ def causes_of(value: Value) -> Iterator[Cause]:
                 yield value.origin
             elif value.origin:
                 pending += reversed(value.origin.inputs)
-        elif isinstance(value, Items | Members) and summary_of(value).has_unknown:
+        elif isinstance(value, (Items, Members)) and summary_of(value).has_unknown:
             pending += reversed(value.values() if isinstance(value, Members) else value)
 
 

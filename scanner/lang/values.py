@@ -90,7 +90,7 @@ class Marked(Struct, frozen=True, eq=False):
     marks: int
 
 
-class Summary(NamedTuple):
+class Summary(Struct, frozen=True, gc=False):
     """What a value holds at any depth. Its `size` is the steps that it takes to go through it."""
 
     size: int
@@ -141,11 +141,11 @@ _PRIMITIVE_TYPES: dict[type, Type] = {str: STRING, bool: BOOL} | dict.fromkeys(N
 
 
 def type_of(value: Value) -> Type:
-    if isinstance(value, str | int | Real):
+    if isinstance(value, (str, int, Real)):
         return _PRIMITIVE_TYPES[type(value)]
     if isinstance(value, Marked):
         return type_of(value.value)
-    if isinstance(value, Null | Unknown):
+    if isinstance(value, (Null, Unknown)):
         return value.type
     if value.type is None:
         summary_of(value)  # It refuses a value that is too large to go through.
@@ -164,7 +164,7 @@ _REAL = Summary(50, 0, False, 0)
 
 def summary_of(value: Value) -> Summary:
     """A collection remembers its summary, so parts that are shared are gone through once."""
-    if isinstance(value, Items | Members):
+    if isinstance(value, (Items, Members)):
         if value.summary is None:
             value.summary = _summarize(value)
         return value.summary
@@ -172,7 +172,7 @@ def summary_of(value: Value) -> Summary:
         return Summary(1 + len(value) // CHARACTERS_PER_STEP, 0, False, 0)
     if isinstance(value, Marked):
         inner = summary_of(value.value)
-        return inner._replace(marks=inner.marks | value.marks)
+        return Summary(inner.size, inner.depth, inner.has_unknown, inner.marks | value.marks)
     return _UNKNOWN if isinstance(value, Unknown) else _REAL if type(value) is Real else _SMALL
 
 

@@ -17,7 +17,7 @@ from scanner.secrets.names import (
 )
 from scanner.secrets.shapes import looks_like_password
 from scanner.secrets.texts import is_placeholder, is_setting
-from scanner.secrets.verdicts import evidence_in
+from scanner.secrets.verdicts import LONGEST_SHORT, evidence_in, is_plain
 
 # The keys of a sensitive object are mostly attribute names, which occur everywhere.
 _GENERATED_KEY = re.compile(r"(?![a-z0-9]{1,12}(?:_[a-z0-9]{1,12})+$)(?=\D*+\d).{10}", re.DOTALL)
@@ -42,7 +42,8 @@ class Collector:
             self._take(value, marked=True)
             mask = None
         if isinstance(value, str):
-            self._search_text(value)
+            if len(value) > LONGEST_SHORT or not is_plain(value):
+                self._search_text(value)
         elif isinstance(value, dict):
             for key in credential_keys(value):
                 if not (isinstance(value[key], dict) and only_mentions_credential(key)):
@@ -50,8 +51,12 @@ class Collector:
             for key in flagged_keys(value):
                 self.take_passwords(value[key])
             for key, member in value.items():
-                if member and (mask or type(member) is not str or member not in self._searched):
-                    self.search(member, mask and under(mask, key))
+                if not member:
+                    continue
+                if mask:
+                    self.search(member, under(mask, key))
+                elif type(member) is not str or len(member) > LONGEST_SHORT or not is_plain(member):
+                    self.search(member)
         elif isinstance(value, list):
             for at in credential_positions(value):
                 self._take(value[at], marked=False)
@@ -63,7 +68,7 @@ class Collector:
         """A secret store also holds the names of hosts and buckets, whose copies are harmless."""
         if isinstance(contents, str) and (document := json_document(contents)) is not None:
             contents = document
-        if isinstance(contents, dict | list):
+        if isinstance(contents, (dict, list)):
             for each in contents.values() if isinstance(contents, dict) else contents:
                 self.take_passwords(each)
         elif isinstance(contents, str) and looks_like_password(contents):

@@ -5,7 +5,7 @@ it. It says too little to hide that word everywhere else, unless it looks like a
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scanner.secrets.names import credential_positions, is_credential
@@ -84,11 +84,11 @@ def secret_positions(items: list[Any]) -> set[int]:
     }
 
 
-def passwords_in_arguments(items: list[Any]) -> Iterator[str]:
+def passwords_in_arguments(items: list[Any]) -> Iterable[str]:
     """A container's command is a list of words."""
-    words = [item for item in items if isinstance(item, str) and " " not in item]
-    if any(word.startswith("-") for word in words):
-        yield from possible_passwords(" ".join(words))
+    line = " ".join([item for item in items if isinstance(item, str) and " " not in item])
+    has_flag = line.startswith("-") or " -" in line
+    return possible_passwords(line) if has_flag else ()
 
 
 def _readings_of(item: Any) -> Iterator[str]:

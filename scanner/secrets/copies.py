@@ -71,6 +71,7 @@ class KnownSecrets:
             each for each in usable if len(each) >= _SHORTEST_WORD and not _COMMON.fullmatch(each)
         }
         short = {secret for secret in rare if len(secret) < _SHORTEST_PART}
+        self.has_any = bool(usable)
         self._whole = usable | {
             b64encode(secret.encode(errors="replace")).decode() for secret in usable - rare
         }

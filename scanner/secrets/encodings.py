@@ -98,7 +98,7 @@ def _is_shallow(document: Any) -> bool:
             item
             for each in level
             for item in (each.values() if isinstance(each, dict) else each)
-            if isinstance(item, dict | list)
+            if isinstance(item, (dict, list))
         ]
         if not level:
             return True

@@ -69,7 +69,7 @@ def _literals(top: n.Node, text: str, is_template: bool) -> _Literals:
         elif isinstance(node, n.Reference):
             keys = _QUOTED.finditer(text, node.start, node.end)
             found.keys.extend(range(*key.span(1)) for key in keys)
-        elif isinstance(node, n.Literal | n.Numeral):
+        elif isinstance(node, (n.Literal, n.Numeral)):
             parts = [_content(node, text)]
         found.texts.extend(filter(None, parts))
         if parts and not is_filled:

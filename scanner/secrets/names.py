@@ -107,7 +107,7 @@ def credential_keys(members: dict[str, Any]) -> set[str]:
         value = members[key]
         if is_credential(key) or (_may_be_credential(key) and _is_token(value)):
             keys.add(key)
-        if isinstance(value, str) and is_credential(value) and _names_a_pair(key):
+        if isinstance(value, str) and _names_a_pair(key) and is_credential(value):
             is_pair = True
     if is_pair and members.get("type") not in _STORES:
         keys.update(key for key in members if _PAIR_VALUES.search(_letters(key)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from scanner.secrets.shapes import TOKEN_PREFIX
@@ -9,6 +10,9 @@ from scanner.secrets.shapes import TOKEN_PREFIX
 MASK = "***"
 # Hides what only may be a secret. `MASK` says that there was one, and raises a finding.
 OMITTED = "(omitted)"
+
+# The same few sources recur from call to call.
+_LONGEST_REMEMBERED = 500
 
 _Span = tuple[int, int]
 _Finder = Callable[[str], Iterator[_Span]]
@@ -73,9 +77,16 @@ def mask_secrets(text: str) -> str:
     text = mask_tokens(text)
     if "@" not in text and "=" not in text:
         return text
+    return _mask_remembered(text) if len(text) <= _LONGEST_REMEMBERED else _mask_url(text)
+
+
+def _mask_url(text: str) -> str:
     text = _INTERPOLATION.sub(lambda match: "${" + mask_secrets(match[1]) + "}", text)
     text = _mask(_mask(text, _source_logins), _source_parameters)
     return _mask(text, _unknown_parameters, OMITTED) if "?" in text else text
+
+
+_mask_remembered = lru_cache(maxsize=4096)(_mask_url)
 
 
 def mask_tokens(text: str) -> str:

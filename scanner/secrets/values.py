@@ -15,10 +15,11 @@ from scanner.secrets.names import (
     may_tell,
 )
 from scanner.secrets.texts import is_reference, is_setting
-from scanner.secrets.verdicts import judge
+from scanner.secrets.verdicts import LONGEST_SHORT, is_plain, judge
 
 # A secret that is changed, put into a text and changed again takes one more round each time.
 _MOST_ROUNDS = 8
+_NONE_KNOWN = KnownSecrets(())
 
 
 class Secrets:
@@ -26,7 +27,7 @@ class Secrets:
 
     def __init__(self) -> None:
         self._collector = Collector(is_in_order=True)
-        self._known = KnownSecrets(())
+        self._known = _NONE_KNOWN
         self._known_count = 0
         self._verdicts: dict[str, bool] = {}
 
@@ -94,7 +95,7 @@ class Secrets:
             named = secret_positions(value)
             masks = [self._value(item, is_named or at in named) for at, item in enumerate(value)]
             return any(masks) and masks
-        if isinstance(value, bool) or not isinstance(value, int | float):
+        if isinstance(value, bool) or not isinstance(value, (int, float)):
             return False
         return is_named or self._known.is_one(number_text(value))
 
@@ -109,6 +110,8 @@ class Secrets:
         }
 
     def _holds_secret(self, text: str) -> bool:
+        if not self._known.has_any and len(text) <= LONGEST_SHORT and is_plain(text):
+            return False
         verdict = self._verdicts.get(text)
         if verdict is None:
             verdict = self._verdicts[text] = self._judge(text)

@@ -2,19 +2,21 @@
 
 from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from scanner.secrets.commands import possible_passwords
 from scanner.secrets.copies import KnownSecrets
-from scanner.secrets.encodings import readings
+from scanner.secrets.encodings import json_document, readings
 from scanner.secrets.shapes import known_tokens
 from scanner.secrets.texts import has_private_key, named_credentials, url_passwords
 
-# Short strings recur from root to root. Long ones would only fill the memory.
-_LONGEST_REMEMBERED = 500
+# Short strings recur from root to root. A longer one is mostly asked about twice in one root.
+LONGEST_SHORT = 500
+_LONGEST_REMEMBERED = 20_000
 
 
-class Evidence(NamedTuple):
+class Evidence(Struct, frozen=True, gc=False):
     """What a string shows by itself."""
 
     readings: tuple[str, ...]
@@ -35,7 +37,9 @@ class Verdict(Enum):
 
 
 def evidence_in(text: str) -> Evidence:
-    return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _examine(text)
+    if len(text) <= LONGEST_SHORT:
+        return _examine_short(text)
+    return _examine_long(text) if len(text) <= _LONGEST_REMEMBERED else _examine(text)
 
 
 def _examine(text: str) -> Evidence:
@@ -52,7 +56,17 @@ def _examine(text: str) -> Evidence:
     return Evidence(texts, tuple(named), tuple(passwords), tuple(possible), has_key)
 
 
-_remembered = lru_cache(maxsize=1 << 16)(_examine)
+_examine_short = lru_cache(maxsize=1 << 16)(_examine)
+_examine_long = lru_cache(maxsize=64)(_examine)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_plain(text: str) -> bool:
+    """Whether a string of at most `LONGEST_SHORT` is no JSON, and shows no secret by itself."""
+    if json_document(text) is not None:
+        return False
+    found = _examine_short(text)
+    return not (found.named or found.passwords or found.possible or found.has_private_key)
 
 
 def judge(text: str, known: KnownSecrets) -> Verdict | None:
@@ -60,6 +74,6 @@ def judge(text: str, known: KnownSecrets) -> Verdict | None:
     if found.named:
         return Verdict.NAMED
     shows_one = found.has_private_key or found.passwords or found.possible
-    if shows_one or any(map(known.found_in, found.readings)):
+    if shows_one or (known.has_any and any(map(known.found_in, found.readings))):
         return Verdict.RECOGNISED
     return None

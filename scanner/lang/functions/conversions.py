@@ -128,6 +128,6 @@ def ephemeralasnull(value: Value) -> Value:
         plain = unknown_from("ephemeralasnull", plain, type=plain.type)
     elif marks & EPHEMERAL:
         plain = Null(type_of(plain))
-    elif isinstance(plain, Items | Members) and summary_of(plain).marks & EPHEMERAL:
+    elif isinstance(plain, (Items, Members)) and summary_of(plain).marks & EPHEMERAL:
         plain = with_items(plain, ephemeralasnull)
     return marked(plain, marks & ~EPHEMERAL)

@@ -77,7 +77,7 @@ def scalar_text(value: Value, budget: Budget) -> str:
     """Spell a bool, a number or null, as JSON, YAML and HCL all do."""
     if isinstance(value, bool):
         return "true" if value else "false"
-    if not isinstance(value, int | Real):
+    if not isinstance(value, (int, Real)):
         return "null"
     text = number_text(value)
     budget.spend(len(text) // 4 + _STEPS_PER_FRACTION * isinstance(value, Real))

@@ -49,7 +49,7 @@ def concat(scope: Scope, *given: Value) -> Value:
     marks = 0
     for argument in given:
         part, own_marks = unmarked(argument)
-        if not isinstance(part, List | Tuple):
+        if not isinstance(part, (List, Tuple)):
             return Unknown(common or _joined_tuple_type(scope.budget, given))
         parts.append(part)
         marks |= own_marks
@@ -180,7 +180,7 @@ def _sliced_type(items: Value, start: Value, end: Value) -> Type:
 @function("slice", CONTAINER, NUMBER, NUMBER, returns=_sliced_type)
 def slice_(given: Value, start: Number, end: Number) -> Value:
     items, marks = unmarked(given)
-    if not isinstance(items, List | Tuple):
+    if not isinstance(items, (List, Tuple)):
         raise wrong_kind(items, "a list or a tuple")
     return marked(_like(items, items[_span(start, end, len(items))]), marks)
 

@@ -86,7 +86,7 @@ def lookup(scope: Scope, given: Value, given_key: Value, *defaults: Value) -> Va
         found = mapping.get(key, default)
     elif isinstance(mapping, Partial) and isinstance(key, str):
         found = member_of(mapping, key)
-        scope.is_guessing |= isinstance(unmarked(found)[0], Items | Members)
+        scope.is_guessing |= isinstance(unmarked(found)[0], (Items, Members))
     else:
         type = _type_at(mapping, key, default)
         found = None if type is None else unknown_from("lookup", mapping, key, *defaults, type=type)
@@ -133,7 +133,7 @@ def zipmap(names: Value, given: Value) -> Value:
     items, marks = unmarked(given)
     if not is_wholly_known(names):
         return marked(Unknown(_zipped_type(names, items)), marks | unmarked(names)[1])
-    if not isinstance(items, List | Tuple):
+    if not isinstance(items, (List, Tuple)):
         raise wrong_kind(items, "a list or a tuple")
     zipped = Object(zip(_keys_for(names, len(items)), items, strict=True))
     result = map_of(zipped, items.type.element) if isinstance(items, List) else zipped

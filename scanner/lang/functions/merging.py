@@ -57,7 +57,7 @@ def merge(scope: Scope, *given: Value) -> Value:
 def _check_kinds(mappings: list[Value]) -> None:
     """Terraform checks no further than the first argument of no type, such as a bare null."""
     for mapping in mappings:
-        if not isinstance(mapping, Members | Partial):
+        if not isinstance(mapping, (Members, Partial)):
             if type_of(mapping) == ANY:
                 return
             checked_type(mapping, MAPPINGS)

@@ -45,7 +45,7 @@ def length(scope: Scope, given: Value) -> Value:
 
 
 def _length(value: Value, budget: Budget) -> Value:
-    if isinstance(value, Items | Members):
+    if isinstance(value, (Items, Members)):
         is_sure = has_known_length(value)
         return Count(len(value)) if is_sure else Unknown(NUMBER, low=1, high=len(value))
     if isinstance(value, str):
@@ -80,7 +80,7 @@ def _element_type(items: Value, position: Value) -> Type:
 @function("element", CONTAINER, NUMBER, returns=_element_type, never_null=False)
 def element(given: Value, position: Number) -> Value:
     items, marks = unmarked(given)
-    if not isinstance(items, List | Tuple):
+    if not isinstance(items, (List, Tuple)):
         raise wrong_kind(items, "a list or a tuple")
     return marked(items[_wrapped(position, len(items))], marks)
 
@@ -151,7 +151,7 @@ def contains(scope: Scope, items: Value, wanted: Value) -> Value:
 
 @function("index", _SEARCHED, _IN_PART, returns=NUMBER, takes_scope=True)
 def index(scope: Scope, items: Value, wanted: Value) -> Value:
-    if not isinstance(items, List | Tuple):
+    if not isinstance(items, (List, Tuple)):
         raise wrong_kind(items, "a list or a tuple")
     for position, is_same in enumerate(_comparisons(items, wanted, scope.budget)):
         if is_same is not False:

@@ -86,7 +86,7 @@ def templatestring(scope: Scope, node: nodes.Call) -> Value:
 
 
 def _is_reference(node: Node) -> bool:
-    while isinstance(node, nodes.Attribute | nodes.Index | nodes.Splat):
+    while isinstance(node, (nodes.Attribute, nodes.Index, nodes.Splat)):
         node = node.source
     return isinstance(node, nodes.Reference)
 

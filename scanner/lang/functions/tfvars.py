@@ -53,7 +53,7 @@ def _write(value: Value, lines: list[_Line], budget: Budget) -> None:
     budget.spend(_STEPS_PER_ITEM)
     if isinstance(value, str):
         lines[-1].pieces.append(_quoted(value, budget))
-    elif not isinstance(value, Items | Members):
+    elif not isinstance(value, (Items, Members)):
         lines[-1].pieces.append(scalar_text(value, budget))
     else:
         opener, closer = ("[", "]") if isinstance(value, Items) else ("{", "}")

@@ -156,7 +156,7 @@ def yamlencode(scope: Scope, value: Value) -> str:
     # libyaml marks the end of a document in other cases than Terraform does.
     if text.endswith(("\n...\n", "\u2028...\n", "\u2029...\n")):
         text = text.removesuffix("...\n")
-    is_bare = isinstance(value, Null) or not isinstance(value, str | Items | Members)
+    is_bare = isinstance(value, Null) or not isinstance(value, (str, Items, Members))
     return f"{text}...\n" if is_bare else text
 
 
