@@ -17,9 +17,18 @@ from scanner.bundle.model import Bundle
 from scanner.facts import meta, store, values_store
 from scanner.workflows.config_file import load_config
 from scanner.workflows.history import read_history
+from scanner.workflows.schemas import FORMATS
 from tests.harness import PROJECT, tffacts
 
-RELEASES = sorted(filter(Path.is_dir, (PROJECT / "tests" / "data" / "formats").iterdir()))
+SAMPLES = PROJECT / "tests" / "data" / "formats"
+RELEASES = sorted(filter(Path.is_dir, SAMPLES.iterdir()))
+
+
+def read_report(path):
+    """A sample under reports/ is named for its format."""
+    [format] = (each for each in FORMATS if each.name == path.stem)
+    return msgspec.json.decode(path.read_bytes(), type=format.type)
+
 
 READERS = {
     "facts/*.json": store.read_repo,
@@ -30,10 +39,14 @@ READERS = {
     "bundle.json": lambda path: msgspec.json.decode(path.read_bytes(), type=Bundle),
     "config.toml": load_config,
     "history.json": read_history,
+    "reports/*.json": read_report,
 }
-FIRST_RELEASE = {"history.json": "0.2.0"}
+FIRST_RELEASE = {"history.json": "0.2.0", "reports/*.json": "0.2.0"}
 
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def release(request):
+    return request.param
 
 
 def leaves(value, path=()):
@@ -50,7 +63,8 @@ def test_reading_loses_nothing(release, pattern):
     assert paths or release.name != FIRST_RELEASE.get(pattern, RELEASES[0].name)
     for path in paths:
         parse = tomllib.loads if path.suffix == ".toml" else json.loads
-        stored = dict(leaves(parse(path.read_text(encoding="utf-8"))))
+        document = msgspec.to_builtins(parse(path.read_text(encoding="utf-8")))  # Dates as text.
+        stored = dict(leaves(document))
         read = dict(leaves(json.loads(msgspec.json.encode(READERS[pattern](path)))))
         assert {key: read.get(key, "lost") for key in stored} == stored
 
@@ -75,6 +89,15 @@ def test_stored_instances_are_read_whole(release):
 def test_validate_accepts_every_file(release):
     files = sorted([*release.rglob("*.json"), *release.rglob("*.jsonl.gz")])
     assert tffacts("validate", *files).stdout.count(": valid ") == len(files)
+
+
+def test_every_format_has_a_sample_of_its_current_version():
+    documents = [json.loads(path.read_bytes()) for path in SAMPLES.rglob("*.json")]
+    sampled = {
+        (next(each.name for each in FORMATS if each.recognises(sample)), sample["schema_version"])
+        for sample in documents
+    }
+    assert {(each.name, each.version) for each in FORMATS} <= sampled
 
 
 def test_aggregate_still_gives_every_series(release):
