@@ -1,6 +1,8 @@
 """Install as users do, from a wheel and from a git URL, and use it away from the checkout."""
 
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -9,7 +11,7 @@ import venv
 import zipfile
 from pathlib import Path
 
-from tests.harness import PROJECT, write_tree
+from tests.harness import PROJECT, checkout, write_tree
 from tests.registry_server import registry, releases_config
 from tests.servers import refusing
 
@@ -20,17 +22,23 @@ def pip(*args):
     subprocess.run([sys.executable, "-m", "pip", "--quiet", *args], check=True)
 
 
-def install(source, directory):
-    """Make a clean environment with no extras, and go there."""
+def create_environment(directory):
+    """Make a clean environment, and go there."""
     venv.create(directory / "venv", symlinks=True)
     os.chdir(directory)
-    pip("--python", "venv/bin/python", "install", "--no-compile", source)
 
 
-def tffacts(line, codes=(0,)):
+def install(requirement):
+    pip("--python", "venv/bin/python", "install", "--no-compile", requirement)
+
+
+def tffacts(line, codes=(0,), cwd="."):
+    """Run the installed command from a shell, whose home is the environment's directory."""
     env = {"PATH": os.environ["PATH"], "HOME": os.getcwd()}
-    command = ["venv/bin/tffacts", *line.split()]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=env)
+    command = f"{shlex.quote(os.path.abspath('venv/bin/tffacts'))} {line}"
+    done = subprocess.run(
+        ["bash", "-c", command], capture_output=True, encoding="utf-8", env=env, cwd=cwd
+    )
     assert done.returncode in codes, f"tffacts {line}: {done.stderr}"
     return done
 
@@ -55,6 +63,21 @@ def check_commands():
     tffacts("validate facts metrics/metrics.json")
 
 
+def check_readme():
+    """Run each `tffacts` line of the README in ~/src/infra, where a database is being replaced."""
+    infra = checkout(shutil.copytree(PROJECT / "docs/demo/acme/infra", "src/infra"), {})
+    code = infra / "live/prod/main.tf"
+    code.write_text(code.read_text("utf-8").replace('"postgres"', '"mysql"'), "utf-8")
+    readme = (PROJECT / "README.md").read_text("utf-8")
+    printed = {
+        line.split()[0]: tffacts(line, cwd=infra).stdout
+        for block in re.findall(r"(?ms)^```.*?^```", readme)
+        for line in re.findall(r"(?m)^(?:\$ )?tffacts (.*)", block)
+    }
+    assert "would replace 1 resource" in printed["diff"]  # The replacement table is installed.
+    assert "aws_db_instance" in printed["expand"] and "aws_db_instance" in printed["query"]
+
+
 def check_missing_extras():
     write_tree("archives", {"main.tf": ARCHIVE_CALL})
     tffacts("scan archives --out archived")
@@ -64,6 +87,7 @@ def check_missing_extras():
         releases = releases_config(server.url, mirrors={"s3.amazonaws.com": server.url})
         write_tree(".", {"config.toml": f'github.api_url = "{server.url}"\n{releases}'})
         for library, line in {
+            "duckdb": "query 'select 1'",
             "pyarrow": "aggregate --sink parquet",
             "boto3": "releases archived",
             "distributed": f"org acme --scheduler tcp://{scheduler}",
@@ -79,11 +103,16 @@ def main():
         pip("wheel", "--no-deps", "--wheel-dir", scratch, PROJECT)
         [wheel] = scratch.glob("*.whl")
         check_data_files(wheel)
-        install(wheel, scratch / "wheel")
+        create_environment(scratch / "wheel")
+        install(wheel)
         check_commands()
         check_missing_extras()
-        install(f"git+{PROJECT.as_uri()}", scratch / "git")
+        install(f"{wheel}[query]")
+        check_readme()
+        create_environment(scratch / "git")
+        install(f"tffacts[query] @ git+file://localhost{PROJECT}")
         check_commands()
+        check_readme()
     print("tffacts works when installed from a wheel and from a git URL.")
 
 
