@@ -2,14 +2,18 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from scanner.secrets.encodings import json_document
 
 _SHORTEST = 3
 _SHORTEST_WORD = 4
 _SHORTEST_PART = 6
-_STEPS_PER_CHARACTER = 20
+# The search takes some 40 bytes of memory for each byte that it looks for. So a long secret is
+# looked for by its start, and by a shorter start if there are thousands.
+_LONGEST_START = 1024
+_SHORTEST_START = 64
+_BYTES_FOR_ALL_STARTS = 4 << 20
 _WORD = re.compile(r"[^\W_]++")
 _LITERALS = frozenset({"true", "false", "null", "none", "yes", "off", "enabled", "disabled"})
 _COMMON = re.compile(
@@ -26,35 +30,25 @@ def is_ordinary(secret: str) -> bool:
     return len(secret) < shortest or _COMMON.fullmatch(secret) is not None
 
 
-class _Substrings:
-    """Looks strings up by their first characters, and then by their lengths."""
+def _search_for(secrets: Collection[str]) -> Callable[[str], bool]:
+    """Give a test of whether a text holds any of them. It errs towards finding one."""
+    if not secrets:
+        return lambda text: False
+    from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
-    def __init__(self, strings: Iterable[str], head: int) -> None:
-        self._strings = set(strings)
-        self._head = head
-        self._tails = {(len(each), each[-head:]) for each in self._strings}
-        self._lengths: dict[str, list[int]] = {}
-        for length, start in sorted({(len(each), each[:head]) for each in self._strings}):
-            self._lengths.setdefault(start, []).append(length)
+    length = min(max(_BYTES_FOR_ALL_STARTS // len(secrets), _SHORTEST_START), _LONGEST_START)
+    search = BytesAhoCorasick(
+        [_as_bytes(secret)[:length] for secret in secrets],
+        # With the defaults, long secrets or ones that overlap can take gigabytes.
+        matchkind=MatchKind.LeftmostFirst,
+        implementation=Implementation.NoncontiguousNFA,
+    )
+    return lambda text: bool(search.find_matches_as_indexes(_as_bytes(text)))
 
-    def found_in(self, text: str) -> bool:
-        """A text that nearly matches too often counts as a match, which bounds the work."""
-        if not self._strings:
-            return False
-        head, lengths = self._head, self._lengths
-        steps = _STEPS_PER_CHARACTER * len(text)
-        for start in [at for at in range(len(text) - head + 1) if text[at : at + head] in lengths]:
-            for length in lengths[text[start : start + head]]:
-                if (end := start + length) > len(text):
-                    break
-                steps -= 1
-                if (length, text[end - head : end]) in self._tails:
-                    if text[start:end] in self._strings:
-                        return True
-                    steps -= length // head
-            if steps < 0:
-                return True
-        return False
+
+def _as_bytes(text: str) -> bytes:
+    """JSON can hold half a character, which the library would refuse in a string."""
+    return text.encode(errors="surrogatepass")
 
 
 class KnownSecrets:
@@ -76,21 +70,17 @@ class KnownSecrets:
             b64encode(secret.encode(errors="replace")).decode() for secret in usable - rare
         }
         self._words = set(filter(str.isalnum, short))
-        self._short = _Substrings(short - self._words, _SHORTEST_WORD)
-        self._long = _Substrings(rare - short, _SHORTEST_PART)
-        documents = (secret for secret in rare - short if json_document(secret))
-        self._documents = _Substrings(documents, _SHORTEST_PART)
+        self._holds_part = _search_for(rare - self._words)
+        self._holds_document = _search_for([each for each in rare - short if json_document(each)])
 
     def is_one(self, text: str) -> bool:
         return text.strip() in self._whole
 
     def found_in(self, text: str) -> bool:
-        return (
-            self._long.found_in(text)
-            or self._short.found_in(text)
-            or (bool(self._words) and not self._words.isdisjoint(_WORD.findall(text)))
+        return self._holds_part(text) or (
+            bool(self._words) and not self._words.isdisjoint(_WORD.findall(text))
         )
 
     def document_in(self, text: str) -> bool:
         """Whether it holds a secret that is itself JSON, which no single leaf would show."""
-        return self._documents.found_in(text)
+        return self._holds_document(text)

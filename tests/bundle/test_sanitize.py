@@ -330,10 +330,17 @@ def test_character_numbers_of_any_length():
     assert sanitized(values, ["hunter22"]) == {"endless": values["endless"]}
 
 
-def test_endless_near_matches_count_as_a_copy_and_ordinary_ones_do_not():
+def test_near_matches_are_no_copies():
     secrets = [f"https:{'x' * length}" for length in range(1, 300)]
-    kept = {"short": "https://a", "list": "https://example.com/a/b/c " * 100}
-    assert sanitized(kept | {"crafted": "https:" * 1000}, secrets) == kept
+    kept = {"short": "https://a", "list": "https://example.com/a " * 100, "many": "https:" * 1000}
+    assert sanitized(kept, secrets) == kept
+
+
+def test_a_long_secret_is_found_by_its_start():
+    known = KnownSecrets(["é " * 5000 + "end", "half \ud800 of it"])
+    assert known.found_in("a" + "é " * 1000)
+    assert known.found_in("a half \ud800 of it")
+    assert not known.found_in("é " * 100)
 
 
 def test_layers_of_gzip_do_not_multiply():
