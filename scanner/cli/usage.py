@@ -1,7 +1,7 @@
 """What all commands share: checks of their options, and help that reads as a manual does."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from typer.core import TyperArgument, TyperCommand
 
@@ -43,7 +43,12 @@ class PlainCommand(TyperCommand):
                     formatter.write_dl(rows)
 
     def described_arguments(self) -> list[tuple[str, str]]:
-        return [(_spelled(each), each.help or "") for each in self._arguments()]
+        """Read the help where it is declared: an old typer with a new click drops it."""
+        declared = get_type_hints(self.callback, include_extras=True)
+        return [
+            (_spelled(each), get_args(declared[str(each.name)])[1].help)
+            for each in self._arguments()
+        ]
 
     def _arguments(self) -> list[TyperArgument]:
         return [each for each in self.params if isinstance(each, TyperArgument)]
