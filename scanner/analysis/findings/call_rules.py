@@ -132,7 +132,7 @@ def module_outdated(scope: RuleScope) -> Iterator[Violation]:
 @rule(
     "module-source-unknown",
     "note",
-    why="Such a call is left out of every check of pinning and versions.",
+    why="tffacts can't tell which module this is, so it can't check its pin or its version.",
     example="""
         module "vpc" {
           source = var.vpc_source

@@ -31,7 +31,7 @@ _MAX_COMPARED = 20
           source = "./bucket" # Requires hashicorp/aws >= 5.0.
         }
     """,
-    fix="Change the constraints so that they overlap. In a child, state only a minimum.",
+    fix="Change the constraints so that they overlap. Give child modules only a minimum version.",
 )
 def provider_conflict(scope: RuleScope) -> Iterator[Violation]:
     for root in scope.roots:
