@@ -25,7 +25,9 @@ from scanner.lookups.providers.protocol import PROTOCOLS, decode_response
 from scanner.lookups.providers.schema import reduced
 from scanner.lookups.providers.schema_json import read_schemas
 from scanner.repos.checkout import Checkout
-from scanner.repos.codeowners import Codeowners
+from scanner.repos.codeowners.gitea import GiteaRules
+from scanner.repos.codeowners.github import GitHubRules
+from scanner.repos.codeowners.gitlab import GitLabRules
 from scanner.repos.git import LocalRepo
 from scanner.scan.calls import as_written
 from scanner.scan.layout import LOCK_FILE
@@ -117,8 +119,8 @@ def addresses(data: bytes) -> None:
 
 def codeowners(data: bytes) -> None:
     text, path = _texts(data)
-    rules = Codeowners(text)
-    encode([rules.repo_owners(), rules.owners_of(path[:4096] or "main.tf")])
+    for rules in GitHubRules(text), GitLabRules(text), GiteaRules(text):
+        encode([rules.repo_owners(), rules.owners_of(path[:4096] or "main.tf")])
 
 
 def state(data: bytes) -> None:

@@ -85,5 +85,12 @@ def test_the_first_location_is_used_alone(tmp_path):
     assert read_codeowners(WorkTree(tmp_path)) is None
 
 
+def test_too_many_rules_to_compile_are_as_a_file_that_is_too_large(tmp_path, monkeypatch):
+    write_tree(tmp_path, {"CODEOWNERS": "".join(f"/{n}/{'?' * 50} @a\n" for n in range(100))})
+    assert read_codeowners(WorkTree(tmp_path)).repo_owners() == ["a"]
+    monkeypatch.setattr("scanner.repos.codeowners.expressions._MOST_BYTES_COMPILED", 10_000)
+    assert read_codeowners(WorkTree(tmp_path)) is None
+
+
 def test_the_root_itself_belongs_to_the_catch_all():
     assert GitHubRules("* @acme/all\n/docs/ @acme/docs\n").owners_of(".") == ["acme/all"]

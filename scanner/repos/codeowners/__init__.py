@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from scanner.config import ForgeKind
 from scanner.files import decode_text
+from scanner.repos.codeowners.expressions import TooManyRules
 from scanner.repos.codeowners.gitea import GiteaRules
 from scanner.repos.codeowners.github import GitHubRules
 from scanner.repos.codeowners.gitlab import GitLabRules
@@ -48,7 +49,10 @@ def read_codeowners(tree: Tree, dialect: ForgeKind = "github") -> Codeowners | N
     for location in locations:
         [content] = tree.read([location], MAX_BYTES)
         if isinstance(content, bytes):
-            return parse(decode_text(content, "replace"))
+            try:
+                return parse(decode_text(content, "replace"))
+            except TooManyRules:
+                break
         if content in (Unread.TOO_LARGE, Unread.UNREADABLE):
             break
     return None

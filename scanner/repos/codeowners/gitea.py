@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
+from scanner.repos.codeowners.expressions import Expressions
+
 _BEFORE_COMMENT = re.compile(r"(?:\\.|[^\\#])*+")
 _WORD = re.compile(r"(?:\\.|[^\\\s])++")
 # A backslash is Gitea's own escape first, so the expression `\.` is written `\\.`.
 _ESCAPE = re.compile(r"\\(.)")
 _OWNER = re.compile(r"\w[\w.-]*+(?:/[\w.-]++)?", re.ASCII)
 _CATCH_ALL = re.compile(r"\^?(?:\.[*+]|\(\.[*+]\))\$?")
-_MOST_BYTES_COMPILED = 64 << 20
 
 
 class _Rule(NamedTuple):
@@ -18,37 +19,22 @@ class _Rule(NamedTuple):
 
 
 class GiteaRules:
-    """RE2 has Go's syntax, and no expression can make it backtrack."""
-
     def __init__(self, text: str) -> None:
-        import re2  # type: ignore[import-untyped]
-
-        options = re2.Options()
-        options.log_errors, options.max_mem = False, _MOST_BYTES_COMPILED
-        self._patterns = re2.Set.SearchSet(options)
-        self._rules: list[_Rule] = []
-        for rule in filter(None, map(_rule, re.split("[\r\n]", text))):
-            try:
-                # With no group around it, as in Gitea: `a|b` starts with a, or ends with b.
-                self._patterns.Add(f"^{rule.pattern.removeprefix('!')}$")
-            except re2.error:
-                continue
-            self._rules.append(rule)
-        try:
-            self._patterns.Compile()
-        except re2.error:  # Like a file that is too large, it then names nobody.
-            self._rules = []
-        self._negated = {n for n, rule in enumerate(self._rules) if rule.pattern.startswith("!")}
+        rules = list(filter(None, map(_rule, re.split("[\r\n]", text))))
+        # With no group around it, as in Gitea: `a|b` starts with a, or ends with b.
+        self._expressions = Expressions([f"^{rule.pattern.removeprefix('!')}$" for rule in rules])
+        self._rules = {at: rules[at] for at in self._expressions.valid}
+        self._negated = {at for at, rule in self._rules.items() if rule.pattern.startswith("!")}
 
     def repo_owners(self) -> list[str]:
-        catch_alls = [rule for rule in self._rules if _CATCH_ALL.fullmatch(rule.pattern)]
-        return sorted({owner for rule in catch_alls or self._rules for owner in rule.owners})
+        rules = self._rules.values()
+        catch_alls = [rule for rule in rules if _CATCH_ALL.fullmatch(rule.pattern)]
+        return sorted({owner for rule in catch_alls or rules for owner in rule.owners})
 
     def owners_of(self, file_path: str) -> list[str] | None:
-        path = file_path.removeprefix("./").encode(errors="replace")
-        matched = self._patterns.Match(path) if self._rules else None
-        applying = self._negated.symmetric_difference(matched or ())
-        return sorted({owner for n in applying for owner in self._rules[n].owners}) or None
+        matched = self._expressions.matching(file_path.removeprefix("./"))
+        applying = self._negated.symmetric_difference(matched)
+        return sorted({owner for at in applying for owner in self._rules[at].owners}) or None
 
 
 def _rule(line: str) -> _Rule | None:

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from scanner.repos.codeowners.patterns import NO_MATCH, Pattern, PatternSet, parse_pattern
+from scanner.repos.codeowners.expressions import Expressions
+from scanner.repos.codeowners.patterns import Pattern, parse_github_pattern, subject
 
 _LINE = re.compile(r"\s*+(?P<pattern>(?:\\.|[^\s#])(?:\\.|\S)*+)(?P<owners>[^#]*+)")
 _OWNER = re.compile(r"@[\w-]++(?:/[\w.-]++)?|[\w.%+'-]++@[\w-]++(?:\.[\w-]++)++", re.ASCII)
@@ -19,18 +20,19 @@ class GitHubRules:
         self._rules = [rule for line in re.split("[\r\n]", text) if (rule := _parse_rule(line))]
         # A catch-all overrules every line above it.
         catch_alls = [n for n, rule in enumerate(self._rules) if rule.pattern.matches_everything]
-        self._fallback = catch_alls[-1] if catch_alls else NO_MATCH
-        self._patterns = PatternSet(rule.pattern for rule in self._rules[self._fallback + 1 :])
+        self._catch_all = self._rules[catch_alls[-1]] if catch_alls else None
+        self._later = self._rules[catch_alls[-1] + 1 :] if catch_alls else self._rules
+        self._expressions = Expressions([rule.pattern.expression for rule in self._later])
 
     def repo_owners(self) -> list[str]:
-        if self._fallback != NO_MATCH and self._rules[self._fallback].owners:
-            return list(self._rules[self._fallback].owners)
+        if self._catch_all and self._catch_all.owners:
+            return list(self._catch_all.owners)
         return sorted({owner for rule in self._rules for owner in rule.owners})
 
     def owners_of(self, file_path: str) -> list[str] | None:
-        later = self._patterns.last_match(file_path)
-        number = self._fallback if later == NO_MATCH else self._fallback + 1 + later
-        return None if number == NO_MATCH else list(self._rules[number].owners)
+        places = self._expressions.matching(subject(file_path))
+        rule = self._later[places[-1]] if places else self._catch_all
+        return list(rule.owners) if rule else None
 
 
 def _parse_rule(line: str) -> Rule | None:
@@ -38,7 +40,7 @@ def _parse_rule(line: str) -> Rule | None:
     match = _LINE.match(line)
     if match is None:
         return None
-    pattern = parse_pattern(match["pattern"])
+    pattern = parse_github_pattern(match["pattern"])
     owners = match["owners"].split()
     if pattern is None or not all(map(_OWNER.fullmatch, owners)):
         return None

@@ -1,10 +1,11 @@
 """GitLab's CODEOWNERS: in each section the last match wins, and the sections add up."""
 
 import re
-from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scanner.repos.codeowners.patterns import NO_MATCH, Pattern, PatternSet, parse_gitlab_pattern
+from scanner.repos.codeowners.expressions import Expressions
+from scanner.repos.codeowners.patterns import Pattern, parse_gitlab_pattern, subject
 
 # The section of the lines before any heading.
 _UNNAMED = "codeowners"
@@ -18,54 +19,49 @@ _OWNER = re.compile(
 
 
 class _Entry(NamedTuple):
+    section: str
     pattern: Pattern
     owners: list[str]
     excludes: bool
 
 
-class _Section:
-    def __init__(self, entries: list[_Entry]) -> None:
-        self._rules = [entry for entry in entries if not entry.excludes]
-        self._patterns = PatternSet(rule.pattern for rule in self._rules)
-        self._excluded = PatternSet(entry.pattern for entry in entries if entry.excludes)
-        self.named = {owner for rule in self._rules for owner in rule.owners}
-        catch_alls = [rule.owners for rule in self._rules if rule.pattern.matches_everything]
-        self.catch_all = catch_alls[-1] if catch_alls else []
-
-    def owners_of(self, file_path: str) -> list[str] | None:
-        number = self._patterns.last_match(file_path)
-        if number == NO_MATCH:
-            return None
-        is_excluded = self._excluded.last_match(file_path) != NO_MATCH
-        return [] if is_excluded else self._rules[number].owners
-
-
 class GitLabRules:
     def __init__(self, text: str) -> None:
-        sections: defaultdict[str, list[_Entry]] = defaultdict(list)
-        name, defaults = _UNNAMED, list[str]()
-        for line in map(str.strip, re.split("[\r\n]", text)):
-            if heading := _HEADING.fullmatch(line):
-                name, defaults = heading["name"].strip().lower(), _owners(heading["owners"] or "")
-            elif not line.startswith("#") and (entry := _entry(line, defaults)):
-                sections[name].append(entry)
-        self._sections = list(map(_Section, sections.values()))
+        self._entries = list(_entries(text))
+        self._expressions = Expressions([entry.pattern.expression for entry in self._entries])
 
     def repo_owners(self) -> list[str]:
-        catch_all = {owner for section in self._sections for owner in section.catch_all}
-        return sorted(catch_all or {owner for section in self._sections for owner in section.named})
+        rules = [entry for entry in self._entries if not entry.excludes]
+        catch_alls = _last_of_each_section(r for r in rules if r.pattern.matches_everything)
+        return _owners_in(catch_alls) or _owners_in(rules)
 
     def owners_of(self, file_path: str) -> list[str] | None:
-        answers = (section.owners_of(file_path) for section in self._sections)
-        matched = [owners for owners in answers if owners is not None]
-        return sorted({owner for owners in matched for owner in owners}) if matched else None
+        matched = [self._entries[at] for at in self._expressions.matching(subject(file_path))]
+        winners = _last_of_each_section(entry for entry in matched if not entry.excludes)
+        if not winners:
+            return None
+        excluded = {entry.section for entry in matched if entry.excludes}
+        return _owners_in(entry for entry in winners if entry.section not in excluded)
 
 
-def _entry(line: str, defaults: list[str]) -> _Entry | None:
-    match = _ENTRY.fullmatch(line)
-    if match is None or (pattern := parse_gitlab_pattern(match["pattern"])) is None:
-        return None
-    return _Entry(pattern, _owners(match["owners"]) or defaults, bool(match["excludes"]))
+def _last_of_each_section(entries: Iterable[_Entry]) -> list[_Entry]:
+    return list({entry.section: entry for entry in entries}.values())
+
+
+def _owners_in(entries: Iterable[_Entry]) -> list[str]:
+    return sorted({owner for entry in entries for owner in entry.owners})
+
+
+def _entries(text: str) -> Iterator[_Entry]:
+    section, defaults = _UNNAMED, list[str]()
+    for line in map(str.strip, re.split("[\r\n]", text)):
+        if heading := _HEADING.fullmatch(line):
+            section, defaults = heading["name"].strip().lower(), _owners(heading["owners"] or "")
+            continue
+        entry = None if line.startswith("#") else _ENTRY.fullmatch(line)
+        if entry and (pattern := parse_gitlab_pattern(entry["pattern"])):
+            owners = _owners(entry["owners"]) or defaults
+            yield _Entry(section, pattern, owners, bool(entry["excludes"]))
 
 
 def _owners(text: str) -> list[str]:

@@ -1,178 +1,88 @@
-"""Find the last CODEOWNERS pattern that matches a file, without trying each in turn.
-
-The patterns form a tree of path segments, which is walked once for each directory.
-"""
+"""Turn GitHub's and GitLab's CODEOWNERS patterns into regular expressions."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
-from functools import cached_property
 from typing import NamedTuple
 
-NO_MATCH = -1
-ANY_DEPTH = "**"
-
+_ANY_DEPTH = "**"
 _ESCAPE = re.compile(r"\\(.)")
+# Such as `[0-9]` or `[!a]`.
 _CLASS = re.compile(r"\[.[^\]]{0,99}+\]")
-_WILDCARD = re.compile(rf"[*?]|{_CLASS.pattern}")
-_KEY_LENGTH = 32
+# One part of a name: a class, a run of stars, or any other character.
+_PART = re.compile(rf"{_CLASS.pattern}|\*++|.")
+
+# What may follow the names that a pattern matched. In a `subject`, each name ends with a slash.
+_NOTHING, _SOMETHING, _ANYTHING = "$", "[^/]", ""
 
 
 class Pattern(NamedTuple):
-    segments: tuple[str, ...]
-    """From the repo root, each `**` or in `fnmatch`'s syntax."""
-    matches_file: bool
-    matches_directory: bool
-
-    @property
-    def matches_everything(self) -> bool:
-        return self.segments == (ANY_DEPTH, "*") and self.matches_file
+    expression: str
+    """It is matched against a file's `subject`."""
+    matches_everything: bool
 
 
-def parse_pattern(text: str) -> Pattern | None:
+def subject(file_path: str) -> str:
+    """End each name with a slash, so that `./live/main.tf` becomes `live/main.tf/`."""
+    return file_path.removeprefix("./") + "/"
+
+
+def parse_github_pattern(text: str) -> Pattern | None:
     """Give None for gitignore syntax that GitHub lacks: negation, ranges and a leading `\\#`."""
     unescaped = _ESCAPE.sub("", text)
     if text.startswith(("!", "\\#")) or any(char in unescaped for char in "[]\\"):
         return None
-    names = [name for name in _ESCAPE.sub(_literal, text).split("/") if name]
+    names = _names(text)
     if not names:
         return None
     if "/" not in text.rstrip("/"):
-        names.insert(0, ANY_DEPTH)
-    if names[-1] == ANY_DEPTH:
+        names.insert(0, _ANY_DEPTH)
+    if names[-1] == _ANY_DEPTH:
         names.append("*")
-    segments = _segments(names)
-    only_directories = text.endswith("/")
+    if text.endswith("/"):
+        return _pattern(names, _SOMETHING)
     # Unlike in gitignore, `docs/*` stops at the files directly in `docs`.
-    return Pattern(segments, not only_directories, only_directories or segments[-1] != "*")
+    return _pattern(names, _NOTHING if names[-1] == "*" else _ANYTHING)
 
 
 def parse_gitlab_pattern(text: str) -> Pattern | None:
     """Only a leading `/` anchors it, and only a trailing one makes it a directory's."""
     if any(char in _CLASS.sub("", _ESCAPE.sub("", text)) for char in "[\\"):
         return None
-    glob = _ESCAPE.sub(_literal, re.sub(r"(?<!\\)\[\^", "[!", text))
-    names = [name for name in glob.split("/") if name]
+    names = _names(re.sub(r"(?<!\\)\[\^", "[!", text))
     if not text.startswith("/"):
-        names.insert(0, ANY_DEPTH)
+        names.insert(0, _ANY_DEPTH)
     if text.endswith("/"):
-        names += [ANY_DEPTH, "*"]
-    elif names[-1] == ANY_DEPTH:  # It crosses directories only before a `/`.
+        names += [_ANY_DEPTH, "*"]
+    elif names[-1] == _ANY_DEPTH:  # It crosses directories only before a `/`.
         names[-1] = "*"
-    return Pattern(_segments(names), matches_file=True, matches_directory=False)
+    return _pattern(names, _NOTHING)
 
 
-def _segments(names: list[str]) -> tuple[str, ...]:
-    pairs = zip(names, ["", *names], strict=False)
-    return tuple(name for name, before in pairs if not name == before == ANY_DEPTH)
+def _names(text: str) -> list[str]:
+    """Split a pattern at its slashes. An escaped wildcard becomes a class: `\\*` is `[*]`."""
+    plain = _ESCAPE.sub(lambda found: f"[{found[1]}]" if found[1] in "*?[" else found[1], text)
+    return [name for name in plain.split("/") if name]
 
 
-def _literal(escape: re.Match[str]) -> str:
-    return f"[{escape[1]}]" if escape[1] in "*?[" else escape[1]
+def _pattern(names: list[str], followed_by: str) -> Pattern:
+    expression = f"^{''.join(map(_name_expression, names))}{followed_by}"
+    *directories, last = names
+    is_catch_all = set(directories) == {_ANY_DEPTH} and last == "*" and followed_by == _NOTHING
+    return Pattern(expression, is_catch_all)
 
 
-class _Node:
-    """The patterns that share their first `depth` segments. Children are made on first use."""
-
-    def __init__(self, depth: int, repeats: bool = False) -> None:
-        self.depth = depth
-        self.repeats = repeats
-        self.last_for_file = NO_MATCH
-        self.last_for_directory = NO_MATCH
-        self._longer: list[tuple[int, Pattern]] = []
-
-    def add(self, number: int, pattern: Pattern) -> None:
-        if len(pattern.segments) > self.depth:
-            self._longer.append((number, pattern))
-            return
-        if pattern.matches_file:
-            self.last_for_file = number
-        if pattern.matches_directory:
-            self.last_for_directory = number
-
-    @cached_property
-    def children(self) -> dict[str, "_Node"]:
-        children: dict[str, _Node] = {}
-        for number, pattern in self._longer:
-            segment = pattern.segments[self.depth]
-            if segment not in children:
-                children[segment] = _Node(self.depth + 1, repeats=segment == ANY_DEPTH)
-            children[segment].add(number, pattern)
-        return children
-
-    @cached_property
-    def _globs(self) -> dict[str, list[tuple[str, int]]]:
-        """Segments with wildcards, by a run of text that every name they match must hold.
-
-        Each comes with the length of its shortest match, so that a huge one is never compiled.
-        """
-        globs = defaultdict(list)
-        for segment in self.children:
-            runs = _WILDCARD.split(segment)
-            if len(runs) > 1 and segment != ANY_DEPTH:
-                shortest = len(_CLASS.sub("?", segment).replace("*", ""))
-                globs[max(runs, key=len)[-_KEY_LENGTH:]].append((segment, shortest))
-        return globs
-
-    @cached_property
-    def _key_lengths(self) -> set[int]:
-        return set(map(len, self._globs))
-
-    def step(self, name: str) -> Iterator["_Node"]:
-        if self.repeats:
-            yield self
-        if name in self.children and not _WILDCARD.search(name):
-            yield self.children[name]
-        if not self._globs:
-            return
-        runs = {name[at : at + size] for size in self._key_lengths for at in range(len(name))}
-        for run in runs:
-            for glob, shortest in self._globs.get(run, ()):
-                if shortest <= len(name) and fnmatchcase(name, glob):
-                    yield self.children[glob]
+def _name_expression(name: str) -> str:
+    if name == _ANY_DEPTH:
+        return "(?:[^/]*/)*"
+    return "".join(map(_part_expression, _PART.findall(name))) + "/"
 
 
-class _Position(NamedTuple):
-    """Where the patterns stand inside one directory."""
-
-    nodes: set[_Node]
-    last: int
-    """The last pattern that matched this directory or one above it."""
-
-
-class PatternSet:
-    def __init__(self, patterns: Iterable[Pattern]) -> None:
-        root = _Node(0)
-        for number, pattern in enumerate(patterns):
-            root.add(number, pattern)
-        self._positions = {"": _Position(_with_skips({root}), NO_MATCH)}
-
-    def last_match(self, file_path: str) -> int:
-        """Give the place of the last pattern that matches, or `NO_MATCH`."""
-        *directories, name = [name for name in file_path.split("/") if name != "."] or ["."]
-        path = ""
-        position = self._positions[path]
-        for directory in directories:
-            if not position.nodes:
-                return position.last
-            path = f"{path}/{directory}"
-            if path not in self._positions:
-                self._positions[path] = _enter(position, directory)
-            position = self._positions[path]
-        return max([position.last, *(node.last_for_file for node in _step(position, name))])
-
-
-def _enter(position: _Position, directory: str) -> _Position:
-    nodes = _step(position, directory)
-    last = max([position.last, *(node.last_for_directory for node in nodes)])
-    return _Position(_with_skips(nodes), last)
-
-
-def _step(position: _Position, name: str) -> set[_Node]:
-    return {reached for node in position.nodes for reached in node.step(name)}
-
-
-def _with_skips(nodes: set[_Node]) -> set[_Node]:
-    """`**` also matches no directory at all."""
-    return nodes | {node.children[ANY_DEPTH] for node in nodes if ANY_DEPTH in node.children}
+def _part_expression(part: str) -> str:
+    if part.startswith("*"):
+        return "[^/]*"
+    if part == "?":
+        return "[^/]"
+    if len(part) == 1:
+        return re.escape(part)
+    # Only a dash between two members makes a range.
+    members = re.sub(r"(?<=.)\\-(?=.)", "-", re.escape(part[1:-1].removeprefix("!")))
+    return f"[^{members}/]" if part.startswith("[!") else f"[{members}]"
