@@ -11,6 +11,7 @@ from scanner.facts.values import ProblemKind
 from scanner.lang import scope
 from scanner.lang.types import ANY
 from scanner.lang.values import Cause, Object, Unknown, Value, summary_of
+from scanner.terraform.addresses import without_templates
 
 Key = int | str | None
 Path = tuple[tuple[str, Key], ...]
@@ -154,7 +155,7 @@ def _escaped(key: str) -> str:
     """Spell a key as Terraform does in an address."""
     if not key.isprintable() or '"' in key or "\\" in key:
         key = "".join(map(_escaped_character, key))
-    return key.replace("${", "$${").replace("%{", "%%{")
+    return without_templates(key)
 
 
 def _escaped_character(character: str) -> str:
