@@ -15,6 +15,7 @@ from scanner.cli.options import (
     Format,
     ReplaceOption,
     VarFileOption,
+    VarOption,
     WorkspaceOption,
 )
 from scanner.cli.streams import print_warning
@@ -39,15 +40,7 @@ def expand(
         ),
     ] = Path(),
     var_file: VarFileOption = None,
-    var: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--var",
-            metavar="NAME=VALUE",
-            help="Set a variable. Repeatable. As in Terraform, the last --var or --var-file that "
-            "sets it wins.",
-        ),
-    ] = None,
+    var: VarOption = None,
     workspace: WorkspaceOption = None,
     env: Annotated[
         list[str] | None,

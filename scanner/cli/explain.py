@@ -7,8 +7,14 @@ from typing import Annotated
 
 import typer
 
-from scanner.cli.options import ConfigOption, FailOnOption, Format, SnapshotsOption
-from scanner.cli.who_uses import UsesFormat
+from scanner.cli.options import (
+    ConfigOption,
+    FailOnOption,
+    Format,
+    FormatOrCsv,
+    FormatOrCsvOption,
+    SnapshotsOption,
+)
 from scanner.errors import InputError
 
 
@@ -78,12 +84,7 @@ def explain(
         ),
     ] = False,
     fail_on: FailOnOption = None,
-    format: Annotated[
-        UsesFormat,
-        typer.Option(
-            "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
-        ),
-    ] = UsesFormat.TEXT,
+    format: FormatOrCsvOption = FormatOrCsv.TEXT,
     csv_list: Annotated[
         CsvList | None,
         typer.Option(
@@ -112,7 +113,7 @@ def explain(
     from scanner.workflows import explain as workflow
     from scanner.workflows.config_file import load_config
 
-    if csv_list and format is not UsesFormat.CSV:
+    if csv_list and format is not FormatOrCsv.CSV:
         raise InputError("--list chooses the rows of a CSV file. Add --format csv.")
     explanation, warnings = workflow.explain(
         targets or [],
@@ -126,7 +127,7 @@ def explain(
     for warning in warnings:
         print_warning(warning)
     shown = workflow.without_unreached(explanation) if hide_unreached else explanation
-    if format is UsesFormat.CSV:
+    if format is FormatOrCsv.CSV:
         name = csv_list or CsvList.FINDINGS
         if name is CsvList.FINDINGS and (left_out := left_out_of_csv(shown)):
             print_warning(left_out)

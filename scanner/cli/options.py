@@ -15,6 +15,13 @@ class Format(StrEnum):
     JSON = "json"
 
 
+class FormatOrCsv(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
+    CSV = "csv"
+
+
 class FailOn(StrEnum):
     """Its `value` is a finding's severity."""
 
@@ -81,6 +88,15 @@ ValuesOption = Annotated[
         "query and house rules use them.",
     ),
 ]
+VarOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--var",
+        metavar="NAME=VALUE",
+        help="Set a variable. Repeatable. As in Terraform, the last --var or --var-file that "
+        "sets it wins.",
+    ),
+]
 VarFileOption = Annotated[
     list[Path] | None,
     typer.Option(
@@ -108,6 +124,12 @@ SnapshotsOption = Annotated[
         metavar="DIR",
         help="The directory in which the releases and providers commands keep their "
         "snapshots. Default: meta/ in the first facts directory.",
+    ),
+]
+FormatOrCsvOption = Annotated[
+    FormatOrCsv,
+    typer.Option(
+        "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
     ),
 ]
 FormatOption = Annotated[

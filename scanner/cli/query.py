@@ -11,9 +11,10 @@ from scanner.cli.options import (
     ConfigOption,
     FactsOption,
     Format,
+    FormatOrCsv,
+    FormatOrCsvOption,
     SnapshotsOption,
 )
-from scanner.cli.who_uses import UsesFormat
 
 
 def query(
@@ -27,12 +28,7 @@ def query(
     ] = None,
     facts: FactsOption = DEFAULT_FACTS,
     everything: AllOption = False,
-    format: Annotated[
-        UsesFormat,
-        typer.Option(
-            "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
-        ),
-    ] = UsesFormat.TEXT,
+    format: FormatOrCsvOption = FormatOrCsv.TEXT,
     snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
@@ -58,9 +54,9 @@ def query(
         result, reach = workflow.query(
             sql, facts, load_config(config), snapshots=snapshots, on_duplicate=warn_of_duplicate
         )
-        width = get_terminal_size().columns if format is UsesFormat.TEXT else None
+        width = get_terminal_size().columns if format is FormatOrCsv.TEXT else None
         document = output.result_document(result, everything, width)
-    if format is UsesFormat.CSV:
+    if format is FormatOrCsv.CSV:
         sys.stdout.buffer.write(output.result_csv(result).encode())
     else:
         print_report(result, document, Format(format.value))

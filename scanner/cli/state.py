@@ -18,6 +18,7 @@ from scanner.cli.options import (
     FormatOption,
     ReplaceOption,
     VarFileOption,
+    VarOption,
     WorkspaceOption,
 )
 from scanner.cli.usage import options_in_order
@@ -56,15 +57,7 @@ def state(
         typer.Option("--env", metavar="NAME", help="The environment that the state belongs to."),
     ] = None,
     var_file: VarFileOption = None,
-    var: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--var",
-            metavar="NAME=VALUE",
-            help="Set a variable. Repeatable. As in Terraform, the last --var or --var-file that "
-            "sets it wins.",
-        ),
-    ] = None,
+    var: VarOption = None,
     workspace: WorkspaceOption = None,
     fetch: FetchOption = False,
     replace: ReplaceOption = None,

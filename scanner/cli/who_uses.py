@@ -12,6 +12,8 @@ from scanner.cli.options import (
     ConfigOption,
     FactsOption,
     Format,
+    FormatOrCsv,
+    FormatOrCsvOption,
     SnapshotsOption,
 )
 
@@ -21,13 +23,6 @@ class Kind(StrEnum):
     PROVIDER = "provider"
     RESOURCE = "resource"
     STATE = "state"
-
-
-class UsesFormat(StrEnum):
-    TEXT = "text"
-    MARKDOWN = "markdown"
-    JSON = "json"
-    CSV = "csv"
 
 
 def who_uses(
@@ -76,12 +71,7 @@ def who_uses(
         ),
     ] = None,
     everything: AllOption = False,
-    format: Annotated[
-        UsesFormat,
-        typer.Option(
-            "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
-        ),
-    ] = UsesFormat.TEXT,
+    format: FormatOrCsvOption = FormatOrCsv.TEXT,
     snapshots: SnapshotsOption = None,
     config: ConfigOption = None,
 ) -> None:
@@ -110,7 +100,7 @@ def who_uses(
         snapshots=snapshots,
         on_duplicate=warn_of_duplicate,
     )
-    if format is UsesFormat.CSV:
+    if format is FormatOrCsv.CSV:
         sys.stdout.buffer.write(uses_csv(usage).encode())
     else:
         print_report(usage, uses_document(usage, everything), Format(format.value))
