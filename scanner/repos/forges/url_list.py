@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scanner.config import Config
 from scanner.errors import InputError
-from scanner.files import read_input, repo_stem, to_utf8
+from scanner.files import read_input, repo_stem
 from scanner.repos.access import Access
 from scanner.repos.forges.forge import Forge
 from scanner.repos.forges.model import Listed, Listing
@@ -77,7 +77,7 @@ class UrlList(Forge):
 
 def _lines(path: Path) -> list[str]:
     try:
-        return re.split(r"\r\n?|\n", to_utf8(read_input(path)).decode())
+        return re.split(r"\r\n?|\n", read_input(path).decode())
     except UnicodeDecodeError:
         raise InputError(f"{path} is not text. Save it as UTF-8, with one URL a line.") from None
 
