@@ -72,7 +72,7 @@ def _counts(impact: ProviderImpact) -> Text:
 
 
 def _cause_of(hit: _Hit) -> tuple[str, ...]:
-    """All the constraints make one cause, whatever their text, and so do the locks."""
+    """Group all constraints as one cause, whatever their text, and all lock files as another."""
     each = hit.obstacle
     return "" if each.kind in _BLOCKERS else each.subject, each.message, each.fix
 

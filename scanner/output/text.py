@@ -20,7 +20,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def and_units(units: int) -> str:
-    """Give the end of a list of counts. An org without Terragrunt never hears of it."""
+    """Give the count of Terragrunt units to end a list with, or nothing if there are none."""
     return f", {plural(units, 'Terragrunt unit')}" if units else ""
 
 

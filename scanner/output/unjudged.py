@@ -47,7 +47,7 @@ def not_checked_blocks(
 
 
 def asks_for_releases(not_checked: Iterable[NotChecked]) -> bool:
-    """If so, a report need not say again that the latest versions are unknown."""
+    """Whether a line already asks for `tffacts releases`, so that a report need not repeat it."""
     return any(each.reason == NO_RELEASE_SNAPSHOT for each in not_checked)
 
 

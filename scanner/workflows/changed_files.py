@@ -34,14 +34,10 @@ class ChangedFiles:
     @cached_property
     def directories(self) -> set[str]:
         """Those that hold a changed file, at any depth."""
-        return (
-            {".", *(above for path in self._real for above in path_and_parents(path))}
-            if self._real
-            else set()
-        )
+        return {above for path in self._real for above in (".", *path_and_parents(path))}
 
     def behind(self, path: str) -> str | None:
-        """Give the change that reading a path meets: it, or a link or submodule on the way."""
+        """Give the changed path that affects reading `path`: itself, a link or a submodule."""
         return next(filter(None, map(self._real.get, path_and_parents(path))), None)
 
     def among(self, paths: Iterable[str]) -> set[str]:

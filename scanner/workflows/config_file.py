@@ -37,7 +37,8 @@ def load_config(path: Path | None) -> Config:
 def read_config(data: bytes, name: str, trusted: bool) -> Config:
     config = parse_config(data, name, trusted)
     if config.rules or config.findings != FindingsConfig():
-        from scanner.analysis.findings.rules import RULE_NAMES  # Most commands run no rule.
+        # Imported here, since most commands run no rule.
+        from scanner.analysis.findings.rules import RULE_NAMES
 
         names = [*RULE_NAMES, *(rule.name for rule in config.rules)]
         problems = (*name_clashes(config.rules, RULE_NAMES), *config.findings.unknown_rules(names))

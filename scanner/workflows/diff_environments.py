@@ -10,7 +10,11 @@ Paired = tuple[str | None, Side | None, Side | None]
 
 
 def sides_of(expander: Expander, directory: str | None) -> ByName:
-    """Beside files that only look like environments, terraform.tfvars may be run by itself."""
+    """Give a root in each of its environments, by name.
+
+    If the environments were only guessed from file names and the root has a terraform.tfvars, it
+    may also be run with no environment. That run is named None.
+    """
     if directory is None:
         return {}
     environments = expander.environments.of(directory)
@@ -22,7 +26,11 @@ def sides_of(expander: Expander, directory: str | None) -> ByName:
 
 
 def paired(olds: ByName, news: ByName) -> list[Paired] | None:
-    """Pair by name, then by state. Give None if one run becomes several, or several one."""
+    """Pair old environments with new ones by name, and then by their state.
+
+    Give None if a root with no environments gains several, or the reverse: there is then no telling
+    which of them has the state.
+    """
     gone = {name: side for name, side in olds.items() if name not in news}
     come = {name: side for name, side in news.items() if name not in olds}
     pairs: list[Paired] = [(name, olds[name], news[name]) for name in olds if name in news]
@@ -32,8 +40,8 @@ def paired(olds: ByName, news: ByName) -> list[Paired] | None:
         [was], [(name, now)] = olds.values(), news.items()
         return [(name, was, now)]
     for name, side in come.items():
-        twins = [old for old, was in gone.items() if _have_one_state(was, side)]
-        pairs.append((name, gone.pop(twins[0]) if len(twins) == 1 else None, side))
+        same_state = [old for old, was in gone.items() if _have_one_state(was, side)]
+        pairs.append((name, gone.pop(same_state[0]) if len(same_state) == 1 else None, side))
     pairs += [(name, side, None) for name, side in gone.items()]
     # A run with no environment that comes or goes beside others was only a guess.
     has_names = any(name is not None for name, _, _ in pairs)

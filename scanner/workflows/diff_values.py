@@ -86,7 +86,7 @@ class _Values:
 
     @property
     def unread(self) -> list[str]:
-        """Ask once every root has been evaluated."""
+        """Give the changed files that no root read. Call it after every root is evaluated."""
         return sorted(self._changed.paths - self._read)
 
     def evaluate(self, pair: RootPair, is_unit: bool) -> Sequence[Sides] | None:

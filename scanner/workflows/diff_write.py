@@ -30,7 +30,7 @@ class WriteOutcome(NamedTuple):
 def diff_and_write(
     request: Request, on_fetch: OnProgress = lambda done, total: None
 ) -> WriteOutcome:
-    """The blocks are those of the part under `path`. The proof is for the whole repo."""
+    """Write the blocks for the roots under `path`, and check them against the whole repo."""
     diff, repo = diff_repo(request, on_fetch)
     files = BlockFiles(repo)
     beside, content = cache(files.beside), cache(files.content)

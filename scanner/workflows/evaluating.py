@@ -51,14 +51,18 @@ class Side(NamedTuple):
 def as_data(
     sides: Sequence[tuple[Side, Results] | None], secrets: Secrets
 ) -> list[EvaluatedRoot | None]:
-    """Take one side, or the old and the new. The new one has kept ignored values by address."""
+    """Turn one expansion, or an old and a new one, into the records that are compared.
+
+    The new one has assumed that `ignore_changes` keeps the old values at the same address. Its
+    `again` expands it anew once the moves are known.
+    """
     names = {side.directory for side, _ in filter(None, sides)}
-    taught = [each and Comparable(each[1], secrets, names) for each in sides]
+    converted = [each and Comparable(each[1], secrets, names) for each in sides]
     old, new = sides[0], sides[-1]
-    if len(sides) == 1 or not (old and new and taught[0] and taught[1]):
+    if len(sides) == 1 or not (old and new and converted[0] and converted[1]):
         return [
             _root(side[0], each, {}) if side and each else None
-            for side, each in zip(sides, taught, strict=True)
+            for side, each in zip(sides, converted, strict=True)
         ]
     before = {each.address: each.arguments for each in old[1].instances}
 
@@ -69,7 +73,10 @@ def as_data(
 
     ignoring = (each.address for each in new[1].instances if ignored_paths(each.resource))
     in_place = {address: address for address in ignoring if address in before}
-    return [_root(old[0], taught[0], {}), _root(new[0], taught[1], in_place)._replace(again=again)]
+    return [
+        _root(old[0], converted[0], {}),
+        _root(new[0], converted[1], in_place)._replace(again=again),
+    ]
 
 
 def _root(side: Side, comparable: Comparable, kept_from: Mapping[str, str]) -> EvaluatedRoot:

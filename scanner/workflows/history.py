@@ -27,7 +27,7 @@ class Recorded(NamedTuple):
 
 
 class HistoryFile:
-    """Watches the facts go by for their dates, and then records the report made of them."""
+    """Notes the date of each repo's facts as they are read, and then records their report."""
 
     def __init__(self, path: Path, facts: Sequence[Path]) -> None:
         if os.path.exists(path) and not os.path.isfile(path):

@@ -22,7 +22,7 @@ from scanner.workflows.views import read_views
 def query(
     sql: str, facts: Path, config: Config, *, snapshots: Path | None, on_duplicate: OnDuplicate
 ) -> tuple[QueryResult, Reach | None]:
-    """The reach comes only with a result that depends on what was expanded."""
+    """Run a query. Say how much was expanded only if the result depends on that."""
     require("duckdb", extra="query")  # Before the time goes into reading facts.
     named = tables_named([sql])
     known = load_snapshots([facts], snapshots, with_providers=bool(named & {"findings", "metrics"}))

@@ -30,7 +30,7 @@ def reachable(old: Version, new: Version, changed: ChangedFiles) -> set[str]:
 
 
 def _other_files(view: RepoView, changed: ChangedFiles) -> list[str]:
-    """Give those that are not the code of a module on this side. Deleted code is among them."""
+    """Give the changed files that are not a module's code on this side, deleted code included."""
     return [
         path
         for path in changed.spellings

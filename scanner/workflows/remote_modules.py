@@ -54,7 +54,7 @@ class RemoteModules:
         """For each source on localterraform.com, the hosts of the roots that have called it."""
 
     def anew(self) -> "RemoteModules":
-        """Give one that shares the modules of this one, and has not been asked for any."""
+        """Give a copy that shares the fetched modules, but has not yet been asked for any."""
         other = copy.copy(self)
         other.downloads, other._sources = self.downloads, {}
         return other
@@ -82,9 +82,9 @@ class RemoteModules:
             self.rehearse(partial(ask_for_modules, roots, self._finder_of_root), on_progress)
 
     def rehearse(self, work: Callable[[], T], on_progress: OnProgress) -> T:
-        """Repeat the work, fetching side by side what it lacked, until it lacks nothing.
+        """Run the work, fetch the modules that it lacked in parallel, and repeat until done.
 
-        The work must keep nothing from one time to the next.
+        The work must keep nothing from one run to the next.
         """
         while True:
             wanted: dict[Download, None] = {}
@@ -123,7 +123,7 @@ class RemoteModules:
         return request if is_replaced else request._replace(source=on_host(source, host))
 
     def source_of(self, request: Request) -> Fetched | Missing | PackageSource:
-        """Give what a call's text settles alone: a replacement, or what to download."""
+        """Give what the call alone decides: a replacement directory, or what to download."""
         key = request.source, request.version
         if key not in self._sources:
             found = self._replacements.find(request.source) or self._package(*key)

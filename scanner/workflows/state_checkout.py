@@ -101,7 +101,7 @@ def _open_root(request: Request, config: Config, remote: RemoteModules) -> tuple
 
 
 def _selected_workspace(given: Path, located: Path) -> str | None:
-    """A working directory's state shows its workspace, if it lies where it does by default."""
+    """Tell the workspace from a state file's path, if the file is in its default place."""
     if located == given / _STATE:
         return "default"
     return located.parent.name if located.parent.parent == given / f"{_STATE}.d" else None

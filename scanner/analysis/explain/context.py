@@ -21,7 +21,7 @@ from scanner.terraform.state_identity import reads
 
 
 class Neighbourhood:
-    """What bears on the repos being explained. Each of `others` is read once and let go."""
+    """What other repos add to an explanation. Each of `others` is read once, and not kept."""
 
     def __init__(
         self,

@@ -46,7 +46,8 @@ def by_cause(calls: Iterable[CallImpact]) -> list[tuple[ImpactCause, list[Hit]]]
             own[cause] = earlier._replace(objects=earlier.objects + hit.objects) if earlier else hit
         for cause, hit in own.items():
             groups[cause].append(hit)
-    return sorted(groups.items(), key=lambda g: (VERDICTS.index(g[0].verdict), -len(g[1])))
+    causes = sorted(groups, key=lambda cause: (VERDICTS.index(cause.verdict), -len(groups[cause])))
+    return [(cause, groups[cause]) for cause in causes]
 
 
 def by_team(hits: Iterable[Hit]) -> list[tuple[str, list[Hit]]]:
@@ -69,7 +70,7 @@ def _causes(call: CallImpact) -> Iterator[tuple[ImpactCause, Hit]]:
 
 
 def _of_problem(problem: NewProblem) -> ImpactCause:
-    """Callers give their calls all sorts of names."""
+    """Leave the call's name out of the message, so that the same problem in many callers groups."""
     message = _CALL.sub("the module", problem.message)
     return ImpactCause("breaks", "", "", f"{message[:1].upper()}{message[1:]}", problem.fix)
 

@@ -1,5 +1,4 @@
-"""The versions of Terraform and of providers that a module's new version asks for, against those
-that its caller allows."""
+"""Find where a module's new version needs a Terraform or a provider that its caller rules out."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

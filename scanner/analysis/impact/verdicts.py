@@ -71,7 +71,7 @@ def judged(site: CallSite, found: Iterable[Change]) -> CallImpact:
 
 
 def _at_call(change: Change, site: CallSite) -> Change:
-    """A place inside the module is no place in the caller's repo."""
+    """Report a change inside the module at the call, since its files are not in this repo."""
     change = replace(change, environment=site.environment)
     if change.paste_in:
         change = replace(change, paste_in=_WORKING_COPY.sub("", change.paste_in))

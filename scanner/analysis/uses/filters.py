@@ -31,12 +31,12 @@ class Filters(NamedTuple):
         """Give the uses that pass, and how many were left out as undecided."""
         passed, undecided = [], 0
         for use, allowed in candidates:
-            verdicts = (self._is_inside(use), self._is_behind(use))
-            if False in verdicts:
+            is_inside, is_behind = self._is_inside(use), self._is_behind(use)
+            if is_inside is False or is_behind is False:
                 continue
-            if None not in verdicts:
+            if is_inside and is_behind:
                 passed.append(use)
-            elif self.constraint is None or allowed is None or verdicts[1] is None:
+            elif self.constraint is None or allowed is None or is_behind is None:
                 undecided += 1
             elif satisfiable([allowed, self.constraint]):
                 if _implies(allowed, self.constraint):

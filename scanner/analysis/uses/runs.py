@@ -1,4 +1,4 @@
-"""What a module call comes to when its roots are run: environments, instances, or nothing."""
+"""What a module call gives when its roots are expanded: its environments and instances."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -33,17 +33,17 @@ class CallRuns:
         if not runs:
             return Runs(is_off)
         live = [run for run in runs if run.call.copies != 0]
-        blind = [] if is_off else self._blind_runs(module.path)
-        environments = {run.environment for run in live} | {root.environment for root in blind}
+        unfinished = [] if is_off else self._unfinished_runs(module.path)
+        environments = {run.environment for run in live} | {root.environment for root in unfinished}
         return Runs(
-            disabled=is_off or (not live and not blind and all(run.is_sure for run in runs)),
+            disabled=is_off or (not live and not unfinished and all(run.is_sure for run in runs)),
             environments=sorted(filter(None, environments)),
             instances=sum(run.call.instances for run in runs),
-            instances_undecided=sum(run.call.undecided for run in runs) + len(blind),
+            instances_undecided=sum(run.call.undecided for run in runs) + len(unfinished),
         )
 
-    def _blind_runs(self, directory: str) -> list[StoredRoot]:
-        """Give the runs that stopped on their way to a directory, and so miss some of its calls."""
+    def _unfinished_runs(self, directory: str) -> list[StoredRoot]:
+        """Give the runs whose expansion stopped before this directory, and so missed its calls."""
         if not self._stopped_at:
             return []
         above = self._repo.spread([directory])
@@ -51,7 +51,7 @@ class CallRuns:
 
     @cached_property
     def _stopped_at(self) -> dict[str, list[StoredRoot]]:
-        """The runs that may make copies of a directory which they could not look into."""
+        """By directory, the runs that may call it but could not expand it."""
         targets = {
             (module.path, call.name): call.address
             for module, call in self._repo.calls()

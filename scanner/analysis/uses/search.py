@@ -42,7 +42,7 @@ class _Matches:
 def find_uses(
     repos: Iterable[RepoView], query: Query, kind: UseKind | None, filters: Filters
 ) -> Usage:
-    """Read each repo once and let it go."""
+    """Find the uses of what a query names. No repo stays in memory once it is searched."""
     found, states = _search(repos, query, _kinds_to_search(kind, filters))
     counts = {each: count for each, matches in found.items() if (count := len(matches.meant))}
     if not counts:

@@ -38,7 +38,7 @@ def csv_list_text(explanation: Explanation, name: str, *, with_accepted: bool) -
 
 
 def left_out_of_csv(explanation: Explanation) -> str | None:
-    """A file with no rows for a rule would pass for a clean result."""
+    """Warn of what the CSV omits. A rule that did not run has no rows, and would look clean."""
     rules = sorted({each.rule for repo in explanation.repos for each in repo.not_checked})
     if not rules:
         return None

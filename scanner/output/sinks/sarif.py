@@ -72,7 +72,7 @@ def warnings(report: OrgReport) -> Iterator[str]:
 
 
 def wrote(stem: str, content: bytes) -> bool:
-    """A copy under another name is its maker's."""
+    """Whether tffacts wrote this file. A copy under another name belongs to whoever made it."""
     [run] = msgspec.json.decode(content, type=_StoredLog).runs
     is_ours = run.tool.get("driver", {}).get("name") == "tffacts"
     return is_ours and stem in stems(str(run.properties.get("repo")))

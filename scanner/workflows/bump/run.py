@@ -193,7 +193,7 @@ class _Job:
         return kept
 
     def _checked(self, repo: Repo, pins: list[Pin]) -> list[_Planned]:
-        """A refused file makes room for the next, or it would stall every wave."""
+        """A refused file doesn't count towards the limit, or it would block every later run."""
         passed: set[Edit] = set()
         while True:
             wave, calls = _first(pins, self._room)

@@ -42,7 +42,7 @@ class _Old(NamedTuple):
 
 
 class CallJudge:
-    """Each call is switched alone, so its verdict holds whether or not the others follow."""
+    """Gives the new version to one call at a time, so no verdict depends on the other calls."""
 
     def __init__(self, repo: RepoView, code: Package, board: Switchboard, config: Config) -> None:
         self._repo, self._board, self._config = repo, board, config
@@ -101,7 +101,7 @@ class CallJudge:
         return judged(site, changes or [output_change(root, each, site.place) for each in outputs])
 
     def _why_unknown(self, met: Met) -> str:
-        """Two sides that lack the module would look the same."""
+        """Say why a call can't be judged. Without its module, both sides would look unchanged."""
         sides = {"present": met.found, "new": self._board.find_new(met.request)}
         for name, found in sides.items():
             located = found if isinstance(found, Missing) else locate(found, met.request.key)
@@ -184,7 +184,10 @@ def _compared(old: _Old, new: Side, key: Key | None) -> tuple[Sides, Results]:
 
 
 def _as_editable(root: EvaluatedRoot, key: Key, results: Results) -> EvaluatedRoot:
-    """Let fixes go into the new version, as if it were in the repo. Not into what it calls."""
+    """Treat the new version as part of the repo, so that fixes can be suggested for it.
+
+    The remote modules that it calls stay remote.
+    """
     top = tuple(f"module.{name}" for name in key)
     inner = [f"{address}." for address in results.calls if address.count("module.") > len(key)]
 

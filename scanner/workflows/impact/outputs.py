@@ -16,7 +16,7 @@ _OUTPUT = "output."
 
 
 class OutputWatcher(Expander):
-    """It has each output compared as a setting is, so that a moved object's `id` is no change."""
+    """Compares outputs as provider settings are compared, so a moved object's `id` is no change."""
 
     def expand(
         self,

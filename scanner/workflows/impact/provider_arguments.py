@@ -35,7 +35,7 @@ class _Setting(NamedTuple):
 def argument_mismatches(
     block: Block, shape: Shape, path: str, meta: Collection[str] = (), *, is_complete: bool = True
 ) -> Iterator[Mismatch]:
-    """Unless it `is_complete`, a block need not set what is required."""
+    """Check a block's arguments. A missing required one counts only if it `is_complete`."""
     settings: dict[str, _Setting] = {}
     layers = block.layers if isinstance(block, Overridden) else [block]
     in_base: set[str] = set()

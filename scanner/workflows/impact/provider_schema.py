@@ -57,7 +57,7 @@ class NewSchema:
         self.configuration = self.shape(schema.configuration)
 
     def shape(self, index: int | None) -> Shape | None:
-        """A snapshot of release 0.1.0 has none."""
+        """Give a block's members, unless the snapshot lacks them, as one of release 0.1.0 does."""
         return None if index is None else self._table[index]
 
 

@@ -20,7 +20,7 @@ class Met(NamedTuple):
 
 
 class Switchboard:
-    """It stands between an `Expander` and the remote modules."""
+    """Answers an `Expander`'s requests for remote modules, and can swap one call's version."""
 
     def __init__(self, module: NamedModule, remote: RemoteModules, find_new: FindRemote) -> None:
         self.module, self._remote, self.find_new = module, remote, find_new

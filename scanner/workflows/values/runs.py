@@ -28,7 +28,7 @@ def add_root(writer: ValuesWriter, expander: Expander, root: Module) -> None:
 
 
 def _with_own_call(stored: StoredRoot, unit: Module) -> StoredRoot:
-    """Facts hold a unit's `source` as a call, and all of the unit is under it."""
+    """Count a unit's instances under its `source`, which the facts record as a module call."""
     instances, undecided = sum(stored.types.values()), len(stored.undecided)
     own = [StoredCall(unit.path, call.name, 1, instances, undecided) for call in unit.module_calls]
     return replace(stored, calls=[*own, *stored.calls])
