@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.lang.oracle.ours import our_verdict
+from tests.lang.oracle.ours import as_in_a_table, our_verdict
 
 CASES = [
     line.split("  =>  ")
@@ -18,9 +18,7 @@ CASES = [
 
 @pytest.mark.parametrize(("expression", "expected"), CASES, ids=[text for text, _ in CASES])
 def test_agrees_with_terraform(expression, expected):
-    verdict = our_verdict(expression)
-    is_error = verdict.value is None and not verdict.crashed
-    assert ("error" if is_error else str(verdict)) == expected
+    assert as_in_a_table(expression) == expected
 
 
 @pytest.mark.parametrize(

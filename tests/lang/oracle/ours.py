@@ -25,6 +25,13 @@ from tests.lang.oracle.verdicts import Part, Verdict
 _MARKS = {None: 0, "sensitive": v.SENSITIVE, "ephemeral": v.EPHEMERAL}
 
 
+def as_in_a_table(expression):
+    """Give our verdict as the tables of recorded cases spell Terraform's."""
+    verdict = our_verdict(expression)
+    is_error = verdict.value is None and not verdict.crashed
+    return "error" if is_error else str(verdict)
+
+
 def our_verdict(text):
     try:
         scope = Scope(_Prelude(Budget(), BUILT_IN, _Files()))
