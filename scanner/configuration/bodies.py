@@ -57,7 +57,9 @@ class Expression:
 
     def constant_node(self) -> Node:
         """Parse it where nothing can be referred to, so that a string in JSON is only a string."""
-        return _tree_of(self.block, self.name, has_templates=False)
+        if isinstance(self.block, JsonBlock):
+            return _tree_of(self.block, self.name, has_templates=False)
+        return (self._parsed or self._parse()).node
 
     def _parse(self) -> _Parsed:
         block = self.block

@@ -33,33 +33,16 @@ _MAX_DEPTH = 40
 FUNCTIONS = dict(BUILT_IN)
 
 
-class Allowance(Budget):
-    """The budget of one module or unit in a scan, which has thousands of them to get through."""
-
-    def __init__(self, for_one: int = 50_000, for_all: int = 100_000) -> None:
-        super().__init__(for_one, for_all)
-        self.depth = 0
-        """How many arguments are being evaluated, each for the one before."""
-        self._whole = for_all
-
-    def renew(self) -> None:
-        """Start afresh for the next unit of a stack file."""
-        self._left_for_all = self._whole
-        self.start_one()
-
-
 class Constants(Environment):
     """`setters` has the `locals` block that sets each name. Any other name is unknown."""
-
-    budget: Allowance
 
     def __init__(
         self,
         setters: Mapping[str, Block],
-        budget: Allowance | None = None,
+        budget: Budget | None = None,
         functions: Mapping[str, Function] = FUNCTIONS,
     ) -> None:
-        super().__init__(budget or Allowance(), functions)
+        super().__init__(budget or Budget.for_scan(), functions)
         self._setters = setters
         self._values: dict[tuple[Block, str], Value] = {}
 

@@ -12,7 +12,7 @@ from scanner.terraform.file_names import is_override
 
 _LABEL_HELP = ("no label", "one label: its name", "two labels: its type and its name")
 # Labels joined by this sort as a tuple of them would, and several times as fast.
-_JOINER = "\0"
+_LABEL_SEPARATOR = "\0"
 
 
 class Declarations:
@@ -56,7 +56,7 @@ class Declarations:
             if LABEL_COUNTS.get(type) != len(labels):
                 self._is_well_formed(block)
             elif labels:
-                key = _key(block) if type == "provider" else _JOINER.join(labels)
+                key = _key(block) if type == "provider" else _LABEL_SEPARATOR.join(labels)
                 if (first := self._named[type].setdefault(key, block)) is not block:
                     self._repeated(block, block.line, _called(type, key), first)
                 elif type == "module" and "source" not in block.arguments:
@@ -109,7 +109,7 @@ class Declarations:
         if base is not None:
             declared[key] = merged = base if isinstance(base, Overridden) else Overridden(base)
             merged.lay(block)
-        elif block.type == "provider" and _JOINER not in key:
+        elif block.type == "provider" and _LABEL_SEPARATOR not in key:
             declared[key] = block  # A default provider configuration always exists, if only empty.
         else:
             self._has_no_base(block, _called(block.type, key))
@@ -120,11 +120,13 @@ class Declarations:
 
 
 def _key(block: Block) -> str:
-    key = _JOINER.join(block.labels)
+    key = _LABEL_SEPARATOR.join(block.labels)
     if block.type == "provider" and (alias := block.value("alias")):
-        return key + _JOINER + (alias if isinstance(alias, str) else block.text_of("alias"))
+        return (
+            key + _LABEL_SEPARATOR + (alias if isinstance(alias, str) else block.text_of("alias"))
+        )
     return key
 
 
 def _called(type: str, key: str) -> str:
-    return f"{type} {key.replace(_JOINER, '.')}"
+    return f"{type} {key.replace(_LABEL_SEPARATOR, '.')}"

@@ -10,9 +10,11 @@ from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.nodes import Group, Literal, Node, ObjectOf
 from scanner.hcl.reader.json_syntax import JsonBlock, read_json
 from scanner.hcl.reader.native import NativeBlock, read_native
-from scanner.terraform.bumping import HOLE
+from scanner.secrets.placeholders import UNKNOWN_TEXT
 
+# Such as `${var.a}` or `${merge({}, var.b)}`.
 _INTERPOLATION = re.compile(r"\$\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}")
+# Such as `"a \"b\""`.
 _STRING = re.compile(r'"(?:[^"\n\\]|\\.)*+"')
 # Go writes `~>` in JSON as `~\u003e`.
 _CHARACTER = re.compile(r"\\u00[2-7][0-9a-fA-F]|\\/|\\\\|.")
@@ -42,12 +44,12 @@ class Expression(NamedTuple):
 
     @property
     def string(self) -> str | None:
-        """What stands between its quotes, with a `HOLE` for each interpolated character."""
+        """What stands between its quotes, with `UNKNOWN_TEXT` for each interpolated character."""
         units = self._units()
         return None if units is None else "".join(map(_unescaped, units))
 
     def _units(self) -> list[str] | None:
-        holed = _INTERPOLATION.sub(lambda found: HOLE * len(found[0]), self.text)
+        holed = _INTERPOLATION.sub(lambda found: UNKNOWN_TEXT * len(found[0]), self.text)
         is_plain = _STRING.fullmatch(holed) and "%{" not in holed and "${" not in holed
         return _CHARACTER.findall(holed[1:-1]) if is_plain else None
 

@@ -22,6 +22,7 @@ In JSON it is a string, which `json_part` names.
 """
 _Reading = dict[Part, object]
 
+# Such as `"a \"b\""`.
 _JSON_STRING = re.compile(r'("(?:[^"\\]|\\.)*+")')
 
 

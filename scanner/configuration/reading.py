@@ -1,6 +1,5 @@
 """Turn one configuration file's bytes into top-level blocks."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -51,17 +50,25 @@ class ConfigFile(Struct, gc=False):
 
 def read_file(path: str, content: bytes | Unread, diagnostics: Diagnostics) -> ConfigFile | None:
     """Syntax errors stay in the file's `source`: JSON finds more of them as it is walked."""
+    if (text := text_of_file(path, content, diagnostics)) is None:
+        return None
+    file = _read_text(path, text, diagnostics)
+    if "\N{REPLACEMENT CHARACTER}" in text and isinstance(content, bytes):
+        from scanner.configuration.bad_bytes import report_bad_bytes
+
+        report_bad_bytes(file.source, file.blocks, content, diagnostics)
+    return file
+
+
+def text_of_file(path: str, content: bytes | Unread, diagnostics: Diagnostics) -> str | None:
+    """Give None for a file that has no text to read, and say why."""
     if isinstance(content, Unread):
         diagnostics.add(*_UNREAD[content], path)
         return None
-    if 0 in content[:4] and (encoding := wide_encoding(content)):
+    if encoding := wide_encoding(content):
         diagnostics.add("error", f"File is {encoding}, not UTF-8", "Save it as UTF-8.", path, 1)
         return None
-    try:
-        return _read_text(path, content.decode(), diagnostics)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        return _read_misencoded(path, content, line, diagnostics)
+    return content.decode(errors="replace")
 
 
 def _read_text(path: str, text: str, diagnostics: Diagnostics) -> ConfigFile:
@@ -78,16 +85,3 @@ def _read_text(path: str, text: str, diagnostics: Diagnostics) -> ConfigFile:
         line = body.line_of(next(iter(body.arguments)))
         diagnostics.add("warning", "Argument outside any block", cure, path, line)
     return ConfigFile(source, body.children)
-
-
-def _read_misencoded(path: str, content: bytes, line: int, diagnostics: Diagnostics) -> ConfigFile:
-    """Read what can be read. Terraform accepts stray bytes in comments, and only there."""
-    text = content.decode(errors="surrogateescape")
-    # A lone CR has the same standing, so it tells whether all of them are in comments.
-    probe = _read_text(path, re.sub("[\udc80-\udcff]+", "\r\r", text), Diagnostics())
-    file = _read_text(path, content.decode(errors="replace"), diagnostics)
-    severity: Literal["error", "warning"] = "error" if probe.source.problems else "warning"
-    encoding = wide_encoding(content) or ("binary" if b"\0" in content else "Latin-1 or the like")
-    diagnostics.add(severity, f"File is {encoding}, not UTF-8", "Save it as UTF-8.", path, line)
-    file.source.problems.clear()
-    return file

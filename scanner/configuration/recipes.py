@@ -42,6 +42,7 @@ FOLDERS = ("env", "envs", "environments", "vars", "tfvars")
 
 _MAX_CONFIG_BYTES = 256 << 10
 _VARS_NAME = "(vars in the config)"
+# Such as `common`, `prod-secrets` or `example_eu`.
 _NO_ENVIRONMENT = re.compile(
     r"\A(?:common|shared|globals?|terraform)\Z"
     r"|(?<![a-z])(?:example|sample|template|backend|secret|credential)s?(?![a-z])",

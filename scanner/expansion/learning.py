@@ -30,7 +30,10 @@ class Learner:
     def learn(self, name: str, value: Value) -> None:
         if isinstance(value, (bool, Unknown, Null)):
             return
-        if data := self._new_data(value, _NAMED if is_credential(name) else _PLAIN):
+        if type(value) is str and len(value) <= _LONG_TEXT:
+            if value:
+                self._secrets.learn(name, value)
+        elif data := self._new_data(value, _NAMED if is_credential(name) else _PLAIN):
             self._secrets.learn(name, data)
 
     def follow(self, changes: Changes) -> None:

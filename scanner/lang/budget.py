@@ -15,8 +15,20 @@ _SHARES_OF_RESERVE = 200
 
 class Budget:
     def __init__(self, for_one: int = STEPS_FOR_ONE, for_all: int = STEPS_FOR_ALL) -> None:
-        self._for_one, self._left_for_all = for_one, for_all
-        self._left = for_one
+        self._for_one, self._for_all = for_one, for_all
+        self._left, self._left_for_all = for_one, for_all
+        self.depth = 0
+        """How many values are under way, each for the one before, if the evaluator counts them."""
+
+    @classmethod
+    def for_scan(cls) -> "Budget":
+        """Give that of one module or unit in a scan, which has thousands of them to get through."""
+        return cls(for_one=50_000, for_all=100_000)
+
+    def renew(self) -> None:
+        """Start afresh, as for the next unit of a stack file."""
+        self._left_for_all = self._for_all
+        self.start_one()
 
     def spend(self, steps: int) -> None:
         """Call this before the work is done, or the value is built."""

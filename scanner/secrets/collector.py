@@ -20,7 +20,9 @@ from scanner.secrets.texts import is_placeholder, is_setting
 from scanner.secrets.verdicts import LONGEST_SHORT, evidence_in, is_plain
 
 # The keys of a sensitive object are mostly attribute names, which occur everywhere.
+# This matches `AKIA4EXAMPLE`, and not `ipv4_address`.
 _GENERATED_KEY = re.compile(r"(?![a-z0-9]{1,12}(?:_[a-z0-9]{1,12})+$)(?=\D*+\d).{10}", re.DOTALL)
+# The `abc` of `{"key": "abc"}`.
 _JSON_VALUE = re.compile(r'(?<!\\)"([^"\\\s,:]++)"\s*+[,}\]]')
 _LONG_PART = re.compile(r"\S{16,}")
 

@@ -13,7 +13,9 @@ from scanner.secrets.outlines import nested_values
 from scanner.secrets.shapes import looks_generated, looks_like_password
 from scanner.secrets.texts import is_placeholder
 
+# Such as `"a b"`, or SQL Server's `N'a b'`.
 _QUOTED = r"""N?"([^"\n]{1,512}+)"|N?'([^'\n]{1,512}+)'"""
+# The same, or a bare word.
 _ARGUMENT = rf"""(?:{_QUOTED}|([^\s"';|&<>)\0]{{1,512}}+))"""
 _CONTINUED = re.compile(r"\\\r?\n")
 _WORD = re.compile(r"""[^\s"'`,;=(){}\[\]<>|\0]++""")
@@ -22,12 +24,15 @@ _ABOUT_LOGINS = re.compile(
     r"pass|pwd|secret|token|cred|auth|log[io]n|user|bearer|basic|identified|cookie|hook|licen[cs]e"
     r"|key|secure|sql|jdbc|oracle|maria|mongo|redis|ldap"
 )
+# Such as `--password x1y2` or `IDENTIFIED BY 'x1y2'`.
 _AFTER_NAME = re.compile(
     r"(?<![\w./@$-])(?<!\w:)(-{0,2}+[A-Za-z_][\w.-]*+)(?=(?:[ \t]++(?i:by|is|to|as))?(?:[ \t]++|\()"
     rf"{_ARGUMENT})"
 )
+# Such as `("password", "x1y2"`.
 _FIRST_ARGUMENT = re.compile(rf"""\(["']([\w.-]++)["'],[ \t]*+(?:{_QUOTED})()""")
 _OTHER_NAMES = re.compile(r"(?i)identified|basic|-*(?:requirepass|masterauth)|\S*securestring")
+# Such as `-px1y2`, `-a x1y2` or `-u app:x1y2`.
 _SHORT_FLAG = re.compile(
     rf"(?<!\S)-(?:[pPaw](?:=|[ \t]*+)|[uU][ \t]*+[\"']?[\w.@-]*+[:%])(?=({_ARGUMENT}))"
 )
@@ -36,20 +41,27 @@ _CLIENT = re.compile(
     r"sql|maria|mongo|redis|ldap|login|sshpass|curl|smbclient|mosquitto|influx|bcp"
 )
 # These are given nothing but a login, so there is no telling which word is the password.
+# Examples are `chpasswd`, `htpasswd -b` and `--password-stdin`.
 _SETTER = re.compile(
     r"(?i)\b(?:chpasswd|htpasswd -\w*b|smbpasswd|net user \S++ [^/\s]|add_user|change_password)"
     r"|--password-stdin|--from-literal|-pass(?:in|out)? pass:|vault login [^-]"
     r"|passwd --stdin|identified with \w++ (?:by|as)|sqladmin .{0,200} password "
 )
+# Such as ` $TOKEN`, `cat ` or `< /run/token`.
 _FROM_ELSEWHERE = re.compile(r"""[\s:"']\$[({A-Za-z_]|get-login-password|\bcat |< *+/""")
+# Such as `app:x1y2@db:5432`, or Oracle's `app/x1y2@db`.
 _LOGIN = re.compile(
     r"(?<![\w.@-])(?<![^/]/)([\w.-]++)([:/])(?!\d*+[/?])([^\s@:]{1,200}+)@([\w(/][^\s\"']{0,200}+)"
 )
+# Such as `db:5432` or `db/app`.
 _SERVER = re.compile(r"[\w.-]++(?::\d{2,5}+(?!\w)|/\w)")
 _PRINCIPALS = ("mailto", "user", "group", "serviceAccount")
 _ORACLE = re.compile(r"jdbc:|oracle|sqlplus|(?:exp|imp)dp|rman |connect ")
+# What follows the `@` of an image or an action, such as `sha256:` or `v1.2`.
 _NO_HOST = re.compile(r"sha\d++:|v?\d++\.\d++(?:\.\d++)?(?![.\d])")
+# Such as `/etc`, `./a`, `8080:80/tcp`, `https://` or `C:\`.
 _PATH_OR_NUMBER = re.compile(r"[/~$%-]|\.\.?(?:/|$)|[\d.:]++(?:/\w++)?$|\w++://|[A-Z]:\\")
+# Seven characters or more with a digit, such as `hunter22`.
 _HAS_NUMBER = re.compile(r"(?=[^\d:/]*+\d)[^:/]{7,}+$")
 _URL_USER = re.compile(r"https?://([\w-]++)@")
 _BEARER = re.compile(r"Bearer (?![Tt]oken|[Aa]uth)\S++")

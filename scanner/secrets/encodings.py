@@ -9,17 +9,23 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote, unquote_plus
 
+from scanner.secrets.placeholders import UNKNOWN_TEXT
+
 _LAYERS = 3
 _DEEPEST_JSON = 64
 _MOST_EXPANSION = 100
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{6,}+")
 # Most runs are lower-case names. Without a capital, only these digits can spell four ASCII bytes.
+# An example is `aw5kb`.
 _MAY_BE_TEXT = re.compile(r"[A-Z]|[a-f][g-nw-z0-3][cdghklopstwx014589][a-z0-9+/_-][a-f]")
 _LINE_BREAK = re.compile(r"[\r\n]\s*+")
 _TO_STANDARD = bytes.maketrans(b"-_", b"+/")
+# Four characters or more, none of them a control character or a bad byte.
 _TEXT = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{4,}+")
+# Such as `\u0041` or `\n`.
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\[\\/\"bfnrt]")
 # Python refuses very long integers, and eight digits are already beyond every character.
+# It matches `&#0065`.
 _CHARACTER_NUMBER = re.compile(r"&#0*([0-9]{1,8})[0-9]*+")
 _CONTAINER = re.compile(r"\s*+[\[{]")
 
@@ -46,9 +52,10 @@ def _decoded(text: str, most: int) -> Iterator[str]:
         yield unquote_plus(text)
     if "&" in text:
         yield html.unescape(_CHARACTER_NUMBER.sub(r"&#\1", text))
-    runs = filter(_MAY_BE_TEXT.search, _BASE64.findall(_LINE_BREAK.sub("", text)))
+    joined = _LINE_BREAK.sub("", text) if "\n" in text or "\r" in text else text
+    runs = filter(_MAY_BE_TEXT.search, _BASE64.findall(joined))
     if pieces := [piece for run in runs for piece in _from_base64(run, most // len(text))]:
-        yield "\0".join(pieces)
+        yield UNKNOWN_TEXT.join(pieces)
 
 
 def _from_base64(run: str, expansion: int) -> Iterator[str]:

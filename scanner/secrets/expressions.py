@@ -13,14 +13,16 @@ from scanner.hcl.grammar import BLOCK_COMMENT, FREE_GAP, LINE_COMMENT, LITERAL_T
 from scanner.hcl.parser import nodes as n
 from scanner.hcl.parser import parse_expression, parse_template
 from scanner.hcl.problems import BadSyntax
-from scanner.secrets.urls import FORMAT_VERB, HOLE, MASK, OMITTED, secret_spans
+from scanner.secrets.placeholders import UNKNOWN_TEXT
+from scanner.secrets.urls import FORMAT_VERB, MASK, OMITTED, secret_spans
 
 # An `@`, or any part of a query but `ref`. An escape could spell either.
+# Examples are `a@b` and `?token=`.
 _SUSPECT = re.compile(r"@|[?&](?!ref=)|(?<=\w)(?<!\bref)=|\\[uU]")
 _COMMENT = re.compile(f"{LINE_COMMENT}|{BLOCK_COMMENT}")
 _QUOTED = re.compile(f'"({LITERAL_TEXT})"')
 _CLOSING_BRACE = re.compile(rf"{FREE_GAP}~?\}}").match
-_PIECE = re.compile(rf"[^\n{HOLE}]++")
+_PIECE = re.compile(rf"[^\n{UNKNOWN_TEXT}]++")
 _SHORTEST_SECRET_NUMBER = 4
 # In their arguments, what stands in a password's place may be a placeholder.
 _FILLING_FUNCTIONS = ("replace", "templatestring")
@@ -99,10 +101,12 @@ def _content(literal: n.Node, text: str) -> range | None:
 def _secrets(parts: list[range | None], text: str) -> Iterator[int]:
     """Find the secrets that one string shows by itself. A part that is None is interpolated."""
     offsets = [at for part in parts for at in part or [-1]]
-    string = "".join(text[part.start : part.stop] if part else HOLE for part in parts)
+    string = "".join(text[part.start : part.stop] if part else UNKNOWN_TEXT for part in parts)
     string = _without_verbs(string)
     for start, end in secret_spans(string):
-        yield from (offsets[at] for at in range(start, end) if string[at] not in (HOLE, "\n"))
+        yield from (
+            offsets[at] for at in range(start, end) if string[at] not in (UNKNOWN_TEXT, "\n")
+        )
 
 
 def _comments(text: str, strings: list[range]) -> list[range]:
@@ -115,13 +119,13 @@ def _comments(text: str, strings: list[range]) -> list[range]:
 
 
 def _absent_from(value: str, text: str, stretch: range, secrets: set[int]) -> Iterator[int]:
-    shown = "".join(HOLE if at in secrets else text[at] for at in stretch)
+    shown = "".join(UNKNOWN_TEXT if at in secrets else text[at] for at in stretch)
     # A token that is masked already stays so, and a format's verbs are in no value.
-    shown = shown.replace(MASK, HOLE * len(MASK))
+    shown = shown.replace(MASK, UNKNOWN_TEXT * len(MASK))
     for piece in _PIECE.finditer(_without_verbs(shown) if value else shown):
         if piece[0] not in value:
             yield from stretch[piece.start() : piece.end()]
 
 
 def _without_verbs(text: str) -> str:
-    return FORMAT_VERB.sub(lambda verb: HOLE * len(verb[0]), text)
+    return FORMAT_VERB.sub(lambda verb: UNKNOWN_TEXT * len(verb[0]), text)

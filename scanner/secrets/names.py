@@ -6,6 +6,7 @@ from typing import Any
 
 from scanner.secrets.shapes import looks_generated
 
+# `DBPassword_file` has `DB`, `Password` and `file`.
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _KEY_KINDS = (
     "access|account|admin|api|app|application|auth|client|consumer|customer|deploy|encryption|hmac"
@@ -42,11 +43,14 @@ _ABOUT = re.compile(
     r"|stdin)$"
 )
 # Settings and references whose names happen to end like a credential's.
+# Examples are `http_tokens` and `kms_master_key`.
 _HARMLESS = re.compile(
     r"^https?tokens$|kms(?:master|encryption)?key|^imagepullsecrets$|existingsecret$"
     r"|max(?:input|output)?tokens$|^(?:creation|idempotency)token$|^tokenactionsgithubusercontent"
 )
+# Such as `name`, `parameterkey` or `env`.
 _PAIR_NAMES = re.compile(r"(?:name|key)$|^(?:k|n|env|var|variable|header|field|setting|path)$")
+# Such as `value`, `parametervalue` or `data`, but not `valuefrom`.
 _PAIR_VALUES = re.compile(r"values?$|^(?:v|val|data|content|text|default)$|^value(?!from|type)")
 _CONTENTS = re.compile(rf"{_PAIR_VALUES.pattern}|^(?:binarydata|datajson)")
 # The types of a CodeBuild variable whose value only says where the credential is kept.
@@ -54,6 +58,7 @@ _STORES = ("PARAMETER_STORE", "SECRETS_MANAGER")
 MANIFEST_CONTENTS = ("data", "stringData")
 _SECRET_TYPES = ("SecureString", "secret_text", "SECRET", "secret")
 _SWITCHES = ("sensitive", "secret", "is_secret", "masked", "secured", "write_only")
+# Such as `set_sensitive` or `plaintext`.
 _KEPT_SECRET = re.compile(
     r"(?:^|_)sensitive(?:_|$)|^(?:secure_environment_variables|protected_settings|plaintext)$"
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from scanner.secrets.names import MANIFEST_CONTENTS, is_credential, is_description, may_name_one
 
 # Lines are read one by one, since a template or a script around the YAML would stop a parser.
+# Of `  - name: "db"`, it gives the indent, the dash, `name` and `db`.
 _LINE = re.compile(r"""([ \t]*+)(- ++)?(?:["']?([\w./-]++)["']?:(?: ++|$))?["']?([^\s"']*+)""")
 
 

@@ -7,10 +7,13 @@ _PART = re.compile(r"[A-Za-z0-9]{6,}+")
 _WORDS = re.compile(r"(?:[A-Z][a-z]{2,}+|[a-z]{3,}+|[A-Z]{1,6}(?![a-z])|\d{1,4}+(?![a-z]{2}))++")
 _PIECE = re.compile(r"[A-Z]?[a-z]++|[A-Z]++|\d++")
 _HEX = re.compile(r"[\da-fA-F]++")
+# Such as `arn:aws:s3:::a`, `two words`, `https://a` or `logs-7f3k9q2m`.
 _NAME = re.compile(r"arn:.*|.*(?:\s|://).*|[a-z\d_]*+(?:[-./:@][a-z\d_]*+)++|.{200,}", re.DOTALL)
 _DIGIT = re.compile(r"\d")
+# Such as `a!b` or `1#`, but not the escape in `a%20b`.
 _ODD_MARK = re.compile(r"[A-Za-z\d](?!%[\dA-F]{2})[!#%^*]++[A-Za-z\d]|\d[!#]")
 TOKEN_PREFIX = r"gh[pousr]_|github_pat_|gl(?:pat|dt|cbt|ptt|oas|rt)-|AT[ABC][TB]T?[\w-]{9}"
+# Such as `ghp_`, `xoxb-` or `$2b$`, and then 16 characters or more.
 _TOKEN = re.compile(
     rf"(?<![\w-])(?:{TOKEN_PREFIX}|xox[abeprs]-|[sr]k_(?:live|test)_|sk-(?:ant|proj)-|AIza|hv[sb]\."
     r"|npm_|pypi-Ag|dop_v1_|dckr_pat_|tskey-|SG\.|eyJ[\w-]{8,}+\.eyJ|\$(?:2[aby]|[156y]|apr1)\$)"

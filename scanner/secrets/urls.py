@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
+from scanner.secrets.placeholders import UNKNOWN_TEXT
 from scanner.secrets.shapes import TOKEN_PREFIX
 
 MASK = "***"
@@ -17,22 +18,26 @@ _LONGEST_REMEMBERED = 500
 _Span = tuple[int, int]
 _Finder = Callable[[str], Iterator[_Span]]
 
-# Stands in for each character of an interpolation, whose own punctuation must not split a URL.
-HOLE = "\0"
+# Such as `${var.a}` or `${merge({}, var.b)}`.
 _INTERPOLATION = re.compile(r"\$\{((?:[^{}]|\{[^{}]*+\})*+)\}")
+# Such as `%{ if var.a }` or `%{~ endfor }`.
 _DIRECTIVE = re.compile(r"%\{~?\s*+(?:if|else|endif|for|endfor)\b[^{}]*+\}")
+# Such as `%s` or `%[1]d`.
 FORMAT_VERB = re.compile(r"(?:%(?:\[\d\])?[sdv])++")
 _STRING_PIECE = re.compile(r'(?:\\.|[^"\n])++')
 
 _SCHEME_END = re.compile("://")
+# A `://`, or the start of the text with any getter such as `git::`.
 _URL_START = re.compile(r"://|\A(?:[A-Za-z0-9]++::)?")
 _WHOLE_SCHEME = re.compile(r"://(?!/)|\A\.")
 # Where the scheme is mistyped, a login may start after any slash.
+# An example is the slash of `https:/app:x1y2@host`.
 _STRAY_START = re.compile(
     r"[/\\](?=[^/\\:@?\s]*+:[^/])|(?<=[/:])/(?=[\w-]++@)|(?<=[/\\:])\\(?=[\w-]++@)"
 )
 _AUTHORITY = re.compile(r"[^/?#]*+")
 _PORT = re.compile(r"[\d\0]++")
+# Such as `@10.0.0.1/`, `@localhost:8080/` or `@git.example.com/`, but not `@v1.2/`.
 _AT_HOST = re.compile(
     r"@(?:\d{1,3}(?:\.\d{1,3}){3}|localhost|\0[\w.\0-]*+|(?!v?\d++\.\d)[\w-]++\.[\w.\0-]++)"
     r"(?::[\w\0-]++)?/"
@@ -46,28 +51,34 @@ _DATA_STORE = re.compile(
 _PUBLIC_PASSWORD = "x-oauth-basic"
 
 _TOKEN_PREFIX = re.compile(TOKEN_PREFIX)
+# A whole string such as `"ghp_..."`.
 _QUOTED_TOKEN = re.compile(rf'(?<=")(?:{_TOKEN_PREFIX.pattern})[\w.=-]{{16,}}+(?=\\?")')
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}+")
 # A token with dashes in it, such as a UUID, has shorter runs.
 _DASHED_TOKEN = re.compile(r"[\w-]{20,}+")
 _SHORT_RUN = re.compile(r"[A-Za-z0-9]{8,}+")
+# Such as `deploy2024` or `BuildAgent01`.
 _LETTERS_THEN_DIGITS = re.compile(r"[A-Za-z][a-z]*+\d{0,4}|(?:[A-Z]?[a-z]{3,}+)++\d{0,4}")
 
+# Such as `?ref=` or `&token=`.
 _PARAMETER = re.compile(r"[?&;]([\w.%-]++)=")
 # After an interpolation, a heredoc's end marker, a subdirectory or a parameter is not the value.
 _VALUE = re.compile(r"\0++(?=\r?\n|//|\??[a-z]++=[\w\0])|[^&]*+")
+# Such as `accesstoken`, `sshkey` or `sig`.
 _SECRET_NAME = re.compile(
     r"(?:token|secret|password|passwd|passphrase|signature|credentials?"
     r"|(?:ssh|api|access|secret|private|account|subscription)key(?:id)?)$"
     r"|^(?:sig|pass|pwd|auth|authorization|jwt|pat|sas)$"
 )
 _SOMETIMES_SECRET_NAME = re.compile(r"key$|^code$")
+# Such as `env/prod.tfstate` or `42`.
 _PATH = re.compile(r"[\w\0-]*+(?:[./][\w\0-]*+)++|\d{1,4}")
 # The parameters that say what to download, and the values that read as words, numbers or dates.
 _SELECTOR = re.compile(
     r"(?:ref|depth|archive|version|checksum|tag|digest|region|profile|sha|id|path|name|file|branch"
     r"|algorithm|at|generation|rev|commit)$"
 )
+# Such as `main`, `v1.2` or `2024-01-31`.
 _PLAIN = re.compile(r"(?:[a-z]{1,12}+(?!\w)|v?\d[\dTZ]{0,15}+(?!\w)|%[\dA-F]{2}|[\W_])*+")
 _WORD = re.compile(r'[^\s"\0]++')
 
@@ -95,7 +106,7 @@ def mask_tokens(text: str) -> str:
 
 
 def secret_spans(url: str) -> Iterator[_Span]:
-    """Find the secrets in one string, in which `HOLE` stands for what is unknown."""
+    """Find the secrets in one string, in which `UNKNOWN_TEXT` stands for what is unknown."""
     if "@" in url or "=" in url:
         for start, end in (*_source_logins(url), *_source_parameters(url)):
             if _is_literal(url[start:end]):
@@ -114,7 +125,8 @@ def secrets_in_urls(text: str) -> Iterator[str]:
 
 
 def _mask(text: str, find: _Finder, mask: str = MASK) -> str:
-    shadow = _INTERPOLATION.sub(lambda match: HOLE * len(match[0]), text)
+    # An interpolation's own punctuation must not split a URL.
+    shadow = _INTERPOLATION.sub(lambda match: UNKNOWN_TEXT * len(match[0]), text)
     kept, position = [], 0
     for offset, piece in _branches(shadow) if "%{" in shadow else _pieces(shadow):
         for start, end in find(piece):
@@ -130,7 +142,7 @@ def _branches(text: str) -> Iterator[tuple[int, str]]:
     for stop, after in [*(found.span() for found in _DIRECTIVE.finditer(text)), (len(text), 0)]:
         for offset, piece in _pieces(before + text[start:stop]):
             yield start - len(before) + offset, piece
-        start, before = after, HOLE
+        start, before = after, UNKNOWN_TEXT
 
 
 def _pieces(text: str) -> Iterator[tuple[int, str]]:
@@ -143,7 +155,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _is_literal(value: str) -> bool:
-    if HOLE in value:
+    if UNKNOWN_TEXT in value:
         return any(character.isalnum() for character in value)
     return value not in ("", _PUBLIC_PASSWORD) and not FORMAT_VERB.fullmatch(value)
 
@@ -189,7 +201,7 @@ def _userinfo_length(url: str, scheme: str) -> int:
         "/" not in found[1] or found[2] or _DATA_STORE.search(scheme)
     ):
         return found.end(1)
-    is_host = _PORT.fullmatch(after) or any(mark in user for mark in (".", "@", " ", HOLE))
+    is_host = _PORT.fullmatch(after) or any(mark in user for mark in (".", "@", " ", UNKNOWN_TEXT))
     return by_the_rules if is_host else max(url.find("@"), 0)
 
 
@@ -226,7 +238,7 @@ def _unknown_parameters(text: str) -> Iterator[_Span]:
     while position >= 0 and (match := _PARAMETER.search(text, position)):
         position = _end_of(_VALUE, text, match.end())
         value = text[match.end() : position]
-        is_plain = _PLAIN.fullmatch(value) or HOLE in value or value == OMITTED
+        is_plain = _PLAIN.fullmatch(value) or UNKNOWN_TEXT in value or value == OMITTED
         if not (is_plain or _SELECTOR.search(_bare_name(match[1])) or _is_path(value)):
             yield match.end(), position
 

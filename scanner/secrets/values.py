@@ -103,11 +103,17 @@ class Secrets:
         self, members: dict[str, Any], is_named: bool, also: Iterable[str] = ()
     ) -> dict[str, object]:
         named = credential_keys(members).union(also, flagged_keys(members))
-        return {
-            key: mask
-            for key, member in members.items()
-            if (mask := self._value(member, key in named or (is_named and not _describes(key))))
-        }
+        masks = {}
+        for key, member in members.items():
+            if key in named or (is_named and not _describes(key)):
+                mask = self._value(member, is_named=True)
+            elif type(member) is str:
+                mask = self._holds_secret(member)
+            else:
+                mask = self._value(member, is_named=False)
+            if mask:
+                masks[key] = mask
+        return masks
 
     def _holds_secret(self, text: str) -> bool:
         if not self._known.has_any and len(text) <= LONGEST_SHORT and is_plain(text):

@@ -5,15 +5,13 @@ from collections.abc import Collection
 from enum import Enum
 from urllib.parse import quote, unquote
 
+from scanner.secrets.placeholders import UNKNOWN_TEXT
 from scanner.terraform.constraints import Dialect, parse_constraint
 from scanner.terraform.pinning import is_commit_sha, ref_pinning
 from scanner.terraform.source_url import split_url
 from scanner.terraform.sources import parse_source
 from scanner.terraform.tags import parse_tag, spellings_like, tag_name
 from scanner.terraform.versions import Version, parse_version
-
-HOLE = "\0"
-"""Stands for each character of an interpolation."""
 
 # Such as `~> v1.2-rc1`. It gives `~>`, ` v`, `1.2-rc1` and `1.2`.
 _CLAUSE = re.compile(r"(~>|>=|<=|!=|[=<>]|)(\s*+v?)(([0-9.]++)[^\s,]*+)")
@@ -73,8 +71,8 @@ def bump_parameter(source: str, name: str, to: str, known: Collection[str]) -> s
     """`name` is `ref`, `tag` or `version`. `known` are the tags that exist, if that is known."""
     found = re.search(rf"[?&]{name}=([^&]*+)", source)
     if found is None or not found[1]:
-        return Stays.COMPUTED if HOLE in source else Stays.NO_VERSION
-    if HOLE in found[1]:
+        return Stays.COMPUTED if UNKNOWN_TEXT in source else Stays.NO_VERSION
+    if UNKNOWN_TEXT in found[1]:
         return Stays.COMPUTED
     now = unquote(found[1])
     new = bump_constraint(now, to, "module") if name == "version" else _bump_ref(now, to, known)
@@ -108,7 +106,7 @@ def _bump_ref(ref: str, to: str, known: Collection[str]) -> str | Stays:
 
 def bump_archive(source: str, to: str) -> str | Stays:
     """The version may stand in the path several times, as in `1.2.0/vpc-1.2.0.zip`."""
-    if HOLE in source:
+    if UNKNOWN_TEXT in source:
         return Stays.COMPUTED
     old, url = parse_source(source), split_url(source)
     if not (old.version and url):

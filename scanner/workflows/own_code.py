@@ -6,6 +6,7 @@ from posixpath import dirname
 
 from scanner.repos.git import LocalRepo
 from scanner.repos.ignored import Ignored
+from scanner.repos.links import Resolved
 from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree
 
@@ -21,17 +22,19 @@ class OwnCode(WorkTree):
 
     def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
         for path in paths:
-            if self._leads_out(path):
+            place = self.resolve(path)
+            if place.links and self._leads_out(place):
                 yield Unread.LINK_LEAVES_REPO
+            elif isinstance(place.found, Unread):
+                yield place.found
             else:
                 yield from super().read([path], limit)
 
     def is_ignored(self, path: str) -> bool:
         return self._ignored is not None and self._ignored.holds(join(self._inside, path))
 
-    def _leads_out(self, path: str) -> bool:
-        place = self.resolve(path)
-        if not (place.links and self._is_private(place.path)):
+    def _leads_out(self, place: Resolved) -> bool:
+        if not self._is_private(place.path):
             return False
         return not self._is_private(dirname(place.links[0].path) or ".")
 

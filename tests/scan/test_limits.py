@@ -30,7 +30,7 @@ def test_each_limit_is_an_error_diagnostic():
         "wide/main.tf": AFTER.encode("utf-16"),
         "latin/main.tf": 'variable "a" { description = "é" }\n'.encode("latin-1"),
         "latin-comment/main.tf": ("# é\n" + AFTER).encode("latin-1"),
-        "binary/main.tf": bytes(range(256)) * 100,
+        "binary/main.tf": b"\x89PNG" + bytes(range(256)) * 100,
         "many/main.tf": "a {\n  b = ;\n}\n" * 50 + AFTER,
     }
     facts = scan(write_tree("r", files), fresh=True)
@@ -40,9 +40,9 @@ def test_each_limit_is_an_error_diagnostic():
         "json": [("error", "Nested too deeply")],
         "comments": [("error", "Unclosed comment")],
         "wide": [("error", "File is UTF-16, not UTF-8")],
-        "latin": [("error", "File is Latin-1 or the like, not UTF-8")],
-        "latin-comment": [("warning", "File is Latin-1 or the like, not UTF-8")],
-        "binary": [("error", "File is binary, not UTF-8")],
+        "latin": [("error", "File is not UTF-8")],
+        "latin-comment": [("warning", "File is not UTF-8")],
+        "binary": [("error", "File is not UTF-8")],
         "many": [("error", "Invalid character")] * 20,
     }
     with_variables = [module["path"] for module in facts["modules"] if module["variables"]]

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.packages import Package
-from scanner.configuration.reading import read_file
+from scanner.configuration.reading import text_of_file
 from scanner.expansion.terragrunt.overlay import Origin, Overlay
 from scanner.expansion.terragrunt.paths import in_repo, parent
 from scanner.expansion.terragrunt.unresolved import Unresolved
 from scanner.facts.model import Diagnostic
-from scanner.files import MAX_FILE_BYTES, wide_encoding
+from scanner.files import MAX_FILE_BYTES
 from scanner.hcl.blocks import Block, Source
 from scanner.hcl.reader.json_syntax import read_json
 from scanner.hcl.reader.native import read_native
@@ -94,10 +94,8 @@ class Files:
 
 def _parse(path: str, content: bytes | Unread) -> File:
     diagnostics, name = Diagnostics(), as_text(path)
-    if isinstance(content, Unread) or (b"\0" in content[:4] and wide_encoding(content)):
-        read_file(name, content, diagnostics)  # It words the reason.
-        content = b""
-    source = Source(name, content.decode("utf-8-sig", errors="replace"))
+    text = text_of_file(name, content, diagnostics) or ""
+    source = Source(name, text.removeprefix("\ufeff"))
     body: Block | None = read_json(source) if name.endswith(".json") else read_native(source)
     body = body or read_native(Source(name, ""))
     setters = {local: block for block in body.blocks("locals") for local in block.arguments}

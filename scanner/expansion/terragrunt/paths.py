@@ -15,8 +15,8 @@ from scanner.lang.values import Cause, Step, Unknown, Value
 _CHECKOUT = Unknown(
     STRING, Cause("outside", "the repo's directory", "which depends on the machine"), not_null=True
 )
-_MARK = "\0"
-ROOT = f"/{_MARK}"
+_CHECKOUT_NAME = "\0"  # No real directory can have this name.
+ROOT = f"/{_CHECKOUT_NAME}"
 """Stands for the checkout in a path that is spelled out."""
 
 _MOST_PARTS = 200
@@ -38,7 +38,7 @@ def spelled(value: Value) -> str | None:
             if step.name != "template":
                 return None
             pending += reversed(step.inputs)
-        elif (text := known_text(part)) is None or _MARK in text:
+        elif (text := known_text(part)) is None or _CHECKOUT_NAME in text:
             return None
         else:
             texts.append(text)
@@ -50,7 +50,7 @@ def spelled(value: Value) -> str | None:
 def as_value(text: str) -> Value:
     """Undo `spelled`."""
     first, *rest = pieces = text.split(ROOT)
-    if any(_MARK in piece for piece in pieces):
+    if any(_CHECKOUT_NAME in piece for piece in pieces):
         return UNKNOWN
     parts = [part for piece in rest for part in (_CHECKOUT, piece)]
     return Unknown(STRING, Step("template", (first, *parts)), not_null=True) if rest else text
@@ -72,7 +72,7 @@ def from_root(path: str, directory: str) -> str:
     """Give a path from the repo root. A relative one starts at `directory`."""
     if f"{path}/".startswith(f"{ROOT}/"):
         path, directory = f".{path.removeprefix(ROOT)}", "."
-    if _MARK in path or path.startswith("/"):
+    if _CHECKOUT_NAME in path or path.startswith("/"):
         raise Unresolved
     return posixpath.normpath(f"{directory}/{path}")
 

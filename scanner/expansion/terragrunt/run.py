@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scanner.configuration.bodies import Place
-from scanner.configuration.constants import UNKNOWN, Allowance
+from scanner.configuration.constants import UNKNOWN
 from scanner.configuration.packages import Package
 from scanner.expansion.changes import Changes
 from scanner.expansion.terragrunt.files import File, Files
-from scanner.lang.budget import STEPS_FOR_ALL, STEPS_FOR_ONE
+from scanner.lang.budget import Budget
 from scanner.lang.values import Value
 
 
@@ -38,11 +38,9 @@ class Repo:
 class Run:
     """What a unit shares with the files that it includes. A file that is read has its own."""
 
-    def __init__(self, repo: Repo, unit: str, budget: Allowance | None = None) -> None:
+    def __init__(self, repo: Repo, unit: str, budget: Budget | None = None) -> None:
         self.repo, self.unit = repo, unit
-        self.budget = budget or (
-            Allowance() if repo.is_scan else Allowance(STEPS_FOR_ONE, STEPS_FOR_ALL)
-        )
+        self.budget = budget or (Budget.for_scan() if repo.is_scan else Budget())
         self.consulted: dict[str, File] = {}
         self.paths: set[str] = set()
         """Every file and directory that was looked for."""

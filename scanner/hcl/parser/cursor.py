@@ -5,6 +5,7 @@ import re
 from scanner.hcl import grammar as g
 from scanner.hcl.problems import MAX_DEPTH, BadSyntax, too_deep, unexpected
 
+# Such as `var`, `# a comment`, `<<-EOT`, `=>` or `1.5`.
 _TOKEN = g.either(
     rf"(?P<name>{g.ANY_NAME})",
     rf"(?P<newline>\r?\n|{g.LINE_COMMENT})",
@@ -16,6 +17,7 @@ _TOKEN = g.either(
 )
 _NEXT_ON_LINE = g.consumer(g.INLINE_GAP + _TOKEN)
 _NEXT = g.consumer(g.FREE_GAP + g.many(rf"\r\n{g.FREE_GAP}") + _TOKEN)
+# Such as `1`, `1.5` or `2e-3`, but not `1.2.3`.
 _VALID_NUMBER = re.compile(r"[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?[0-9]{1,9})?").fullmatch
 
 

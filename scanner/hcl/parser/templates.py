@@ -21,6 +21,7 @@ WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".joi
 )
 
 _QUOTED_TEXT = g.consumer(g.LITERAL_TEXT)
+# A line of a heredoc up to its first interpolation: `echo $HOME ` in `echo $HOME ${var.a}`.
 _REST_OF_LINE = g.consumer(g.many(rf"[^$%\r\n]++|{g.TEMPLATE_SIGN}") + r"(?:\r?\n)?")
 # Normalizing takes quadratic time in a run of accents, so a very long run is cut into parts.
 _PARTS = re.compile(r"[\x00-\x7f]++[^\x00-\x7f]{0,1000}+|[^\x00-\x7f]{1,1000}+").findall

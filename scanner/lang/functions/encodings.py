@@ -16,6 +16,7 @@ from scanner.lang.values import Cause, List, Object
 _BASE64 = re.compile(r"[A-Za-z0-9+/]*+={0,2}").fullmatch
 _GZIP_START = b"\x1f\x8b"
 _CHUNK = 65_536
+# A field and what ends it, such as `a,` or `"b ""c""",`.
 _CSV_FIELD = re.compile(r'(?:"((?:[^"]++|"")*+)"|([^",\n]*+))(,|\n++|\Z)').match
 # The IANA names whose tables are the same in Go and in Python. Python knows them by these too.
 _CHARSETS = (

@@ -20,7 +20,9 @@ _Token: TypeAlias = "re.Pattern[str] | list[list[_Token]] | None"
 """Text of a fixed length, the choices between braces, or None for a star."""
 
 _SIGNS = re.compile(r"[*?\[{\\]").search
+# One member of a class, such as `a` or `a-z`.
 _MEMBER = r"([^\]\\-])(?:-([^\]\\-]))?"
+# One part of a glob: `**`, `{a,b}`, `[^a-z]`, `?`, `\*` or `plain/text`.
 _TOKEN = rf"(\*\*?)(?!\*)|\{{([^{{}}\\]*)\}}|\[(\^?+)((?:{_MEMBER})+)\]|(\?)|\\(.)|([^*?\[{{\\]+)"
 _STEPS_PER_SIGN = 50
 

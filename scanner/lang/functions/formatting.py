@@ -22,6 +22,7 @@ from scanner.lang.values import Items, Null, Unknown, Value, is_number, is_wholl
 
 _ANYTHING = Parameter(ANY, null=True, unknown=True, untyped=True)
 _STRINGS = list_type(STRING)
+# Plain text, `%%`, a verb such as `%s` or `%-8.2[1]f`, or a `%` that starts none.
 _PIECE = re.compile(
     r"[^%]+|%%|%([-+# 0]*+)([0-9]*+)(?:\.([0-9]*+))?(?:\[([1-9][0-9]*+)\])?([vtsqbdoxXeEfgG])|%"
 )

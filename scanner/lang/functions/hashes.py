@@ -14,6 +14,7 @@ from scanner.lang.values import Cause
 _BYTES_PER_STEP = 512
 _RANDOM = "which is different in every run"
 _UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# A UUID without dashes, as `urn:uuid:6ba7b810-...`, or wrapped as in `{6ba7b810-...}`.
 _NAMESPACE = rf"(?ais)([0-9a-f]{{32}})|(?:urn:uuid:)?({_UUID})|[\0-\x7f]({_UUID})[\0-\x7f]"
 
 

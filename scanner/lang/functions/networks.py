@@ -18,6 +18,7 @@ _IPV4, _IPV6 = 32, 128
 _MOST_NEW_BITS = 32
 _STEPS_PER_ADDRESS = 20
 _LONGEST_TEXT = 200
+# The first zero of `010.0.0.1`.
 _LEADING_ZEROS = re.compile(r"(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])")
 _NO_PREFIX = "the string is no address prefix, such as 10.0.0.0/16"
 # Terraform checks little of this, and gives a string that is seldom a sound prefix.

@@ -22,6 +22,7 @@ _STEPS_PER_MATCH = 8
 _TRIES_PER_STEP = 128
 """At worst, a search tries each of the pattern's instructions on each byte."""
 _READ_DIFFERENTLY = "whose pattern Terraform may read differently"
+# Such as `$$`, `${name}` or `$1`.
 _PLACEHOLDER = re.compile(r"\$(?:(\$)|\{(\w+)\}|(\w+))")
 _GROUP_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}").fullmatch
 

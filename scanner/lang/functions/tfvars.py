@@ -22,6 +22,7 @@ from scanner.lang.types import ANY, STRING
 from scanner.lang.values import Items, Members, Object, Value
 
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", '"': r"\"", "\\": "\\\\", "$": "$$", "%": "%%"}
+# A quote, a backslash, the sign of `${` or `%{`, or anything but printable ASCII.
 _MAY_NEED_ESCAPE = r'["\\]|[$%](?=\{)|[^ -~]'
 _STEPS_PER_ITEM = 4
 

@@ -22,9 +22,13 @@ _MONTHS = "January February March April May June July August September October N
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 
 _DATE = r"(?a)(\d{4})-(\d\d)-(\d\d)T"
+# Such as `2024-01-31T09:30:00.5Z`.
 _STRICT = _DATE + r"(\d\d):(\d\d):(\d\d)(?:\.(\d++))?(Z|[-+](?!24)\d\d:[0-5]\d)"
+# Also such as `2024-01-31T9:30:00,5+01:00`.
 _LENIENT = _DATE + r"(\d\d?):(\d\d):(\d\d)(?:[.,](\d++))?(Z|[-+]\d\d:\d\d)"
+# One part of a duration: `1.5h` or `30m` in `1.5h30m`.
 _AMOUNT = r"(?=\.?[0-9])([0-9]*+)(?:\.([0-9]*+))?([^0-9.]++)"
+# One part of a format: `''`, `'at'`, `YYYY`, `-`, or a quote that is never closed.
 _DATE_PIECE = r"''|'((?:[^']|'')++)'|([A-Za-z])\2*+|[^A-Za-z']++|'.*"
 
 

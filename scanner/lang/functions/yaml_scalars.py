@@ -29,10 +29,12 @@ _WORDS: dict[str, Value] = {
 }
 _NUMBER_STARTS = "+-.0123456789"
 _MEANINGFUL_STARTS = _NUMBER_STARTS + "yYnNtTfFoO~"
+# Such as `7`, `-.5` or `1e3`.
 _DECIMAL = re.compile(r"[-+]?(?:\.[0-9]++|[0-9]++(?:\.[0-9]*+)?)(?:[eE][-+]?[0-9]++)?").fullmatch
 _OTHER_BASE = re.compile(r"0o[0-7]++|0x[0-9a-fA-F]++").fullmatch
 _INFINITY = re.compile(r"[-+]?\.(?:inf|Inf|INF)").fullmatch
 _TWO = "([0-9]{1,2})"
+# Such as `2024-01-31`, `2024-01-31 09:30:00` or `2024-01-31T09:30:00.5Z`.
 _TIMESTAMP = re.compile(
     rf"([0-9]{{4}})-{_TWO}-{_TWO}"
     rf"(?:(?:[Tt]| ++){_TWO}:{_TWO}:{_TWO}(?:[.,]([0-9]++))?(Z|[-+][0-9]{{2}}:[0-9]{{2}})?)?"

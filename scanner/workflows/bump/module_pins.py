@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from scanner.configuration.editable import Body, Expression
 from scanner.facts.model import Module
-from scanner.terraform.bumping import HOLE, Stays, bump_archive, bump_constraint, bump_parameter
+from scanner.secrets.placeholders import UNKNOWN_TEXT
+from scanner.terraform.bumping import Stays, bump_archive, bump_constraint, bump_parameter
 from scanner.terraform.file_names import LOCK_FILE, STACK_FILE, is_override
 from scanner.terraform.named_source import NamedModule
 from scanner.terraform.sources import Source, is_oci, parse_source
@@ -123,7 +124,7 @@ class ModulePins:
         new: str | Stays
         if is_registry and not is_in_url and (version := call.body.argument("version")):
             at, text = version, version.string
-            is_literal = text is not None and HOLE not in text
+            is_literal = text is not None and UNKNOWN_TEXT not in text
             new = bump_constraint(text or "", self._to, "module") if is_literal else Stays.COMPUTED
         elif call.has_version_elsewhere and is_registry:
             return
@@ -146,5 +147,5 @@ def _scanned_sources(module: Module, name: str | None = None) -> Iterator[Source
 
 
 def _filled(source: Expression) -> str:
-    """Put a word in place of each interpolation: a computed login leaves the address certain."""
-    return re.sub(f"{HOLE}+", "computed", source.string or "")
+    """Replace each interpolation with a word. A computed login doesn't change the address."""
+    return re.sub(f"{UNKNOWN_TEXT}+", "computed", source.string or "")

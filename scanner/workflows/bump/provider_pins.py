@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 
 from scanner.configuration.editable import Body, Expression
 from scanner.lookups.providers.identity import full_address
-from scanner.terraform.bumping import HOLE, Stays, bump_constraint
+from scanner.secrets.placeholders import UNKNOWN_TEXT
+from scanner.terraform.bumping import Stays, bump_constraint
 from scanner.terraform.file_names import LOCK_FILE, is_override
 from scanner.terraform.registry_source import in_default_registry
 from scanner.terraform.versions import parse_version
@@ -67,7 +68,7 @@ def _of_directory(
 
 def _bumped(constraint: Expression, to: str) -> str | Stays:
     text = constraint.string
-    if text is None or HOLE in text:
+    if text is None or UNKNOWN_TEXT in text:
         return Stays.NOT_A_STRING
     return bump_constraint(text, to, "provider")
 
