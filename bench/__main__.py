@@ -15,9 +15,9 @@ from bench.expand import expand
 from bench.history import history
 from bench.org import org
 from bench.query import query
-from bench.scan import growth, scan
+from bench.scan import growth, jobs, scan
 
-ON_ANY_REPOS = (scan, commands, expand)
+ON_ANY_REPOS = (scan, jobs, commands, expand)
 BENCHMARKS = {
     each.__name__: each
     for each in (*ON_ANY_REPOS, growth, aggregate, history, dashboard, query, bundle, org)
@@ -27,7 +27,7 @@ BENCHMARKS = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench")
     parser.add_argument("names", nargs="*", help=f"some of: {', '.join(BENCHMARKS)}")
-    parser.add_argument("--checkouts", type=Path, help="real repos, for scan, commands and expand")
+    parser.add_argument("--checkouts", type=Path, help="real repos, in place of invented ones")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")

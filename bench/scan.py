@@ -1,4 +1,4 @@
-"""`scan` against other parsers, on one core and on all, and at ten times the size."""
+"""`scan` against other parsers, with one job and with two, and at ten times the size."""
 
 from pathlib import Path
 
@@ -24,22 +24,27 @@ def _size(files: list[Path]) -> int:
     return sum(path.stat().st_size for path in files)
 
 
-def scan(scratch: Path, checkouts: Path | None = None) -> None:
+def _repos(scratch: Path, checkouts: Path | None) -> list[Path]:
     if checkouts:
-        repos = sorted(path for path in checkouts.iterdir() if path.is_dir())
-    else:
-        repos = write_repos(scratch / "src", 10, 200, 10)
-    files = [
+        return sorted(path for path in checkouts.iterdir() if path.is_dir())
+    return write_repos(scratch / "src", 10, 200, 10)
+
+
+def _tf_files(repo: Path) -> list[Path]:
+    return [
         path
-        for repo in repos
         for path in sorted(repo.rglob("*.tf"))
         if path.is_file() and not any(part[0] == "." for part in path.relative_to(repo).parts)
     ]
+
+
+def scan(scratch: Path, checkouts: Path | None = None) -> None:
+    repos = _repos(scratch, checkouts)
+    files = [path for repo in repos for path in _tf_files(repo)]
     sample = files[::_HCL2_SAMPLE]
-    ours, alone, go, hcl2, reading = in_turn(
+    ours, go, hcl2, reading = in_turn(
         [
             _scan(scratch, repos),
-            [*_scan(scratch, repos), "--jobs", 1],
             peer(scratch, "pygohcl", files),
             peer(scratch, "python-hcl2", sample),
             peer(scratch, "read", files),
@@ -52,7 +57,17 @@ def scan(scratch: Path, checkouts: Path | None = None) -> None:
     label = f"python-hcl2, from 1 file in {_HCL2_SAMPLE}"
     report(label, Cost(hcl2.cpu * scale, hcl2.wall * scale, hcl2.peak_mib), ours)
     report("only reading the files", reading, ours)
-    report("scan --jobs 1, by wall time", alone, ours, by=lambda cost: cost.wall)
+
+
+def jobs(scratch: Path, checkouts: Path | None = None) -> None:
+    repos = _repos(scratch, checkouts)
+    largest = max(repos, key=lambda repo: _size(_tf_files(repo)))
+    for label, targets in {f"{len(repos)} repos": repos, "the largest alone": [largest]}.items():
+        commands = [[*_scan(scratch, targets), "--jobs", count] for count in (1, 2)]
+        one, two = in_turn(commands, rounds=7)
+        print(f"scan of {label}; elapsed time against that of two jobs")
+        report("--jobs 2", two)
+        report("--jobs 1", one, two, by=lambda cost: cost.wall)
 
 
 def growth(scratch: Path) -> None:
