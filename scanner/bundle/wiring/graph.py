@@ -1,20 +1,24 @@
 """Draw a bundle's wiring as a Mermaid flowchart that GitHub will render."""
 
+import contextlib
 import functools
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scanner.bundle.model import Bundle
-from scanner.bundle.wiring.reach import spread
+from scanner.lang.budget import Budget
+from scanner.lang.errors import Exhausted
 from scanner.terraform.addresses import Names, names_of, parse_address
 
 # Mermaid's defaults refuse a diagram past the first two. The third keeps its layout quick.
 MAX_CHARACTERS = 50_000
 MAX_EDGES = 500
 MAX_NODES = 300
+MAX_STEPS = 2_000_000
+"""Each block follows its symbols anew. Past this many links, no more blocks are shown."""
 _MAX_LABEL = 120
 _MAX_GROUPS = 20
 
@@ -49,32 +53,41 @@ _Edge = tuple[Names, Names]
 
 def mermaid(bundle: Bundle) -> str:
     """Give one node for each resource block, and an arrow to each block that it reads."""
-    ranked = _by_interest(_nodes(bundle), bundle)
-    shown = ranked[:MAX_NODES]
-    readers = _readers(bundle, {node.names: 1 << at for at, node in enumerate(shown)})
-    drawable = sorted(node.names for node in shown if node.names in readers)
+    refs: dict[Names, list[str]] = defaultdict(list)
+    for reference in bundle.references:
+        refs[_block(reference.source)].append(reference.ref)
+    ranked = _by_interest(_nodes(bundle), refs, bundle)
+    reads = dict(_reads_of_each(ranked[:MAX_NODES], refs, bundle))
+    shown = ranked[: len(reads)]
     edges = [
-        (node.names, read)
-        for at, node in enumerate(shown)
-        for read in drawable
-        if readers[read] >> at & 1 and read != node.names
+        (source, read)
+        for source, blocks in reads.items()
+        for read in sorted(blocks.intersection(reads) - {source})
     ]
     while len(text := _draw(shown, edges, len(ranked))) > MAX_CHARACTERS:
         shown = shown[: len(shown) * 9 // 10]
     return text
 
 
-def _readers(bundle: Bundle, bits: dict[Names, int]) -> dict[Names, int]:
-    """Give each block the bits of those that read it, through any number of symbols."""
-    direct: dict[str, int] = defaultdict(int)
-    for reference in bundle.references:
-        if bit := bits.get(_block(reference.source)):
-            direct[reference.ref] |= bit
-    readers: dict[Names, int] = defaultdict(int)
-    for ref, reaching in spread(direct, bundle.symbols).items():
-        if ref not in bundle.symbols:
-            readers[_block(ref)] |= reaching
-    return readers
+def _reads_of_each(
+    nodes: list[_Node], refs: dict[Names, list[str]], bundle: Bundle
+) -> Iterator[tuple[Names, set[Names]]]:
+    budget = Budget(MAX_STEPS, MAX_STEPS)
+    with contextlib.suppress(Exhausted):
+        for node in nodes:
+            blocks, links = _blocks_behind(refs[node.names], bundle)
+            yield node.names, blocks
+            budget.spend(links)
+
+
+def _blocks_behind(refs: Iterable[str], bundle: Bundle) -> tuple[set[Names], int]:
+    """Follow references through any number of symbols, and count the links that it took."""
+    followed, seen = list(refs), set()
+    for ref in followed:
+        if ref not in seen:
+            seen.add(ref)
+            followed += bundle.symbols.get(ref, ())
+    return {_block(ref) for ref in seen if ref not in bundle.symbols}, len(followed)
 
 
 @functools.lru_cache(maxsize=65_536)
@@ -99,9 +112,10 @@ def _action(actions: list[str]) -> str:
     return next((action for action in actions if action in _COLOURS), "no-op")
 
 
-def _by_interest(nodes: list[_Node], bundle: Bundle) -> list[_Node]:
+def _by_interest(nodes: list[_Node], refs: dict[Names, list[str]], bundle: Bundle) -> list[_Node]:
     """What changes comes first, then what that reads."""
-    near = _readers(bundle, {node.names: 1 for node in nodes if node.changes})
+    changing = (ref for node in nodes if node.changes for ref in refs[node.names])
+    near, _ = _blocks_behind(changing, bundle)
     return sorted(nodes, key=lambda node: (not node.changes, node.names not in near, node.names))
 
 

@@ -68,20 +68,15 @@ def test_arrows_agree_with_a_search_from_each_block():
         assert set(re.findall(r"r(\d) --> r(\d)", text)) == expected
 
 
-def test_a_chain_is_not_walked_again_for_each_block():
-    asked = []
-
-    class Symbols(dict):
-        def get(self, name, default):
-            asked.append(name)
-            return super().get(name, default)
-
-    chain = Symbols({f"local.l{n}": [f"local.l{n + 1}"] for n in range(2000)})
-    chain["local.l2000"] = ["t.r0"]
+def test_a_chain_too_long_to_walk_for_each_block_shows_fewer_blocks(monkeypatch):
+    chain = {f"local.l{n}": [f"local.l{n + 1}"] for n in range(100)} | {"local.l100": ["t.r0"]}
     actions = {f"t.r{n}": "create" for n in range(200)}
-    text = mermaid(bundle(actions, [(name, "local.l0") for name in actions], chain))
-    assert text.count("--> r0\n") == 199
-    assert len(chain) < len(asked) < 10 * len(chain)
+    chained = bundle(actions, [(name, "local.l0") for name in actions], chain)
+    assert mermaid(chained).count("--> r0\n") == 199
+    monkeypatch.setattr("scanner.bundle.wiring.graph.MAX_STEPS", 1000)
+    text = mermaid(chained)
+    assert "Showing 10 of 200 resource blocks" in text
+    assert text.count("--> r0\n") == 9
 
 
 def test_endless_nesting_is_folded_into_the_label():
