@@ -67,7 +67,7 @@ def _absence(side: Side, other: Side, config: FindingsConfig) -> dict[Identity, 
 
 
 def _possibly_shared(side: Side, other: Side, config: FindingsConfig) -> set[Identity]:
-    """Give the other side's `state-shared` findings, were the roots that it can't see as here."""
+    """Give the other side's `state-shared` findings, taking its unread roots to match these."""
     unseen: list[StateClaim] = []
     for repo, claims in side.claims.items():
         sight = other.sights.get(repo)

@@ -126,7 +126,7 @@ def with_entry(history: History, entry: Entry) -> History:
 
 
 def _renumber(checked: list[Checked], every_series: list[Series]) -> list[Checked]:
-    """Keep the rule lists that are in use, sorted, so that the order of runs leaves no trace."""
+    """Drop unused rule lists and sort the rest, so the order of runs doesn't change the file."""
     used = {each.checked for series in every_series for each in series if each.repos}
     order = sorted(used, key=checked.__getitem__)
     moved = {old: new for new, old in enumerate(order) if old != new}
