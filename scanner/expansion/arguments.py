@@ -1,7 +1,7 @@
 """Evaluate a resource's body: its arguments, and its nested blocks with `dynamic` ones unrolled."""
 
 from scanner.configuration.bodies import Body, Expression, Nested
-from scanner.expansion.module_scope import Bound, ModuleScope
+from scanner.expansion.module_scope import BlockNames, ModuleScope
 from scanner.lang.collections import entries, has_known_length
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.types import PRIMITIVES, described
@@ -11,7 +11,7 @@ from scanner.lang.values import Items, Members, Null, Object, Tuple, Value, type
 _STEPS_PER_BLOCK = 5
 
 
-def evaluate_body(body: Body, module: ModuleScope, bound: Bound) -> Object:
+def evaluate_body(body: Body, module: ModuleScope, bound: BlockNames) -> Object:
     """Nested blocks of one type become a list of objects."""
     module.budget.spend(_STEPS_PER_BLOCK)
     values = Object({name: module.evaluate(each, bound) for name, each in body.arguments.items()})
@@ -20,7 +20,7 @@ def evaluate_body(body: Body, module: ModuleScope, bound: Bound) -> Object:
     return values
 
 
-def _blocks(blocks: list[Nested], module: ModuleScope, bound: Bound) -> Value:
+def _blocks(blocks: list[Nested], module: ModuleScope, bound: BlockNames) -> Value:
     found, marks = Tuple(), 0
     undecided = []
     for nested in blocks:
@@ -36,7 +36,9 @@ def _blocks(blocks: list[Nested], module: ModuleScope, bound: Bound) -> Value:
     return marked(unknown_from("dynamic", *undecided, found) if undecided else found, marks)
 
 
-def _unrolled(nested: Nested, for_each: Expression, module: ModuleScope, bound: Bound) -> Value:
+def _unrolled(
+    nested: Nested, for_each: Expression, module: ModuleScope, bound: BlockNames
+) -> Value:
     scope = module.scope(bound)
     collection, marks = unmarked(module.evaluate_in(scope, for_each))
     type = type_of(collection)
@@ -48,12 +50,12 @@ def _unrolled(nested: Nested, for_each: Expression, module: ModuleScope, bound: 
         inputs = [collection]
         if module.run.options.comparing:
             each = Object({name: unknown_from(name, collection) for name in ("key", "value")})
-            inside = Bound({**bound.names, nested.iterator: each}, is_guess=True)
+            inside = BlockNames({**bound.names, nested.iterator: each}, is_guess=True)
             inputs.append(evaluate_body(nested.body, module, inside))
         return marked(unknown_from("for_each", *inputs), marks)
     blocks = Tuple()
     for key, value in entries(collection):
         iterator = marked(Object(key=key, value=value), marks)
-        inside = Bound({**bound.names, nested.iterator: iterator}, scope.is_guessing)
+        inside = BlockNames({**bound.names, nested.iterator: iterator}, scope.is_guessing)
         blocks.append(evaluate_body(nested.body, module, inside))
     return marked(blocks, marks)

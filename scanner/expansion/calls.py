@@ -10,15 +10,15 @@ from scanner.configuration.packages import Missing
 from scanner.expansion.call_outputs import CallOutputs
 from scanner.expansion.call_sources import request_of, shown_source
 from scanner.expansion.lifecycle import addresses_of
-from scanner.expansion.module_scope import UNBOUND, Bound, ModuleScope
+from scanner.expansion.module_scope import NO_BLOCK_NAMES, BlockNames, ModuleScope
 from scanner.expansion.providers import providers_passed
 from scanner.expansion.repetition import (
-    Turn,
+    Repeat,
     gathered,
     keys_argument,
     main_cause,
+    repeats_of,
     stand_in,
-    turns_of,
 )
 from scanner.expansion.results import (
     Key,
@@ -28,7 +28,7 @@ from scanner.expansion.results import (
     with_key,
 )
 from scanner.expansion.tree import Branch, CallTree, literal_request
-from scanner.expansion.variables import Given
+from scanner.expansion.variables import GivenValue
 from scanner.lang.errors import Exhausted
 from scanner.lang.types import ANY
 from scanner.lang.unknowns import unknown_from
@@ -46,25 +46,27 @@ _STEPS_PER_CALL = 100
 _REPLACED = "one directory replaces both versions of its module. Run without that replacement."
 
 
-class Builds(Protocol):
-    """Modules hold calls and calls make modules, so the `Builder` is passed in."""
+class BuildsModules(Protocol):
+    """Modules hold calls and calls make modules, so the `ModuleBuilder` is passed in."""
 
     tree: CallTree
 
     def new_scope(self, branch: Branch, path: Path, prefix: str) -> ModuleScope: ...
 
-    def fill(self, scope: ModuleScope, branch: Branch, given: Mapping[str, Given]) -> None: ...
+    def fill(self, scope: ModuleScope, branch: Branch, given: Mapping[str, GivenValue]) -> None: ...
 
 
-class Called:
+class CallExpansion:
     """One call in one instance of the calling module."""
 
-    def __init__(self, call: Call, caller: ModuleScope, branch: Branch, builder: Builds) -> None:
+    def __init__(
+        self, call: Call, caller: ModuleScope, branch: Branch, builder: BuildsModules
+    ) -> None:
         self._call, self._caller, self._branch, self._builder = call, caller, branch, builder
         self._address = caller.prefix + call.address
         self._expansion = caller.declare("module", call.name, call.place, self._expand)
         self.outputs = CallOutputs(call, caller, self._expansion)
-        self._without_scope: Sequence[Turn] = ()
+        self._without_scope: Sequence[Repeat] = ()
         """The instances of a call whose module is not at hand."""
         self._unlisted = caller.unlisted
         self._source = Object()
@@ -72,15 +74,17 @@ class Called:
 
     def _expand(self) -> Value:
         """Make the instances. Where there are none, give what a reference to the call is."""
-        turns = turns_of(self._call, self._caller)
+        repeats = repeats_of(self._call, self._caller)
         path = (*self._caller.path, (self._call.name, None))
-        self._caller.run.results.copies[path] = None if isinstance(turns, Unknown) else len(turns)
-        if isinstance(turns, Unknown):
+        self._caller.run.results.copies[path] = (
+            None if isinstance(repeats, Unknown) else len(repeats)
+        )
+        if isinstance(repeats, Unknown):
             if not self._caller.run.options.comparing:
-                return turns
-            self.outputs.unknown_keys, self._unlisted = turns, (*self._caller.unlisted, turns)
-            turns = [stand_in(self._call, turns)]
-        if not turns:
+                return repeats
+            self.outputs.unknown_keys, self._unlisted = repeats, (*self._caller.unlisted, repeats)
+            repeats = [stand_in(self._call, repeats)]
+        if not repeats:
             if self._caller.run.options.comparing:
                 self._note_idle(self._call, self._branch)
             return gathered(self._call, {})
@@ -90,22 +94,22 @@ class Called:
                 self._address, self._call.place, "source needs", main_cause(request)
             )
             self._source = Object({"(source)": request})
-            return self._unseen_outputs(turns, "whose source is unknown")
+            return self._unseen_outputs(repeats, "whose source is unknown")
         source = shown_source(self._call, request)
         self._source = Object({"(source)": source, "(version)": request.version})
         found = self._builder.tree.follow(self._call, self._branch, request)
         if isinstance(found, Missing):
-            return self._without_module(turns, source, found)
+            return self._without_module(repeats, source, found)
         self._builder.tree.check(found)
-        self._charge(found, turns)
+        self._charge(found, repeats)
         if not request.source.startswith(LOCAL_PREFIXES):
             address, place = found.prefix[:-1], self._expansion.place
             call = RemoteCall(address, place, source, found.located.version)
             self._caller.run.results.calls[address] = call
             if found.located.is_replaced:
-                self._watch("setting", Turn(None, UNBOUND), self._source, _REPLACED)
-        for turn in turns:
-            self.outputs.instances[turn.key] = self._instance(found, turn)
+                self._watch("setting", Repeat(None, NO_BLOCK_NAMES), self._source, _REPLACED)
+        for repeat in repeats:
+            self.outputs.instances[repeat.key] = self._instance(found, repeat)
         return True
 
     def _note_idle(self, call: Call, caller: Branch) -> None:
@@ -119,7 +123,7 @@ class Called:
                 self._note_idle(inner, found)
             run.results.idle_modules[request.key] = found.located.module, found.site
 
-    def _charge(self, found: Branch, turns: Sequence[Turn]) -> None:
+    def _charge(self, found: Branch, repeats: Sequence[Repeat]) -> None:
         module, run = found.located.module, self._caller.run
         kinds: list[Sized] = [
             module.variables,
@@ -131,40 +135,41 @@ class Called:
         if run.budget.is_spent:
             raise Exhausted("the limit on work and on the size of values")
         # Each declaration has an address, which holds the keys of all the calls above it.
-        characters = sum(len(self._address) + len(str(turn.key)) for turn in turns)
+        characters = sum(len(self._address) + len(str(repeat.key)) for repeat in repeats)
         declarations = 1 + sum(map(len, kinds))
         steps = declarations * _STEPS_PER_DECLARATION + len(module.calls) * _STEPS_PER_CALL
-        run.budget.spend(len(turns) * steps)
+        run.budget.spend(len(repeats) * steps)
         run.budget.spend_on_text(characters * declarations)
-        run.count(len(turns))
+        run.count(len(repeats))
 
-    def _instance(self, found: Branch, turn: Turn) -> ModuleScope:
-        path = (*self._caller.path, (self._call.name, turn.key))
-        scope = self._builder.new_scope(found, path, f"{with_key(self._address, turn.key)}.")
+    def _instance(self, found: Branch, repeat: Repeat) -> ModuleScope:
+        path = (*self._caller.path, (self._call.name, repeat.key))
+        scope = self._builder.new_scope(found, path, f"{with_key(self._address, repeat.key)}.")
         scope.unlisted = self._unlisted
         scope.providers = providers_passed(self._call, self._caller)
         awaited = addresses_of(self._call.dependencies, self._caller)
         scope.waits_for = (*self._caller.waits_for, *awaited)
         given = {
-            name: Given(partial(self._argument, each, turn.bound), each.place, self._caller)
+            name: GivenValue(partial(self._argument, each, repeat.bound), each.place, self._caller)
             for name, each in self._call.arguments.items()
         }
         self._builder.fill(scope, found, given)
         return scope
 
-    def _argument(self, argument: Expression, bound: Bound, constraint: object) -> Value:
+    def _argument(self, argument: Expression, bound: BlockNames, constraint: object) -> Value:
         return self._caller.evaluate(argument, bound)
 
-    def _without_module(self, turns: Sequence[Turn], source: str, missing: Missing) -> Value:
+    def _without_module(self, repeats: Sequence[Repeat], source: str, missing: Missing) -> Value:
         """The keys are known all the same."""
         cause = Cause("module", source, f"which {missing.why}")
         self._caller.leave_open(self._address, self._call.place, "it calls", cause, missing.fix)
-        return self._unseen_outputs(turns, f"whose module {missing.why}")
+        return self._unseen_outputs(repeats, f"whose module {missing.why}")
 
-    def _unseen_outputs(self, turns: Sequence[Turn], why: str) -> Value:
-        self._without_scope = turns
+    def _unseen_outputs(self, repeats: Sequence[Repeat], why: str) -> Value:
+        self._without_scope = repeats
         causes = {
-            key: self._caller.cause("module", with_key(self._address, key), why) for key, _ in turns
+            key: self._caller.cause("module", with_key(self._address, key), why)
+            for key, _ in repeats
         }
         outputs: dict[Key, Value] = {
             key: Partial(ANY, cause, True, members={}) for key, cause in causes.items()
@@ -179,22 +184,22 @@ class Called:
         self._caller.run.scheduler.current.is_muted = bool(self._unlisted)
         given = self._call.arguments.items()
         evaluated = [
-            Object({name: self._caller.evaluate(each, turn.bound) for name, each in given})
-            for turn in self._without_scope
+            Object({name: self._caller.evaluate(each, repeat.bound) for name, each in given})
+            for repeat in self._without_scope
         ]
-        for turn, arguments in zip(self._without_scope, evaluated, strict=True):
+        for repeat, arguments in zip(self._without_scope, evaluated, strict=True):
             self._caller.run.results.note("", arguments)
             meta = Object(self._source | keys_argument(self._unlisted))
             if providers := providers_passed(self._call, self._caller):
                 meta["(providers)"] = Object(providers)
-            self._watch("call", turn, Object(arguments | meta))
+            self._watch("call", repeat, Object(arguments | meta))
         return True
 
     def _watch(
-        self, kind: Literal["call", "setting"], turn: Turn, arguments: Object, why: str = ""
+        self, kind: Literal["call", "setting"], repeat: Repeat, arguments: Object, why: str = ""
     ) -> None:
         caller, place = self._caller, self._expansion.place
         if caller.run.options.comparing:
-            address, name = with_key(self._address, turn.key), self._call.address
-            unseen = Unseen(kind, address, caller.path, name, turn.key, place, arguments, why)
+            address, name = with_key(self._address, repeat.key), self._call.address
+            unseen = Unseen(kind, address, caller.path, name, repeat.key, place, arguments, why)
             caller.run.results.unseen.append(unseen)

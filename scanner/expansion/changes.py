@@ -5,7 +5,7 @@ from scanner.lang.values import Items, Members, Value
 from scanner.secrets.functions import changed_argument, rendered_argument
 
 
-class Changes:
+class FunctionResults:
     def __init__(self) -> None:
         self.results: dict[tuple[str, str | int], Value] = {}
         """By the text that was changed, and the result. A collection is told apart by its `id`."""
@@ -20,6 +20,6 @@ class Changes:
         elif (argument := rendered_argument(function, arguments)) is not None:
             self.rendered[id(argument)] = argument
 
-    def absorb(self, other: "Changes") -> None:
+    def absorb(self, other: "FunctionResults") -> None:
         self.results |= other.results
         self.rendered |= other.rendered

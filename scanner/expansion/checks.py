@@ -10,7 +10,7 @@ from scanner.configuration.bodies import Expression, body_of, expressions_in
 from scanner.configuration.module import Call, Module, Repeated
 from scanner.configuration.variables import Condition
 from scanner.expansion.attributes import BUILT_IN_ARGUMENTS, is_built_in
-from scanner.expansion.names import named_by
+from scanner.expansion.names import referent_of
 from scanner.expansion.results import Fault
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.errors import Invalid
@@ -33,7 +33,7 @@ def module_faults(module: Module) -> Iterator[Fault]:
             for reference in references:
                 if reference.name not in bound and module.is_whole:
                     try:
-                        named_by(reference, module)
+                        referent_of(reference, module)
                     except Invalid as error:
                         yield Fault(expression.place(reference.start), address, error.message)
     for block in (*module.resources.values(), *module.calls.values()):
@@ -42,7 +42,7 @@ def module_faults(module: Module) -> Iterator[Fault]:
             yield Fault(block.place, block.address, f"{kinds} can't be used together")
         for reference in block.dependencies if module.is_whole else ():
             try:
-                named_by(reference, module)
+                referent_of(reference, module)
             except Invalid as error:
                 yield Fault(block.meta["depends_on"].place(), block.address, error.message)
     for resource in filter(is_built_in, module.resources.values()):

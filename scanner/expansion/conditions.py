@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from scanner.configuration.bodies import Place
 from scanner.configuration.variables import Condition
-from scanner.expansion.module_scope import UNBOUND, Bound, ModuleScope
+from scanner.expansion.module_scope import NO_BLOCK_NAMES, BlockNames, ModuleScope
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Invalid
 from scanner.lang.marks import unmarked
@@ -13,7 +13,7 @@ from scanner.lang.values import Null
 
 
 def failed_conditions(
-    conditions: Iterable[Condition], module: ModuleScope, bound: Bound = UNBOUND
+    conditions: Iterable[Condition], module: ModuleScope, bound: BlockNames = NO_BLOCK_NAMES
 ) -> Iterable[tuple[Place, str, str]]:
     """Give the place of each that is false, a clause that says so, and its own message."""
     for condition in conditions:
@@ -35,7 +35,7 @@ def failed_conditions(
 
 
 def check_conditions(
-    conditions: Iterable[Condition], module: ModuleScope, bound: Bound = UNBOUND
+    conditions: Iterable[Condition], module: ModuleScope, bound: BlockNames = NO_BLOCK_NAMES
 ) -> bool:
     """Report those that are false, and say whether all may hold."""
     failed = list(failed_conditions(conditions, module, bound))

@@ -9,7 +9,7 @@ from scanner.configuration.tfvars import VariableFile, loaded_by_itself, read_va
 from scanner.configuration.variables import Variable
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.results import FAILED, Fault
-from scanner.expansion.variables import Given
+from scanner.expansion.variables import GivenValue
 from scanner.files import MAX_FILE_BYTES
 from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.templates import normalized
@@ -29,23 +29,23 @@ class Assignment(NamedTuple):
     text: str
 
 
-class Supplied(NamedTuple):
+class TerragruntInputs(NamedTuple):
     """Values that Terragrunt gives."""
 
-    give: Callable[[ModuleScope], dict[str, Given]]
+    give: Callable[[ModuleScope], dict[str, GivenValue]]
     is_weakest: bool
     """Whether they come through the environment, so that even terraform.tfvars overrides them."""
 
 
-Input = VariableFile | Assignment | Supplied
+Input = VariableFile | Assignment | TerragruntInputs
 
 
-def given_to_root(root: ModuleScope, inputs: Sequence[Input]) -> dict[str, Given]:
+def given_to_root(root: ModuleScope, inputs: Sequence[Input]) -> dict[str, GivenValue]:
     """Each source overrides those before it."""
-    given: dict[str, Given] = {}
+    given: dict[str, GivenValue] = {}
     variables = root.module.variables
     for source in sorted((*_own_files(root), *inputs), key=_overrides_environment):
-        if isinstance(source, Supplied):
+        if isinstance(source, TerragruntInputs):
             given |= source.give(root)
         elif isinstance(source, Assignment):
             if variable := variables.get(source.name):
@@ -56,16 +56,16 @@ def given_to_root(root: ModuleScope, inputs: Sequence[Input]) -> dict[str, Given
             given |= dict.fromkeys(variables, _at(place, partial(_just, value), root))
         else:
             for name, line in arguments_of(source.body).items():
-                given[name] = Given(partial(_constant, line, root), line.place, root)
+                given[name] = GivenValue(partial(_constant, line, root), line.place, root)
     return given
 
 
 def _overrides_environment(source: Input) -> bool:
-    return not (isinstance(source, Supplied) and source.is_weakest)
+    return not (isinstance(source, TerragruntInputs) and source.is_weakest)
 
 
-def _at(place: Place, work: Callable[[Constraint], Value], root: ModuleScope) -> Given:
-    return Given(work, lambda: place, root)
+def _at(place: Place, work: Callable[[Constraint], Value], root: ModuleScope) -> GivenValue:
+    return GivenValue(work, lambda: place, root)
 
 
 def _just(value: Value, constraint: Constraint) -> Value:

@@ -6,7 +6,7 @@ evaluate. So each part is searched once, wherever it stands.
 
 from typing import Any
 
-from scanner.expansion.changes import Changes
+from scanner.expansion.changes import FunctionResults
 from scanner.expansion.masking import as_data
 from scanner.lang.values import Items, Marked, Members, Null, Unknown, Value
 from scanner.secrets.names import is_credential
@@ -36,7 +36,7 @@ class Learner:
         elif data := self._new_data(value, _NAMED if is_credential(name) else _PLAIN):
             self._secrets.learn(name, data)
 
-    def follow(self, changes: Changes) -> None:
+    def follow(self, changes: FunctionResults) -> None:
         """Call this last, when the secrets that functions may have changed are known."""
         for value in changes.rendered.values():
             self.learn("", value)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from scanner.configuration.bodies import arguments_of, expressions_in
 from scanner.configuration.module import Resource
-from scanner.expansion.module_scope import Bound, ModuleScope
+from scanner.expansion.module_scope import BlockNames, ModuleScope
 from scanner.expansion.results import with_key
 from scanner.facts.evaluated import ArgumentPath, Trigger
 from scanner.hcl.parser import nodes as n
@@ -16,7 +16,7 @@ from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.references import leading_names
 
 
-def triggers_of(resource: Resource, module: ModuleScope, bound: Bound) -> Iterator[Trigger]:
+def triggers_of(resource: Resource, module: ModuleScope, bound: BlockNames) -> Iterator[Trigger]:
     """A trigger that names no instance stands for every instance of its block."""
     for entry in lifecycle_entries(resource, "replace_triggered_by"):
         names = _spelled_out(entry, module, bound)
@@ -43,7 +43,7 @@ def addresses_of(references: Iterable[n.Reference], module: ModuleScope) -> list
     return [module.prefix + ".".join(leading_names(each)[:2]) for each in references]
 
 
-def _spelled_out(node: Node, module: ModuleScope, bound: Bound) -> ArgumentPath:
+def _spelled_out(node: Node, module: ModuleScope, bound: BlockNames) -> ArgumentPath:
     """An index may be `count.index` or `each.key`. The path ends before one that is unknown."""
     if isinstance(node, n.Reference):
         return node.name, *(step if isinstance(step, str) else step.value for step in node.steps)

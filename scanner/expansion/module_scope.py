@@ -7,7 +7,7 @@ from msgspec import Struct
 from scanner.configuration.bodies import Expression, Place
 from scanner.configuration.calls import Located
 from scanner.expansion.lazy import Lazy
-from scanner.expansion.names import Named, named_by
+from scanner.expansion.names import Referent, referent_of
 from scanner.expansion.results import FAILED, Fault, Open, Path
 from scanner.expansion.run import Run
 from scanner.expansion.tracing import holds_after_apply, traced
@@ -27,19 +27,19 @@ _WORKSPACE = Cause("workspace", "terraform.workspace", "which was not given", is
 _SPELLINGS = {"resource": "", "validation": "var.", "arguments": "module."}
 
 
-class Bound(Struct, frozen=True):
+class BlockNames(Struct, frozen=True):
     """The names that a block adds: `count`, `each`, `self` and the iterators of `dynamic`."""
 
     names: Mapping[str, Value] = {}
     is_guess: bool = False
 
 
-UNBOUND = Bound()
+NO_BLOCK_NAMES = BlockNames()
 CallReader = Callable[[Reference, Scope], tuple[Value, int]]
 
 
 class ModuleScope(Environment):
-    """A `Builder` fills it with what the module declares."""
+    """A `ModuleBuilder` fills it with what the module declares."""
 
     def __init__(self, run: Run, located: Located, path: Path, prefix: str, site: Place | None):
         super().__init__(run.budget, run.functions, run.files)
@@ -71,16 +71,16 @@ class ModuleScope(Environment):
 
     def resolve(self, reference: Reference, scope: Scope) -> tuple[Value, int]:
         try:
-            named = named_by(reference, self.module)
+            referent = referent_of(reference, self.module)
         except Invalid:
             if self.module.is_whole:
                 raise
             return self._undeclared(reference), len(reference.steps)
-        if named.kind == "module":
-            return self.calls[named.name](reference, scope)
-        if named.kind == "built-in":
-            return self._built_in(named), named.steps
-        return self.value(self.declared[named.kind, named.name], scope), named.steps
+        if referent.kind == "module":
+            return self.calls[referent.name](reference, scope)
+        if referent.kind == "built-in":
+            return self._built_in(referent), referent.steps
+        return self.value(self.declared[referent.kind, referent.name], scope), referent.steps
 
     def wait_for(self, dependencies: list[Reference]) -> None:
         """Work out the resources that `depends_on` names, so that a cycle through it shows."""
@@ -98,8 +98,8 @@ class ModuleScope(Environment):
         why = "which may be in a file that was not read"
         return Unknown(ANY, Cause("outside", ".".join(leading_names(reference)[:2]), why))
 
-    def _built_in(self, named: Named) -> Value:
-        match named.name.partition(".")[2]:
+    def _built_in(self, referent: Referent) -> Value:
+        match referent.name.partition(".")[2]:
             case "module":
                 return self.located.path
             case "root":
@@ -136,7 +136,7 @@ class ModuleScope(Environment):
         """Give the cause of whatever is unknown about one instance."""
         return Cause(kind, address, why, owner=(self.run.options.name, address))
 
-    def evaluate(self, expression: Expression, bound: Bound = UNBOUND) -> Value:
+    def evaluate(self, expression: Expression, bound: BlockNames = NO_BLOCK_NAMES) -> Value:
         """Report an error as a problem of whatever is being worked out."""
         try:
             node = expression.node()
@@ -146,7 +146,7 @@ class ModuleScope(Environment):
             return evaluate_literal(node, self.budget)
         return self.evaluate_in(Scope(self, bound.names, bound.is_guess), expression)
 
-    def scope(self, bound: Bound) -> Scope:
+    def scope(self, bound: BlockNames) -> Scope:
         return Scope(self, bound.names, bound.is_guess)
 
     def evaluate_in(self, scope: Scope, expression: Expression) -> Value:

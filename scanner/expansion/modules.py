@@ -6,7 +6,7 @@ from functools import partial
 
 from scanner.configuration.bodies import Expression
 from scanner.configuration.module import Output
-from scanner.expansion.calls import Called
+from scanner.expansion.calls import CallExpansion
 from scanner.expansion.conditions import check_conditions
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.providers import declare_providers
@@ -18,7 +18,7 @@ from scanner.expansion.results import (
 )
 from scanner.expansion.run import Run
 from scanner.expansion.tree import Branch, CallTree
-from scanner.expansion.variables import Given, validate, variable_value
+from scanner.expansion.variables import GivenValue, validate, variable_value
 from scanner.lang.marks import marked
 from scanner.lang.values import (
     EPHEMERAL,
@@ -32,7 +32,7 @@ from scanner.lang.values import (
 )
 
 
-class Builder:
+class ModuleBuilder:
     """Makes module instances, and keeps those that have not been gone through yet."""
 
     def __init__(self, run: Run) -> None:
@@ -55,7 +55,7 @@ class Builder:
             scope.calls.clear()
         self._scopes.clear()
 
-    def fill(self, scope: ModuleScope, branch: Branch, given: Mapping[str, Given]) -> None:
+    def fill(self, scope: ModuleScope, branch: Branch, given: Mapping[str, GivenValue]) -> None:
         """Declare all that the module has. Nothing is evaluated yet."""
         module = scope.module
         for name, variable in module.variables.items():
@@ -71,7 +71,7 @@ class Builder:
         for name, output in module.outputs.items():
             scope.declare("output", name, output.place, partial(_output_value, name, output, scope))
         for name, call in module.calls.items():
-            scope.calls[name] = Called(call, scope, branch, self).outputs.read
+            scope.calls[name] = CallExpansion(call, scope, branch, self).outputs.read
         declare_providers(scope)
         self.run.results.modules[branch.located.key] = module, branch.site
         self.waiting.append(scope)

@@ -18,14 +18,14 @@ _ITERATORS = {"count": ("count", ("index",)), "each": ("for_each", ("key", "valu
 _KINDS_OF_RESOURCE = ("data", "ephemeral", "resource")
 
 
-class Named(Struct, frozen=True, gc=False):
+class Referent(Struct, frozen=True, gc=False):
     kind: Literal["var", "local", "module", "resource", "built-in"]
     name: str
     steps: int
     """How many of the reference's steps it takes to name it."""
 
 
-def named_by(reference: Reference, module: Module) -> Named:
+def referent_of(reference: Reference, module: Module) -> Referent:
     """Raise `Invalid` if it names nothing. `count`, `each` and `self` are bound by their block."""
     first, steps = reference.name, reference.steps
     if first == "self":
@@ -42,19 +42,21 @@ def named_by(reference: Reference, module: Module) -> Named:
     if first in _BUILT_IN:
         if name not in _BUILT_IN[first]:
             raise Invalid(f"there is no {first}.{name}")
-        return Named("built-in", f"{first}.{name}", 1)
+        return Referent("built-in", f"{first}.{name}", 1)
     if first in _ITERATORS:
         raise Invalid(f"{first}.{name} exists only in a block that has {_ITERATORS[first][0]}")
     return _resource(reference, module)
 
 
-def _declared(kind: Literal["var", "local", "module"], name: str, names: Container[str]) -> Named:
+def _declared(
+    kind: Literal["var", "local", "module"], name: str, names: Container[str]
+) -> Referent:
     if name not in names:
         raise Invalid(f"{kind}.{name} is not declared")
-    return Named(kind, name, 1)
+    return Referent(kind, name, 1)
 
 
-def _resource(reference: Reference, module: Module) -> Named:
+def _resource(reference: Reference, module: Module) -> Referent:
     length = 2 if reference.name in _KINDS_OF_RESOURCE else 1
     names = [step for step in reference.steps[:length] if isinstance(step, str)]
     if len(names) < length:
@@ -67,4 +69,4 @@ def _resource(reference: Reference, module: Module) -> Named:
     is_counted = resource.repetition and resource.repetition.kind != "enabled"
     if resource.repetition and is_counted and following and isinstance(following[0], str):
         raise Invalid(f"{address} has {resource.repetition.kind}, so an index must follow its name")
-    return Named("resource", address, length)
+    return Referent("resource", address, length)

@@ -5,7 +5,7 @@ from functools import partial
 from scanner.configuration.bodies import body_of, place_of
 from scanner.configuration.module import Call
 from scanner.expansion.arguments import evaluate_body
-from scanner.expansion.module_scope import UNBOUND, ModuleScope
+from scanner.expansion.module_scope import NO_BLOCK_NAMES, ModuleScope
 from scanner.expansion.results import Planned, Results, Unseen
 from scanner.hcl.blocks import Block
 from scanner.hcl.parser import nodes as n
@@ -28,7 +28,7 @@ def declare_providers(scope: ModuleScope) -> None:
 
 def _settings(block: Block, name: str, scope: ModuleScope) -> Value:
     lazy = scope.run.scheduler.current
-    settings = evaluate_body(body_of(block, without=("alias", "version")), scope, UNBOUND)
+    settings = evaluate_body(body_of(block, without=("alias", "version")), scope, NO_BLOCK_NAMES)
     results = scope.run.results
     results.note("", settings)
     results.providers[scope.path, name] = settings

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scanner.configuration.module import Repeated, Repetition
-from scanner.expansion.module_scope import UNBOUND, Bound, ModuleScope
+from scanner.expansion.module_scope import NO_BLOCK_NAMES, BlockNames, ModuleScope
 from scanner.expansion.results import FAILED, UNLISTED, Key
 from scanner.facts.evaluated import KEYS
 from scanner.lang.conversion import convert
@@ -34,17 +34,19 @@ from scanner.lang.values import (
 _ONLY_OPENTOFU = Cause("engine", "lifecycle.enabled", "which only OpenTofu has")
 
 
-class Turn(NamedTuple):
+class Repeat(NamedTuple):
+    """One instance that `count` or `for_each` asks for, before its body is evaluated."""
+
     key: Key
-    bound: Bound
+    bound: BlockNames
 
 
-def stand_in(block: Repeated, keys: Unknown) -> Turn:
+def stand_in(block: Repeated, keys: Unknown) -> Repeat:
     """Give one instance that stands for all those of a block whose keys are unknown."""
     kind = block.repetition.kind if block.repetition else None
     key = next((key for key, unlisted in UNLISTED.items() if unlisted == kind), None)
     each = Object({name: unknown_from(name, keys) for name in ("index", "key", "value")})
-    return Turn(key, Bound({"count": each, "each": each}))
+    return Repeat(key, BlockNames({"count": each, "each": each}))
 
 
 def keys_argument(unlisted: tuple[Value, ...]) -> Object:
@@ -52,20 +54,20 @@ def keys_argument(unlisted: tuple[Value, ...]) -> Object:
     return Object({KEYS: unknown_from("keys", *unlisted)} if unlisted else {})
 
 
-def turns_of(block: Repeated, module: ModuleScope) -> Sequence[Turn] | Unknown:
+def repeats_of(block: Repeated, module: ModuleScope) -> Sequence[Repeat] | Unknown:
     """Give a block's instances. If they can't be listed, say why, and give the block's value."""
     module.wait_for(block.dependencies)
     repetition = block.repetition
     if repetition is None:
-        return [Turn(None, UNBOUND)]
-    scope = module.scope(UNBOUND)
+        return [Repeat(None, NO_BLOCK_NAMES)]
+    scope = module.scope(NO_BLOCK_NAMES)
     value = (
         module.evaluate_in(scope, repetition.expression) if len(block.repetitions) == 1 else FAILED
     )
     try:
-        turns = _turns(repetition, value, module, scope.is_guessing)
-        if turns is not None:
-            return list(turns)
+        repeats = _turns(repetition, value, module, scope.is_guessing)
+        if repeats is not None:
+            return list(repeats)
     except Invalid as error:
         if scope.is_guessing:
             value = Unknown(ANY, NEEDS_SCHEMA)
@@ -96,7 +98,7 @@ def gathered(block: Repeated, values: dict[Key, Value]) -> Value:
 
 def _turns(
     repetition: Repetition, given: Value, module: ModuleScope, is_guess: bool
-) -> Iterator[Turn] | None:
+) -> Iterator[Repeat] | None:
     value, marks = unmarked(given)
     if marks & EPHEMERAL:
         raise Invalid(f"{repetition.kind} must not be ephemeral")
@@ -109,7 +111,7 @@ def _turns(
     return _keyed(value, module, is_guess)
 
 
-def _counted(value: Value, module: ModuleScope) -> Iterator[Turn] | None:
+def _counted(value: Value, module: ModuleScope) -> Iterator[Repeat] | None:
     try:
         value = convert(value, NUMBER)
     except Invalid as error:
@@ -121,19 +123,21 @@ def _counted(value: Value, module: ModuleScope) -> Iterator[Turn] | None:
         raise Invalid("count must be a whole number, 0 or more")
     module.run.check_room(count)
     module.budget.spend(count)
-    return (Turn(index, Bound({"count": Object(index=Count(index))})) for index in range(count))
+    return (
+        Repeat(index, BlockNames({"count": Object(index=Count(index))})) for index in range(count)
+    )
 
 
-def _enabled(value: Value) -> Iterator[Turn] | None:
+def _enabled(value: Value) -> Iterator[Repeat] | None:
     value = convert(value, BOOL)
     if isinstance(value, Unknown):
         return None
     if not isinstance(value, bool):
         raise Invalid("enabled must not be null")
-    return iter([Turn(None, UNBOUND)] if value else [])
+    return iter([Repeat(None, NO_BLOCK_NAMES)] if value else [])
 
 
-def _keyed(value: Value, module: ModuleScope, is_guess: bool) -> Iterator[Turn] | None:
+def _keyed(value: Value, module: ModuleScope, is_guess: bool) -> Iterator[Repeat] | None:
     type = type_of(value)
     if isinstance(value, Unknown):
         if type.kind in ("any", "map", "object", "set") or has_unsure_type(value):
@@ -151,6 +155,6 @@ def _keyed(value: Value, module: ModuleScope, is_guess: bool) -> Iterator[Turn] 
     module.run.check_room(len(value))
     module.budget.spend(len(value))
     return (
-        Turn(key, Bound({"each": Object(key=key, value=value[key])}, is_guess))
+        Repeat(key, BlockNames({"each": Object(key=key, value=value[key])}, is_guess))
         for key in sorted(value)
     )

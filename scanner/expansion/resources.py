@@ -6,8 +6,8 @@ from scanner.expansion.attributes import attributes_of
 from scanner.expansion.conditions import check_conditions
 from scanner.expansion.ignoring import as_kept
 from scanner.expansion.lifecycle import awaited_by, triggers_of
-from scanner.expansion.module_scope import Bound, ModuleScope
-from scanner.expansion.repetition import Turn, gathered, keys_argument, stand_in, turns_of
+from scanner.expansion.module_scope import BlockNames, ModuleScope
+from scanner.expansion.repetition import Repeat, gathered, keys_argument, repeats_of, stand_in
 from scanner.expansion.results import Planned, steps_to_write, with_key
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import Cause, Object, Unknown, Value, summary_of
@@ -22,17 +22,17 @@ _WRITES = {
 
 def expand_resource(resource: Resource, module: ModuleScope) -> Value:
     """Record the instances, and give what a reference to the block is."""
-    turns = turns_of(resource, module)
+    repeats = repeats_of(resource, module)
     unlisted = module.unlisted
-    if isinstance(keys := turns, Unknown):
+    if isinstance(keys := repeats, Unknown):
         if not module.run.options.comparing:
             return keys
         module.run.scheduler.current.is_muted = True
-        turns, unlisted = [stand_in(resource, keys)], (*unlisted, keys)
-    assert not isinstance(turns, Unknown)
+        repeats, unlisted = [stand_in(resource, keys)], (*unlisted, keys)
+    assert not isinstance(repeats, Unknown)
     planned, values = [], {}
-    for turn in turns:
-        instance, values[turn.key] = _instance(resource, turn, module, unlisted)
+    for repeat in repeats:
+        instance, values[repeat.key] = _instance(resource, repeat, module, unlisted)
         planned.append(instance)
     value = gathered(resource, values)
     if isinstance(keys, Unknown):
@@ -46,9 +46,9 @@ def expand_resource(resource: Resource, module: ModuleScope) -> Value:
 
 
 def _instance(
-    resource: Resource, turn: Turn, module: ModuleScope, unlisted: tuple[Value, ...]
+    resource: Resource, repeat: Repeat, module: ModuleScope, unlisted: tuple[Value, ...]
 ) -> tuple[Planned, Value]:
-    key, bound = turn
+    key, bound = repeat
     address, place = with_key(module.prefix + resource.address, key), module.site or resource.place
     check_conditions(resource.preconditions, module, bound)
     arguments = evaluate_body(resource.body, module, bound)
@@ -65,7 +65,7 @@ def _instance(
         )
     value = attributes_of(resource, _cause(address, module), planned.arguments)
     if resource.postconditions:
-        with_self = Bound({**bound.names, "self": value}, bound.is_guess)
+        with_self = BlockNames({**bound.names, "self": value}, bound.is_guess)
         check_conditions(resource.postconditions, module, with_self)
     _note_written_file(resource, arguments, module)
     return planned, value

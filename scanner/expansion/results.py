@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from scanner.configuration.bodies import Place
 from scanner.configuration.module import Module, Resource
-from scanner.expansion.changes import Changes
+from scanner.expansion.changes import FunctionResults
 from scanner.facts.evaluated import Trigger
 from scanner.facts.values import ProblemKind
 from scanner.lang import scope
@@ -124,7 +124,7 @@ class Results:
         """The root's."""
         self.named: list[tuple[str, Value]] = []
         """Variables, locals and arguments of calls, whose names can tell that they are secrets."""
-        self.changed = Changes()
+        self.changed = FunctionResults()
 
     def note(self, name: str, value: Value) -> None:
         if not isinstance(value, str):

@@ -8,7 +8,7 @@ from scanner.configuration.calls import Located
 from scanner.configuration.module import Module
 from scanner.configuration.packages import Package
 from scanner.expansion.inputs import Input, given_to_root
-from scanner.expansion.modules import Builder
+from scanner.expansion.modules import ModuleBuilder
 from scanner.expansion.results import Results
 from scanner.expansion.run import Options, Run
 from scanner.expansion.tree import Branch
@@ -22,7 +22,7 @@ def expand_root(
 ) -> Results:
     top = Branch(Located(module, repo, "."))
     run = Run(top.located, options._replace(workspace=options.workspace or _own_workspace(module)))
-    builder = Builder(run)
+    builder = ModuleBuilder(run)
     with _deep_stack():
         builder.tree.check(top)
         root = builder.new_scope(top, (), "")

@@ -20,7 +20,7 @@ from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import Cause, Null, Object, Step, Tuple, Unknown, Value
 
 
-class Given(NamedTuple):
+class GivenValue(NamedTuple):
     """A value for a variable: an argument of a call, a line of a .tfvars file, or a flag."""
 
     work_out: Callable[[Constraint], Value]
@@ -29,7 +29,7 @@ class Given(NamedTuple):
     """The module that is to blame if the value is refused."""
 
 
-def variable_value(variable: Variable, given: Given | None, module: ModuleScope) -> Value:
+def variable_value(variable: Variable, given: GivenValue | None, module: ModuleScope) -> Value:
     constraint = _constraint(variable, module)
     value = _fitted(variable, given, constraint, module) if given else None
     # Terraform refuses a wrong default even where it is not used.
@@ -59,7 +59,7 @@ def _defaults_in(constraint: Constraint) -> Object:
     return found
 
 
-def validate(variable: Variable, given: Given | None, module: ModuleScope) -> Value:
+def validate(variable: Variable, given: GivenValue | None, module: ModuleScope) -> Value:
     for place, clause, quoted in failed_conditions(variable.validations, module):
         if given:
             given.giver.fail(given.place(), clause, quoted)
@@ -81,7 +81,7 @@ def _constraint(variable: Variable, module: ModuleScope) -> Constraint:
 
 
 def _fitted(
-    variable: Variable, given: Given, constraint: Constraint, module: ModuleScope
+    variable: Variable, given: GivenValue, constraint: Constraint, module: ModuleScope
 ) -> "Value | None":
     """Give None if the default is to stand in."""
     value = given.work_out(constraint)
@@ -98,7 +98,7 @@ def _fitted(
     return _refuse(given, "the value is null, but the variable is not nullable", module)
 
 
-def _refuse(given: Given, clause: str, module: ModuleScope) -> Value:
+def _refuse(given: GivenValue, clause: str, module: ModuleScope) -> Value:
     return given.giver.fail(given.place(), clause, kind="call" if module.path else "value")
 
 

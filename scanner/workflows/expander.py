@@ -20,7 +20,7 @@ from scanner.scan.states import find_backend
 NO_ENVIRONMENT = Environment(None)
 
 
-class Finders(Protocol):
+class RemoteFinders(Protocol):
     def finder(self, repo: Package, directory: str, *, uses_installed: bool) -> FindRemote: ...
 
 
@@ -30,7 +30,7 @@ class Expander:
         repo: Package,
         name: Callable[[], str],
         config: Config,
-        remote: Finders,
+        remote: RemoteFinders,
         uses_installed: bool,
     ) -> None:
         """`name` gives the repo's name. It may have to ask git, which few runs need."""

@@ -11,7 +11,7 @@ from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.files import File, label_of
 from scanner.expansion.terragrunt.functions import FUNCTIONS, unknown_call
 from scanner.expansion.terragrunt.paths import ancestors, in_repo, parent, relative, spelled
-from scanner.expansion.terragrunt.run import Run, Traced
+from scanner.expansion.terragrunt.run import Run, ValueWithRun
 from scanner.expansion.terragrunt.unresolved import Unresolved, needed
 from scanner.expansion.tracing import traced
 from scanner.hcl.blocks import Block
@@ -205,14 +205,14 @@ class Config(Constants):
         self.run.depends_on_unit |= run.depends_on_unit
         return value
 
-    def _read(self, file: File, take: Callable[["Config"], Value]) -> Traced:
+    def _read(self, file: File, take: Callable[["Config"], Value]) -> ValueWithRun:
         """Many units read one file, and it is evaluated again only if it asks which unit reads."""
         repo, unit = self.run.repo, self.run.unit
         earlier = repo.read.get(file.path)
         if earlier is None or (earlier.run.depends_on_unit and earlier.run.unit != unit):
             run = Run(repo, unit, self.budget)
-            repo.read[file.path] = Traced(UNKNOWN, run)  # For a file that reads itself.
-            repo.read[file.path] = Traced(take(Config(file, run)), run)
+            repo.read[file.path] = ValueWithRun(UNKNOWN, run)  # For a file that reads itself.
+            repo.read[file.path] = ValueWithRun(take(Config(file, run)), run)
         return repo.read[file.path]
 
 

@@ -32,7 +32,7 @@ _COMMANDS = {
 }
 
 
-class Place(Protocol):
+class CallingFile(Protocol):
     """The file that a function is called in."""
 
     directory: str
@@ -53,17 +53,17 @@ def unknown_call(name: str, arguments: Sequence[Value], why: str, type: Type = A
 
 
 def _declare(name: str, least: int, most: int, body: Callable[..., Value]) -> None:
-    """`body` takes the `Place`, and then the arguments as they are."""
+    """`body` takes the `CallingFile`, and then the arguments as they are."""
 
     @function(name, rest=AS_GIVEN, takes_scope=True, never_null=False, table=FUNCTIONS)
     def run(scope: Scope, *arguments: Value) -> Value:
         if least <= len(arguments) <= most:
             with suppress(Unresolved):
-                return body(cast(Place, scope.environment), *arguments)
+                return body(cast(CallingFile, scope.environment), *arguments)
         return unknown_call(name, arguments, "whose answer is not in the repo")
 
 
-def _find_in_parent_folders(place: Place, name: Value = "", *fallback: Value) -> Value:
+def _find_in_parent_folders(place: CallingFile, name: Value = "", *fallback: Value) -> Value:
     if found := place.find_above(needed(known_text(name))):
         return absolute(found)
     if not fallback:
@@ -71,7 +71,7 @@ def _find_in_parent_folders(place: Place, name: Value = "", *fallback: Value) ->
     return fallback[0]
 
 
-def _read_terragrunt_config(place: Place, path: Value, *default: Value) -> Value:
+def _read_terragrunt_config(place: CallingFile, path: Value, *default: Value) -> Value:
     if (found := place.read(needed(spelled(path)))) is not None:
         return found
     if not default:
@@ -79,23 +79,23 @@ def _read_terragrunt_config(place: Place, path: Value, *default: Value) -> Value
     return default[0]
 
 
-def _get_parent_terragrunt_dir(place: Place, label: Value = "") -> Value:
+def _get_parent_terragrunt_dir(place: CallingFile, label: Value = "") -> Value:
     return absolute(place.include_directory(needed(known_text(label))))
 
 
-def _path_relative_to_include(place: Place, label: Value = "") -> Value:
+def _path_relative_to_include(place: CallingFile, label: Value = "") -> Value:
     return relative(place.directory, place.include_directory(needed(known_text(label))))
 
 
-def _path_relative_from_include(place: Place, label: Value = "") -> Value:
+def _path_relative_from_include(place: CallingFile, label: Value = "") -> Value:
     return relative(place.include_directory(needed(known_text(label))), place.directory)
 
 
-def _get_env(place: Place, *arguments: Value) -> Value:
+def _get_env(place: CallingFile, *arguments: Value) -> Value:
     return unknown_call("get_env", arguments, "which depends on the environment", STRING)
 
 
-def _sops_decrypt_file(place: Place, path: Value) -> Value:
+def _sops_decrypt_file(place: CallingFile, path: Value) -> Value:
     """A digest of the encrypted file is part of the origin, so that a new secret is a change."""
     digest = ""
     with suppress(Invalid, Unresolved):
@@ -104,13 +104,13 @@ def _sops_decrypt_file(place: Place, path: Value) -> Value:
     return unknown_call("sops_decrypt_file", (path, digest), "which needs a key", STRING)
 
 
-def _mark_as_read(place: Place, path: Value) -> Value:
+def _mark_as_read(place: CallingFile, path: Value) -> Value:
     with suppress(Invalid, Unresolved):
         place.content(path)
     return path
 
 
-def _commands(*names: str) -> Callable[[Place], Value]:
+def _commands(*names: str) -> Callable[[CallingFile], Value]:
     return lambda _: list_of(list(names), STRING)
 
 
@@ -134,7 +134,7 @@ _declare("path_relative_from_include", 0, 1, _path_relative_from_include)
 @function("read_tfvars_file", AS_GIVEN, takes_scope=True, table=FUNCTIONS)
 def _read_tfvars_file(scope: Scope, path: Value) -> "Value | Cause":
     try:
-        content = cast(Place, scope.environment).content(path)
+        content = cast(CallingFile, scope.environment).content(path)
     except Unresolved:
         return unknown_call("read_tfvars_file", [path], "whose answer is not in the repo")
     if isinstance(content, Cause):
@@ -160,7 +160,7 @@ def _on_file(name: str, scope: Scope, *given: Value) -> Value:
     """A built-in function starts at the file that calls it, even if that file is included."""
     path = spelled(given[0]) if given and isinstance(given[0], Unknown) else None
     if path is not None:
-        directory = cast(Place, scope.environment).file_directory
+        directory = cast(CallingFile, scope.environment).file_directory
         with suppress(Unresolved):
             given = (relative(in_repo(path, directory), directory), *given[1:])
     return call(constants.FUNCTIONS[name], given, scope.budget, scope)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from scanner.configuration.bodies import Place
 from scanner.configuration.constants import UNKNOWN
 from scanner.configuration.packages import Package
-from scanner.expansion.changes import Changes
+from scanner.expansion.changes import FunctionResults
 from scanner.expansion.terragrunt.files import File, Files
 from scanner.lang.budget import Budget
 from scanner.lang.values import Value
 
 
-class Traced(NamedTuple):
+class ValueWithRun(NamedTuple):
     """A value, and the run that it took."""
 
     value: Value
@@ -28,9 +28,9 @@ class Repo:
         """False in a scan of a checkout's subdirectory."""
         self.is_scan = is_scan
         """A scan needs few values, so it has a small budget and keeps less about unknown ones."""
-        self.read: dict[str, Traced] = {}
+        self.read: dict[str, ValueWithRun] = {}
         """What `read_terragrunt_config` gave for each file."""
-        self.values: dict[str, Traced] = {}
+        self.values: dict[str, ValueWithRun] = {}
         """What a stack gives each directory that it generates."""
         self.outputs: Callable[[str, Run], Value] = lambda unit, reader: UNKNOWN
 
@@ -47,7 +47,7 @@ class Run:
         self.errors: dict[Place, str] = {}
         self.named: dict[tuple[str, int], Value] = {}
         """Locals, whose names can tell that they are secrets."""
-        self.changed = Changes()
+        self.changed = FunctionResults()
         self.depends_on_unit = False
 
     def absorb(self, other: "Run") -> None:

@@ -13,7 +13,7 @@ from scanner.expansion.terragrunt.files import File, label_of
 from scanner.expansion.terragrunt.merging import through_json
 from scanner.expansion.terragrunt.overlay import Origin
 from scanner.expansion.terragrunt.paths import ancestors, spelled
-from scanner.expansion.terragrunt.run import Repo, Run, Traced
+from scanner.expansion.terragrunt.run import Repo, Run, ValueWithRun
 from scanner.expansion.terragrunt.sources import Written
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.hcl.blocks import Block
@@ -147,7 +147,7 @@ class Stacks:
         package.copy(component.origin, directory, empties=STACK_DIRECTORY in directory.split("/"))
         if not isinstance(component.values, Null):
             package.write(join(directory, VALUES_FILE), b"")
-            self._repo.values[directory] = Traced(component.values, component.run)
+            self._repo.values[directory] = ValueWithRun(component.values, component.run)
 
 
 def _values(config: Config, block: Block) -> Value:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scanner.configuration.bodies import Place, place_of
 from scanner.configuration.tfvars import read_variable_file
 from scanner.configuration.variables import Variable
-from scanner.expansion.inputs import Assignment, Input, Supplied, assigned
+from scanner.expansion.inputs import Assignment, Input, TerragruntInputs, assigned
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.config import Config
@@ -16,7 +16,7 @@ from scanner.expansion.terragrunt.merging import known_members, member
 from scanner.expansion.terragrunt.overlay import Origin, Overlay
 from scanner.expansion.terragrunt.paths import ROOT, in_repo, spelled, template_parts
 from scanner.expansion.terragrunt.unresolved import needed, resolved
-from scanner.expansion.variables import Given
+from scanner.expansion.variables import GivenValue
 from scanner.files import MAX_FILE_BYTES
 from scanner.lang.constraints import Constraint
 from scanner.lang.functions.json_text import json_text
@@ -37,18 +37,20 @@ _FLAGS = ("-var", "--var")
 _UNREAD = Unknown(ANY, Cause("outside", "extra_arguments", "which may set any variable"))
 
 
-def as_environment(values: Value, place: Place, *, is_weakest: bool = True) -> Supplied:
+def as_environment(values: Value, place: Place, *, is_weakest: bool = True) -> TerragruntInputs:
     """`values` is an object. If it is unknown, it may set any variable."""
 
-    def give(root: ModuleScope) -> dict[str, Given]:
+    def give(root: ModuleScope) -> dict[str, GivenValue]:
         pairs = ((each, member(values, name)) for name, each in root.module.variables.items())
         return {
-            variable.name: Given(partial(_received, value, variable, root), lambda: place, root)
+            variable.name: GivenValue(
+                partial(_received, value, variable, root), lambda: place, root
+            )
             for variable, value in pairs
             if not isinstance(value, Null)
         }
 
-    return Supplied(give, is_weakest)
+    return TerragruntInputs(give, is_weakest)
 
 
 def _received(value: Value, variable: Variable, root: ModuleScope, constraint: Constraint) -> Value:
@@ -65,7 +67,7 @@ def _received(value: Value, variable: Variable, root: ModuleScope, constraint: C
     return unknown_from("parse", value) if type(value) is Unknown else value
 
 
-class Extras(NamedTuple):
+class ExtraInputs(NamedTuple):
     inputs: list[Input]
     workspace: str | None
     named: list[tuple[str, Value]]
@@ -77,7 +79,7 @@ class ExtraArguments:
     def __init__(self, config: Config, copy: Overlay | None, directory: str) -> None:
         self._config, self._copy, self._directory = config, copy, directory
 
-    def read(self) -> Extras:
+    def read(self) -> ExtraInputs:
         inputs: list[Input] = []
         named: list[tuple[str, Value]] = []
         workspace = None
@@ -93,7 +95,7 @@ class ExtraArguments:
             inputs += found if is_sure or not found else [_unread(given, place)]
             if is_sure and isinstance(name := member(environment, "TF_WORKSPACE"), str):
                 workspace = name
-        return Extras(inputs, workspace, named)
+        return ExtraInputs(inputs, workspace, named)
 
     def _flags(self, given: Object, place: Place) -> Iterator[Input]:
         arguments = iter(_items(member(given, "arguments")))
