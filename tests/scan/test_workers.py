@@ -77,7 +77,8 @@ def test_a_dead_workers_repo_is_scanned_again(repos):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_a_workers_git(repos, send, number):
     os.mkfifo("pipe")
-    env = os.environ | with_git_that_first_runs("exec 9>pipe; echo >&9; exec sleep 90")
+    # `cat` ends once the worker has finished starting git, and waits for it.
+    env = os.environ | with_git_that_first_runs("cat; exec 9>pipe; echo >&9; exec sleep 90")
     command = [*COMMAND, "scan", *repos, "--jobs", "2"]
     with (
         subprocess.Popen(command, stderr=subprocess.PIPE, env=env, start_new_session=True) as scan,
