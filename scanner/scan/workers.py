@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _MAX_WINDOWS_JOBS = 61
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # A thread takes each answer from a pipe in pieces, and waits this long for its turn at each
 # while the main thread is busy. With Python's 5 ms, the worker would stand still meanwhile.
 _SECONDS_PER_TURN = 0.0002
@@ -45,7 +46,7 @@ class Workers:
             try:
                 self._pool = self._pool or _start_pool(self.count)
                 interruptible = signal.getsignal(signal.SIGINT) != signal.SIG_IGN
-                with _interrupts_held():
+                with _signals_held():
                     return self._pool.submit(_run_task, task, interruptible)
             except (OSError, NotImplementedError, RuntimeError):
                 self.count = 0  # No processes can be had here, or one has died.
@@ -78,26 +79,31 @@ def _start_pool(workers: int) -> "ProcessPoolExecutor":
 
 
 @contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A worker inherits this. Interrupted while it starts, it would print a traceback."""
-    _mask_interrupts(True)
+def _signals_held() -> Iterator[None]:
+    """Workers and threads inherit this.
+
+    A worker that is interrupted while it starts would print a traceback. A thread that took a
+    signal would leave the main thread, which handles it, asleep.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [])
     try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
         yield
     finally:
-        _mask_interrupts(False)
-
-
-def _mask_interrupts(masked: bool) -> None:
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK if masked else signal.SIG_UNBLOCK, [signal.SIGINT])
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:
     _set_idle_signals()
-    _mask_interrupts(False)
     gc.freeze()
     gc.set_threshold(200_000)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with _signals_held():
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
 def _set_idle_signals() -> None:
@@ -129,6 +135,6 @@ def _run_task(task: Callable[[], Result], interruptible: bool) -> Result:
 
 
 def _unwind(number: int, _: object) -> None:
-    for each in (signal.SIGINT, signal.SIGTERM):
+    for each in _STOP_SIGNALS:
         signal.signal(each, lambda *_: None)  # A second signal would cut the cleaning up short.
     raise KeyboardInterrupt if number == signal.SIGINT else SystemExit
