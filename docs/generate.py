@@ -7,7 +7,7 @@ import typer.main
 from typer.core import TyperArgument
 
 from scanner.analysis.findings.rules import RULES
-from scanner.analysis.measures import METRICS, Scope
+from scanner.analysis.measures import METRICS, LabelScope
 from scanner.cli.app import build_app
 from scanner.cli.usage import PlainCommand, described_option
 from scanner.config import SinksConfig
@@ -214,8 +214,10 @@ def _table_row(*cells: str) -> str:
 def metrics_page() -> str:
     rows = ["| Metric | Labels | Value |", "|---|---|---|"]
     for metric in METRICS:
-        own = [name for name in metric.labels if name != "owner" or metric.scope is not Scope.REPO]
-        if metric.scope is Scope.REPO:
+        own = [
+            name for name in metric.labels if name != "owner" or metric.scope is not LabelScope.REPO
+        ]
+        if metric.scope is LabelScope.REPO:
             labels = ", ".join(f"`{name}`" for name in own)
             labels = labels and f"also {labels}"
         else:

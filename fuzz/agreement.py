@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.grammar import FREE, INLINE, Spacing
 from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.expressions import Parser
@@ -21,7 +21,7 @@ _MAY_FOLLOW = re.compile(r"[\n#)\]},=]|//|:(?!:)|\.\.\.|~}|if|\Z").match
 
 def check_expression(text: str) -> bool:
     """Read it where a newline ends it, and as in brackets. Say whether either way accepts it."""
-    text = Source("", f"{text}\n").text
+    text = SourceText("", f"{text}\n").text
     is_accepted = False
     for spacing in (INLINE, FREE):
         read = _outcome(partial(_end_by_reader, text, spacing))
@@ -33,7 +33,7 @@ def check_expression(text: str) -> bool:
 
 def check_file(text: str) -> None:
     """Each argument that the reader found must parse, to its last character."""
-    pending: list[NativeBlock] = [read_native(Source("main.tf", text))]
+    pending: list[NativeBlock] = [read_native(SourceText("main.tf", text))]
     while pending:
         block = pending.pop()
         pending += block.children

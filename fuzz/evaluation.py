@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from unittest.mock import patch
 
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.packages import Package
 from scanner.expansion.first_plan import first_plan
 from scanner.expansion.inputs import Assignment
 from scanner.expansion.publishing import Publisher
 from scanner.expansion.root import expand_root
-from scanner.expansion.run import Options
+from scanner.expansion.run import ExpansionOptions
 from scanner.facts.instances import EXPANSION_VERSION, Expansion
 from scanner.lang.budget import Budget
 from scanner.output import markdown
@@ -48,9 +48,9 @@ class _Memory:
 def expand(files: Mapping[str, bytes]) -> None:
     repo = Package(_Memory(files), opentofu=False, top="/repo")
     module = repo.module(".")
-    assert isinstance(module, Module)
+    assert isinstance(module, LoadedModule)
     with patch("scanner.expansion.run.Budget", _SMALL_BUDGET):
-        results = expand_root(repo, module, [Assignment("secret", _SECRET)], Options())
+        results = expand_root(repo, module, [Assignment("secret", _SECRET)], ExpansionOptions())
     publisher = Publisher(results)
     plan = first_plan(results, publisher)
     expansion = Expansion(EXPANSION_VERSION, [publisher.root(".", None, [])])

@@ -12,7 +12,7 @@ class EditedFile(NamedTuple):
     lines: list[int]
 
 
-class Listed(NamedTuple):
+class BumpLine(NamedTuple):
     """`line` is 0 for a whole file."""
 
     path: str
@@ -32,8 +32,8 @@ class Bump(NamedTuple):
     """How many pins have the version already, or allow it."""
     held_back: dict[str, int]
     """How many pins each option left out."""
-    listed: list[Listed]
-    refused: list[Listed]
+    listed: list[BumpLine]
+    refused: list[BumpLine]
     """The files whose edit failed its check, or could not be written."""
     similar: list[str]
     """If nothing uses the source, those in use that are spelled nearly like it."""

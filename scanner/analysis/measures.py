@@ -19,7 +19,7 @@ Combine = Callable[[list[Any]], float]
 Measure = TypeVar("Measure", bound=Callable[..., Samples])
 
 
-class Scope(Enum):
+class LabelScope(Enum):
     """The labels that come before a metric's own. `properties` stands for `labels.properties`."""
 
     REPO = ("org", "repo", "owner", "properties")
@@ -49,7 +49,7 @@ class Metric(Struct, frozen=True):
     name: str
     help: str
     labels: tuple[str, ...]
-    scope: Scope
+    scope: LabelScope
     of_whole: bool
     measure: Callable[..., Samples]
     combine: Combine
@@ -62,7 +62,7 @@ METRICS: list[Metric] = []
 def metric(
     help: str,
     *labels: str,
-    scope: Scope = Scope.REPO,
+    scope: LabelScope = LabelScope.REPO,
     of_whole: bool = False,
     combine: Combine = sum,
     coarsen: Combine | None = None,
@@ -81,7 +81,7 @@ def _distinct(values: list[object]) -> int:
     return len(set(values))
 
 
-@metric("Repos that hold Terraform or Terragrunt units.", scope=Scope.GROUP)
+@metric("Repos that hold Terraform or Terragrunt units.", scope=LabelScope.GROUP)
 def tf_repos(repo: RepoView) -> Samples:
     yield (1,)
 
@@ -235,7 +235,7 @@ def tf_terraform_versions_behind(repo: RepoView) -> Samples:
 @metric(
     "How many different versions of a remote module are in use.",
     "address",
-    scope=Scope.ORG,
+    scope=LabelScope.ORG,
     combine=_distinct,
 )
 def tf_module_versions_in_use(repo: RepoView) -> Samples:
@@ -261,7 +261,7 @@ def tf_findings(whole: Whole) -> Samples:
 @metric(
     "The hygiene score over the directories that one team owns.",
     "owner",
-    scope=Scope.ORG,
+    scope=LabelScope.ORG,
     of_whole=True,
     coarsen=mean_score,
 )
@@ -276,7 +276,7 @@ def tf_scanned_timestamp_seconds(repo: RepoView) -> Samples:
         yield (int(repo.scanned_at.timestamp()),)
 
 
-@metric("Repos by outcome in the last org run.", "status", scope=Scope.ORG, of_whole=True)
+@metric("Repos by outcome in the last org run.", "status", scope=LabelScope.ORG, of_whole=True)
 def tf_scan_repos(whole: Whole) -> Samples:
     for run in whole.coverage:
         yield from ((run.org, status, repos) for status, repos in run.counts.items())

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from scanner.analysis.measures import METRICS, Metric, Scope, Whole
+from scanner.analysis.measures import METRICS, LabelScope, Metric, Whole
 from scanner.analysis.view import RepoView
 from scanner.config import LabelsConfig
 from scanner.errors import InputError
@@ -88,22 +88,22 @@ class Measurer:
         facts = repo.facts
         properties = tuple(repo.custom_property(name) for name in self._properties)
         scopes = {
-            Scope.REPO: (facts.org, facts.repo, ",".join(repo.owners), *properties),
-            Scope.GROUP: (facts.org, *properties),
-            Scope.ORG: (facts.org,),
+            LabelScope.REPO: (facts.org, facts.repo, ",".join(repo.owners), *properties),
+            LabelScope.GROUP: (facts.org, *properties),
+            LabelScope.ORG: (facts.org,),
         }
-        self._repo_scopes[facts.repo] = scopes[Scope.REPO]
+        self._repo_scopes[facts.repo] = scopes[LabelScope.REPO]
         for gauge in self._gauges:
             metric = gauge.metric
             if not metric.of_whole:
                 gauge.add(scopes[metric.scope], metric.measure(repo))
-                if metric.scope is Scope.REPO:
+                if metric.scope is LabelScope.REPO:
                     gauge.settle()
 
     def report(self, whole: Whole, generated_at: str) -> MetricsReport:
         for gauge in self._gauges:
             for about, *sample in gauge.metric.measure(whole) if gauge.metric.of_whole else ():
-                if gauge.metric.scope is not Scope.REPO:
+                if gauge.metric.scope is not LabelScope.REPO:
                     gauge.add((about,), [tuple(sample)])
                 elif about in self._repo_scopes:  # A repo with no Terraform may track a state.
                     gauge.add(self._repo_scopes[about], [tuple(sample)])
@@ -112,6 +112,6 @@ class Measurer:
         return MetricsReport(METRICS_VERSION, generated_at, self._repos, series)
 
 
-def _scope_names(scope: Scope, labels: LabelsConfig) -> list[str]:
+def _scope_names(scope: LabelScope, labels: LabelsConfig) -> list[str]:
     names = [name for name in scope.value if name != "properties"]
     return [*names, *labels.property_labels] if "properties" in scope.value else names

@@ -21,7 +21,7 @@ def path_in(module: Module, name: str) -> str:
     return name if module.path == "." else f"{module.path}/{name}"
 
 
-def in_words(directory: str) -> str:
+def directory_in_words(directory: str) -> str:
     """Name a directory in a sentence, where "." would read as a full stop."""
     return "the top directory" if directory == "." else directory
 

@@ -125,7 +125,7 @@ class RepoView:
     def calls(self) -> Iterator[tuple[Module, ModuleCall]]:
         return ((module, call) for module in self.directories for call in module.module_calls)
 
-    def spread(self, paths: Iterable[str]) -> dict[str, str]:
+    def with_callers(self, paths: Iterable[str]) -> dict[str, str]:
         """Give these modules and all that call them, directly or not.
 
         Each is mapped to the nearest of `paths` that it leads to.
@@ -143,7 +143,9 @@ class RepoView:
     def roots_above(self, path: str) -> list[str]:
         """Give the roots and units that reach a module through local calls."""
         if path not in self._roots_above:
-            self._roots_above[path] = sorted(self._applied & (self.spread([path]).keys() - {path}))
+            self._roots_above[path] = sorted(
+                self._applied & (self.with_callers([path]).keys() - {path})
+            )
         return self._roots_above[path]
 
     @cached_property
@@ -154,7 +156,7 @@ class RepoView:
     @cached_property
     def damaged(self) -> dict[str, str]:
         """The modules with a broken or unread file, which may lack blocks, and their callers."""
-        return self.spread(module.path for module in self.modules if may_lack_blocks(module))
+        return self.with_callers(module.path for module in self.modules if may_lack_blocks(module))
 
     def constraints(self, module: Module, source: str = "") -> list[str]:
         """Give the version constraints in a module and the local modules under it.
@@ -177,7 +179,7 @@ class RepoView:
                     stated.setdefault((source, constraint), []).append(module.path)
         trees: dict[str, dict[str, list[str]]] = {}
         for (source, constraint), paths in stated.items():
-            for path in self.spread(paths):
+            for path in self.with_callers(paths):
                 trees.setdefault(path, {}).setdefault(source, []).append(constraint)
         return trees
 

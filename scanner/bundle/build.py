@@ -10,7 +10,7 @@ from scanner.bundle.constants import configured_values
 from scanner.bundle.marked import marked_values
 from scanner.bundle.marks import SchemaMarks, mask_of
 from scanner.bundle.model import MAX_RESOURCES, Bundle, Reference, Resource
-from scanner.bundle.plan_json import Change, Plan, ResourceChange
+from scanner.bundle.plan_json import Plan, PlannedChange, ResourceChange
 from scanner.bundle.sanitize import Sanitizer
 from scanner.bundle.wiring import wire
 from scanner.errors import InputError
@@ -71,7 +71,7 @@ def _instances(plan: Plan) -> list[ResourceChange]:
                     type=data.type,
                     name=data.name,
                     provider_name=data.provider_name,
-                    change=Change(
+                    change=PlannedChange(
                         ["read"], after=data.values, after_sensitive=data.sensitive_values
                     ),
                 )

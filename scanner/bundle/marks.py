@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from scanner.bundle.plan_json import Instance
+from scanner.bundle.plan_json import PlanInstance
 from scanner.secrets.masks import marks_any, under
 
 SchemaMarks = Mapping[tuple[str, str, str], Sequence[str]]
@@ -15,7 +15,7 @@ def schema_paths(schemas: SchemaMarks, provider: str, mode: str, type: str) -> S
     return schemas.get((provider.rpartition("/")[2], mode, type), ())
 
 
-def mask_of(instance: Instance, values: Any, mask: Any, schemas: SchemaMarks) -> Any:
+def mask_of(instance: PlanInstance, values: Any, mask: Any, schemas: SchemaMarks) -> Any:
     """Give Terraform's mask with the marks that it loses, and those of the provider's schema."""
     if instance.type == "terraform_data" and isinstance(mask, dict):
         mask = {**mask, "output": _union(mask.get("output"), mask.get("input"))}

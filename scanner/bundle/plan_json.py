@@ -8,19 +8,19 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from scanner.errors import InputError
-from scanner.state.reading import Artifact, Kind, kind_of, read_artifact
+from scanner.state.reading import Artifact, FileKind, kind_of, read_artifact
 
 _STREAM = re.compile(rb'\s*+\{[^\n]{0,400}?"@(?:level|message|module)"')
 _MAKE_ONE = "Run 'terraform plan -out=tfplan', then 'terraform show -json tfplan > plan.json'."
 _NOT_A_PLAN = {
-    Kind.SAVED_PLAN: "is a binary plan. Give the output of 'terraform show -json' for it.",
-    Kind.STATE: f"is a state, not a plan. {_MAKE_ONE}",
-    Kind.STATE_JSON: f"shows a state, not a plan. {_MAKE_ONE}",
-    Kind.OTHER: f"is not a plan in JSON. {_MAKE_ONE}",
+    FileKind.SAVED_PLAN: "is a binary plan. Give the output of 'terraform show -json' for it.",
+    FileKind.STATE: f"is a state, not a plan. {_MAKE_ONE}",
+    FileKind.STATE_JSON: f"shows a state, not a plan. {_MAKE_ONE}",
+    FileKind.OTHER: f"is not a plan in JSON. {_MAKE_ONE}",
 }
 
 
-class Change(Struct, frozen=True):
+class PlannedChange(Struct, frozen=True):
     """A mask mirrors its value, and `true` covers all that is under it."""
 
     actions: list[str] = []
@@ -31,7 +31,7 @@ class Change(Struct, frozen=True):
     after_sensitive: Any = None
 
 
-class Instance(Struct, frozen=True, kw_only=True):
+class PlanInstance(Struct, frozen=True, kw_only=True):
     address: str
     mode: Literal["managed", "data", "ephemeral"]
     type: str
@@ -39,13 +39,13 @@ class Instance(Struct, frozen=True, kw_only=True):
     provider_name: str = ""
 
 
-class ResourceChange(Instance, frozen=True, kw_only=True):
+class ResourceChange(PlanInstance, frozen=True, kw_only=True):
     module_address: str = ""
     deposed: str | None = None
-    change: Change
+    change: PlannedChange
 
 
-class StateResource(Instance, frozen=True, kw_only=True):
+class StateResource(PlanInstance, frozen=True, kw_only=True):
     values: dict[str, Any] | None = None
     sensitive_values: Any = None
 
@@ -91,7 +91,7 @@ class Plan(Struct, frozen=True):
     resource_changes: list[ResourceChange] = []
     resource_drift: list[ResourceChange] = []
     deferred_changes: list[DeferredChange] = []
-    output_changes: dict[str, Change] = {}
+    output_changes: dict[str, PlannedChange] = {}
     configuration: dict[str, Any] = {}
 
 
@@ -106,6 +106,6 @@ def read_plan(path: Path) -> tuple[Artifact, Plan]:
         kind = kind_of(artifact)
     except InputError as error:
         raise InputError(f"{error}\nbundle reads what 'terraform show -json' prints.") from None
-    if kind is not Kind.PLAN_JSON:
+    if kind is not FileKind.PLAN_JSON:
         raise InputError(f"{artifact.name} {_NOT_A_PLAN[kind]}")
     return artifact, artifact.decode(Plan)

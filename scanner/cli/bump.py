@@ -84,7 +84,7 @@ def bump(
 
     settings = load_config(config)
     verdicts = [each.value for each in only or ()]
-    request = run.Request(
+    request = run.BumpRequest(
         source.strip(), to.strip(), path, facts, verdicts, owner, limit, write, fetch, replace or ()
     )
     with ProgressBar("Checking", 0) as bar:

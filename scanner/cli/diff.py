@@ -108,9 +108,9 @@ def diff(
         if sides:
             raise InputError("--base takes no OLD or NEW. To name the checkout, use --path.")
         from scanner.cli.progress import ProgressBar
-        from scanner.workflows.diff_base import Request, diff_base
+        from scanner.workflows.diff_base import DiffRequest, diff_base
 
-        request = Request(
+        request = DiffRequest(
             path or Path(), base, head, config, snapshots, not no_values, fetch, replace or ()
         )
         warnings: list[str] = []

@@ -84,15 +84,15 @@ def expand(
     from scanner.output.expand import expansion_document, plan_caveat
     from scanner.output.json_files import indented
     from scanner.workflows.config_file import load_config
-    from scanner.workflows.expand import Job, Request
+    from scanner.workflows.expand import ExpandJob, ExpandRequest
 
     given: dict[str, Iterator[Path | str]] = {
         "var_file": iter(var_file or ()),
         "var": iter(var or ()),
     }
     variables = [next(given[name]) for name in options_in_order(context) if name in given]
-    request = Request(path, variables, workspace, env or (), fetch, replace or ())
-    job = Job(request, load_config(config), print_warning)
+    request = ExpandRequest(path, variables, workspace, env or (), fetch, replace or ())
+    job = ExpandJob(request, load_config(config), print_warning)
     if fetch:
         with ProgressBar("Fetching", 0) as bar:
             job.fetch(bar.show)

@@ -104,7 +104,7 @@ def explain(
       tffacts explain facts/acme__infra.json --format markdown --fail-on error
       tffacts explain --owner payments --format csv > findings.csv
     """
-    from scanner.analysis.explain.selection import Selection
+    from scanner.analysis.explain.selection import DirectoryFilter
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
     from scanner.cli.streams import print_warning
     from scanner.cli.unchecked_gate import require_checked
@@ -119,7 +119,7 @@ def explain(
         targets or [],
         facts,
         load_config(config),
-        selection=Selection(module, owner),
+        selection=DirectoryFilter(module, owner),
         snapshots_directory=snapshots,
         with_context=context,
         on_duplicate=warn_of_duplicate,

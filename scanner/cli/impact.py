@@ -78,13 +78,13 @@ def impact(
     from scanner.output.provider_impact import provider_csv, provider_document
     from scanner.output.text import plural
     from scanner.workflows.config_file import load_config
-    from scanner.workflows.impact.module import Request, module_impact
+    from scanner.workflows.impact.module import ImpactRequest, module_impact
     from scanner.workflows.impact.provider import is_provider, provider_impact
     from scanner.workflows.impact.repos import Where
 
     settings = load_config(config)
     where = Where(targets or (), facts, warn_of_duplicate)
-    request = Request(source, to, where, fetch, replace or ())
+    request = ImpactRequest(source, to, where, fetch, replace or ())
     result: Impact | ProviderImpact
     with ProgressBar("Comparing", 0) as bar:
         if is_provider(source):

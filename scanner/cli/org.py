@@ -19,7 +19,7 @@ from scanner.cli.options import (
 from scanner.cli.streams import print_error, print_warning
 
 if TYPE_CHECKING:
-    from scanner.workflows.org.discovery import Plan
+    from scanner.workflows.org.discovery import DiscoveredRepos
     from scanner.workflows.org.run import OrgRun
 
 
@@ -122,13 +122,13 @@ def org(
     """
     from scanner.workflows.config_file import load_config
     from scanner.workflows.org.discovery import select, source
-    from scanner.workflows.org.run import Options, OrgRun
+    from scanner.workflows.org.run import OrgOptions, OrgRun
     from scanner.workflows.values.request import values_request
 
     kind, owners = source(orgs or [], forge, url_lists or [])
     selection = select(names or [], topics or [], properties or [], shard)
     request = values_request(values, fetch, replace)
-    options = Options(kind, out, selection, jobs, not no_cache, prune, scheduler, request)
+    options = OrgOptions(kind, out, selection, jobs, not no_cache, prune, scheduler, request)
     with OrgRun(options, load_config(config), print_warning) as run:
         for plan in run.discover(owners):
             if plan.refused:
@@ -142,7 +142,7 @@ def org(
     raise typer.Exit(run.exit_code(strict))
 
 
-def _show(plan: "Plan", run: "OrgRun") -> None:
+def _show(plan: "DiscoveredRepos", run: "OrgRun") -> None:
     from scanner.output.org import dry_run_lines
 
     if not plan.unlisted:
@@ -151,7 +151,7 @@ def _show(plan: "Plan", run: "OrgRun") -> None:
         print(*dry_run_lines(plan.listing.org, plan.shard, wanted, plan.filtered, pruned), sep="\n")
 
 
-def _scan(plan: "Plan", run: "OrgRun", out: Path) -> None:
+def _scan(plan: "DiscoveredRepos", run: "OrgRun", out: Path) -> None:
     from scanner.cli.progress import ProgressBar
     from scanner.output.org import opening_line, summary_lines
     from scanner.output.outcomes import outcome_line

@@ -7,18 +7,18 @@ from pathlib import Path
 import typer
 from msgspec import Struct
 
-from scanner.analysis.findings.model import Severity, reaches
+from scanner.analysis.findings.model import Severity, any_at_least
 from scanner.cli.options import FailOn, Format
 from scanner.cli.streams import print_error, print_warning
 from scanner.errors import Exit
 from scanner.output import markdown
-from scanner.output.document import Block
+from scanner.output.document import DocumentBlock
 from scanner.output.json_files import indented
 
 _COMMENT_LIMIT = 65_536  # The longest comment that GitHub takes on a pull request.
 
 
-def print_report(answer: Struct, document: Iterable[Block], format: Format) -> None:
+def print_report(answer: Struct, document: Iterable[DocumentBlock], format: Format) -> None:
     """Print an answer as JSON, or its document for people."""
     match format:
         case Format.JSON:
@@ -33,7 +33,7 @@ def print_report(answer: Struct, document: Iterable[Block], format: Format) -> N
 
 def apply_gate(severities: Iterable[Severity], fail_on: FailOn | None) -> None:
     """Exit with 1 if any severity reaches `--fail-on`, and say so after the report."""
-    if fail_on and reaches(severities, fail_on.value):
+    if fail_on and any_at_least(severities, fail_on.value):
         sys.stdout.flush()
         print_error(f"--fail-on {fail_on} failed: something is of that severity or worse.")
         raise typer.Exit(Exit.GATE_FAILED)

@@ -80,7 +80,7 @@ def scan(
     chosen_out = None if source and source.name == "DEFAULT" else out
     moment = None if at is None else past_moment(at, chosen_out)
     request = values_request(values, fetch, replace)
-    options = workflow.Options(out, jobs, not no_cache, request, moment, repo is not None)
+    options = workflow.ScanOptions(out, jobs, not no_cache, request, moment, repo is not None)
     bad: list[InputError] = []
     found = workflow.find_targets(targets, repo, ref, settings, bad.append)
     for error in bad:

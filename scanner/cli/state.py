@@ -90,14 +90,14 @@ def state(
 
     if path is not None:
         from scanner.cli.progress import ProgressBar
-        from scanner.workflows.state_checkout import Request, check_in_checkout
+        from scanner.workflows.state_checkout import StateRequest, check_in_checkout
 
         given: dict[str, Iterator[Path | str]] = {
             "var_file": iter(var_file or ()),
             "var": iter(var or ()),
         }
         variables = [next(given[name]) for name in options_in_order(context) if name in given]
-        request = Request(
+        request = StateRequest(
             file, path, module or ".", repo, env, variables, workspace, fetch, replace or ()
         )
         with ProgressBar("Fetching", 0) if fetch else nullcontext() as bar:

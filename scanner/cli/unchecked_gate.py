@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Iterable
 
-from scanner.analysis.findings.model import NotChecked, reaches
-from scanner.analysis.findings.rule import listed
+from scanner.analysis.findings.model import NotChecked, any_at_least
+from scanner.analysis.findings.rule import list_in_words
 from scanner.cli.options import FailOn
 from scanner.errors import IncompleteError
 
@@ -14,11 +14,12 @@ def require_checked(not_checked: Iterable[NotChecked], fail_on: FailOn | None) -
     rules = {
         each.rule
         for each in not_checked
-        if fail_on and each.is_house_rule and reaches([each.severity], fail_on.value)
+        if fail_on and each.is_house_rule and any_at_least([each.severity], fail_on.value)
     }
     if rules:
         sys.stdout.flush()
+        names = list_in_words(sorted(rules))
         raise IncompleteError(
-            f"--fail-on {fail_on} can't be decided: {listed(sorted(rules))} could not be checked. "
+            f"--fail-on {fail_on} can't be decided: {names} could not be checked. "
             "The report says why."
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from scanner.configuration.diagnostics import Diagnostics
-from scanner.hcl.blocks import Block, Source
+from scanner.hcl.blocks import Block, SourceText
 from scanner.hcl.parser import nodes, parse_expression
 from scanner.hcl.problems import BadSyntax
 from scanner.hcl.reader.native import NativeBlock
@@ -13,7 +13,7 @@ _REPLACED = "\N{REPLACEMENT CHARACTER}"
 
 
 def report_bad_bytes(
-    source: Source, blocks: Sequence[Block], content: bytes, diagnostics: Diagnostics
+    source: SourceText, blocks: Sequence[Block], content: bytes, diagnostics: Diagnostics
 ) -> None:
     """`source` holds `content` as text. The report stands for any syntax error that it has."""
     if line := _first_bad_line(source.text, content):

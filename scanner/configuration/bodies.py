@@ -22,13 +22,13 @@ _DYNAMIC = "dynamic"
 _LONGEST_REMEMBERED = 2000
 
 
-class Place(NamedTuple):
+class SourcePlace(NamedTuple):
     file: str
     line: int
 
 
-def place_of(block: Block) -> Place:
-    return Place(block.source.name, block.line)
+def place_of(block: Block) -> SourcePlace:
+    return SourcePlace(block.source.name, block.line)
 
 
 class _Parsed(Struct, frozen=True, gc=False):
@@ -72,12 +72,12 @@ class Expression:
             self._parsed = _parse_short(text)
         return self._parsed
 
-    def place(self, offset: int = 0) -> Place:
+    def place(self, offset: int = 0) -> SourcePlace:
         """Give the line of an offset in the expression's text."""
         line = self.block.line_of(self.name)
         if offset and not self.is_json:
             line += self.block.text_of(self.name).count("\n", 0, offset)
-        return Place(self.block.source.name, line)
+        return SourcePlace(self.block.source.name, line)
 
 
 def _tree_of(block: Block, name: str, *, has_templates: bool) -> Node:

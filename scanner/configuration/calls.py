@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.packages import Missing, Package
 from scanner.terraform.sources import LOCAL_PREFIXES
 
@@ -12,7 +12,7 @@ from scanner.terraform.sources import LOCAL_PREFIXES
 class Located(NamedTuple):
     """A module at its place in a root's tree of calls."""
 
-    module: Module
+    module: LoadedModule
     package: Package
     path: str
     """Its `path.module`: the way to it from the root's directory."""
@@ -24,7 +24,7 @@ class Located(NamedTuple):
     """For the same: whether a replacement stands in for it, whatever version the call names."""
 
 
-class Request(NamedTuple):
+class ModuleRequest(NamedTuple):
     """A call of a remote module. `source` may hold a password."""
 
     key: tuple[str, ...]
@@ -40,14 +40,16 @@ class Fetched(NamedTuple):
     is_replaced: bool = False
 
 
-FindRemote = Callable[[Request], Fetched | Missing]
+FindRemote = Callable[[ModuleRequest], Fetched | Missing]
 
 
-def no_remote_modules(request: Request) -> Missing:
+def no_remote_modules(request: ModuleRequest) -> Missing:
     return Missing("is a remote module", "tffacts reads only local modules.")
 
 
-def find_module(caller: Located, request: Request, find_remote: FindRemote) -> Located | Missing:
+def find_module(
+    caller: Located, request: ModuleRequest, find_remote: FindRemote
+) -> Located | Missing:
     if not request.source.startswith(LOCAL_PREFIXES):
         fetched = find_remote(request)
         return fetched if isinstance(fetched, Missing) else locate(fetched, request.key)

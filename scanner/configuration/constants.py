@@ -14,7 +14,7 @@ from scanner.lang.conversion import convert
 from scanner.lang.errors import Exhausted, Invalid
 from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.functions import BUILT_IN
-from scanner.lang.scope import Environment, Scope
+from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import ANY, STRING
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import NULL, Cause, Members, Null, Object, Unknown, Value, is_number
@@ -33,7 +33,7 @@ _MAX_DEPTH = 40
 FUNCTIONS = dict(BUILT_IN)
 
 
-class Constants(Environment):
+class Constants(Namespace):
     """`setters` has the `locals` block that sets each name. Any other name is unknown."""
 
     def __init__(

@@ -1,6 +1,6 @@
 """Read a file once, though a repo holds many copies of it, such as `versions.tf`."""
 
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.reader.native import NativeBlock, read_native
 
 # Bounds on memory: a file's blocks take some ten times its size.
@@ -18,7 +18,7 @@ class Copies:
         self._kept: dict[int, NativeBlock] = {}
         self._kept_characters = 0
 
-    def read(self, source: Source) -> NativeBlock:
+    def read(self, source: SourceText) -> NativeBlock:
         text = source.text
         sample = hash((len(text), text[::_SAMPLE_STEP]))
         if (kept := self._kept.get(sample)) and kept.source.text == text:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Literal
 
 from scanner.facts.model import Diagnostic
-from scanner.hcl.blocks import MAX_PROBLEMS, Block, Source
+from scanner.hcl.blocks import MAX_PROBLEMS, Block, SourceText
 
 
 class Diagnostics:
@@ -30,7 +30,7 @@ class Diagnostics:
     def warning(self, block: Block, summary: str, cure: str) -> None:
         self.add("warning", summary, cure, block.source.name, block.line)
 
-    def add_syntax_errors(self, source: Source) -> None:
+    def add_syntax_errors(self, source: SourceText) -> None:
         for problem in source.problems:
             self.add("error", problem.summary, problem.detail, source.name, problem.line)
 

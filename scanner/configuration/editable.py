@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scanner.configuration.edits import Edit, Part, json_part
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.nodes import Group, Literal, Node, ObjectOf
 from scanner.hcl.reader.json_syntax import JsonBlock, read_json
@@ -30,13 +30,13 @@ class Splice(NamedTuple):
     part: Part
 
 
-class Expression(NamedTuple):
+class EditableExpression(NamedTuple):
     """A value as it is written, at an offset in its file."""
 
     text: str
     offset: int
     part: Part
-    source: Source
+    source: SourceText
 
     @property
     def line(self) -> int:
@@ -53,7 +53,7 @@ class Expression(NamedTuple):
         is_plain = _STRING.fullmatch(holed) and "%{" not in holed and "${" not in holed
         return _CHARACTER.findall(holed[1:-1]) if is_plain else None
 
-    def narrowed(self, node: Node) -> "Expression":
+    def narrowed(self, node: Node) -> "EditableExpression":
         """Give one node of its tree, without the comments and parentheses around it."""
         while isinstance(node, Group):
             node = node.inner
@@ -79,7 +79,7 @@ def _unescaped(unit: str) -> str:
     return chr(int(unit[2:], 16)) if len(unit) > 2 else unit[-1]
 
 
-class Body(NamedTuple):
+class EditableBody(NamedTuple):
     """A block or a whole file, in either syntax."""
 
     block: NativeBlock | JsonBlock
@@ -89,23 +89,23 @@ class Body(NamedTuple):
     def name(self) -> str:
         return self.block.labels[0] if self.block.labels else ""
 
-    def blocks(self, type: str, labels: int = 0) -> Iterator["Body"]:
+    def blocks(self, type: str, labels: int = 0) -> Iterator["EditableBody"]:
         found: Iterable[NativeBlock | JsonBlock] = self.block.blocks(type, labels)
         for index, block in enumerate(found):
-            yield Body(block, (*self.part, type, index))
+            yield EditableBody(block, (*self.part, type, index))
 
-    def argument(self, name: str) -> Expression | None:
+    def argument(self, name: str) -> EditableExpression | None:
         block, source = self.block, self.block.source
         if name not in block.arguments:
             return None
         if isinstance(block, NativeBlock):
             offset = block.offset_of(name)
-            whole = Expression(block.text_of(name), offset, (*self.part, name), source)
+            whole = EditableExpression(block.text_of(name), offset, (*self.part, name), source)
             return whole.narrowed(parse_expression(whole.text))
         string = _STRING.match(source.text, offset := block.offset_of(name))
-        return Expression(string[0] if string else block.text_of(name), offset, (), source)
+        return EditableExpression(string[0] if string else block.text_of(name), offset, (), source)
 
-    def member(self, name: str, key: str) -> Expression | None:
+    def member(self, name: str, key: str) -> EditableExpression | None:
         """Give one value of an argument that is an object."""
         if isinstance(self.block, JsonBlock):
             return next((inner.argument(key) for inner in self.blocks(name)), None)
@@ -117,13 +117,13 @@ class Body(NamedTuple):
         return None if value is None else whole.narrowed(value)
 
 
-def read_body(path: str, content: bytes) -> Body | None:
+def read_body(path: str, content: bytes) -> EditableBody | None:
     """Give None for a file with a syntax error."""
     text = content.decode(errors="surrogateescape")
     is_json = path.endswith(".json")
-    source = Source(path, text if is_json else text.removeprefix("\ufeff"))
+    source = SourceText(path, text if is_json else text.removeprefix("\ufeff"))
     block = read_json(source) if is_json else read_native(source)
-    return None if block is None or source.problems else Body(block)
+    return None if block is None or source.problems else EditableBody(block)
 
 
 def spliced(path: str, before: bytes, splices: Iterable[Splice]) -> Edit:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scanner.errors import IncompleteError
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.reader.native import NativeBlock, read_native
 from scanner.temporary_files import temporary_beside
 
@@ -107,7 +107,7 @@ def _text(content: bytes) -> str:
 
 
 def _read(content: bytes) -> _Reading | None:
-    source = Source("", _text(content))
+    source = SourceText("", _text(content))
     body = read_native(source)
     return None if source.problems else dict(_parts(body, ()))
 

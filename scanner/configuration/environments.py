@@ -12,7 +12,7 @@ from scanner.configuration.recipes import OWN_CONFIG, Recipe, Recipes, variable_
 from scanner.configuration.tfvars import VariableFile
 
 
-class Environment(NamedTuple):
+class LoadedEnvironment(NamedTuple):
     name: str | None
     workspace: str | None = None
     variables: Sequence[VariableFile] = ()
@@ -37,7 +37,7 @@ class Environments:
         self._repo, self._repo_name, self._entries = repo, repo_name, config.environments
         self._reads_withheld = reads_withheld
 
-    def of(self, directory: str) -> list[Environment]:
+    def of(self, directory: str) -> list[LoadedEnvironment]:
         return [self._load(recipe) for recipe in self._recipes.of(directory)]
 
     @property
@@ -56,10 +56,10 @@ class Environments:
 
         return Recipes(self._repo.tree, self._repo_name, self._entries, is_left_out)
 
-    def _load(self, recipe: Recipe) -> Environment:
+    def _load(self, recipe: Recipe) -> LoadedEnvironment:
         contents = self._recipes.read(recipe.paths)
         variables, backend = variable_files(recipe, contents), given_backend(recipe, contents)
         paths = [*recipe.paths, OWN_CONFIG]
-        return Environment(
+        return LoadedEnvironment(
             recipe.name, recipe.workspace, variables, backend.settings, paths, recipe.is_configured
         )

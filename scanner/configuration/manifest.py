@@ -5,7 +5,7 @@ import msgspec
 from scanner.repos.tree import Unread
 
 
-class Record(msgspec.Struct, rename="pascal", frozen=True):
+class InstalledModule(msgspec.Struct, rename="pascal", frozen=True):
     """`source` may hold a password. Only a registry's module has a `version`."""
 
     key: str
@@ -15,10 +15,10 @@ class Record(msgspec.Struct, rename="pascal", frozen=True):
 
 
 class _Manifest(msgspec.Struct, rename="pascal"):
-    modules: list[Record]
+    modules: list[InstalledModule]
 
 
-def read_manifest(content: bytes | Unread) -> dict[str, Record]:
+def read_manifest(content: bytes | Unread) -> dict[str, InstalledModule]:
     """Give the records by key, such as `eks.node_group`. A damaged file has none."""
     if isinstance(content, Unread):
         return {}

@@ -5,11 +5,18 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from scanner.configuration.bodies import Body, Expression, Place, arguments_of, body_of, place_of
+from scanner.configuration.bodies import (
+    Body,
+    Expression,
+    SourcePlace,
+    arguments_of,
+    body_of,
+    place_of,
+)
 from scanner.configuration.declarations import Declarations
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.loading import read_files
-from scanner.configuration.variables import Condition, Variable, conditions_in, is_switched_on
+from scanner.configuration.variables import Condition, VariableBlock, conditions_in, is_switched_on
 from scanner.facts.model import Diagnostic
 from scanner.hcl.blocks import Block
 from scanner.hcl.parser import nodes, parse_expression
@@ -69,7 +76,7 @@ def _dependencies(depends_on: Expression) -> list[nodes.Reference]:
     return found
 
 
-class Resource(Repeated):
+class ResourceBlock(Repeated):
     def __init__(self, block: Block) -> None:
         self.mode = _MODES[block.type]
         self.type, self.name = block.labels
@@ -82,7 +89,7 @@ class Resource(Repeated):
         self.postconditions = conditions_in(self.lifecycle, "postcondition")
 
 
-class Call(Repeated):
+class CallBlock(Repeated):
     def __init__(self, block: Block) -> None:
         [self.name] = block.labels
         super().__init__(f"module.{self.name}", block, arguments_of(block))
@@ -94,8 +101,8 @@ class Call(Repeated):
             self.literal_source = source, version
 
 
-class Output(NamedTuple):
-    place: Place
+class OutputBlock(NamedTuple):
+    place: SourcePlace
     value: Expression | None
     is_sensitive: bool
     is_ephemeral: bool
@@ -109,7 +116,7 @@ class Unloaded(NamedTuple):
     why: str
 
 
-class Module:
+class LoadedModule:
     def __init__(
         self,
         directory: str,
@@ -142,25 +149,25 @@ class Module:
         return self._is_read and not (self.unloaded or is_broken)
 
     @cached_property
-    def variables(self) -> dict[str, Variable]:
-        return {block.labels[0]: Variable(block) for block in self.declared.named("variable")}
+    def variables(self) -> dict[str, VariableBlock]:
+        return {block.labels[0]: VariableBlock(block) for block in self.declared.named("variable")}
 
     @cached_property
     def locals(self) -> dict[str, Expression]:
         return {name: Expression(block, name) for name, block in self.declared.locals.items()}
 
     @cached_property
-    def outputs(self) -> dict[str, Output]:
+    def outputs(self) -> dict[str, OutputBlock]:
         return {block.labels[0]: _output(block) for block in self.declared.named("output")}
 
     @cached_property
-    def calls(self) -> dict[str, Call]:
-        return {block.labels[0]: Call(block) for block in self.declared.named("module")}
+    def calls(self) -> dict[str, CallBlock]:
+        return {block.labels[0]: CallBlock(block) for block in self.declared.named("module")}
 
     @cached_property
-    def resources(self) -> dict[str, Resource]:
+    def resources(self) -> dict[str, ResourceBlock]:
         """By address, such as `data.aws_vpc.main`."""
-        resources = map(Resource, self._resource_blocks())
+        resources = map(ResourceBlock, self._resource_blocks())
         return {resource.address: resource for resource in resources}
 
     def _resource_blocks(self) -> Iterator[Block]:
@@ -170,8 +177,8 @@ class Module:
             yield from (data for data in check.blocks("data", 2) if len(data.labels) == 2)
 
 
-def _output(block: Block) -> Output:
-    return Output(
+def _output(block: Block) -> OutputBlock:
+    return OutputBlock(
         place_of(block),
         arguments_of(block).get("value"),
         is_switched_on(block, "sensitive"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scanner.configuration.module import Module, Unloaded
+from scanner.configuration.module import LoadedModule, Unloaded
 from scanner.configuration.reading import WHY_UNREAD
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.links import Resolved
@@ -42,9 +42,9 @@ class Package:
         self.is_withheld = is_withheld
         """Whether a path, there or not, is no part of the code: git ignores it, for one."""
         self._opentofu = opentofu
-        self._modules: dict[str, Module | Missing] = {}
+        self._modules: dict[str, LoadedModule | Missing] = {}
 
-    def module(self, directory: str) -> Module | Missing:
+    def module(self, directory: str) -> LoadedModule | Missing:
         """Load a module once, however many call it."""
         if directory not in self._modules:
             self._modules[directory] = self._load(directory)
@@ -54,7 +54,7 @@ class Package:
         """Free a root that is done with. Few roots are called by another."""
         self._modules.pop(directory, None)
 
-    def _load(self, directory: str) -> Module | Missing:
+    def _load(self, directory: str) -> LoadedModule | Missing:
         if self._closed and self._closed.is_in_submodule(directory):
             return Missing("is in a git submodule", "tffacts does not read submodules.")
         listing = self.tree.listing(directory)
@@ -77,7 +77,7 @@ class Package:
                 unloaded.append(Unloaded(path, WHY_UNREAD[content]))
             else:
                 contents[name] = content
-        return Module(directory, contents, unloaded, self._opentofu)
+        return LoadedModule(directory, contents, unloaded, self._opentofu)
 
     def _loaded_names(self, names: list[str]) -> list[str]:
         suffixes = CONFIG_SUFFIXES if self._opentofu else TERRAFORM_SUFFIXES

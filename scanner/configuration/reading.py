@@ -8,7 +8,7 @@ from msgspec import Struct
 from scanner.configuration.copies import Copies
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.files import MAX_FILE_BYTES, wide_encoding
-from scanner.hcl.blocks import Block, Source
+from scanner.hcl.blocks import Block, SourceText
 from scanner.repos.tree import Unread
 
 # Every top-level block type of Terraform and OpenTofu, with its number of labels.
@@ -44,7 +44,7 @@ _COPIES = Copies()
 
 
 class ConfigFile(Struct, gc=False):
-    source: Source
+    source: SourceText
     blocks: Sequence[Block]
 
 
@@ -75,10 +75,10 @@ def _read_text(path: str, text: str, diagnostics: Diagnostics) -> ConfigFile:
     if path.endswith(".json"):
         from scanner.hcl.reader.json_syntax import read_json
 
-        source = Source(path, text)
+        source = SourceText(path, text)
         document = read_json(source)
         return ConfigFile(source, list(document.all_blocks(LABEL_COUNTS)) if document else [])
-    source = Source(path, text.removeprefix("\ufeff"))
+    source = SourceText(path, text.removeprefix("\ufeff"))
     body = _COPIES.read(source)
     if body.arguments and not source.problems:
         cure = "Arguments belong inside a block, or in a .tfvars file."

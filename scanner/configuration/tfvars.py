@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scanner.configuration.reading import WHY_UNREAD
 from scanner.files import wide_encoding
-from scanner.hcl.blocks import Block, Source
+from scanner.hcl.blocks import Block, SourceText
 from scanner.hcl.reader.native import read_native
 from scanner.repos.tree import Unread, as_text
 
@@ -43,7 +43,7 @@ def read_variable_file(
     text = content.decode("utf-8-sig", errors="replace")
     if name.endswith(".json"):
         return read_json_variables(name, text)
-    source = Source(name, text)
+    source = SourceText(name, text)
     body = read_native(source)
     if body.children and not (may_hold_blocks or source.problems):
         fault = "A .tfvars file can't hold a block. Write `name = {` for a map."
@@ -54,14 +54,14 @@ def read_variable_file(
 def read_json_variables(name: str, text: str) -> VariableFile:
     from scanner.hcl.reader.json_syntax import read_json
 
-    source = Source(name, text)
+    source = SourceText(name, text)
     body = read_json(source)
     if body is not None:
         list(body.arguments)  # JSON shows some errors only when it is gone through.
     return _checked(source, body)
 
 
-def _checked(source: Source, body: Block | None) -> VariableFile:
+def _checked(source: SourceText, body: Block | None) -> VariableFile:
     if source.problems:
         summary, detail, line = source.problems[0]
         return VariableFile(source.name, None, f"{summary}. {detail}", line, is_invalid=True)

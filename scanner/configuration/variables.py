@@ -6,7 +6,7 @@ from scanner.configuration.bodies import Expression, arguments_of, place_of
 from scanner.hcl.blocks import Block
 from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.nodes import Literal
-from scanner.lang.constraints import UNCONSTRAINED, Constraint, read_constraint
+from scanner.lang.constraints import UNCONSTRAINED, TypeConstraint, read_constraint
 from scanner.lang.errors import Invalid
 from scanner.lang.evaluation import evaluate
 from scanner.lang.scope import Scope
@@ -36,7 +36,7 @@ def is_switched_on(block: Block, name: str) -> bool:
     return name in block.arguments and block.value(name) not in (None, False, "false")
 
 
-class Variable:
+class VariableBlock:
     def __init__(self, block: Block) -> None:
         [self.name] = block.labels
         self.place = place_of(block)
@@ -47,17 +47,17 @@ class Variable:
             EPHEMERAL if is_switched_on(block, "ephemeral") else 0
         )
         self.validations = conditions_in(block, "validation")
-        self._constraint: Constraint | None = None if self.type else UNCONSTRAINED
+        self._constraint: TypeConstraint | None = None if self.type else UNCONSTRAINED
         self._default: Value | None = None
 
-    def default_value(self, constraint: Constraint, constants: Scope) -> Value:
+    def default_value(self, constraint: TypeConstraint, constants: Scope) -> Value:
         """Raise `Invalid` if the default is no constant of the variable's type."""
         if self._default is None:
             assert self.default is not None
             self._default = constraint.fit(evaluate(self.default.constant_node(), constants))
         return self._default
 
-    def constraint(self, constants: Scope) -> Constraint:
+    def constraint(self, constants: Scope) -> TypeConstraint:
         """Raise `Invalid` if the type is none."""
         if self._constraint is None:
             assert self.type is not None
@@ -65,7 +65,7 @@ class Variable:
         return self._constraint
 
 
-def _read_type(type: Expression, constants: Scope) -> Constraint:
+def _read_type(type: Expression, constants: Scope) -> TypeConstraint:
     node = type.constant_node()
     if isinstance(node, Literal) and isinstance(node.value, str):
         if not type.is_json:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from scanner.configuration.bodies import Body
-from scanner.configuration.module import Resource
+from scanner.configuration.module import ResourceBlock
 from scanner.facts.evaluated import BUILT_IN_TYPE
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.types import ANY, STRING, has_any
@@ -26,11 +26,11 @@ from scanner.lang.values import (
 BUILT_IN_ARGUMENTS = ("input", "triggers_replace")
 
 
-def is_built_in(resource: Resource) -> bool:
+def is_built_in(resource: ResourceBlock) -> bool:
     return resource.type == BUILT_IN_TYPE and resource.mode == "managed"
 
 
-def attributes_of(resource: Resource, cause: Cause, arguments: Object) -> Value:
+def attributes_of(resource: ResourceBlock, cause: Cause, arguments: Object) -> Value:
     """`cause` is that of the instance as a whole."""
     if is_built_in(resource):
         return _terraform_data(cause, arguments)

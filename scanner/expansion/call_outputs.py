@@ -1,6 +1,6 @@
 """What a reference to a module call gives: the outputs of its instances."""
 
-from scanner.configuration.module import Call
+from scanner.configuration.module import CallBlock
 from scanner.expansion.lazy import Lazy
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.repetition import (
@@ -25,7 +25,7 @@ from scanner.lang.values import (
 class CallOutputs:
     """Evaluating `expansion` fills in `instances`. If it makes none, its value stands for them."""
 
-    def __init__(self, call: Call, caller: ModuleScope, expansion: Lazy) -> None:
+    def __init__(self, call: CallBlock, caller: ModuleScope, expansion: Lazy) -> None:
         self._call, self._caller, self._expansion = call, caller, expansion
         self.instances: dict[Key, ModuleScope] = {}
         self.unknown_keys: Unknown | None = None

@@ -1,12 +1,12 @@
 """Which module a call asks for, and how to show that."""
 
-from scanner.configuration.calls import Request
-from scanner.configuration.module import Call
+from scanner.configuration.calls import ModuleRequest
+from scanner.configuration.module import CallBlock
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.results import (
     FAILED,
 )
-from scanner.expansion.tree import Branch, literal_request
+from scanner.expansion.tree import ModuleInTree, literal_request
 from scanner.lang.numbers import number_text
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import (
@@ -17,11 +17,15 @@ from scanner.lang.values import (
 from scanner.secrets.urls import mask_secrets
 
 
-def request_of(call: Call, caller: ModuleScope, branch: Branch) -> Request | Unknown:
+def request_of(
+    call: CallBlock, caller: ModuleScope, branch: ModuleInTree
+) -> ModuleRequest | Unknown:
     return literal_request(call, branch) or _computed_request(call, caller, branch)
 
 
-def _computed_request(call: Call, caller: ModuleScope, branch: Branch) -> Request | Unknown:
+def _computed_request(
+    call: CallBlock, caller: ModuleScope, branch: ModuleInTree
+) -> ModuleRequest | Unknown:
     if "source" not in call.meta:
         return FAILED  # Loading the module reports it.
     texts = []
@@ -32,9 +36,9 @@ def _computed_request(call: Call, caller: ModuleScope, branch: Branch) -> Reques
         if not isinstance(value, (str, Null)):
             return unknown_from(name, value, FAILED)
         texts.append(value if isinstance(value, str) else "")
-    return Request((*branch.located.key, call.name), *texts)
+    return ModuleRequest((*branch.located.key, call.name), *texts)
 
 
-def shown_source(call: Call, request: Request) -> str:
+def shown_source(call: CallBlock, request: ModuleRequest) -> str:
     """Nothing says which part of a computed source is a secret."""
     return mask_secrets(request.source) if call.literal_source else "a computed source"

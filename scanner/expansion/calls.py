@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal, Protocol
 
 from scanner.configuration.bodies import Expression
-from scanner.configuration.module import Call
+from scanner.configuration.module import CallBlock
 from scanner.configuration.packages import Missing
 from scanner.expansion.call_outputs import CallOutputs
 from scanner.expansion.call_sources import request_of, shown_source
@@ -27,7 +27,7 @@ from scanner.expansion.results import (
     Unseen,
     with_key,
 )
-from scanner.expansion.tree import Branch, CallTree, literal_request
+from scanner.expansion.tree import CallTree, ModuleInTree, literal_request
 from scanner.expansion.variables import GivenValue
 from scanner.lang.errors import Exhausted
 from scanner.lang.types import ANY
@@ -51,16 +51,18 @@ class BuildsModules(Protocol):
 
     tree: CallTree
 
-    def new_scope(self, branch: Branch, path: Path, prefix: str) -> ModuleScope: ...
+    def new_scope(self, branch: ModuleInTree, path: Path, prefix: str) -> ModuleScope: ...
 
-    def fill(self, scope: ModuleScope, branch: Branch, given: Mapping[str, GivenValue]) -> None: ...
+    def fill(
+        self, scope: ModuleScope, branch: ModuleInTree, given: Mapping[str, GivenValue]
+    ) -> None: ...
 
 
 class CallExpansion:
     """One call in one instance of the calling module."""
 
     def __init__(
-        self, call: Call, caller: ModuleScope, branch: Branch, builder: BuildsModules
+        self, call: CallBlock, caller: ModuleScope, branch: ModuleInTree, builder: BuildsModules
     ) -> None:
         self._call, self._caller, self._branch, self._builder = call, caller, branch, builder
         self._address = caller.prefix + call.address
@@ -112,18 +114,18 @@ class CallExpansion:
             self.outputs.instances[repeat.key] = self._instance(found, repeat)
         return True
 
-    def _note_idle(self, call: Call, caller: Branch) -> None:
+    def _note_idle(self, call: CallBlock, caller: ModuleInTree) -> None:
         """A module's `prevent_destroy` and `removed` blocks hold though it has no instances."""
         request, run = literal_request(call, caller), self._caller.run
         if request is None or request.key in run.results.idle_modules:
             return
         run.budget.spend(_STEPS_PER_CALL)
-        if isinstance(found := self._builder.tree.follow(call, caller, request), Branch):
+        if isinstance(found := self._builder.tree.follow(call, caller, request), ModuleInTree):
             for inner in found.located.module.calls.values():
                 self._note_idle(inner, found)
             run.results.idle_modules[request.key] = found.located.module, found.site
 
-    def _charge(self, found: Branch, repeats: Sequence[Repeat]) -> None:
+    def _charge(self, found: ModuleInTree, repeats: Sequence[Repeat]) -> None:
         module, run = found.located.module, self._caller.run
         kinds: list[Sized] = [
             module.variables,
@@ -142,7 +144,7 @@ class CallExpansion:
         run.budget.spend_on_text(characters * declarations)
         run.count(len(repeats))
 
-    def _instance(self, found: Branch, repeat: Repeat) -> ModuleScope:
+    def _instance(self, found: ModuleInTree, repeat: Repeat) -> ModuleScope:
         path = (*self._caller.path, (self._call.name, repeat.key))
         scope = self._builder.new_scope(found, path, f"{with_key(self._address, repeat.key)}.")
         scope.unlisted = self._unlisted

@@ -7,18 +7,18 @@ content of a `dynamic` block counts only if it is evaluated.
 from collections.abc import Collection, Iterable, Iterator
 
 from scanner.configuration.bodies import Expression, body_of, expressions_in
-from scanner.configuration.module import Call, Module, Repeated
+from scanner.configuration.module import CallBlock, LoadedModule, Repeated
 from scanner.configuration.variables import Condition
 from scanner.expansion.attributes import BUILT_IN_ARGUMENTS, is_built_in
 from scanner.expansion.names import referent_of
-from scanner.expansion.results import Fault
+from scanner.expansion.results import FoundProblem
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.errors import Invalid
 
 _ITERATORS = {"count": "count", "for_each": "each"}
 
 
-def module_faults(module: Module) -> Iterator[Fault]:
+def module_faults(module: LoadedModule) -> Iterator[FoundProblem]:
     for address, expressions, bound in _expressions(module):
         for expression in expressions:
             try:
@@ -26,7 +26,7 @@ def module_faults(module: Module) -> Iterator[Fault]:
             except BadSyntax as error:
                 if expression.is_json:  # Else the block reader passed it, and a limit is to blame.
                     clause = f"a template is invalid. {error.detail}"
-                    yield Fault(expression.place(), address, clause)
+                    yield FoundProblem(expression.place(), address, clause)
                 continue
             except RecursionError:
                 continue
@@ -35,42 +35,44 @@ def module_faults(module: Module) -> Iterator[Fault]:
                     try:
                         referent_of(reference, module)
                     except Invalid as error:
-                        yield Fault(expression.place(reference.start), address, error.message)
+                        yield FoundProblem(
+                            expression.place(reference.start), address, error.message
+                        )
     for block in (*module.resources.values(), *module.calls.values()):
         if len(block.repetitions) > 1:
             kinds = " and ".join(each.kind for each in block.repetitions)
-            yield Fault(block.place, block.address, f"{kinds} can't be used together")
+            yield FoundProblem(block.place, block.address, f"{kinds} can't be used together")
         for reference in block.dependencies if module.is_whole else ():
             try:
                 referent_of(reference, module)
             except Invalid as error:
-                yield Fault(block.meta["depends_on"].place(), block.address, error.message)
+                yield FoundProblem(block.meta["depends_on"].place(), block.address, error.message)
     for resource in filter(is_built_in, module.resources.values()):
         for name in (*resource.body.arguments, *resource.body.blocks):
             if name not in BUILT_IN_ARGUMENTS:
-                yield Fault(
+                yield FoundProblem(
                     resource.place, resource.address, f'"{name}" can\'t be set on this type'
                 )
     for name, output in module.outputs.items():
         if output.value is None:
-            yield Fault(output.place, f"output.{name}", "value is required")
+            yield FoundProblem(output.place, f"output.{name}", "value is required")
 
 
-def call_faults(call: Call, called: Module) -> Iterator[Fault]:
+def call_faults(call: CallBlock, called: LoadedModule) -> Iterator[FoundProblem]:
     for name, argument in call.arguments.items() if called.is_whole else ():
         if name not in called.variables:
             clause = f'the module has no variable "{name}"'
-            yield Fault(argument.place(), call.address, clause, kind="call", variable=name)
+            yield FoundProblem(argument.place(), call.address, clause, kind="call", variable=name)
     for name, variable in called.variables.items():
         if variable.default is None and name not in call.arguments:
             clause = f'the module requires the variable "{name}"'
-            yield Fault(call.place, call.address, clause, kind="call", variable=name)
+            yield FoundProblem(call.place, call.address, clause, kind="call", variable=name)
 
 
 _Groups = Iterator[tuple[str, Iterable[Expression], Collection[str]]]
 
 
-def _expressions(module: Module) -> _Groups:
+def _expressions(module: LoadedModule) -> _Groups:
     """Give expressions with the address that holds them, and the names that their block binds."""
     for name, local in module.locals.items():
         yield f"local.{name}", [local], ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Container
 
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.expansion.attributes import is_built_in
 from scanner.expansion.ignoring import ignored_paths
 from scanner.expansion.masking import as_data
@@ -35,7 +35,7 @@ class Comparable:
         self._origins = Origins(names)
 
     def root(
-        self, facts_of: Callable[[Module], model.Module], kept: Container[str] = ()
+        self, facts_of: Callable[[LoadedModule], model.Module], kept: Container[str] = ()
     ) -> EvaluatedRoot:
         """`kept` are the instances whose ignored arguments have their old values already."""
         results = self._results

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from scanner.configuration.bodies import Place
+from scanner.configuration.bodies import SourcePlace
 from scanner.configuration.variables import Condition
 from scanner.expansion.module_scope import NO_BLOCK_NAMES, BlockNames, ModuleScope
 from scanner.lang.conversion import convert
@@ -14,7 +14,7 @@ from scanner.lang.values import Null
 
 def failed_conditions(
     conditions: Iterable[Condition], module: ModuleScope, bound: BlockNames = NO_BLOCK_NAMES
-) -> Iterable[tuple[Place, str, str]]:
+) -> Iterable[tuple[SourcePlace, str, str]]:
     """Give the place of each that is false, a clause that says so, and its own message."""
     for condition in conditions:
         scope = module.scope(bound)

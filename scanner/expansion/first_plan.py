@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from scanner.configuration.module import Module, Resource
+from scanner.configuration.module import LoadedModule, ResourceBlock
 from scanner.configuration.requirements import provider_of, required_providers
 from scanner.expansion.publishing import Publisher
 from scanner.expansion.results import Path, Planned, Results, with_key
@@ -77,7 +77,7 @@ def _address(path: Path) -> str:
     return ".".join(with_key(f"module.{name}", key) for name, key in path)
 
 
-def _provider(resource: Resource, module: Module) -> str:
+def _provider(resource: ResourceBlock, module: LoadedModule) -> str:
     name = provider_of(resource.block, resource.type)
     sources = (each.source for each in required_providers(module.declared) if each.name == name)
     source = next(filter(None, sources), BUILT_IN_PROVIDER if name == "terraform" else name).lower()

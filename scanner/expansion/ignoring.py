@@ -1,6 +1,6 @@
 """What `ignore_changes` leaves of a resource's arguments: the old values, where it names them."""
 
-from scanner.configuration.module import Resource
+from scanner.configuration.module import ResourceBlock
 from scanner.expansion.attributes import is_built_in
 from scanner.expansion.lifecycle import lifecycle_entries
 from scanner.expansion.origins import AS_BEFORE
@@ -10,6 +10,7 @@ from scanner.lang.collections import with_items
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.values import (
     NULL,
+    Derivation,
     Items,
     List,
     Map,
@@ -17,7 +18,6 @@ from scanner.lang.values import (
     Null,
     Object,
     Partial,
-    Step,
     Tuple,
     Unknown,
     Value,
@@ -28,7 +28,7 @@ from scanner.terraform.replacements import argument_of
 _Steps = tuple[str | n.Key, ...]
 
 
-def _ignored(resource: Resource) -> list[_Steps]:
+def _ignored(resource: ResourceBlock) -> list[_Steps]:
     """No steps at all stand for `all`."""
     entries = lifecycle_entries(resource, "ignore_changes")
     references = (each for each in entries if isinstance(each, n.Reference))
@@ -38,7 +38,7 @@ def _ignored(resource: Resource) -> list[_Steps]:
     ]
 
 
-def _is_dotted_key(resource: Resource, steps: _Steps) -> bool:
+def _is_dotted_key(resource: ResourceBlock, steps: _Steps) -> bool:
     """Terraform accepts `tags.Name` for a map, but ignores nothing. It takes `tags["Name"]`."""
     if len(steps) < 2 or not all(isinstance(step, str) for step in steps[-2:]):
         return False
@@ -46,7 +46,7 @@ def _is_dotted_key(resource: Resource, steps: _Steps) -> bool:
     return argument_of(resource.type, names) is None
 
 
-def ignored_paths(resource: Resource) -> list[ArgumentPath]:
+def ignored_paths(resource: ResourceBlock) -> list[ArgumentPath]:
     return [tuple(map(_plain_step, steps)) for steps in _ignored(resource)]
 
 
@@ -54,7 +54,7 @@ def _plain_step(step: str | n.Key) -> str | int:
     return step if isinstance(step, str) else step.value
 
 
-def as_kept(resource: Resource, arguments: Object, before: Object) -> Object:
+def as_kept(resource: ResourceBlock, arguments: Object, before: Object) -> Object:
     """`before` are the arguments that the old code gave the same object."""
     kept = Object(arguments)
     for steps in _ignored(resource):
@@ -103,4 +103,4 @@ def _from_before(given: Value) -> Value:
         return marked(with_items(value, _from_before), marks)
     assert isinstance(value, Unknown)
     not_null = value.not_null or isinstance(value, Partial)
-    return marked(Unknown(value.type, Step(AS_BEFORE, (value,)), not_null), marks)
+    return marked(Unknown(value.type, Derivation(AS_BEFORE, (value,)), not_null), marks)

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from scanner.configuration.bodies import Expression, Place, arguments_of
+from scanner.configuration.bodies import Expression, SourcePlace, arguments_of
 from scanner.configuration.tfvars import VariableFile, loaded_by_itself, read_variable_file
-from scanner.configuration.variables import Variable
+from scanner.configuration.variables import VariableBlock
 from scanner.expansion.module_scope import ModuleScope
-from scanner.expansion.results import FAILED, Fault
+from scanner.expansion.results import FAILED, FoundProblem
 from scanner.expansion.variables import GivenValue
 from scanner.files import MAX_FILE_BYTES
 from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.templates import normalized
 from scanner.hcl.problems import BadSyntax
-from scanner.lang.constraints import Constraint
+from scanner.lang.constraints import TypeConstraint
 from scanner.lang.errors import Invalid
 from scanner.lang.evaluation import evaluate
 from scanner.lang.types import ANY, PRIMITIVES
@@ -64,11 +64,13 @@ def _overrides_environment(source: Input) -> bool:
     return not (isinstance(source, TerragruntInputs) and source.is_weakest)
 
 
-def _at(place: Place, work: Callable[[Constraint], Value], root: ModuleScope) -> GivenValue:
+def _at(
+    place: SourcePlace, work: Callable[[TypeConstraint], Value], root: ModuleScope
+) -> GivenValue:
     return GivenValue(work, lambda: place, root)
 
 
-def _just(value: Value, constraint: Constraint) -> Value:
+def _just(value: Value, constraint: TypeConstraint) -> Value:
     return value
 
 
@@ -81,16 +83,16 @@ def _own_files(root: ModuleScope) -> Iterator[VariableFile]:
     return map(read_variable_file, paths, tree.read(paths, MAX_FILE_BYTES))
 
 
-def _unread(file: VariableFile, root: ModuleScope) -> tuple[Place, Value]:
+def _unread(file: VariableFile, root: ModuleScope) -> tuple[SourcePlace, Value]:
     """A file that can't be read may set any variable."""
-    place = Place(file.name, file.line)
+    place = SourcePlace(file.name, file.line)
     if file.is_invalid:
-        root.run.results.report(Fault(place, "", file.fault))
+        root.run.results.report(FoundProblem(place, "", file.fault))
         return place, FAILED
     return place, Unknown(ANY, Cause("outside", file.name, f"which {file.fault}"))
 
 
-def _constant(line: Expression, root: ModuleScope, constraint: Constraint) -> Value:
+def _constant(line: Expression, root: ModuleScope, constraint: TypeConstraint) -> Value:
     try:
         return evaluate(line.constant_node(), root.run.constants())
     except Invalid as error:
@@ -98,7 +100,7 @@ def _constant(line: Expression, root: ModuleScope, constraint: Constraint) -> Va
 
 
 def assigned(
-    assignment: Assignment, variable: Variable, root: ModuleScope, constraint: Constraint
+    assignment: Assignment, variable: VariableBlock, root: ModuleScope, constraint: TypeConstraint
 ) -> Value:
     """The text is a string, unless the variable's type needs more than one."""
     if variable.type is None or constraint.type.kind in PRIMITIVES:

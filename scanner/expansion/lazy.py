@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from scanner.configuration.bodies import Place
+from scanner.configuration.bodies import SourcePlace
 from scanner.lang.budget import Budget
 from scanner.lang.errors import Exhausted
 from scanner.lang.values import Value, summary_of
@@ -13,7 +13,7 @@ _MOST_NESTED = 40
 class Lazy:
     __slots__ = ("address", "is_guess", "is_muted", "is_running", "place", "value", "work")
 
-    def __init__(self, address: str, place: Place, work: Callable[[], Value]) -> None:
+    def __init__(self, address: str, place: SourcePlace, work: Callable[[], Value]) -> None:
         self.address, self.place, self.work = address, place, work
         self.value: Value | None = None
         self.is_running = False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from scanner.configuration.bodies import arguments_of, expressions_in
-from scanner.configuration.module import Resource
+from scanner.configuration.module import ResourceBlock
 from scanner.expansion.module_scope import BlockNames, ModuleScope
 from scanner.expansion.results import with_key
 from scanner.facts.evaluated import ArgumentPath, Trigger
@@ -16,7 +16,9 @@ from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.references import leading_names
 
 
-def triggers_of(resource: Resource, module: ModuleScope, bound: BlockNames) -> Iterator[Trigger]:
+def triggers_of(
+    resource: ResourceBlock, module: ModuleScope, bound: BlockNames
+) -> Iterator[Trigger]:
     """A trigger that names no instance stands for every instance of its block."""
     for entry in lifecycle_entries(resource, "replace_triggered_by"):
         names = _spelled_out(entry, module, bound)
@@ -30,7 +32,7 @@ def triggers_of(resource: Resource, module: ModuleScope, bound: BlockNames) -> I
         yield Trigger(address, path)
 
 
-def awaited_by(data: Resource, module: ModuleScope) -> list[str]:
+def awaited_by(data: ResourceBlock, module: ModuleScope) -> list[str]:
     """A data source waits for the resources that it names, and for any `depends_on` above it."""
     named: list[n.Reference] = []
     with suppress(BadSyntax):
@@ -56,7 +58,7 @@ def _spelled_out(node: Node, module: ModuleScope, bound: BlockNames) -> Argument
     return (*start, key) if isinstance(key, (str, int)) else start
 
 
-def lifecycle_entries(resource: Resource, name: str) -> list[Node]:
+def lifecycle_entries(resource: ResourceBlock, name: str) -> list[Node]:
     """An entry may be in quotes, as JSON and old code have it."""
     given = arguments_of(resource.lifecycle).get(name) if resource.lifecycle else None
     if not given:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
-from scanner.configuration.bodies import Expression, Place
+from scanner.configuration.bodies import Expression, SourcePlace
 from scanner.configuration.calls import Located
 from scanner.expansion.lazy import Lazy
 from scanner.expansion.names import Referent, referent_of
-from scanner.expansion.results import FAILED, Fault, Open, Path
-from scanner.expansion.run import Run
+from scanner.expansion.results import FAILED, FoundProblem, Open, Path
+from scanner.expansion.run import RootRun
 from scanner.expansion.tracing import holds_after_apply, traced
 from scanner.facts.values import ProblemKind
 from scanner.hcl.parser.nodes import Literal, Node, Reference
@@ -18,7 +18,7 @@ from scanner.lang.errors import Invalid
 from scanner.lang.evaluation import evaluate_leniently, evaluate_literal
 from scanner.lang.functions.opentofu import OPENTOFU
 from scanner.lang.references import leading_names
-from scanner.lang.scope import Environment, Scope
+from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import ANY, STRING
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import EPHEMERAL, Cause, CauseKind, Marked, Unknown, Value
@@ -38,10 +38,12 @@ NO_BLOCK_NAMES = BlockNames()
 CallReader = Callable[[Reference, Scope], tuple[Value, int]]
 
 
-class ModuleScope(Environment):
+class ModuleScope(Namespace):
     """A `ModuleBuilder` fills it with what the module declares."""
 
-    def __init__(self, run: Run, located: Located, path: Path, prefix: str, site: Place | None):
+    def __init__(
+        self, run: RootRun, located: Located, path: Path, prefix: str, site: SourcePlace | None
+    ):
         super().__init__(run.budget, run.functions, run.files)
         self.run, self.located, self.module = run, located, located.module
         self.path = path
@@ -59,7 +61,7 @@ class ModuleScope(Environment):
         self.providers: Mapping[str, str] = {}
         """The caller's provider behind each name, where a call above passes another."""
 
-    def declare(self, kind: str, name: str, place: Place, work: Callable[[], Value]) -> Lazy:
+    def declare(self, kind: str, name: str, place: SourcePlace, work: Callable[[], Value]) -> Lazy:
         address = self.prefix + _SPELLINGS.get(kind, f"{kind}.") + name
         lazy = self.declared[kind, name] = Lazy(address, self.site or place, work)
         lazy.is_muted = bool(self.unlisted)
@@ -162,15 +164,15 @@ class ModuleScope(Environment):
         return value
 
     def fail(
-        self, place: Place, clause: str, quoted: str = "", kind: ProblemKind = "value"
+        self, place: SourcePlace, clause: str, quoted: str = "", kind: ProblemKind = "value"
     ) -> Value:
         if not (current := self.run.scheduler.current).is_muted:
-            fault = Fault(place, current.address, clause, quoted, kind)
+            fault = FoundProblem(place, current.address, clause, quoted, kind)
             self.run.results.report(fault.seen_from(self.site))
         return FAILED
 
     def leave_open(
-        self, address: str, place: Place, need: str, cause: Cause, fix: str = ""
+        self, address: str, place: SourcePlace, need: str, cause: Cause, fix: str = ""
     ) -> None:
         self.run.results.leave_open(
             Open(address, self.site or place, need, cause, fix, has_stand_in=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from scanner.configuration.bodies import Expression
-from scanner.configuration.module import Output
+from scanner.configuration.module import OutputBlock
 from scanner.expansion.calls import CallExpansion
 from scanner.expansion.conditions import check_conditions
 from scanner.expansion.module_scope import ModuleScope
@@ -16,8 +16,8 @@ from scanner.expansion.results import (
     Path,
     steps_to_write,
 )
-from scanner.expansion.run import Run
-from scanner.expansion.tree import Branch, CallTree
+from scanner.expansion.run import RootRun
+from scanner.expansion.tree import CallTree, ModuleInTree
 from scanner.expansion.variables import GivenValue, validate, variable_value
 from scanner.lang.marks import marked
 from scanner.lang.values import (
@@ -35,13 +35,13 @@ from scanner.lang.values import (
 class ModuleBuilder:
     """Makes module instances, and keeps those that have not been gone through yet."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RootRun) -> None:
         self.run = run
         self.tree = CallTree(run)
         self.waiting: deque[ModuleScope] = deque()
         self._scopes: list[ModuleScope] = []
 
-    def new_scope(self, branch: Branch, path: Path, prefix: str) -> ModuleScope:
+    def new_scope(self, branch: ModuleInTree, path: Path, prefix: str) -> ModuleScope:
         scope = ModuleScope(self.run, branch.located, path, prefix, branch.site)
         self._scopes.append(scope)
         return scope
@@ -55,7 +55,9 @@ class ModuleBuilder:
             scope.calls.clear()
         self._scopes.clear()
 
-    def fill(self, scope: ModuleScope, branch: Branch, given: Mapping[str, GivenValue]) -> None:
+    def fill(
+        self, scope: ModuleScope, branch: ModuleInTree, given: Mapping[str, GivenValue]
+    ) -> None:
         """Declare all that the module has. Nothing is evaluated yet."""
         module = scope.module
         for name, variable in module.variables.items():
@@ -90,7 +92,7 @@ def _own_texts(value: Items | Members) -> Value:
     return Tuple([each for each in value if isinstance(each, str)])
 
 
-def _output_value(name: str, output: Output, scope: ModuleScope) -> Value:
+def _output_value(name: str, output: OutputBlock, scope: ModuleScope) -> Value:
     if not (check_conditions(output.preconditions, scope) and output.value):
         return FAILED
     value = scope.evaluate(output.value)

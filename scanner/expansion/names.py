@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.hcl.parser.nodes import Reference
 from scanner.lang.errors import Invalid
 
@@ -25,7 +25,7 @@ class Referent(Struct, frozen=True, gc=False):
     """How many of the reference's steps it takes to name it."""
 
 
-def referent_of(reference: Reference, module: Module) -> Referent:
+def referent_of(reference: Reference, module: LoadedModule) -> Referent:
     """Raise `Invalid` if it names nothing. `count`, `each` and `self` are bound by their block."""
     first, steps = reference.name, reference.steps
     if first == "self":
@@ -56,7 +56,7 @@ def _declared(
     return Referent(kind, name, 1)
 
 
-def _resource(reference: Reference, module: Module) -> Referent:
+def _resource(reference: Reference, module: LoadedModule) -> Referent:
     length = 2 if reference.name in _KINDS_OF_RESOURCE else 1
     names = [step for step in reference.steps[:length] if isinstance(step, str)]
     if len(names) < length:

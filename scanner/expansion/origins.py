@@ -7,9 +7,19 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from scanner.expansion.masking import as_data
-from scanner.facts.evaluated import Attribute, Datum, Derived, Hidden, plain
+from scanner.facts.evaluated import Datum, Derived, Hidden, ProviderAttribute, plain
 from scanner.lang.marks import unmarked
-from scanner.lang.values import Cause, Items, Marked, Members, Partial, Set, Step, Unknown, Value
+from scanner.lang.values import (
+    Cause,
+    Derivation,
+    Items,
+    Marked,
+    Members,
+    Partial,
+    Set,
+    Unknown,
+    Value,
+)
 
 AS_BEFORE = "as before"
 """A step whose one input is a value of the old code."""
@@ -60,7 +70,7 @@ class Origins:
             return {key: self._input(item, wanted) for key, item in value.items()}
         if isinstance(value, Items):
             return [self._input(item, wanted) for item in value]
-        if isinstance(origin := value.origin or Step("", ()), Cause):
+        if isinstance(origin := value.origin or Derivation("", ()), Cause):
             source = self._start(origin)
         else:
             source = self._step(origin, wanted)
@@ -74,10 +84,10 @@ class Origins:
     def _start(self, cause: Cause) -> Datum:
         root, owner = cause.owner or ("", "")
         if owner and root in self._roots:
-            return Attribute(owner, cause.subject.removeprefix(owner), self._is_old)
+            return ProviderAttribute(owner, cause.subject.removeprefix(owner), self._is_old)
         return Derived(f"{root} {cause.subject}", ())
 
-    def _step(self, step: Step, wanted: Wanted) -> Datum:
+    def _step(self, step: Derivation, wanted: Wanted) -> Datum:
         name, inputs = step
         if name == AS_BEFORE:
             return Origins(self._roots, is_old=True).datum(inputs[0])
@@ -103,12 +113,12 @@ def _wanted_of_inputs(name: str, inputs: Sequence[Value], wanted: Wanted) -> Wan
 def _is_keyed(value: Value) -> bool:
     """Whether it is an undecided block with `for_each`, in which a name is an instance's key."""
     origin = value.origin if isinstance(value, Unknown) else None
-    if not isinstance(origin, Step) or origin.name not in ("instances", "for_each"):
+    if not isinstance(origin, Derivation) or origin.name not in ("instances", "for_each"):
         return False
     return origin.name == "for_each" or any(map(_is_keyed, origin.inputs[:1]))
 
 
-def _template_parts(step: Step) -> Sequence[Value] | None:
+def _template_parts(step: Derivation) -> Sequence[Value] | None:
     name, inputs = step.name, [unmarked(each)[0] for each in step.inputs]
     if name == "template":
         return inputs

@@ -3,7 +3,7 @@
 from functools import partial
 
 from scanner.configuration.bodies import body_of, place_of
-from scanner.configuration.module import Call
+from scanner.configuration.module import CallBlock
 from scanner.expansion.arguments import evaluate_body
 from scanner.expansion.module_scope import NO_BLOCK_NAMES, ModuleScope
 from scanner.expansion.results import Planned, Results, Unseen
@@ -39,7 +39,7 @@ def _settings(block: Block, name: str, scope: ModuleScope) -> Value:
     return True
 
 
-def providers_passed(call: Call, caller: ModuleScope) -> dict[str, str]:
+def providers_passed(call: CallBlock, caller: ModuleScope) -> dict[str, str]:
     """Give what each name stands for in the module, in the root's terms, unless that is itself."""
     passed = {name: caller.providers.get(each, each) for name, each in _renamed(call).items()}
     return {name: each for name, each in {**caller.providers, **passed}.items() if name != each}
@@ -64,7 +64,7 @@ def settings_for(instance: Planned, results: Results) -> Object | None:
     return settings
 
 
-def _renamed(call: Call) -> dict[str, str]:
+def _renamed(call: CallBlock) -> dict[str, str]:
     """Give the call's `providers` argument: the caller's name for each of the module's."""
     try:
         given = call.meta["providers"].constant_node() if "providers" in call.meta else None

@@ -4,10 +4,10 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from scanner.configuration.bodies import Place
+from scanner.configuration.bodies import SourcePlace
 from scanner.expansion.learning import Learner
 from scanner.expansion.masking import Masked, as_data, marked_parts, masked
-from scanner.expansion.results import Fault, Key, Open, Planned, Results
+from scanner.expansion.results import FoundProblem, Key, Open, Planned, Results
 from scanner.facts.instances import ExpandedRoot, FoundCall, Instance, Problem, Undecided
 from scanner.hcl.reader.literals import unescape
 from scanner.lang.values import Cause, Value
@@ -95,8 +95,8 @@ class Publisher:
             posixpath.normpath(posixpath.join(self._prefix, path)) if self._prefix else path
         )
 
-    def _place(self, place: Place) -> Place:
-        return Place(self._shown(place.file), place.line)
+    def _place(self, place: SourcePlace) -> SourcePlace:
+        return SourcePlace(self._shown(place.file), place.line)
 
     def _has_secret_key(self, instance: Planned) -> bool:
         keys = (instance.key, *(key for _, key in instance.path))
@@ -118,7 +118,7 @@ class Publisher:
         address = self.without_secrets(open.address)
         return Undecided(address, *self._place(open.place), f"{open.need} {cause}", cause, fix)
 
-    def problem(self, fault: Fault) -> Problem:
+    def problem(self, fault: FoundProblem) -> Problem:
         message = QUOTED_KEY.sub(lambda key: self.without_secrets(key[0]), fault.clause)
         if fault.address:
             message = f"{self.without_secrets(fault.address)}: {message}"

@@ -1,6 +1,6 @@
 """A resource block to its instances."""
 
-from scanner.configuration.module import Resource
+from scanner.configuration.module import ResourceBlock
 from scanner.expansion.arguments import evaluate_body
 from scanner.expansion.attributes import attributes_of
 from scanner.expansion.conditions import check_conditions
@@ -20,7 +20,7 @@ _WRITES = {
 }
 
 
-def expand_resource(resource: Resource, module: ModuleScope) -> Value:
+def expand_resource(resource: ResourceBlock, module: ModuleScope) -> Value:
     """Record the instances, and give what a reference to the block is."""
     repeats = repeats_of(resource, module)
     unlisted = module.unlisted
@@ -46,7 +46,7 @@ def expand_resource(resource: Resource, module: ModuleScope) -> Value:
 
 
 def _instance(
-    resource: Resource, repeat: Repeat, module: ModuleScope, unlisted: tuple[Value, ...]
+    resource: ResourceBlock, repeat: Repeat, module: ModuleScope, unlisted: tuple[Value, ...]
 ) -> tuple[Planned, Value]:
     key, bound = repeat
     address, place = with_key(module.prefix + resource.address, key), module.site or resource.place
@@ -75,7 +75,7 @@ def _cause(address: str, module: ModuleScope) -> Cause:
     return module.cause("provider", address, "which only the provider knows")
 
 
-def _meta(resource: Resource, module: ModuleScope, unlisted: tuple[Value, ...]) -> Object:
+def _meta(resource: ResourceBlock, module: ModuleScope, unlisted: tuple[Value, ...]) -> Object:
     meta = keys_argument(unlisted)
     default = resource.type.partition("_")[0]
     named = resource.block.reference("provider") or default
@@ -84,6 +84,6 @@ def _meta(resource: Resource, module: ModuleScope, unlisted: tuple[Value, ...]) 
     return meta
 
 
-def _note_written_file(resource: Resource, arguments: Object, module: ModuleScope) -> None:
+def _note_written_file(resource: ResourceBlock, arguments: Object, module: ModuleScope) -> None:
     if resource.type in _WRITES and isinstance(path := arguments.get(_WRITES[resource.type]), str):
         module.run.files.expect(path)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from scanner.configuration.bodies import Place
-from scanner.configuration.module import Module, Resource
+from scanner.configuration.bodies import SourcePlace
+from scanner.configuration.module import LoadedModule, ResourceBlock
 from scanner.expansion.changes import FunctionResults
 from scanner.facts.evaluated import Trigger
 from scanner.facts.values import ProblemKind
@@ -32,9 +32,9 @@ class Planned(NamedTuple):
     address: str
     path: Path
     key: Key
-    resource: Resource
-    module: Module
-    place: Place
+    resource: ResourceBlock
+    module: LoadedModule
+    place: SourcePlace
     arguments: Object
     meta: Object = Object()
     """What else can change it, such as `(provider)`. Only a comparison fills this in."""
@@ -50,7 +50,7 @@ class Unseen(NamedTuple):
     path: Path
     name: str
     key: Key
-    place: Place
+    place: SourcePlace
     arguments: Object
     why: str = ""
 
@@ -59,27 +59,27 @@ class Open(NamedTuple):
     """A block or a call that is undecided: `need` is what it lacks, as in `count needs`."""
 
     address: str
-    place: Place
+    place: SourcePlace
     need: str
     cause: Cause
     fix: str = ""
     has_stand_in: bool = False
 
 
-class Fault(NamedTuple):
+class FoundProblem(NamedTuple):
     """A problem. `quoted` is the code's own `error_message`, which may show a secret.
 
     `variable` tells apart the faults of one call.
     """
 
-    place: Place
+    place: SourcePlace
     address: str
     clause: str
     quoted: str = ""
     kind: ProblemKind = "value"
     variable: str = ""
 
-    def seen_from(self, site: Place | None) -> "Fault":
+    def seen_from(self, site: SourcePlace | None) -> "FoundProblem":
         """A fault in a remote module is shown at the call in the repo that leads to it."""
         if site is None:
             return self
@@ -92,20 +92,20 @@ class RemoteCall(NamedTuple):
     """A call of a remote module that was found."""
 
     address: str
-    place: Place
+    place: SourcePlace
     source: str
     version: str
 
 
 class Results:
-    def __init__(self, root: Module | None) -> None:
+    def __init__(self, root: LoadedModule | None) -> None:
         self.root = root
         """None for a Terragrunt unit whose module is not at hand."""
         self.paths_read: set[str] = set()
         """The repo's files and directories that were looked at, whether or not they exist."""
-        self.modules: dict[tuple[str, ...], tuple[Module, Place | None]] = {}
+        self.modules: dict[tuple[str, ...], tuple[LoadedModule, SourcePlace | None]] = {}
         """By the names of their calls. One that is not in the repo has the place of its call."""
-        self.idle_modules: dict[tuple[str, ...], tuple[Module, Place | None]] = {}
+        self.idle_modules: dict[tuple[str, ...], tuple[LoadedModule, SourcePlace | None]] = {}
         """Likewise, for a comparison: those under a call that has no instances somewhere."""
         self.unseen: list[Unseen] = []
         self.unset: list[str] = []
@@ -117,8 +117,8 @@ class Results:
         """The settings of each `provider` block, by its module and its name with any alias."""
         self.instances: list[Planned] = []
         self.undecided: dict[str, Open] = {}
-        self.problems: dict[tuple[Place, str], Fault] = {}
-        self.suspected: dict[Place, str] = {}
+        self.problems: dict[tuple[SourcePlace, str], FoundProblem] = {}
+        self.suspected: dict[SourcePlace, str] = {}
         """What seems to fail in a Terragrunt unit's own files, where no error is certain."""
         self.outputs: dict[str, Value] = {}
         """The root's."""
@@ -134,7 +134,7 @@ class Results:
     def leave_open(self, undecided: Open) -> None:
         self.undecided.setdefault(undecided.address, undecided)
 
-    def report(self, problem: Fault) -> None:
+    def report(self, problem: FoundProblem) -> None:
         """Each instance of a block would repeat its problem. The first stands for them all."""
         self.problems.setdefault((problem.place, problem.clause), problem)
 

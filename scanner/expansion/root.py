@@ -5,23 +5,25 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from scanner.configuration.calls import Located
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.packages import Package
 from scanner.expansion.inputs import Input, given_to_root
 from scanner.expansion.modules import ModuleBuilder
 from scanner.expansion.results import Results
-from scanner.expansion.run import Options, Run
-from scanner.expansion.tree import Branch
+from scanner.expansion.run import ExpansionOptions, RootRun
+from scanner.expansion.tree import ModuleInTree
 
 # Room for the deepest expression that the reader accepts, at the end of a chain of references.
 _PYTHON_FRAMES = 5000
 
 
 def expand_root(
-    repo: Package, module: Module, inputs: Sequence[Input], options: Options
+    repo: Package, module: LoadedModule, inputs: Sequence[Input], options: ExpansionOptions
 ) -> Results:
-    top = Branch(Located(module, repo, "."))
-    run = Run(top.located, options._replace(workspace=options.workspace or _own_workspace(module)))
+    top = ModuleInTree(Located(module, repo, "."))
+    run = RootRun(
+        top.located, options._replace(workspace=options.workspace or _own_workspace(module))
+    )
     builder = ModuleBuilder(run)
     with _deep_stack():
         builder.tree.check(top)
@@ -36,7 +38,7 @@ def expand_root(
     return run.results
 
 
-def _own_workspace(module: Module) -> str | None:
+def _own_workspace(module: LoadedModule) -> str | None:
     """A `cloud` block that names one workspace leaves no choice."""
     for terraform in module.declared.terraform_overrides or module.declared.unnamed("terraform"):
         for cloud in terraform.blocks("cloud"):

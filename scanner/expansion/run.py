@@ -7,14 +7,14 @@ from typing import NamedTuple
 from scanner.configuration.calls import FindRemote, Located, no_remote_modules
 from scanner.expansion.files import RootFiles
 from scanner.expansion.lazy import Lazy, Scheduler
-from scanner.expansion.results import FAILED, Fault, Open, Results
+from scanner.expansion.results import FAILED, FoundProblem, Open, Results
 from scanner.hcl.parser.nodes import Reference
 from scanner.lang.budget import Budget
 from scanner.lang.calling import Function
 from scanner.lang.errors import Exhausted, Invalid
 from scanner.lang.functions import BUILT_IN
 from scanner.lang.functions.opentofu import OPENTOFU
-from scanner.lang.scope import Environment, Scope
+from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import ANY
 from scanner.lang.values import Cause, Object, Unknown, Value
 
@@ -31,7 +31,7 @@ class Comparing(NamedTuple):
     """Whether the root's variables are unknown where they would take their defaults."""
 
 
-class Options(NamedTuple):
+class ExpansionOptions(NamedTuple):
     workspace: str | None = None
     """With none, `terraform.workspace` is unknown."""
     opentofu: bool = False
@@ -42,8 +42,8 @@ class Options(NamedTuple):
     comparing: Comparing | None = None
 
 
-class Run:
-    def __init__(self, root: Located, options: Options) -> None:
+class RootRun:
+    def __init__(self, root: Located, options: ExpansionOptions) -> None:
         self.options = options
         self.budget = Budget()
         self.results = Results(root.module)
@@ -79,7 +79,7 @@ def _on_cycle(results: Results, cycle: list[Lazy]) -> Value:
         names.append(f"{len(cycle) - _MOST_NAMED_IN_CYCLE:,} more")
     through = f", through {', '.join(names)}" if names else ""
     clause = f"there is a cycle: it refers to itself{through}"
-    results.report(Fault(cycle[0].place, cycle[0].address, clause))
+    results.report(FoundProblem(cycle[0].place, cycle[0].address, clause))
     return FAILED
 
 
@@ -91,7 +91,7 @@ def _on_limit(results: Results, lazy: Lazy, limit: str) -> Value:
     return Unknown(ANY, Cause("limit", lazy.address, why))
 
 
-class _Constants(Environment):
+class _Constants(Namespace):
     def resolve(self, reference: Reference, scope: Scope) -> tuple[Value, int]:
         raise Invalid("only a constant can stand here. If this is text, put it in quotes")
 

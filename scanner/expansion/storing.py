@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from scanner.expansion.publishing import Publisher
-from scanner.expansion.results import Fault, Results
+from scanner.expansion.results import FoundProblem, Results
 from scanner.expansion.tags import Tagger
 from scanner.facts.instances import Undecided
 from scanner.facts.values import StoredCall, StoredInstance, StoredProblem, StoredRoot
@@ -48,7 +48,7 @@ def as_stored(
     return root, instances
 
 
-def _problem(fault: Fault, publisher: Publisher) -> StoredProblem:
+def _problem(fault: FoundProblem, publisher: Publisher) -> StoredProblem:
     shown = publisher.problem(fault)
     subject = publisher.without_secrets(fault.address) or shown.file
     if fault.variable:

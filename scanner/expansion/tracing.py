@@ -19,7 +19,16 @@ from scanner.lang.loops import CHARACTERS_PER_NODE
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.references import references
 from scanner.lang.scope import Scope
-from scanner.lang.values import Cause, Items, Members, Partial, Step, Unknown, Value, summary_of
+from scanner.lang.values import (
+    Cause,
+    Derivation,
+    Items,
+    Members,
+    Partial,
+    Unknown,
+    Value,
+    summary_of,
+)
 
 # What tells two nodes of one kind apart, besides their children.
 _DETAILS = ("name", "operator", "expands_last", "groups")
@@ -33,7 +42,7 @@ def traced(node: Node, scope: Scope, result: Value) -> Value:
     scope.budget.spend((node.end - node.start) // CHARACTERS_PER_NODE)
     shape = _Shape(scope)
     shape.describe(node, ())
-    origin = Step("code", (_without_path(value), " ".join(shape.words), *shape.values))
+    origin = Derivation("code", (_without_path(value), " ".join(shape.words), *shape.values))
     return marked(structs.replace(value, origin=origin), marks)
 
 
@@ -48,8 +57,10 @@ def _tells_all(node: Node, value: Unknown) -> bool:
 
 def _without_path(value: Unknown) -> Value:
     """Where a template's file lies doesn't matter."""
-    is_template = isinstance(value.origin, Step) and value.origin.name == "templatefile"
-    return value.origin.inputs[-1] if isinstance(value.origin, Step) and is_template else value
+    is_template = isinstance(value.origin, Derivation) and value.origin.name == "templatefile"
+    return (
+        value.origin.inputs[-1] if isinstance(value.origin, Derivation) and is_template else value
+    )
 
 
 class _Shape:
@@ -136,4 +147,4 @@ def holds_after_apply(attempt: "Node | Value", value: Value) -> bool:
 
 
 def _is_index(value: Unknown) -> bool:
-    return isinstance(value.origin, Step) and value.origin.name == "index"
+    return isinstance(value.origin, Derivation) and value.origin.name == "index"

@@ -7,13 +7,13 @@ import posixpath
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from scanner.configuration.bodies import Place
-from scanner.configuration.calls import Located, Request, find_module, package_path
-from scanner.configuration.module import Call, Module
+from scanner.configuration.bodies import SourcePlace
+from scanner.configuration.calls import Located, ModuleRequest, find_module, package_path
+from scanner.configuration.module import CallBlock, LoadedModule
 from scanner.configuration.packages import Missing
 from scanner.expansion.checks import call_faults, module_faults
-from scanner.expansion.results import Fault, Open
-from scanner.expansion.run import Run
+from scanner.expansion.results import FoundProblem, Open
+from scanner.expansion.run import RootRun
 from scanner.facts.model import Diagnostic
 from scanner.facts.values import ProblemKind
 from scanner.lang.values import Cause
@@ -24,15 +24,15 @@ MAX_CALL_DEPTH = 100
 # Diagnostics that tell of a limit of tffacts, where Terraform may well read the file.
 _LIMITS = ("Nested too deeply", "Type name too long")
 _RECURSIVE = Missing("calls itself", is_error=True)
-_FAULTS: WeakKeyDictionary[Module, list[Fault]] = WeakKeyDictionary()
+_FAULTS: WeakKeyDictionary[LoadedModule, list[FoundProblem]] = WeakKeyDictionary()
 
 
-class Branch(NamedTuple):
+class ModuleInTree(NamedTuple):
     """A module, with the calls above it."""
 
     located: Located
-    callers: tuple[Module, ...] = ()
-    site: Place | None = None
+    callers: tuple[LoadedModule, ...] = ()
+    site: SourcePlace | None = None
     """In a remote module, the call in the repo that leads to it."""
 
     @property
@@ -40,25 +40,27 @@ class Branch(NamedTuple):
         return "".join(f"module.{name}." for name in self.located.key)
 
 
-def literal_request(call: Call, caller: Branch) -> Request | None:
+def literal_request(call: CallBlock, caller: ModuleInTree) -> ModuleRequest | None:
     """Give a call's source and version, unless they must be evaluated."""
     if call.literal_source is None:
         return None
-    return Request((*caller.located.key, call.name), *call.literal_source)
+    return ModuleRequest((*caller.located.key, call.name), *call.literal_source)
 
 
 class CallTree:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RootRun) -> None:
         self._run = run
-        self._branches: dict[Request, Branch | Missing] = {}
-        self._checked: set[tuple[Module, Place | None]] = set()
+        self._branches: dict[ModuleRequest, ModuleInTree | Missing] = {}
+        self._checked: set[tuple[LoadedModule, SourcePlace | None]] = set()
 
-    def follow(self, call: Call, caller: Branch, request: Request) -> Branch | Missing:
+    def follow(
+        self, call: CallBlock, caller: ModuleInTree, request: ModuleRequest
+    ) -> ModuleInTree | Missing:
         if request not in self._branches:
             self._branches[request] = self._find(call, caller, request)
         return self._branches[request]
 
-    def check(self, top: Branch) -> None:
+    def check(self, top: ModuleInTree) -> None:
         """Check a module and those below it, each one once."""
         pending = [top]
         while pending:
@@ -70,10 +72,14 @@ class CallTree:
             self._check_module(branch)
             for call in module.calls.values():
                 request = literal_request(call, branch)
-                if request and isinstance(found := self.follow(call, branch, request), Branch):
+                if request and isinstance(
+                    found := self.follow(call, branch, request), ModuleInTree
+                ):
                     pending.append(found)
 
-    def _find(self, call: Call, caller: Branch, request: Request) -> Branch | Missing:
+    def _find(
+        self, call: CallBlock, caller: ModuleInTree, request: ModuleRequest
+    ) -> ModuleInTree | Missing:
         if len(request.key) > MAX_CALL_DEPTH:
             return Missing(f"is past the limit of {MAX_CALL_DEPTH} nested calls")
         callers = (*caller.callers, caller.located.module)
@@ -85,18 +91,18 @@ class CallTree:
                 wanted = posixpath.normpath(f"{caller.located.module.directory}/{request.source}")
                 self._run.results.paths_read.add(wanted)
             if found.is_error:
-                fault = Fault(call.place, call.address, f"the module {found.why}")
+                fault = FoundProblem(call.place, call.address, f"the module {found.why}")
                 is_absent = request.source.startswith(LOCAL_PREFIXES) and found is not _RECURSIVE
                 self._report(caller, fault._replace(kind="file" if is_absent else "call"))
             return found
         for fault in call_faults(call, found.module):
             self._report(caller, fault)
         if request.source.startswith(LOCAL_PREFIXES):
-            return Branch(found, callers, caller.site)
+            return ModuleInTree(found, callers, caller.site)
         self._run.files.mount(package_path(request.key), found.package)
-        return Branch(found, callers, caller.site or call.place)
+        return ModuleInTree(found, callers, caller.site or call.place)
 
-    def _check_module(self, branch: Branch) -> None:
+    def _check_module(self, branch: ModuleInTree) -> None:
         module = branch.located.module
         if branch.site is None:
             self._run.results.paths_read.add(module.directory)
@@ -106,24 +112,24 @@ class CallTree:
         for fault in _FAULTS[module]:
             self._report(branch, fault)
         for file, why in module.unloaded:
-            self._leave_unread(branch, Place(file, 1), f"which {why}")
+            self._leave_unread(branch, SourcePlace(file, 1), f"which {why}")
         for diagnostic in module.diagnostics:
-            place = Place(diagnostic.file, diagnostic.line or 1)
+            place = SourcePlace(diagnostic.file, diagnostic.line or 1)
             if diagnostic.summary in _LIMITS:
                 self._leave_unread(branch, place, "which goes past the limit on nesting")
             elif _is_fatal(diagnostic):
                 clause = f"{diagnostic.summary}. {diagnostic.detail}"
                 kind: ProblemKind = "file" if diagnostic.severity == "error" else "value"
-                self._report(branch, Fault(place, "", clause, kind=kind))
+                self._report(branch, FoundProblem(place, "", clause, kind=kind))
 
-    def _leave_unread(self, branch: Branch, place: Place, why: str) -> None:
+    def _leave_unread(self, branch: ModuleInTree, place: SourcePlace, why: str) -> None:
         cause = Cause("outside", place.file, why)
         address = branch.prefix + place.file
         self._run.results.leave_open(
             Open(address, branch.site or place, "the blocks are in", cause)
         )
 
-    def _report(self, branch: Branch, fault: Fault) -> None:
+    def _report(self, branch: ModuleInTree, fault: FoundProblem) -> None:
         address = (branch.prefix + fault.address).removesuffix(".")
         self._run.results.report(fault._replace(address=address).seen_from(branch.site))
 

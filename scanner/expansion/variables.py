@@ -5,31 +5,31 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from scanner.configuration.bodies import Expression, Place
-from scanner.configuration.variables import Variable
+from scanner.configuration.bodies import Expression, SourcePlace
+from scanner.configuration.variables import VariableBlock
 from scanner.expansion.conditions import failed_conditions
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.results import FAILED
 from scanner.hcl.problems import BadSyntax
-from scanner.lang.constraints import UNCONSTRAINED, Constraint
+from scanner.lang.constraints import UNCONSTRAINED, TypeConstraint
 from scanner.lang.errors import Invalid
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.scope import NEEDS_SCHEMA
 from scanner.lang.types import ANY, has_any, without_optional
 from scanner.lang.unknowns import unknown_from
-from scanner.lang.values import Cause, Null, Object, Step, Tuple, Unknown, Value
+from scanner.lang.values import Cause, Derivation, Null, Object, Tuple, Unknown, Value
 
 
 class GivenValue(NamedTuple):
     """A value for a variable: an argument of a call, a line of a .tfvars file, or a flag."""
 
-    work_out: Callable[[Constraint], Value]
-    place: Callable[[], Place]
+    work_out: Callable[[TypeConstraint], Value]
+    place: Callable[[], SourcePlace]
     giver: ModuleScope
     """The module that is to blame if the value is refused."""
 
 
-def variable_value(variable: Variable, given: GivenValue | None, module: ModuleScope) -> Value:
+def variable_value(variable: VariableBlock, given: GivenValue | None, module: ModuleScope) -> Value:
     constraint = _constraint(variable, module)
     value = _fitted(variable, given, constraint, module) if given else None
     # Terraform refuses a wrong default even where it is not used.
@@ -42,13 +42,13 @@ def variable_value(variable: Variable, given: GivenValue | None, module: ModuleS
     elif isinstance(value, Unknown) and not variable.is_nullable and value.type != ANY:
         value = structs.replace(value, not_null=True)
     if comparing and type(value) is Unknown and (defaults := _defaults_in(constraint)):
-        value = structs.replace(value, origin=Step("defaults", (value, defaults)))
+        value = structs.replace(value, origin=Derivation("defaults", (value, defaults)))
     value = marked(value, variable.marks)
     module.run.results.note(variable.name, value)
     return value
 
 
-def _defaults_in(constraint: Constraint) -> Object:
+def _defaults_in(constraint: TypeConstraint) -> Object:
     """Give those of optional attributes, by name. An unknown value may take any of them."""
     found = Object(constraint.defaults)
     for place, part in constraint.inner.items():
@@ -59,7 +59,7 @@ def _defaults_in(constraint: Constraint) -> Object:
     return found
 
 
-def validate(variable: Variable, given: GivenValue | None, module: ModuleScope) -> Value:
+def validate(variable: VariableBlock, given: GivenValue | None, module: ModuleScope) -> Value:
     for place, clause, quoted in failed_conditions(variable.validations, module):
         if given:
             given.giver.fail(given.place(), clause, quoted)
@@ -68,7 +68,7 @@ def validate(variable: Variable, given: GivenValue | None, module: ModuleScope) 
     return True
 
 
-def _constraint(variable: Variable, module: ModuleScope) -> Constraint:
+def _constraint(variable: VariableBlock, module: ModuleScope) -> TypeConstraint:
     try:
         return variable.constraint(module.run.constants())
     except (Invalid, BadSyntax) as error:
@@ -81,7 +81,7 @@ def _constraint(variable: Variable, module: ModuleScope) -> Constraint:
 
 
 def _fitted(
-    variable: Variable, given: GivenValue, constraint: Constraint, module: ModuleScope
+    variable: VariableBlock, given: GivenValue, constraint: TypeConstraint, module: ModuleScope
 ) -> "Value | None":
     """Give None if the default is to stand in."""
     value = given.work_out(constraint)
@@ -103,7 +103,7 @@ def _refuse(given: GivenValue, clause: str, module: ModuleScope) -> Value:
 
 
 def _default(
-    variable: Variable, default: Expression, constraint: Constraint, module: ModuleScope
+    variable: VariableBlock, default: Expression, constraint: TypeConstraint, module: ModuleScope
 ) -> Value:
     try:
         value = variable.default_value(constraint, module.run.constants())
@@ -114,7 +114,7 @@ def _default(
     return value
 
 
-def _unset(variable: Variable, constraint: Constraint, module: ModuleScope) -> Value:
+def _unset(variable: VariableBlock, constraint: TypeConstraint, module: ModuleScope) -> Value:
     if module.path:
         return FAILED  # `checks` reports that the call leaves it out.
     module.run.results.unset.append(variable.name)

@@ -18,7 +18,7 @@ _MODULES_KEY = re.compile(rb',\s*+"modules"\s*+:')
 _RESCAN = "Scan the repo again, or remove the file."
 
 
-class Header(Record, frozen=True):
+class FactsHeader(Record, frozen=True):
     """Which repo a facts file describes, and when."""
 
     schema_version: int
@@ -61,17 +61,17 @@ def decode_repo(data: bytes, path: Path) -> Repo:
     return repo
 
 
-def read_header(path: Path) -> Header:
+def read_header(path: Path) -> FactsHeader:
     """Identify a facts file by its first bytes, or by all of them if its keys are reordered."""
     with contextlib.suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
         # A cut at a nested key leaves a bracket open, so it can't be misread.
         if found := _MODULES_KEY.search(head):
-            return msgspec.json.decode(head[: found.start()] + b"}", type=Header)
+            return msgspec.json.decode(head[: found.start()] + b"}", type=FactsHeader)
     data = read_input(path)
     with contextlib.suppress(ValueError, RecursionError, msgspec.DecodeError):
-        return msgspec.json.decode(data, type=Header)
+        return msgspec.json.decode(data, type=FactsHeader)
     return header_of(decode_repo(data, path))
 
 
@@ -82,8 +82,8 @@ def read_dating(path: Path) -> Dating | None:
     return None
 
 
-def header_of(repo: Repo) -> Header:
-    return Header(repo.schema_version, repo.repo, repo.scanned_at)
+def header_of(repo: Repo) -> FactsHeader:
+    return FactsHeader(repo.schema_version, repo.repo, repo.scanned_at)
 
 
 def check_version(path: Path, version: int, newest: int) -> None:

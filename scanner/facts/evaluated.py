@@ -13,7 +13,7 @@ from scanner.facts.model import Module
 from scanner.terraform.addresses import Address, Names
 
 Datum: TypeAlias = (
-    "str | bool | int | float | Decimal | Attribute | Derived | Hidden"
+    "str | bool | int | float | Decimal | ProviderAttribute | Derived | Hidden"
     " | list[Datum] | dict[str, Datum] | None"
 )
 ArgumentPath = tuple[str | int, ...]
@@ -25,7 +25,7 @@ ONE_TO_ONE = ("template", "jsonencode", "yamlencode", "base64encode", "with")
 """The steps that give another result whenever an input is another."""
 
 
-class Attribute(Struct, frozen=True, eq=False):
+class ProviderAttribute(Struct, frozen=True, eq=False):
     """What only the provider knows of an instance in the same root, such as its `.id`."""
 
     owner: str
@@ -136,7 +136,7 @@ def parts_of(value: Datum) -> Iterable[Datum]:
 
 def copied_input(value: Datum, instances: Mapping[str, Evaluated]) -> Datum:
     """Once it is applied, the `output` of a `terraform_data` is its `input`."""
-    if not isinstance(value, Attribute) or value.path != ".output" or value.is_old:
+    if not isinstance(value, ProviderAttribute) or value.path != ".output" or value.is_old:
         return None
     owner = instances.get(value.owner)
     return owner.arguments.get("input") if owner and owner.type == BUILT_IN_TYPE else None

@@ -9,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from scanner.errors import InputError
-from scanner.facts.decode import Header, header_of, read_dating, read_header
+from scanner.facts.decode import FactsHeader, header_of, read_dating, read_header
 from scanner.facts.decode import read_repo as read_repo
 from scanner.facts.encode import encode_repo
 from scanner.facts.model import Record, Repo
@@ -31,7 +31,7 @@ class _Entry(Record, frozen=True):
     """A file and whose it is. `repo` is set for a pipe, which can be read only once."""
 
     path: Path
-    header: Header
+    header: FactsHeader
     repo: Repo | None = None
 
 

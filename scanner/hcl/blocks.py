@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
-from scanner.hcl.problems import BadSyntax, Problem
+from scanner.hcl.problems import BadSyntax, SyntaxProblem
 
 MAX_PROBLEMS = 20
 _MARK_SPACING = 8192
@@ -18,7 +18,7 @@ class Computed(NamedTuple):
 Value: TypeAlias = "str | bool | int | float | Computed | list[Value] | dict[str, Value] | None"
 
 
-class Source:
+class SourceText:
     """A file's text, and the problems found in it so far."""
 
     __slots__ = ("_line", "_marks", "_offset", "file_name", "name", "problems", "text")
@@ -27,7 +27,7 @@ class Source:
         self.name = name
         self.file_name = name.rpartition("/")[2]
         self.text = text.replace("\r\n", "\n") if "\r" in text else text
-        self.problems: list[Problem] = []
+        self.problems: list[SyntaxProblem] = []
         self._marks = [1]
         self._offset, self._line = 0, 1
 
@@ -45,7 +45,9 @@ class Source:
 
     def report(self, error: BadSyntax) -> None:
         if len(self.problems) < MAX_PROBLEMS:
-            self.problems.append(Problem(error.summary, error.detail, self.line_at(error.shown_at)))
+            self.problems.append(
+                SyntaxProblem(error.summary, error.detail, self.line_at(error.shown_at))
+            )
 
 
 class Block(Protocol):
@@ -58,7 +60,7 @@ class Block(Protocol):
     def labels(self) -> Sequence[str]: ...
 
     @property
-    def source(self) -> Source: ...
+    def source(self) -> SourceText: ...
 
     @property
     def line(self) -> int: ...

@@ -5,7 +5,7 @@ from typing import NamedTuple
 MAX_DEPTH = 200
 
 
-class Problem(NamedTuple):
+class SyntaxProblem(NamedTuple):
     summary: str
     detail: str
     line: int

@@ -12,7 +12,7 @@ from scanner.lang.errors import Invalid, Unsure
 from scanner.lang.marks import marked, unmarked, unmarked_deep
 from scanner.lang.types import ANY, NUMBER, Type
 from scanner.lang.unknowns import is_infinite, unknown_from
-from scanner.lang.values import Cause, Items, Members, Null, Step, Unknown, Value, summary_of
+from scanner.lang.values import Cause, Derivation, Items, Members, Null, Unknown, Value, summary_of
 
 _Body = TypeVar("_Body", bound=Callable[..., Any])
 _STEPS_PER_CALL = 4
@@ -121,7 +121,7 @@ def call(function: Function, given: Sequence[Value], budget: Budget, scope: obje
     elif is_unknown and function.returns != NUMBER and _has_infinity(arguments):
         result = _unknown_result(function, arguments, _OF_INFINITY)
     elif is_unknown:
-        result = _unknown_result(function, arguments, Step(function.name, tuple(given)))
+        result = _unknown_result(function, arguments, Derivation(function.name, tuple(given)))
     else:
         result = _run(function, arguments, budget, scope)
     return marked(result, marks)
@@ -141,7 +141,9 @@ def _parameters_for(function: Function, count: int) -> Sequence[Parameter]:
     raise Invalid(f"it takes {least}{wanted} argument{'s' * (wanted != 1)}, not {count}")
 
 
-def _unknown_result(function: Function, arguments: list[Value], origin: Cause | Step) -> Unknown:
+def _unknown_result(
+    function: Function, arguments: list[Value], origin: Cause | Derivation
+) -> Unknown:
     returns = function.returns
     type = returns if isinstance(returns, Type) else returns(*arguments)
     return Unknown(type, origin, function.never_null and type != ANY)
@@ -165,6 +167,6 @@ def _run(function: Function, arguments: list[Value], budget: Budget, scope: obje
         budget.spend(len(plain))
     elif isinstance(plain, Unknown) and not (plain.origin and plain.not_null):
         not_null = plain.not_null or (function.never_null and plain.type != ANY)
-        origin = plain.origin or Step(function.name, tuple(arguments))
+        origin = plain.origin or Derivation(function.name, tuple(arguments))
         plain = structs.replace(plain, origin=origin, not_null=not_null)
     return marked(plain, marks)

@@ -32,11 +32,11 @@ _UNTYPED = Cause("limit", "a collection with defaults", "in which some items hav
 _Place = str | int | None
 
 
-class Constraint(NamedTuple):
+class TypeConstraint(NamedTuple):
     type: Type
     defaults: dict[str, Value]
     """Those of an object's optional attributes."""
-    inner: dict[_Place, "Constraint"]
+    inner: dict[_Place, "TypeConstraint"]
     """The parts that have defaults, by attribute name, tuple index or `_EVERY_ELEMENT`."""
 
     def fit(self, value: Value) -> Value:
@@ -83,20 +83,20 @@ def _fits(item: Type, element: Type) -> bool:
     return item == ANY if element == ANY else can_convert(item, element)
 
 
-UNCONSTRAINED = Constraint(ANY, {}, {})
+UNCONSTRAINED = TypeConstraint(ANY, {}, {})
 
 
-def read_constraint(node: Node, scope: Scope) -> Constraint:
+def read_constraint(node: Node, scope: Scope) -> TypeConstraint:
     """Read a variable's type. `scope` is for the defaults, which can refer to nothing."""
     if isinstance(node, n.Reference) and not node.steps and node.name in ("list", "map"):
-        return Constraint(Type(_COLLECTIONS[node.name], (ANY,)), {}, {})
+        return TypeConstraint(Type(_COLLECTIONS[node.name], (ANY,)), {}, {})
     return read_type(node, scope)
 
 
-def read_type(node: Node, scope: Scope) -> Constraint:
+def read_type(node: Node, scope: Scope) -> TypeConstraint:
     """Anywhere but at the top of a variable's type, a collection must name its elements' type."""
     if isinstance(node, n.Reference) and not node.steps and node.name in _KEYWORDS:
-        return Constraint(_KEYWORDS[node.name], {}, {})
+        return TypeConstraint(_KEYWORDS[node.name], {}, {})
     if isinstance(node, n.Call) and len(node.arguments) == 1:
         [argument] = node.arguments
         if node.name in _COLLECTIONS:
@@ -111,8 +111,8 @@ def read_type(node: Node, scope: Scope) -> Constraint:
     raise Invalid("this is no type. Write one such as string or list(string)", node.start)
 
 
-def _object(node: n.ObjectOf, scope: Scope) -> Constraint:
-    attributes: dict[str, Constraint] = {}
+def _object(node: n.ObjectOf, scope: Scope) -> TypeConstraint:
+    attributes: dict[str, TypeConstraint] = {}
     optional, defaults = set(), {}
     for key, part in node.pairs:
         name = key.value if isinstance(key, n.Literal) else None
@@ -136,7 +136,7 @@ def _object(node: n.ObjectOf, scope: Scope) -> Constraint:
 
 
 def _constraint(
-    type: Type, defaults: dict[str, Value], parts: dict[_Place, Constraint]
-) -> Constraint:
+    type: Type, defaults: dict[str, Value], parts: dict[_Place, TypeConstraint]
+) -> TypeConstraint:
     inner = {place: part for place, part in parts.items() if part.defaults or part.inner}
-    return Constraint(type, defaults, inner)
+    return TypeConstraint(type, defaults, inner)

@@ -47,7 +47,7 @@ class NoFiles:
         return self.read(path)
 
 
-class Environment:
+class Namespace:
     """Where names and functions come from. Terraform and Terragrunt each have their own."""
 
     def __init__(
@@ -88,7 +88,7 @@ class Scope:
 
     def __init__(
         self,
-        environment: Environment,
+        environment: Namespace,
         bound: Mapping[str, Value] | None = None,
         is_guessing: bool = False,
     ) -> None:

@@ -17,8 +17,8 @@ from scanner.lang.scope import FAILED, Scope
 from scanner.lang.types import STRING
 from scanner.lang.unknowns import is_infinite, unknown_from
 from scanner.lang.values import (
+    Derivation,
     Items,
-    Step,
     Unknown,
     Value,
 )
@@ -61,7 +61,9 @@ def _joined(node: Node, parts: Iterable[Value], scope: Scope) -> Value:
         return marked(text, marks)
     if all(isinstance(part, str) or is_broken_text(part) for part in given):
         return marked(Unknown(STRING, FAILED, prefix=text), marks)
-    return marked(Unknown(STRING, Step("template", tuple(given)), True, sure_prefix(text)), marks)
+    return marked(
+        Unknown(STRING, Derivation("template", tuple(given)), True, sure_prefix(text)), marks
+    )
 
 
 def sure_prefix(text: str) -> str:

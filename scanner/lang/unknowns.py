@@ -8,12 +8,12 @@ from scanner.lang.numbers import Number
 from scanner.lang.types import ANY, NUMBER, Type
 from scanner.lang.values import (
     Cause,
+    Derivation,
     Items,
     Marked,
     Members,
     Null,
     Partial,
-    Step,
     Unknown,
     Value,
     summary_of,
@@ -35,7 +35,7 @@ def is_infinite(value: Value) -> bool:
 
 def unknown_from(step: str, *inputs: Value, type: Type = ANY, not_null: bool = False) -> Unknown:
     """Give the result of a step that can't be taken, because one of its inputs is unknown."""
-    return Unknown(type, Step(step, inputs), not_null)
+    return Unknown(type, Derivation(step, inputs), not_null)
 
 
 def bounded(value: Unknown, low: Number | None, high: Number | None) -> Unknown:

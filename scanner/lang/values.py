@@ -57,7 +57,7 @@ class Cause(Struct, frozen=True):
     """For an attribute of an instance: its root and its address, which `subject` starts with."""
 
 
-class Step(NamedTuple):
+class Derivation(NamedTuple):
     """How an unknown value came from others: by an operator, a function or an index."""
 
     name: str
@@ -68,7 +68,7 @@ class Unknown(Struct, frozen=True, eq=False):
     """A value that the code alone doesn't give, with what is known about it all the same."""
 
     type: Type
-    origin: Cause | Step | None = None
+    origin: Cause | Derivation | None = None
     not_null: bool = False
     prefix: str = ""
     low: Number | None = None

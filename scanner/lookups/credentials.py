@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scanner.errors import InputError
 from scanner.files import read_input
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.reader.json_syntax import read_json
 from scanner.hcl.reader.native import read_native
 from scanner.lookups.hosts import canonical
@@ -49,7 +49,7 @@ def _files_in(directory: Path) -> list[Path]:
 
 
 def _file_tokens(path: Path) -> Iterator[tuple[str, str]]:
-    source = Source(path.name, read_input(path).decode(errors="replace"))
+    source = SourceText(path.name, read_input(path).decode(errors="replace"))
     body = read_json(source) if source.text.lstrip().startswith("{") else read_native(source)
     if body is None or source.problems:
         raise InputError(f"{path} has a syntax error at line {source.problems[0].line}.")

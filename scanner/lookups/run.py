@@ -19,7 +19,7 @@ from scanner.terraform.tags import parse_tag
 _MOST_SPELLINGS_TRIED = 3
 
 
-class Failure(NamedTuple):
+class LookupFailure(NamedTuple):
     """`passed_over` is the host, where the cause is that it may not be asked."""
 
     wanted: Wanted
@@ -27,7 +27,7 @@ class Failure(NamedTuple):
     passed_over: str = ""
 
 
-Result = Released | Failure
+Result = Released | LookupFailure
 
 
 class Lookups:
@@ -42,9 +42,9 @@ class Lookups:
         try:
             return self._look_up(wanted)
         except NotAllowed as error:
-            return Failure(wanted, str(error), error.host)
+            return LookupFailure(wanted, str(error), error.host)
         except TffactsError as error:
-            return Failure(wanted, str(error))
+            return LookupFailure(wanted, str(error))
 
     def _look_up(self, wanted: Wanted) -> Released:
         match wanted.kind:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from scanner.analysis.bump import Bump, EditedFile, Listed
+from scanner.analysis.bump import Bump, BumpLine, EditedFile
 from scanner.output.text import plural, printable
 from scanner.secrets.texts import has_private_key
 from scanner.secrets.urls import mask_secrets
@@ -99,11 +99,11 @@ def summary(bump: Bump, unshown: Sequence[EditedFile]) -> Iterator[str]:
         yield "'tffacts impact' gives the cause of each verdict."
     yield from _grouped("Not changed. ", [*bump.listed, *bump.refused])
     cure = "It was written." if bump.is_written else "--write changes it all the same."
-    hidden = [Listed(file.path, line, cure) for file in unshown for line in file.lines]
+    hidden = [BumpLine(file.path, line, cure) for file in unshown for line in file.lines]
     yield from _grouped(_UNSHOWN, hidden)
 
 
-def _grouped(lead: str, listed: Sequence[Listed]) -> Iterator[str]:
+def _grouped(lead: str, listed: Sequence[BumpLine]) -> Iterator[str]:
     places = defaultdict(list)
     for path, line, reason in listed:
         places[reason].append(f"{path}:{line}" if line else path)

@@ -6,7 +6,17 @@ from typing import NamedTuple
 from scanner.analysis.changes.model import Change
 from scanner.analysis.review.rows import Row, RowGroup, grouped
 from scanner.output.arguments import argument_line, argument_lines
-from scanner.output.document import Block, Bullets, Code, Item, Paragraph, Span, Text, code, dim
+from scanner.output.document import (
+    Bullets,
+    Code,
+    DocumentBlock,
+    Item,
+    Paragraph,
+    Span,
+    Text,
+    code,
+    dim,
+)
 from scanner.output.phrases import Parts, directory, names, place, prose
 from scanner.output.text import plural
 
@@ -28,7 +38,9 @@ class _Style(NamedTuple):
         return None if self.show_all else most
 
 
-def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool) -> list[Block]:
+def change_blocks(
+    changes: Sequence[Change], *, show_all: bool, with_repo: bool
+) -> list[DocumentBlock]:
     """Unless `show_all`, updates and creates are one row each, and long lists are cut short."""
     style = _Style(show_all, with_repo, any(each.module != "." for each in changes))
     folded = () if show_all else _FOLDED
@@ -38,7 +50,7 @@ def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool)
     left = [] if show_all else problems[_MOST_PROBLEMS:] + notes[_MOST_NOTES:]
     if not show_all:
         problems, notes = problems[:_MOST_PROBLEMS], notes[:_MOST_NOTES]
-    blocks: list[Block] = []
+    blocks: list[DocumentBlock] = []
     for group in problems:
         blocks += _group(group, style)
     items = [_item(row, style) for group in notes for row in group.rows]
@@ -53,7 +65,7 @@ def change_blocks(changes: Sequence[Change], *, show_all: bool, with_repo: bool)
     return blocks
 
 
-def _group(group: RowGroup, style: _Style) -> list[Block]:
+def _group(group: RowGroup, style: _Style) -> list[DocumentBlock]:
     shown = group.rows[: style.limit(_MOST_ROWS_FOR_A_FIX)]
     items = [_item(row, style) for row in shown]
     if hidden := len(group.rows) - len(shown):

@@ -8,7 +8,17 @@ from scanner.analysis.changes.report import Diff
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.findings.model import Finding
 from scanner.output.changes import change_blocks
-from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
+from scanner.output.document import (
+    Bullets,
+    DocumentBlock,
+    Heading,
+    Item,
+    Paragraph,
+    Span,
+    Text,
+    code,
+    dim,
+)
 from scanner.output.findings import finding_items
 from scanner.output.phrases import names, place, severity_counts
 from scanner.output.text import plural
@@ -26,7 +36,7 @@ _OUTCOMES: dict[Action, str] = {
 }
 
 
-def diff_document(diff: Diff, show_all: bool) -> Iterator[Block]:
+def diff_document(diff: Diff, show_all: bool) -> Iterator[DocumentBlock]:
     with_repo = len(diff.repos.compared) > 1
     limit = None if show_all else _MOST_LISTED
     yield Paragraph(_verdict(diff))

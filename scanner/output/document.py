@@ -56,7 +56,7 @@ class Code(Struct, frozen=True):
     language: str = ""
 
 
-Block = Heading | Paragraph | Table | Bullets | Code
+DocumentBlock = Heading | Paragraph | Table | Bullets | Code
 
 
 def code(text: str) -> Span:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from scanner.facts.instances import ExpandedRoot, Expansion, Instance, Undecided
 from scanner.output.document import (
-    Block,
     Bullets,
+    DocumentBlock,
     Heading,
     Item,
     Paragraph,
@@ -34,7 +34,7 @@ _ABOUT_INPUTS = (
 _MODULE_PREFIX = re.compile(r'(?:module\.[^.\[]++(?:\[(?:\d++|"(?:[^"\\]|\\.)*+")\])?\.)*+')
 
 
-def expansion_document(expansion: Expansion, show_all: bool) -> Iterator[Block]:
+def expansion_document(expansion: Expansion, show_all: bool) -> Iterator[DocumentBlock]:
     roots = expansion.roots
     yield Paragraph(_headline(roots))
     yield from _types(roots, None if show_all else _MOST_TYPES)
@@ -84,7 +84,7 @@ def _headline(roots: list[ExpandedRoot]) -> Text:
     return Span(f"{counts} in {where}.", "strong"), " ", Span("Nothing is undecided.", "good")
 
 
-def _types(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
+def _types(roots: list[ExpandedRoot], limit: int | None) -> Iterator[DocumentBlock]:
     counts = Counter(
         f"data.{each.type}" if each.mode == "data" else each.type
         for root in roots
@@ -96,7 +96,7 @@ def _types(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
         yield from more(len(counts) - len(ranked), "type")
 
 
-def _instances(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
+def _instances(roots: list[ExpandedRoot], limit: int | None) -> Iterator[DocumentBlock]:
     listed = [(root, each) for root in roots for each in root.instances]
     shown = listed[:limit]
     for (name, module), group in itertools.groupby(shown, lambda pair: _home(*pair)):
@@ -116,7 +116,7 @@ def _instance(instance: Instance, module: str) -> list[Text]:
     return [code(address), dim(f"{instance.file}:{instance.line}")]
 
 
-def _calls(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
+def _calls(roots: list[ExpandedRoot], limit: int | None) -> Iterator[DocumentBlock]:
     counts = Counter((call.source, call.version) for root in roots for call in root.calls)
     if ranked := sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:limit]:
         yield Heading("Remote modules", 3)
@@ -127,7 +127,7 @@ def _calls(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
         yield from more(len(counts) - len(ranked), "module")
 
 
-def _undecided(roots: list[ExpandedRoot], show_all: bool) -> Iterator[Block]:
+def _undecided(roots: list[ExpandedRoot], show_all: bool) -> Iterator[DocumentBlock]:
     groups: defaultdict[tuple[str, str], list[tuple[ExpandedRoot, Undecided]]] = defaultdict(list)
     for root in roots:
         for each in root.undecided:
@@ -166,7 +166,7 @@ def _within(root: ExpandedRoot, file: str, has_many: bool) -> tuple[Span, ...]:
     return (dim(f" in {_name(root)}"),) if has_many and not is_told else ()
 
 
-def _problems(roots: list[ExpandedRoot], limit: int | None) -> Iterator[Block]:
+def _problems(roots: list[ExpandedRoot], limit: int | None) -> Iterator[DocumentBlock]:
     listed = [(root, each) for root in roots for each in root.problems]
     if listed:
         yield Heading("Problems", 3)

@@ -1,20 +1,22 @@
 """Findings grouped by cause, each with its owner, place and fix, for any report."""
 
 from scanner.analysis.findings.model import Finding
-from scanner.output.document import Block, Bullets, Item, Paragraph, Span, Text, code, dim
+from scanner.output.document import Bullets, DocumentBlock, Item, Paragraph, Span, Text, code, dim
 from scanner.output.phrases import owner_names, place, prose, severity_counts
 from scanner.output.text import plural
 
 
 def finding_items(
     groups: list[list[Finding]], *, limit: int | None, with_repo: bool
-) -> list[Block]:
+) -> list[DocumentBlock]:
     """Show the first `limit` causes by one finding each. With no limit, list every finding."""
     if not groups:
         return []
     if limit is None:
         return [Bullets([item for group in groups for item in _in_full(group, with_repo)])]
-    blocks: list[Block] = [Bullets([_by_example(group, with_repo) for group in groups[:limit]])]
+    blocks: list[DocumentBlock] = [
+        Bullets([_by_example(group, with_repo) for group in groups[:limit]])
+    ]
     if rest := groups[limit:]:
         findings = plural(sum(map(len, rest)), "more finding")
         blocks.append(Paragraph(dim(f"And {findings} with {plural(len(rest), 'other cause')}.")))

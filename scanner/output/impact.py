@@ -7,9 +7,9 @@ from scanner.analysis.impact.model import CallImpact, Impact, Verdict
 from scanner.output.arguments import argument_lines
 from scanner.output.csv_files import csv_text
 from scanner.output.document import (
-    Block,
     Bullets,
     Code,
+    DocumentBlock,
     Heading,
     Item,
     Paragraph,
@@ -40,7 +40,7 @@ _ACTIONS = {"may_replace": "may replace ", "undecided": "", "not_analysed": ""}
 _COLUMNS = ("repo", "module", "environment", "address", "version", "owners", "file", "line")
 
 
-def impact_document(impact: Impact, everything: bool) -> Iterator[Block]:
+def impact_document(impact: Impact, everything: bool) -> Iterator[DocumentBlock]:
     yield Paragraph(_counts(impact))
     yield from _gaps(impact, everything)
     groups = by_cause(impact.calls)
@@ -66,7 +66,7 @@ def _counts(impact: Impact) -> Text:
     return verdict_counts([call.verdict for call in impact.calls], "call", len(repos))
 
 
-def _gaps(impact: Impact, everything: bool) -> Iterator[Block]:
+def _gaps(impact: Impact, everything: bool) -> Iterator[DocumentBlock]:
     """These come before the details, which a long comment may lose."""
     yield from unread_repos(impact.unread_repos, everything)
     if modules := impact.unread_modules:
@@ -83,7 +83,7 @@ def _gaps(impact: Impact, everything: bool) -> Iterator[Block]:
 
 def _cause(
     cause: ImpactCause, hits: Sequence[Hit], everything: bool, with_repo: bool
-) -> Iterator[Block]:
+) -> Iterator[DocumentBlock]:
     count = Span(plural(len(hits), "call"), "strong")
     what: tuple[str | Span, ...] = ()
     if cause.subject:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.impact.model import UnreadRepo
-from scanner.output.document import Block, Bullets, Item, Paragraph, Span, Style, code
+from scanner.output.document import Bullets, DocumentBlock, Item, Paragraph, Span, Style, code
 from scanner.output.phrases import more
 from scanner.output.text import plural
 
@@ -32,7 +32,7 @@ def none_found(unread: Sequence[UnreadRepo]) -> str:
     return " was found in the repos that could be read." if unread else " was found."
 
 
-def unread_repos(unread: Sequence[UnreadRepo], everything: bool) -> Iterator[Block]:
+def unread_repos(unread: Sequence[UnreadRepo], everything: bool) -> Iterator[DocumentBlock]:
     if unread:
         shown = unread if everything else unread[:MOST_NAMES]
         yield Paragraph(Span(f"{plural(len(unread), 'repo')} could not be read:", "warning"))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from scanner.output.document import (
-    Block,
     Bullets,
     Code,
+    DocumentBlock,
     Heading,
     Paragraph,
     Span,
@@ -24,7 +24,7 @@ _LIVE = re.compile(r"@|://|www\.|#\d|:\w++:|\bGH-\d", re.IGNORECASE)
 _BLOCK_START = re.compile(r"^(\d++(?=[.)](?: |$))|(?=[-+=]))")
 
 
-def render(blocks: Iterable[Block], limit: int | None = None) -> str:
+def render(blocks: Iterable[DocumentBlock], limit: int | None = None) -> str:
     """Give at most `limit` bytes of UTF-8, cut between blocks or rows with a notice."""
     pieces: list[str] = []
     for block in blocks:
@@ -38,7 +38,7 @@ def render(blocks: Iterable[Block], limit: int | None = None) -> str:
     return "".join(pieces)
 
 
-def _pieces(block: Block) -> Iterator[str]:
+def _pieces(block: DocumentBlock) -> Iterator[str]:
     """Give a block in the pieces that it may be cut between."""
     match block:
         case Heading():

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from scanner.analysis.findings.model import SEVERITIES, Severity
-from scanner.analysis.places import in_words
-from scanner.output.document import Block, Paragraph, Span, code, dim
+from scanner.analysis.places import directory_in_words
+from scanner.output.document import DocumentBlock, Paragraph, Span, code, dim
 from scanner.output.text import plural
 
 Parts = tuple[str | Span, ...]
@@ -31,7 +31,7 @@ def place(row: HasPlace) -> str:
 
 def directory(path: str) -> Span:
     """Name a module in a sentence, where "." would read as a full stop."""
-    return Span(in_words(path)) if path == "." else code(path)
+    return Span(directory_in_words(path)) if path == "." else code(path)
 
 
 def prose(text: str) -> Parts:
@@ -59,7 +59,7 @@ def severity_counts(severities: Iterable[Severity]) -> str:
     return ", ".join(plural(counts[name], name) for name in SEVERITIES if counts[name]) or "none"
 
 
-def more(count: int, noun: str) -> Iterator[Block]:
+def more(count: int, noun: str) -> Iterator[DocumentBlock]:
     if count:
         yield Paragraph(
             (dim(f"{plural(count, f'more {noun}')}: "), code("--all"), dim(" lists them."))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from scanner.analysis.impact.provider_model import Obstacle, ProviderImpact, RootImpact
 from scanner.output.csv_files import csv_text
 from scanner.output.document import (
-    Block,
     Bullets,
+    DocumentBlock,
     Heading,
     Item,
     Paragraph,
@@ -45,7 +45,7 @@ class _Hit(NamedTuple):
     obstacle: Obstacle
 
 
-def provider_document(impact: ProviderImpact, everything: bool) -> Iterator[Block]:
+def provider_document(impact: ProviderImpact, everything: bool) -> Iterator[DocumentBlock]:
     yield Paragraph(_counts(impact))
     yield from unread_repos(impact.unread_repos, everything)
     with_repo = len({root.repo for root in impact.roots}) > 1
@@ -89,7 +89,7 @@ def _roots(hits: Sequence[_Hit]) -> int:
     return len({(hit.root.repo, hit.root.module) for hit in hits})
 
 
-def _cause(hits: Sequence[_Hit], everything: bool, with_repo: bool) -> Iterator[Block]:
+def _cause(hits: Sequence[_Hit], everything: bool, with_repo: bool) -> Iterator[DocumentBlock]:
     first = hits[0].obstacle
     what = prose(first.message)
     if first.subject and first.kind in _BLOCKERS:

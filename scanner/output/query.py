@@ -8,7 +8,7 @@ import msgspec
 from scanner.analysis.org.query_result import QueryResult, Reach
 from scanner.analysis.org.tables import TABLES
 from scanner.output.csv_files import csv_text
-from scanner.output.document import Block, Code, Heading, Paragraph, Span, Table, code, dim
+from scanner.output.document import Code, DocumentBlock, Heading, Paragraph, Span, Table, code, dim
 from scanner.output.text import plural
 
 _MOST_ROWS = 1_000
@@ -35,7 +35,7 @@ from findings group by all order by all""",
 }
 
 
-def tables_document() -> Iterator[Block]:
+def tables_document() -> Iterator[DocumentBlock]:
     yield Heading("Tables")
     for name, columns in TABLES.items():
         yield Paragraph((Span(name, "strong"), f": {', '.join(columns)}"))
@@ -50,7 +50,9 @@ def tables_document() -> Iterator[Block]:
         yield Code(sql, "sql")
 
 
-def result_document(result: QueryResult, everything: bool, width: int | None) -> Iterator[Block]:
+def result_document(
+    result: QueryResult, everything: bool, width: int | None
+) -> Iterator[DocumentBlock]:
     """A table that is wider than `width` is given row by row, with a line for each column."""
     rows = result.rows if everything else result.rows[:_MOST_ROWS]
     cells = [list(map(_shown, row.values())) for row in rows]

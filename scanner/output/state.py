@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from scanner.analysis.changes.against_state import StateReport, StateSummary
-from scanner.analysis.places import in_words
+from scanner.analysis.places import directory_in_words
 from scanner.output.changes import change_blocks
-from scanner.output.document import Block, Heading, Paragraph, Span, Text, code, dim
+from scanner.output.document import DocumentBlock, Heading, Paragraph, Span, Text, code, dim
 from scanner.output.text import plural
 
 _WRONG_PAIR = (
@@ -19,9 +19,9 @@ _SCOPE_OF_KEYS = (
 )
 
 
-def state_document(report: StateReport, *, show_all: bool) -> Iterator[Block]:
+def state_document(report: StateReport, *, show_all: bool) -> Iterator[DocumentBlock]:
     environment = f" ({report.environment})" if report.environment else ""
-    yield Heading(f"State of {in_words(report.module)} in {report.repo}{environment}", 1)
+    yield Heading(f"State of {directory_in_words(report.module)} in {report.repo}{environment}", 1)
     yield Paragraph(_contents(report.state))
     if identity := _identity(report.state):
         yield Paragraph(dim(identity))

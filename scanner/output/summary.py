@@ -6,7 +6,16 @@ from pathlib import Path
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.org.model import OrgReport
 from scanner.output.coverage import coverage_line
-from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Table, code, dim
+from scanner.output.document import (
+    Bullets,
+    DocumentBlock,
+    Heading,
+    Item,
+    Paragraph,
+    Table,
+    code,
+    dim,
+)
 from scanner.output.findings import finding_items, unreached_line
 from scanner.output.phrases import owner_names
 from scanner.output.standings import NO_RELEASES
@@ -22,7 +31,9 @@ _MOST_ROWS = 5
 _MOST_CAUSES = 3
 
 
-def summary_document(report: OrgReport, written: Mapping[str, Sequence[Path]]) -> Iterator[Block]:
+def summary_document(
+    report: OrgReport, written: Mapping[str, Sequence[Path]]
+) -> Iterator[DocumentBlock]:
     yield Paragraph(_size(report))
     if report.totals.repos:
         yield Bullets([Item(line) for line in _headlines(report)])

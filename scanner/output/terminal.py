@@ -13,7 +13,16 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from scanner.output import document
-from scanner.output.document import Block, Bullets, Code, Heading, Paragraph, Span, Table, Text
+from scanner.output.document import (
+    Bullets,
+    Code,
+    DocumentBlock,
+    Heading,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+)
 from scanner.output.text import printable
 
 _STYLES: dict[document.Style, Style] = {
@@ -31,7 +40,7 @@ _NARROWEST_COLUMN = 12
 Line = list[Span]
 
 
-def show(blocks: Iterable[Block]) -> None:
+def show(blocks: Iterable[DocumentBlock]) -> None:
     """Print a document to standard output."""
     console = Console()
     styles = _STYLES if console.is_terminal and not console.no_color else {}
@@ -42,7 +51,7 @@ def show(blocks: Iterable[Block]) -> None:
     console.print(Segments(segments), crop=False)
 
 
-def layout(blocks: Iterable[Block], width: int) -> Iterator[Line]:
+def layout(blocks: Iterable[DocumentBlock], width: int) -> Iterator[Line]:
     previous = None
     for block in blocks:
         if previous is not None and (
@@ -53,7 +62,7 @@ def layout(blocks: Iterable[Block], width: int) -> Iterator[Line]:
         previous = block
 
 
-def _lines(block: Block, width: int) -> Iterator[Line]:
+def _lines(block: DocumentBlock, width: int) -> Iterator[Line]:
     match block:
         case Heading():
             yield from _wrap(Span(block.text, "strong"), width)

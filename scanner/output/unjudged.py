@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from scanner.analysis.findings.model import NO_RELEASE_SNAPSHOT, Accepted, NotChecked, Severity
-from scanner.output.document import Block, Bullets, Heading, Item, Span, Text, code, dim
+from scanner.output.document import Bullets, DocumentBlock, Heading, Item, Span, Text, code, dim
 from scanner.output.phrases import names, owner_names, place, severity_counts
 from scanner.output.text import plural
 
@@ -29,7 +29,7 @@ def by_reason(not_checked: Iterable[NotChecked]) -> dict[tuple[str, str], list[s
 
 def not_checked_blocks(
     not_checked: Iterable[NotChecked], *, with_repos: bool, all_repos: int = 0
-) -> Iterator[Block]:
+) -> Iterator[DocumentBlock]:
     """Rules that lack the same thing in the same repos share a line. `all_repos` is a count."""
     rules: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for (rule, reason), repos in by_reason(not_checked).items():
@@ -57,7 +57,7 @@ def undecided_line(blocks: int) -> str:
 
 def accepted_blocks(
     accepted: Sequence[Accepted], limit: int | None, *, with_repo: bool
-) -> Iterator[Block]:
+) -> Iterator[DocumentBlock]:
     """List the findings under each reason, up to `limit` of them."""
     yield Heading(f"Accepted: {severity_counts(each.finding.severity for each in accepted)}")
     groups: dict[str, list[Accepted]] = {}

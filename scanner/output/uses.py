@@ -5,10 +5,20 @@ from itertools import groupby
 
 from msgspec.structs import astuple
 
-from scanner.analysis.places import in_words
+from scanner.analysis.places import directory_in_words
 from scanner.analysis.uses.model import Usage, Use
 from scanner.output.csv_files import csv_text
-from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
+from scanner.output.document import (
+    Bullets,
+    DocumentBlock,
+    Heading,
+    Item,
+    Paragraph,
+    Span,
+    Text,
+    code,
+    dim,
+)
 from scanner.output.phrases import more, place
 from scanner.output.text import plural
 
@@ -17,7 +27,7 @@ _MOST_ROWS = 20
 _MOST_NAMES = 5
 
 
-def uses_document(usage: Usage, everything: bool) -> Iterator[Block]:
+def uses_document(usage: Usage, everything: bool) -> Iterator[DocumentBlock]:
     if not usage.uses or usage.kind is None:
         yield Paragraph(("No uses of ", code(usage.query), "."))
         return
@@ -52,7 +62,7 @@ def _summary(uses: Sequence[Use], noun: str) -> Text:
     return (*parts, f": {count}.")
 
 
-def _listing(uses: Sequence[Use], noun: str, everything: bool) -> Iterator[Block]:
+def _listing(uses: Sequence[Use], noun: str, everything: bool) -> Iterator[DocumentBlock]:
     """List by repo and owner. A path leaves no room for columns beside it."""
     shown = sorted(uses if everything else uses[:_MOST_ROWS], key=_team)
     yield Bullets(
@@ -73,7 +83,9 @@ def _line(use: Use, everything: bool) -> Text:
     if use.in_use and use.version and use.version.lstrip("= v") != use.in_use:
         parts += [dim(", as "), code(use.version)]
     if use.roots:
-        parts.append(dim(f", reached from {_listed(list(map(in_words, use.roots)), everything)}"))
+        parts.append(
+            dim(f", reached from {_listed(list(map(directory_in_words, use.roots)), everything)}")
+        )
     if use.disabled:
         parts.append(Span(", disabled", "warning"))
     elif use.instances is not None:

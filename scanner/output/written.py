@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.changes.report import Written
-from scanner.output.document import Block, Code, Paragraph, code, dim
+from scanner.output.document import Code, DocumentBlock, Paragraph, code, dim
 from scanner.output.text import plural
 
 _MOST_BLOCKS = 5
 
 
-def written_blocks(written: Sequence[Written], show_all: bool) -> Iterator[Block]:
+def written_blocks(written: Sequence[Written], show_all: bool) -> Iterator[DocumentBlock]:
     if not written:
         yield Paragraph("Nothing was written.")
         return

@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from scanner.extras import require
-from scanner.query.model import Request, SentTable
+from scanner.query.model import QueryRequest, SentTable
 
 _MIB_PER_THREAD = 256
 _LONGEST_LINE = 16 << 20
@@ -40,7 +40,7 @@ create macro arg_status(instance, path) as case
 """
 
 
-def connect(request: Request) -> Any:
+def connect(request: QueryRequest) -> Any:
     threads = min(os.cpu_count() or 1, max(request.memory_mib // _MIB_PER_THREAD, 1))
     connection = require("duckdb", extra="query").connect(
         config={

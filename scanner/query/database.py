@@ -15,7 +15,7 @@ from pathlib import Path
 
 import msgspec
 
-from scanner.analysis.org.model import Table
+from scanner.analysis.org.model import FlatTable
 from scanner.analysis.org.tables import TABLES, InstanceFile, Json
 from scanner.config import QueryConfig
 from scanner.extras import require
@@ -24,9 +24,9 @@ from scanner.query.model import (
     OUT_OF_MEMORY,
     OUT_OF_TIME,
     Answer,
-    Failure,
     QueryError,
-    Request,
+    QueryFailure,
+    QueryRequest,
     SentTable,
 )
 
@@ -37,7 +37,7 @@ SQL_TYPES: dict[type, str] = {
     bool: "boolean",
     Json: "json",
 }
-_REPLY = msgspec.json.Decoder(Answer | Failure, float_hook=Decimal)
+_REPLY = msgspec.json.Decoder(Answer | QueryFailure, float_hook=Decimal)
 _BATCH_ROWS = 5_000
 _START_SECONDS = 5
 # What Python needs to start and to name files. No token is passed on.
@@ -53,7 +53,7 @@ class Database:
     """The rows of `instances` come from `files`. A table that is not given can't be read."""
 
     def __init__(
-        self, tables: Sequence[Table], files: Sequence[InstanceFile], limits: QueryConfig
+        self, tables: Sequence[FlatTable], files: Sequence[InstanceFile], limits: QueryConfig
     ) -> None:
         self.files = files
         self._tables = {table.name: table for table in tables}
@@ -68,7 +68,7 @@ class Database:
             raise QueryError("The SQL holds bytes that are not text. Write it in UTF-8.")
         request = self._request(sql)
         reply = self._run(request)
-        if isinstance(reply, Failure):
+        if isinstance(reply, QueryFailure):
             if reply.is_of_reading:  # DuckDB does not always name the file.
                 check_files(self.files)
             raise damaged(Path(reply.file)) if reply.file else QueryError(reply.message)
@@ -78,11 +78,11 @@ class Database:
             self._are_files_checked = True
         return reply
 
-    def _request(self, sql: str) -> Request:
+    def _request(self, sql: str) -> QueryRequest:
         filled = tables_named([sql]) & {"instances", *self._tables}
         tables = []
         for name, columns in TABLES.items():
-            table = self._tables.get(name, Table(name, columns, []))
+            table = self._tables.get(name, FlatTable(name, columns, []))
             rows = table.rows if name in filled and name != "instances" else ()
             tables.append(_sent(name, table.columns, rows))
         files = [each for each in self.files if each.header.instances and "instances" in filled]
@@ -96,9 +96,9 @@ class Database:
             _sent("places", dict.fromkeys(("path", "module", "repo", "owners"), str), places)
         )
         limits = self._limits
-        return Request(sql, tables, filled, paths, limits.timeout_seconds, limits.memory_mib)
+        return QueryRequest(sql, tables, filled, paths, limits.timeout_seconds, limits.memory_mib)
 
-    def _run(self, request: Request) -> Answer | Failure:
+    def _run(self, request: QueryRequest) -> Answer | QueryFailure:
         environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         with subprocess.Popen(
             # -P: the current directory may be the repo under review, with Python files in it.
@@ -120,7 +120,7 @@ class Database:
         if worker.returncode:
             raise QueryError(self._why_stopped(worker.returncode))
         try:
-            reply: Answer | Failure = _REPLY.decode(output)
+            reply: Answer | QueryFailure = _REPLY.decode(output)
         except (RecursionError, msgspec.DecodeError):
             raise QueryError("A value in the result is too large. Select a part of it.") from None
         return reply

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from scanner.analysis.org.model import Table
+from scanner.analysis.org.model import FlatTable
 from scanner.analysis.org.tables import TABLES, InstanceFile, InstanceRow, Json
 from scanner.errors import InputError
 from scanner.facts.values import StoredInstance
@@ -45,8 +45,8 @@ def _check_file(file: InstanceFile) -> None:
         raise damaged(file.path)
 
 
-def instances_table(files: Sequence[InstanceFile]) -> Table:
-    return Table("instances", TABLES["instances"], _InstanceRows(files))
+def instances_table(files: Sequence[InstanceFile]) -> FlatTable:
+    return FlatTable("instances", TABLES["instances"], _InstanceRows(files))
 
 
 class _InstanceRows:

@@ -22,7 +22,7 @@ class Answer(Struct, frozen=True, tag=True):
     tables_read: frozenset[str]
 
 
-class Failure(Struct, frozen=True, tag=True):
+class QueryFailure(Struct, frozen=True, tag=True):
     """`file` is the instances file that is at fault, if the SQL is not."""
 
     message: str
@@ -38,7 +38,7 @@ class SentTable(Struct, frozen=True):
     batches: list[Raw]
 
 
-class Request(Struct, frozen=True):
+class QueryRequest(Struct, frozen=True):
     """Only the tables in `filled` have their rows."""
 
     sql: str

@@ -13,7 +13,14 @@ import msgspec
 
 from scanner.extras import require
 from scanner.query.connection import connect
-from scanner.query.model import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Failure, QueryError, Request
+from scanner.query.model import (
+    OUT_OF_MEMORY,
+    OUT_OF_TIME,
+    Answer,
+    QueryError,
+    QueryFailure,
+    QueryRequest,
+)
 from scanner.query.statement import NO_FILES, tables_read
 
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
@@ -27,26 +34,26 @@ _MOST_LINES, _LONGEST_LINE = 8, 400
 
 
 def main() -> None:
-    request = msgspec.json.decode(sys.stdin.buffer.read(), type=Request)
+    request = msgspec.json.decode(sys.stdin.buffer.read(), type=QueryRequest)
     threading.Thread(target=_watch, args=[request], daemon=True).start()
     duckdb = require("duckdb", extra="query")
-    reply: Answer | Failure
+    reply: Answer | QueryFailure
     try:
         reply = _answer(request)
     except (duckdb.OutOfMemoryException, MemoryError):
         os._exit(OUT_OF_MEMORY)
     except QueryError as error:
-        reply = Failure(str(error))
+        reply = QueryFailure(str(error))
     except duckdb.Error as error:
         reply = _failure(str(error), request)
     except RecursionError:
-        reply = Failure("The query or its result is nested too deeply. Simplify it.")
+        reply = QueryFailure("The query or its result is nested too deeply. Simplify it.")
     sys.stdout.buffer.write(_ENCODER.encode(reply))
     sys.stdout.flush()
     os._exit(0)
 
 
-def _watch(request: Request) -> None:
+def _watch(request: QueryRequest) -> None:
     """End this process at a limit, even if tffacts itself has been killed."""
     deadline = time.monotonic() + request.timeout_seconds
     # On Linux, a process starts with the peak of its parent.
@@ -67,7 +74,7 @@ def _peak_bytes() -> int:
     return peak if sys.platform == "darwin" else peak * 1024
 
 
-def _answer(request: Request) -> Answer:
+def _answer(request: QueryRequest) -> Answer:
     connection = connect(request)
     read = tables_read(connection, request.sql) & {table.name for table in request.tables}
     if empty := read - request.filled - {"places"}:
@@ -117,13 +124,15 @@ def _value(cell: Any, is_plain: bool) -> object:
     return json.loads(cell, parse_float=Decimal, parse_constant=lambda _: None)
 
 
-def _failure(message: str, request: Request) -> Failure:
+def _failure(message: str, request: QueryRequest) -> QueryFailure:
     """Keep DuckDB's cause, its guess and its mark under the place, without its jargon."""
     if message.startswith("Permission Error"):
-        return Failure(NO_FILES)
+        return QueryFailure(NO_FILES)
     file = next((path for path in request.files if path in message), None)
     if file and "maximum_object_size" in message:
-        return Failure(f"{file} holds an instance that is too large to query. Remove the file.")
+        return QueryFailure(
+            f"{file} holds an instance that is too large to query. Remove the file."
+        )
     text = re.sub(r"^[\w ]+ Error: ", "", message)
     text = re.sub(r'Candidate bindings: [^"\n]*("[^"\n]*").*', r"Did you mean \1?", text)
     if (lacking := re.match(r'Referenced column ("[^"]*")', text)) and lacking[1] in request.sql:
@@ -131,7 +140,7 @@ def _failure(message: str, request: Request) -> Failure:
     lines = [line[:_LONGEST_LINE] for line in text.split("\n") if line.strip()]
     if len(lines) > _MOST_LINES:  # The place comes last.
         lines[_MOST_LINES - 2 : -2] = []
-    return Failure("\n".join(lines), file, is_of_reading=message.startswith("IO Error"))
+    return QueryFailure("\n".join(lines), file, is_of_reading=message.startswith("IO Error"))
 
 
 if __name__ == "__main__":

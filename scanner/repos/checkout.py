@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scanner.repos.blobs import Blobs
 from scanner.repos.commit import Commit, is_bare
-from scanner.repos.dirty import Comparison
+from scanner.repos.dirty import CommitComparison
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import Contents, Head, read_head
 from scanner.repos.ignored import Ignored
@@ -34,7 +34,7 @@ class Checkout:
         self._head = head
         self._inside = path.relative_to(repo.top).as_posix()
         self._ignored = Ignored(repo, WorkTree(repo.top))
-        self._comparison = Comparison(repo, head)
+        self._comparison = CommitComparison(repo, head)
         self._work_tree = WorkTree(
             path, head.submodules, self._comparison.witness if head.commit else None
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from scanner.repos.blobs import BlobSource
 from scanner.repos.head import Contents
-from scanner.repos.links import Entry, Kind, Link, Resolved, resolve
+from scanner.repos.links import Entry, EntryKind, Link, Resolved, resolve
 from scanner.repos.tree import Listing, Unread, join
 
 _MAX_LINK_BYTES = 4096  # No longer link can be checked out.
@@ -32,18 +32,20 @@ class CommitTree:
         files = (blob for path, blob in self._files.items() if wanted(path))
         self._blobs.prepare([*files, *self._links.values()])
         places = (self.resolve(path) for path in self._links if wanted(path))
-        self._blobs.prepare(self._files[place.path] for place in places if place.found is Kind.FILE)
+        self._blobs.prepare(
+            self._files[place.path] for place in places if place.found is EntryKind.FILE
+        )
 
     def blob_at(self, path: str) -> str | None:
         """Give the id of the blob that reading this path would give."""
         if blob := self._files.get(path):
             return blob
         place = self.resolve(path)
-        return self._files[place.path] if place.found is Kind.FILE else None
+        return self._files[place.path] if place.found is EntryKind.FILE else None
 
     def listing(self, directory: str) -> Listing | Unread:
         place = self.resolve(directory)
-        if place.found is not Kind.DIRECTORY:
+        if place.found is not EntryKind.DIRECTORY:
             return place.found if isinstance(place.found, Unread) else Unread.MISSING
         listing = Listing([], [], [])
         for name in sorted(set(self._names[place.path])):
@@ -58,30 +60,30 @@ class CommitTree:
 
     def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
         places = [self.resolve(path) for path in paths]
-        ids = [self._files[place.path] for place in places if place.found is Kind.FILE]
+        ids = [self._files[place.path] for place in places if place.found is EntryKind.FILE]
         contents = self._blobs.read(ids, limit)
         for place in places:
-            if place.found is Kind.FILE:
+            if place.found is EntryKind.FILE:
                 yield next(contents)
             else:
                 yield place.found if isinstance(place.found, Unread) else Unread.NOT_A_FILE
 
     def resolve(self, path: str) -> Resolved:
         if path in self._names:
-            return Resolved(path, Kind.DIRECTORY)
+            return Resolved(path, EntryKind.DIRECTORY)
         return resolve(path, self._entry_at)
 
     def _entry_at(self, path: str) -> Entry:
         if path in self._names:
-            return Kind.DIRECTORY
+            return EntryKind.DIRECTORY
         if path in self._files:
-            return Kind.FILE
+            return EntryKind.FILE
         if path in self._links:
             target = self._targets[path]
             if isinstance(target, Unread):
                 return Unread.LINK_DANGLES
             return Link(path, os.fsdecode(target))
-        return Kind.OTHER_REPO if path in self._submodules else Unread.MISSING
+        return EntryKind.OTHER_REPO if path in self._submodules else Unread.MISSING
 
     @cached_property
     def _targets(self) -> dict[str, bytes | Unread]:

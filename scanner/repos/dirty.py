@@ -10,14 +10,14 @@ from itertools import chain
 
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import Head
-from scanner.repos.links import Kind, Resolved
+from scanner.repos.links import EntryKind, Resolved
 from scanner.repos.tree import Unread
 from scanner.repos.worktree import WorkTree
 
 _SHA1_DIGITS = 40
 
 
-class Comparison:
+class CommitComparison:
     """Witnesses a work tree's reads, so that no file is read twice."""
 
     def __init__(self, repo: LocalRepo, head: Head) -> None:
@@ -51,7 +51,7 @@ class Comparison:
         place = tree.resolve(path)
         if place.links:
             return place.links[0].path == path and self._same_links(place)
-        return place.found is Kind.FILE
+        return place.found is EntryKind.FILE
 
     def _same_links(self, place: Resolved) -> bool:
         return all(
@@ -63,7 +63,7 @@ class Comparison:
         blob = self._head.contents.files.get(place.path, "")
         if content is Unread.TOO_LARGE:
             return bool(blob) and self._is_larger(blob, limit)
-        if content is Unread.UNREADABLE or place.found in (Kind.FILE, Kind.SPECIAL):
+        if content is Unread.UNREADABLE or place.found in (EntryKind.FILE, EntryKind.SPECIAL):
             return False
         # Nothing can be read here, which agrees with the commit unless that has a file here.
         return not blob and place.path not in self._head.contents.links

@@ -11,7 +11,7 @@ from scanner.repos.tree import Unread, join
 MAX_LINKS = 40  # As on Linux.
 
 
-class Kind(Enum):
+class EntryKind(Enum):
     FILE = auto()
     DIRECTORY = auto()
     OTHER_REPO = auto()
@@ -25,19 +25,19 @@ class Link(NamedTuple):
     target: str
 
 
-Entry = Kind | Link | Unread
+Entry = EntryKind | Link | Unread
 """What stands at a path whose parents are all real directories."""
 
 
 class Resolved(Struct, frozen=True, gc=False):
     path: str
     """Where the walk ended. None of its parents is a link."""
-    found: Kind | Unread
+    found: EntryKind | Unread
     links: tuple[Link, ...] = ()
 
     @property
     def is_directory(self) -> bool:
-        return self.found in (Kind.DIRECTORY, Kind.OTHER_REPO)
+        return self.found in (EntryKind.DIRECTORY, EntryKind.OTHER_REPO)
 
 
 def resolve(path: str, entry_at: Callable[[str], Entry]) -> Resolved:
@@ -48,8 +48,8 @@ def resolve(path: str, entry_at: Callable[[str], Entry]) -> Resolved:
     ahead = path.split("/")[::-1]
     links: list[Link] = []
     here = "."
-    found: Kind | Unread = Kind.DIRECTORY
-    while ahead and found is Kind.DIRECTORY:
+    found: EntryKind | Unread = EntryKind.DIRECTORY
+    while ahead and found is EntryKind.DIRECTORY:
         name = ahead.pop()
         if name in ("", "."):
             continue
@@ -67,10 +67,10 @@ def resolve(path: str, entry_at: Callable[[str], Entry]) -> Resolved:
             elif len(links) > MAX_LINKS:
                 found = Unread.LINK_DANGLES
 
-    if found is Kind.OTHER_REPO:
+    if found is EntryKind.OTHER_REPO:
         if any(ahead):
             found = Unread.LINK_LEAVES_REPO if links else Unread.MISSING
-    elif ahead and isinstance(found, Kind):
+    elif ahead and isinstance(found, EntryKind):
         found = Unread.MISSING
     if links and found is Unread.MISSING:
         found = Unread.LINK_DANGLES

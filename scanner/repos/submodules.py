@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from scanner.repos.links import Kind, Resolved
+from scanner.repos.links import EntryKind, Resolved
 from scanner.repos.tree import Listing, Tree, Unread
 
 # A directory is listed several times: to find the roots, and for its units, code and environments.
@@ -21,7 +21,7 @@ class WithoutSubmodules:
         place = self._resolve(path)
         if isinstance(place.found, Unread):  # The walk may have stopped at a submodule.
             place = self._resolve(place.path)
-        return place.found is Kind.OTHER_REPO
+        return place.found is EntryKind.OTHER_REPO
 
     def listing(self, directory: str) -> Listing | Unread:
         is_closed = self.is_in_submodule(directory)

@@ -6,7 +6,7 @@ import stat
 from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 
-from scanner.repos.links import Entry, Kind, Link, Resolved, resolve
+from scanner.repos.links import Entry, EntryKind, Link, Resolved, resolve
 from scanner.repos.tree import Listing, Unread, join
 
 Witness = Callable[[Resolved, bytes | Unread, int], None]
@@ -31,11 +31,11 @@ class WorkTree:
         self._submodules = submodules
         self._witness = witness
         # Paths with no link in them. Whatever a listing has shown needs no second look.
-        self._kinds = {".": Kind.DIRECTORY}
+        self._kinds = {".": EntryKind.DIRECTORY}
 
     def listing(self, directory: str) -> Listing | Unread:
         place = self.resolve(directory)
-        if place.found is not Kind.DIRECTORY:
+        if place.found is not EntryKind.DIRECTORY:
             return place.found if isinstance(place.found, Unread) else Unread.MISSING
         try:
             with os.scandir(self._root + place.path) as entries:
@@ -46,7 +46,7 @@ class WorkTree:
     def read(self, paths: Sequence[str], limit: int) -> Iterator[bytes | Unread]:
         for path in paths:
             place = self.resolve(path)
-            if place.found is Kind.FILE:
+            if place.found is EntryKind.FILE:
                 content = _read_file(self._root + place.path, limit)
             else:
                 content = place.found if isinstance(place.found, Unread) else Unread.NOT_A_FILE
@@ -67,11 +67,13 @@ class WorkTree:
                 continue
             path = prefix + name
             if entry.is_file(follow_symlinks=False):
-                self._kinds[path] = Kind.FILE
+                self._kinds[path] = EntryKind.FILE
                 listing.files.append(name)
             elif entry.is_dir(follow_symlinks=False):
                 kind = self._kinds[path] = self._directory_kind(path)
-                (listing.directories if kind is Kind.DIRECTORY else listing.closed).append(name)
+                (listing.directories if kind is EntryKind.DIRECTORY else listing.closed).append(
+                    name
+                )
             else:
                 (listing.closed if self.resolve(path).is_directory else listing.files).append(name)
         for names in listing:
@@ -91,11 +93,11 @@ class WorkTree:
             return Unread.MISSING
         if stat.S_ISDIR(mode):
             return self._directory_kind(path)
-        return Kind.FILE if stat.S_ISREG(mode) else Kind.SPECIAL
+        return EntryKind.FILE if stat.S_ISREG(mode) else EntryKind.SPECIAL
 
-    def _directory_kind(self, path: str) -> Kind:
+    def _directory_kind(self, path: str) -> EntryKind:
         foreign = path in self._submodules or is_checkout(self._root + path)
-        return Kind.OTHER_REPO if foreign else Kind.DIRECTORY
+        return EntryKind.OTHER_REPO if foreign else EntryKind.DIRECTORY
 
 
 def _read_file(path: str, limit: int) -> bytes | Unread:

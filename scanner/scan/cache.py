@@ -15,7 +15,7 @@ from scanner.facts.values_store import read_values
 from scanner.memory import freeing_memory
 from scanner.repos.access import Access
 from scanner.scan.pool import ModuleReader
-from scanner.scan.remote import Job, Scan, Values, head_of, refreshed, scan_remote
+from scanner.scan.remote import Scan, ScanJob, Values, head_of, refreshed, scan_remote
 from scanner.scan.repo import OnProgress
 from scanner.scan.settings import Settings
 
@@ -28,7 +28,7 @@ _OUT_OF_MEMORY = (
 
 
 def cached(
-    out: Path, job: Job, commit: str, settings: Settings, values: Values | None
+    out: Path, job: ScanJob, commit: str, settings: Settings, values: Values | None
 ) -> Scan | None:
     """Give the stored facts, refreshed but not written, if a scan would give the same."""
     path = store.facts_path(out, job.name)
@@ -69,7 +69,7 @@ def keep(out: Path, scan: Scan, with_values: bool, fetched: bool, warning: str =
 
 
 def update(
-    job: Job,
+    job: ScanJob,
     out: Path,
     access: Access,
     reader: ModuleReader,

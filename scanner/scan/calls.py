@@ -19,7 +19,7 @@ _SIGNS_OF_SECRETS = frozenset("@?&=\\")
 _Resolve = Callable[[Block, str], str | None]
 
 
-class Call(Struct, frozen=True, gc=False):
+class ScannedCall(Struct, frozen=True, gc=False):
     facts: ModuleCall
     computed: ComputedSource | None
     is_oci: bool
@@ -30,7 +30,7 @@ def module_calls(
     directory: str,
     setters: Mapping[str, Block],
     aliases: Mapping[str, str],
-) -> list[Call]:
+) -> list[ScannedCall]:
     """`setters` has the `locals` block that sets each name."""
     constants = None
 
@@ -43,11 +43,11 @@ def module_calls(
         constants = constants or Constants(setters)
         return constants.text(block, name)
 
-    def read(block: Block) -> Call:
+    def read(block: Block) -> ScannedCall:
         name = block.labels[0]
         if (text := _literal(block, "source")) is not None:
             source = _with_version(text, block, directory, resolve)
-            return Call(_call(name, block, source, aliases), None, is_oci(source))
+            return ScannedCall(_call(name, block, source, aliases), None, is_oci(source))
         text = resolve(block, "source")
         resolved = None if text is None else _with_version(text, block, directory, resolve)
         return evaluated_call(name, block, resolved, aliases)
@@ -57,7 +57,7 @@ def module_calls(
 
 def evaluated_call(
     name: str, block: Block, resolved: Source | None, aliases: Mapping[str, str]
-) -> Call:
+) -> ScannedCall:
     """The value of an unknown kind is not kept: nothing says which part of it is a secret."""
     if resolved is None or resolved.kind == "unknown":
         is_masked = resolved is not None and _is_masked(resolved.written)
@@ -67,7 +67,9 @@ def evaluated_call(
         written = as_written(block, "source", resolved.written)
         source = resolved._replace(written=written)
     computed = _computed(resolved) if resolved and resolved.written != written else None
-    return Call(_call(name, block, source, aliases), computed, bool(resolved and is_oci(resolved)))
+    return ScannedCall(
+        _call(name, block, source, aliases), computed, bool(resolved and is_oci(resolved))
+    )
 
 
 def _is_masked(text: str) -> bool:

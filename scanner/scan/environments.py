@@ -12,7 +12,7 @@ from scanner.facts.model import Diagnostic, Environment, FoundBy, State, Terragr
 from scanner.repos.tree import as_text, join
 from scanner.scan.layout import Layout
 from scanner.scan.settings import Settings
-from scanner.scan.states import Backend, state_from
+from scanner.scan.states import ScannedBackend, state_from
 from scanner.terraform.backends import BACKENDS, UNRESOLVED
 
 
@@ -57,7 +57,7 @@ def config_diagnostics(recipes: Recipes) -> list[Diagnostic]:
     return [Diagnostic("warning", "Environments not read", recipes.fault, OWN_CONFIG)]
 
 
-def environments(inputs: RootInputs, backend: Backend | None) -> list[Environment]:
+def environments(inputs: RootInputs, backend: ScannedBackend | None) -> list[Environment]:
     if all(_lacks_its_backend_files(recipe, inputs.contents) for recipe in inputs.recipes):
         backend = None  # CI may write those files, so the block alone proves no shared state.
     return [_environment(recipe, inputs.contents, backend) for recipe in inputs.recipes]
@@ -69,7 +69,7 @@ def _lacks_its_backend_files(recipe: Recipe, contents: Contents) -> bool:
     return has_only_files and not any(path in contents for path in recipe.backend_files)
 
 
-def _environment(recipe: Recipe, contents: Contents, backend: Backend | None) -> Environment:
+def _environment(recipe: Recipe, contents: Contents, backend: ScannedBackend | None) -> Environment:
     given = given_backend(recipe, contents)
     state = None
     if backend and given.unread:

@@ -102,7 +102,7 @@ def _count_lines(content: bytes) -> int:
 
 
 def root_reason(
-    path: str, declared: Declarations, backend: states.Backend | None, settings: Settings
+    path: str, declared: Declarations, backend: states.ScannedBackend | None, settings: Settings
 ) -> RootReason | None:
     if backend:
         return "cloud" if backend.block.type == "cloud" else "backend"

@@ -21,7 +21,7 @@ from scanner.scan.settings import Settings
 from scanner.scan.skipped_roots import may_show_a_root, skipped_roots_warning
 
 
-class Job(Struct, frozen=True):
+class ScanJob(Struct, frozen=True):
     """One repo to scan. `commit` is None if git must be asked, and empty for an empty repo.
 
     `at` is the date to give the facts, if that is not now. `forge` is the one that listed it.
@@ -53,14 +53,14 @@ class Values(Protocol):
     def of_commit(self, repo: Repo, commit: Commit, on_progress: OnProgress | None) -> bytes: ...
 
 
-def head_of(job: Job, access: Access) -> str:
+def head_of(job: ScanJob, access: Access) -> str:
     if job.commit is not None:
         return job.commit
     return remote_head(parse_url(job.url), job.ref, access)
 
 
 def scan_remote(
-    job: Job,
+    job: ScanJob,
     access: Access,
     reader: ModuleReader,
     values: Values | None,
@@ -76,7 +76,7 @@ def scan_remote(
 
 
 def _scan_commit(
-    job: Job,
+    job: ScanJob,
     commit: Commit,
     reader: ModuleReader,
     values: Values | None,
@@ -100,7 +100,7 @@ def as_of(repo: Repo, at: datetime | None) -> Repo:
     return structs.replace(repo, scanned_at=timestamp(at), details=details)
 
 
-def refreshed(repo: Repo, job: Job, settings: Settings) -> Repo:
+def refreshed(repo: Repo, job: ScanJob, settings: Settings) -> Repo:
     """Set the facts that can change while the commit stays the same."""
     owners, details = repo.owners, with_origin(repo, job.url).details
     if details and details.owners_from != "codeowners":

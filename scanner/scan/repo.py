@@ -17,7 +17,7 @@ from scanner.facts.model import (
 )
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.git import GitError
-from scanner.repos.links import Kind
+from scanner.repos.links import EntryKind
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import Tree, as_text, join
 from scanner.scan.environments import (
@@ -127,7 +127,7 @@ def _units(
 def _symlinks(snapshot: Snapshot, layout: Layout) -> Iterator[tuple[str, str]]:
     in_modules = (join(module.path, name) for module in layout.modules for name in module.names)
     for path in (*in_modules, *layout.hcl_files):
-        if (place := snapshot.resolve(path)).links and place.found is Kind.FILE:
+        if (place := snapshot.resolve(path)).links and place.found is EntryKind.FILE:
             yield as_text(path), as_text(place.path)
 
 

@@ -11,12 +11,12 @@ from scanner.hcl.blocks import Block
 from scanner.terraform.backends import locking, state_settings
 
 
-class Backend(NamedTuple):
+class ScannedBackend(NamedTuple):
     type: str
     block: Block
 
 
-def find_backend(declared: Declarations, diagnostics: Diagnostics) -> Backend | None:
+def find_backend(declared: Declarations, diagnostics: Diagnostics) -> ScannedBackend | None:
     """A module has one `backend` or `cloud` block, which the last override replaces whole."""
     backends = list(_backends(declared.unnamed("terraform"), diagnostics))
     for repeated in backends[1:]:
@@ -26,21 +26,23 @@ def find_backend(declared: Declarations, diagnostics: Diagnostics) -> Backend | 
     return candidates[-1] if candidates else None
 
 
-def _backends(terraform_blocks: Iterable[Block], diagnostics: Diagnostics) -> Iterator[Backend]:
+def _backends(
+    terraform_blocks: Iterable[Block], diagnostics: Diagnostics
+) -> Iterator[ScannedBackend]:
     for terraform in terraform_blocks:
         for block in terraform.blocks("backend", 1):
             if len(block.labels) == 1:
-                yield Backend(block.labels[0], block)
+                yield ScannedBackend(block.labels[0], block)
             else:
                 cure = "A backend block takes one label: its type."
                 diagnostics.error(block, "Wrong number of labels on backend", cure)
         for block in terraform.blocks("state_store", 1):
-            yield Backend("state_store", block)
+            yield ScannedBackend("state_store", block)
         for block in terraform.blocks("cloud"):
-            yield Backend("cloud", block)
+            yield ScannedBackend("cloud", block)
 
 
-def state(backend: Backend) -> State:
+def state(backend: ScannedBackend) -> State:
     return state_from(backend.type, written_in(backend.block))
 
 

@@ -30,7 +30,7 @@ class StateObject(NamedTuple):
     is_tainted: bool = False
 
 
-class State(NamedTuple):
+class StateContents(NamedTuple):
     """A field is None where the file lacks it, or has something else in its place."""
 
     objects: list[StateObject]
@@ -46,9 +46,9 @@ def checked_state(
     version: int | None = None,
     serial: object = None,
     lineage: object = None,
-) -> State:
+) -> StateContents:
     """Keep only what looks like what it should be, since it will be printed."""
-    return State(
+    return StateContents(
         list(objects),
         version,
         serial if type(serial) is int and 0 <= serial < 1 << 64 else None,

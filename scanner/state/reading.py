@@ -21,7 +21,7 @@ _PLAN_KEYS = {"planned_values", "resource_changes", "prior_state", "configuratio
 _EMPTY_STATE_KEYS = {"format_version", "terraform_version", "checks"}
 
 
-class Kind(Enum):
+class FileKind(Enum):
     STATE = auto()
     STATE_JSON = auto()
     """What `terraform show -json` prints for a state."""
@@ -75,14 +75,14 @@ def _standard_input() -> bytes:
         raise InputError(f"Standard input is not valid {error.encoding}. Send UTF-8.") from None
 
 
-def kind_of(artifact: Artifact) -> Kind:
+def kind_of(artifact: Artifact) -> FileKind:
     """Raises for one that is empty, cut short, encrypted or in a newer JSON format."""
     if artifact.data.startswith(b"PK"):
-        return Kind.SAVED_PLAN
+        return FileKind.SAVED_PLAN
     if not artifact.data or artifact.data.isspace():
         raise InputError(f"{artifact.name} is empty. Check the command that wrote it.")
     if not re.match(rb"\s*+\{", artifact.data):
-        return Kind.OTHER
+        return FileKind.OTHER
     keys = artifact.decode(dict[str, msgspec.Raw]).keys()
     if "encrypted_data" in keys:
         raise InputError(
@@ -92,10 +92,12 @@ def kind_of(artifact: Artifact) -> Kind:
     if "format_version" in keys:
         _check_format(artifact)
         if keys & _PLAN_KEYS:
-            return Kind.PLAN_JSON
-        return Kind.STATE_JSON if "values" in keys or keys <= _EMPTY_STATE_KEYS else Kind.OTHER
+            return FileKind.PLAN_JSON
+        return (
+            FileKind.STATE_JSON if "values" in keys or keys <= _EMPTY_STATE_KEYS else FileKind.OTHER
+        )
     is_state = "version" in keys and keys & {"serial", "lineage", "resources", "modules", "backend"}
-    return Kind.STATE if is_state else Kind.OTHER
+    return FileKind.STATE if is_state else FileKind.OTHER
 
 
 def _check_format(artifact: Artifact) -> None:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from scanner.errors import InputError
 from scanner.files import MAX_INPUT_BYTES
 from scanner.protobuf import Message
-from scanner.state.model import State
+from scanner.state.model import StateContents
 from scanner.state.reading import Artifact
-from scanner.state.shown import Origin, before_plan
+from scanner.state.shown import PlannedOrigin, before_plan
 from scanner.state.state_file import read_state_file
 
 # Field numbers in Terraform's planfile.proto, which OpenTofu shares.
@@ -21,7 +21,7 @@ _IMPORTING = 5
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 
 
-def read_saved_plan(artifact: Artifact) -> State:
+def read_saved_plan(artifact: Artifact) -> StateContents:
     """`tfstate` has been through the plan's moves and imports, which `tfplan` alone records.
 
     So has `tfstate-prev`, which also lacks the serial and lineage.
@@ -61,10 +61,10 @@ def _member(artifact: Artifact, archive: zipfile.ZipFile, name: str) -> Artifact
         return Artifact(f"{name} in {artifact.name}", file.read(member.file_size + 1))
 
 
-def _origins(plan: Message) -> Iterator[Origin]:
+def _origins(plan: Message) -> Iterator[PlannedOrigin]:
     for field in (_RESOURCE_CHANGES, _RESOURCE_DRIFT):
         for resource in plan.messages(field):
-            yield Origin(
+            yield PlannedOrigin(
                 resource.text(_ADDRESS),
                 resource.text(_PREVIOUS_ADDRESS),
                 resource.message(_CHANGE).has_message(_IMPORTING),

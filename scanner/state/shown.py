@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from scanner.state.model import (
-    State,
+    StateContents,
     StateObject,
     checked_state,
     is_managed,
@@ -18,7 +18,7 @@ from scanner.state.reading import Artifact
 from scanner.terraform.addresses import Step
 
 
-class Origin(NamedTuple):
+class PlannedOrigin(NamedTuple):
     """How a plan brings an instance to its address."""
 
     address: str
@@ -71,22 +71,26 @@ class _Plan(Struct):
     resource_drift: list[_Change] = []
 
 
-def read_shown_state(artifact: Artifact) -> State:
+def read_shown_state(artifact: Artifact) -> StateContents:
     state = artifact.decode(_State)
     return checked_state(_objects(state), state.terraform_version)
 
 
-def read_shown_plan(artifact: Artifact) -> State:
+def read_shown_plan(artifact: Artifact) -> StateContents:
     plan = artifact.decode(_Plan)
     origins = [
-        Origin(each.address, each.previous_address, bool(each.change and each.change.importing))
+        PlannedOrigin(
+            each.address, each.previous_address, bool(each.change and each.change.importing)
+        )
         for each in (*plan.resource_drift, *plan.resource_changes)
     ]
     objects = before_plan(_objects(plan.prior_state or _State()), origins)
     return checked_state(objects, plan.terraform_version)
 
 
-def before_plan(objects: Iterable[StateObject], origins: Sequence[Origin]) -> list[StateObject]:
+def before_plan(
+    objects: Iterable[StateObject], origins: Sequence[PlannedOrigin]
+) -> list[StateObject]:
     """A plan's prior state has been through the plan's moves and imports, so undo them."""
     imported = {read_address(each.address) for each in origins if each.is_imported}
     previous = {

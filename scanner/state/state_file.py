@@ -8,7 +8,7 @@ from msgspec import Raw, Struct
 from scanner.errors import InputError
 from scanner.state.model import (
     BadAddress,
-    State,
+    StateContents,
     StateObject,
     checked_state,
     is_managed,
@@ -74,7 +74,7 @@ class _LegacyFile(_Header):
     backend: Raw = Raw()
 
 
-def read_state_file(artifact: Artifact) -> State:
+def read_state_file(artifact: Artifact) -> StateContents:
     version = artifact.decode(_Version).version
     if not 0 < version < 1000:
         raise artifact.damaged()

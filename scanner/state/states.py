@@ -4,18 +4,18 @@ import os
 from pathlib import Path
 
 from scanner.errors import InputError
-from scanner.state.model import BadAddress, State, UnknownMode
-from scanner.state.reading import STANDARD_INPUT, Kind, kind_of, read_artifact
+from scanner.state.model import BadAddress, StateContents, UnknownMode
+from scanner.state.reading import STANDARD_INPUT, FileKind, kind_of, read_artifact
 from scanner.state.saved_plan import read_saved_plan
 from scanner.state.shown import read_shown_plan, read_shown_state
 from scanner.state.state_file import read_state_file
 from scanner.state.workspace import state_path
 
 _READERS = {
-    Kind.STATE: read_state_file,
-    Kind.STATE_JSON: read_shown_state,
-    Kind.PLAN_JSON: read_shown_plan,
-    Kind.SAVED_PLAN: read_saved_plan,
+    FileKind.STATE: read_state_file,
+    FileKind.STATE_JSON: read_shown_state,
+    FileKind.PLAN_JSON: read_shown_plan,
+    FileKind.SAVED_PLAN: read_saved_plan,
 }
 
 
@@ -24,7 +24,7 @@ def locate_state(path: Path) -> Path:
     return state_path(path) if str(path) != STANDARD_INPUT and os.path.isdir(path) else path
 
 
-def read_state(path: Path) -> State:
+def read_state(path: Path) -> StateContents:
     artifact = read_artifact(path)
     reader = _READERS.get(kind_of(artifact))
     if reader is None:

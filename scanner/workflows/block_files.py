@@ -9,7 +9,7 @@ from scanner.files import MAX_FILE_BYTES
 from scanner.repos.git import LocalRepo
 from scanner.repos.head import list_index
 from scanner.repos.ignored import Ignored
-from scanner.repos.links import Kind
+from scanner.repos.links import EntryKind
 from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree
 from scanner.terraform.file_names import CONFIG_SUFFIXES, is_override, opentofu_twin
@@ -36,7 +36,7 @@ class BlockFiles:
         """Give the file itself, or else a moved.tf in its directory, by a path with no symlink."""
         directory, name = posixpath.split(path)
         place = self._tree.resolve(directory or ".")
-        if place.found is not Kind.DIRECTORY or not name.endswith(CONFIG_SUFFIXES):
+        if place.found is not EntryKind.DIRECTORY or not name.endswith(CONFIG_SUFFIXES):
             return None
         # Terragrunt may generate the file, or copy it in from a unit.
         own = [name] if self.content(join(place.path, name)) is not None else []
@@ -55,7 +55,7 @@ class BlockFiles:
             or is_override(path)
             or place.links
             or path in self._linked
-            or place.found not in (Kind.FILE, Unread.MISSING)
+            or place.found not in (EntryKind.FILE, Unread.MISSING)
             or (twin and self._tree.resolve(twin).found is not Unread.MISSING)
             or self._ignored.holds(path)
             or self._is_generated(path)

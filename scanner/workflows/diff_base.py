@@ -42,7 +42,7 @@ _FETCH_OBJECTS = (
 )
 
 
-class Request(NamedTuple):
+class DiffRequest(NamedTuple):
     path: Path
     base: str
     head: str | None
@@ -53,7 +53,7 @@ class Request(NamedTuple):
     replace: Sequence[str] = ()
 
 
-def diff_base(request: Request, on_fetch: OnProgress = lambda done, total: None) -> Diff:
+def diff_base(request: DiffRequest, on_fetch: OnProgress = lambda done, total: None) -> Diff:
     """The whole repo is scanned, as a root under `path` may call a module outside it."""
     return scoped(*diff_repo(request, on_fetch), request.path)
 
@@ -65,7 +65,7 @@ def scoped(diff: Diff, repo: LocalRepo, path: Path) -> Diff:
 
 
 def diff_repo(
-    request: Request, on_fetch: OnProgress, edits: Mapping[str, bytes] = {}
+    request: DiffRequest, on_fetch: OnProgress, edits: Mapping[str, bytes] = {}
 ) -> tuple[Diff, LocalRepo]:
     """Report on the whole repo. `edits` are contents to lay over the work tree's files."""
     path, base, head, config_file, snapshots, *_ = request

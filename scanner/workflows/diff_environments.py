@@ -2,14 +2,14 @@
 
 from scanner.configuration.tfvars import loaded_by_itself
 from scanner.repos.tree import Unread
-from scanner.workflows.evaluating import Side
+from scanner.workflows.evaluating import RootVersion
 from scanner.workflows.expander import NO_ENVIRONMENT, Expander
 
-ByName = dict[str | None, Side]
-Paired = tuple[str | None, Side | None, Side | None]
+ByName = dict[str | None, RootVersion]
+Paired = tuple[str | None, RootVersion | None, RootVersion | None]
 
 
-def sides_of(expander: Expander, directory: str | None) -> ByName:
+def versions_by_environment(expander: Expander, directory: str | None) -> ByName:
     """Give a root in each of its environments, by name.
 
     If the environments were only guessed from file names and the root has a terraform.tfvars, it
@@ -22,10 +22,10 @@ def sides_of(expander: Expander, directory: str | None) -> ByName:
     has_own = not isinstance(listing, Unread) and loaded_by_itself(listing.files)
     if not environments or (has_own and not environments[0].is_configured):
         environments = [NO_ENVIRONMENT, *environments]
-    return {each.name: Side(expander, directory, each) for each in environments}
+    return {each.name: RootVersion(expander, directory, each) for each in environments}
 
 
-def paired(olds: ByName, news: ByName) -> list[Paired] | None:
+def pair_environments(olds: ByName, news: ByName) -> list[Paired] | None:
     """Pair old environments with new ones by name, and then by their state.
 
     Give None if a root with no environments gains several, or the reverse: there is then no telling
@@ -48,7 +48,7 @@ def paired(olds: ByName, news: ByName) -> list[Paired] | None:
     return [pair for pair in pairs if pair[0] is not None or all(pair[1:]) or not has_names]
 
 
-def _have_one_state(old: Side, new: Side) -> bool:
+def _have_one_state(old: RootVersion, new: RootVersion) -> bool:
     was, now = old.environment, new.environment
     is_known = bool(was.backend or was.workspace) and None not in was.backend.values()
     return is_known and (was.backend, was.workspace) == (now.backend, now.workspace)

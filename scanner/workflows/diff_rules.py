@@ -12,7 +12,7 @@ from scanner.files import write_atomic
 from scanner.repos.scratch import scratch_directory
 from scanner.workflows.expander import Expander
 from scanner.workflows.house_rules import check_house_rules
-from scanner.workflows.reach import Version
+from scanner.workflows.reach import RepoVersion
 from scanner.workflows.values.runs import add_root
 
 
@@ -22,7 +22,7 @@ def review_rules(review: Review, old: RepoView, new: RepoView, config: Config) -
 
 
 def review_rules_on_values(
-    review: Review, old: Version, new: Version, affected: Container[str], config: Config
+    review: Review, old: RepoVersion, new: RepoVersion, affected: Container[str], config: Config
 ) -> None:
     """The other roots are the same on both sides, so they have no finding to add."""
     with scratch_directory() as scratch:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scanner.analysis.changes.other_inputs import environments_changed
 from scanner.analysis.changes.report import Affected, Diff, sort_changes
-from scanner.analysis.changes.root import judged_by
+from scanner.analysis.changes.root import reporter_for
 from scanner.analysis.changes.roots import RootPair
 from scanner.analysis.changes.unread_files import submodule_changes, unread_changes
 from scanner.analysis.review.review import Review
@@ -21,12 +21,12 @@ from scanner.facts.evaluated import Sides
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
 from scanner.workflows.changed_files import ChangedFiles
-from scanner.workflows.diff_environments import ByName, paired, sides_of
+from scanner.workflows.diff_environments import ByName, pair_environments, versions_by_environment
 from scanner.workflows.diff_rules import review_rules_on_values
 from scanner.workflows.diff_trees import ChangeTrees
-from scanner.workflows.evaluating import Side, as_data, with_doubts
+from scanner.workflows.evaluating import RootVersion, as_evaluated_roots, mark_unsure_faults
 from scanner.workflows.expander import Expander
-from scanner.workflows.reach import Version, reachable
+from scanner.workflows.reach import RepoVersion, reachable
 from scanner.workflows.remote_modules import RemoteModules
 
 OnProgress = Callable[[int, int], None]
@@ -51,7 +51,7 @@ def review_values(
     review.add(old, new, values.evaluate)
     if config.rules and trees.changed.paths:
         review_rules_on_values(review, (old, before), (new, after), values.touched, config)
-    diff, rules = review.result(), judged_by(config.diff, new.facts.repo)
+    diff, rules = review.result(), reporter_for(config.diff, new.facts.repo)
     compared = old.by_directory.keys() | new.by_directory.keys()
     unread = list(map(as_text, values.unread))
     changes = [
@@ -63,14 +63,14 @@ def review_values(
         before.environments.entries != after.environments.entries
     ):
         changes.append(
-            environments_changed(judged_by(config.diff, new.facts.repo, "."), OWN_CONFIG)
+            environments_changed(reporter_for(config.diff, new.facts.repo, "."), OWN_CONFIG)
         )
     affected = sorted(values.affected, key=lambda each: (each.module, each.environment or ""))
     return replace(diff, changes=sort_changes(changes), affected=affected, unread=unread)
 
 
 class _Values:
-    def __init__(self, old: Version, new: Version, changed: ChangedFiles) -> None:
+    def __init__(self, old: RepoVersion, new: RepoVersion, changed: ChangedFiles) -> None:
         self._old, self._new, self._changed = old, new, changed
         self.affected: list[Affected] = []
         self.touched: set[str] = set()
@@ -100,8 +100,11 @@ class _Values:
         before, after = (module.path if module else None for module in pair)
         if not (self._changed.paths if is_unit else self.reached & {before, after}):
             return ()
-        olds, news = sides_of(self._old[1], before), sides_of(self._new[1], after)
-        if (pairs := paired(olds, news)) is None:
+        olds, news = (
+            versions_by_environment(self._old[1], before),
+            versions_by_environment(self._new[1], after),
+        )
+        if (pairs := pair_environments(olds, news)) is None:
             self._take_as_affected(after or "", olds, news)
             return None
         expanded = [_Expanded(*each) for each in pairs]
@@ -141,16 +144,16 @@ class _Values:
             path for each in (was, now) if each for path in each.paths_read
         )
         secrets = Secrets()
-        old_root, new_root = as_data(
+        old_root, new_root = as_evaluated_roots(
             [(old, was) if old and was else None, (new, now) if new and now else None], secrets
         )
         if new and now and new_root:
-            new_root = with_doubts(new, now, new_root)
+            new_root = mark_unsure_faults(new, now, new_root)
         return Sides(name, old_root, new_root, sorted(because), secrets.is_secret)
 
 
 class _Expanded:
-    def __init__(self, name: str | None, old: Side | None, new: Side | None) -> None:
+    def __init__(self, name: str | None, old: RootVersion | None, new: RootVersion | None) -> None:
         self.name, self.old, self.new = name, old, new
         self.was = old.expand(Comparing()) if old else None
 

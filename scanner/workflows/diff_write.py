@@ -11,7 +11,7 @@ from scanner.analysis.changes.report import Diff, Written
 from scanner.analysis.changes.writing import proved_blocks, why_not_to_write
 from scanner.configuration.edits import Edit, append_blocks, write_edits
 from scanner.workflows.block_files import BlockFiles
-from scanner.workflows.diff_base import Request, diff_repo, scoped
+from scanner.workflows.diff_base import DiffRequest, diff_repo, scoped
 from scanner.workflows.diff_values import OnProgress
 
 # A block that is written can leave only one candidate for another rename.
@@ -28,7 +28,7 @@ class WriteOutcome(NamedTuple):
 
 
 def diff_and_write(
-    request: Request, on_fetch: OnProgress = lambda done, total: None
+    request: DiffRequest, on_fetch: OnProgress = lambda done, total: None
 ) -> WriteOutcome:
     """Write the blocks for the roots under `path`, and check them against the whole repo."""
     diff, repo = diff_repo(request, on_fetch)

@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from scanner.configuration.bodies import Place
-from scanner.configuration.environments import Environment
-from scanner.configuration.module import Module
+from scanner.configuration.bodies import SourcePlace
+from scanner.configuration.environments import LoadedEnvironment
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.packages import Missing
 from scanner.expansion.comparable import Comparable
 from scanner.expansion.ignoring import ignored_paths
@@ -22,15 +22,15 @@ from scanner.scan.settings import Settings
 from scanner.secrets.values import Secrets
 from scanner.workflows.expander import Expander
 
-_FACTS: WeakKeyDictionary[Module, model.Module] = WeakKeyDictionary()
+_FACTS: WeakKeyDictionary[LoadedModule, model.Module] = WeakKeyDictionary()
 
 
-class Side(NamedTuple):
+class RootVersion(NamedTuple):
     """One root in one environment, in one version of its repo."""
 
     expander: Expander
     directory: str
-    environment: Environment
+    environment: LoadedEnvironment
     inputs: Sequence[Input] = ()
     workspace: str | None = None
 
@@ -42,14 +42,17 @@ class Side(NamedTuple):
         )
         if isinstance(results, Missing):
             cause = Cause("outside", self.directory, f"which {results.why}")
-            results, gap = Results(None), Open("the root", Place("", 0), "its code is in", cause)
+            results, gap = (
+                Results(None),
+                Open("the root", SourcePlace("", 0), "its code is in", cause),
+            )
             results.leave_open(gap)
         results.paths_read.update(self.environment.paths)
         return results
 
 
-def as_data(
-    sides: Sequence[tuple[Side, Results] | None], secrets: Secrets
+def as_evaluated_roots(
+    sides: Sequence[tuple[RootVersion, Results] | None], secrets: Secrets
 ) -> list[EvaluatedRoot | None]:
     """Turn one expansion, or an old and a new one, into the records that are compared.
 
@@ -69,7 +72,7 @@ def as_data(
     def again(kept_from: Mapping[str, str]) -> EvaluatedRoot:
         results = new[0].expand(Comparing({now: before[was] for now, was in kept_from.items()}))
         root = _root(new[0], Comparable(results, secrets, names), kept_from)
-        return with_doubts(new[0], results, root)._replace(again=again)
+        return mark_unsure_faults(new[0], results, root)._replace(again=again)
 
     ignoring = (each.address for each in new[1].instances if ignored_paths(each.resource))
     in_place = {address: address for address in ignoring if address in before}
@@ -79,12 +82,12 @@ def as_data(
     ]
 
 
-def _root(side: Side, comparable: Comparable, kept_from: Mapping[str, str]) -> EvaluatedRoot:
+def _root(side: RootVersion, comparable: Comparable, kept_from: Mapping[str, str]) -> EvaluatedRoot:
     root = comparable.root(partial(_facts_of, settings=side.expander.settings), kept_from)
     return root._replace(kept_from=kept_from)
 
 
-def with_doubts(side: Side, results: Results, root: EvaluatedRoot) -> EvaluatedRoot:
+def mark_unsure_faults(side: RootVersion, results: Results, root: EvaluatedRoot) -> EvaluatedRoot:
     """Where a required variable has no value, whatever gives it one may override defaults too.
 
     A problem is then sure only if it is still there when the defaults are unknown.
@@ -96,7 +99,7 @@ def with_doubts(side: Side, results: Results, root: EvaluatedRoot) -> EvaluatedR
     return root._replace(faults=[fault._replace(is_sure=key in sure) for fault, key in faults])
 
 
-def _facts_of(module: Module, settings: Settings) -> model.Module:
+def _facts_of(module: LoadedModule, settings: Settings) -> model.Module:
     if module not in _FACTS:
         _FACTS[module] = read_module(
             ModuleFiles(module.directory, dict(module.contents), []), settings

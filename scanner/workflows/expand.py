@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scanner.config import Config
-from scanner.configuration.environments import Environment
+from scanner.configuration.environments import LoadedEnvironment
 from scanner.configuration.packages import Missing
 from scanner.configuration.recipes import OWN_CONFIG
 from scanner.errors import InputError
@@ -20,12 +20,12 @@ from scanner.suggestions import nearest
 from scanner.workflows.expander import NO_ENVIRONMENT
 from scanner.workflows.given_inputs import read_inputs
 from scanner.workflows.remote_modules import RemoteModules
-from scanner.workflows.roots import Candidate, find_candidates
+from scanner.workflows.roots import CandidateRoot, find_candidates
 
 _MOST_NAMED = 10
 
 
-class Request(NamedTuple):
+class ExpandRequest(NamedTuple):
     path: Path
     variables: Sequence[Path | str] = ()
     """Each `--var-file` and each `--var`, in the order given."""
@@ -37,7 +37,7 @@ class Request(NamedTuple):
 
 
 class _Expanded(NamedTuple):
-    candidate: Candidate
+    candidate: CandidateRoot
     environment: str | None
     others: list[str]
     results: Results
@@ -47,9 +47,9 @@ class _Expanded(NamedTuple):
         return publisher.root(self.candidate.directory, self.environment, self.others)
 
 
-class Job:
+class ExpandJob:
     def __init__(
-        self, request: Request, config: Config, warn: Callable[[str], None] = lambda _: None
+        self, request: ExpandRequest, config: Config, warn: Callable[[str], None] = lambda _: None
     ) -> None:
         self._request, self._warn = request, warn
         self._inputs = read_inputs(request.variables)
@@ -60,7 +60,7 @@ class Job:
         self._environment_names: set[str] = set()
 
     @cached_property
-    def candidates(self) -> list[Candidate]:
+    def candidates(self) -> list[CandidateRoot]:
         return self._find_candidates()
 
     def fetch(self, on_progress: Callable[[int, int], None]) -> None:
@@ -102,7 +102,7 @@ class Job:
         if is_whole:
             self._check_assignments(declared)
 
-    def _of_candidate(self, candidate: Candidate) -> Iterator[_Expanded]:
+    def _of_candidate(self, candidate: CandidateRoot) -> Iterator[_Expanded]:
         expander, directory = candidate.expander, candidate.directory
         if not candidate.is_root:
             return
@@ -117,13 +117,13 @@ class Job:
                 raise InputError(f"{self._request.path} {results.why}. {results.fix}".rstrip())
             yield _Expanded(candidate, environment.name, names, results)
 
-    def _warn_of_fault(self, candidate: Candidate) -> None:
+    def _warn_of_fault(self, candidate: CandidateRoot) -> None:
         fault = candidate.expander.environments.fault
         if fault and (message := f"{candidate.prefix}{fault}") not in self._faults:
             self._faults.add(message)
             self._warn(f"{message}\nThe [[environments]] of that file are not used.")
 
-    def _chosen(self, environments: list[Environment]) -> list[Environment]:
+    def _chosen(self, environments: list[LoadedEnvironment]) -> list[LoadedEnvironment]:
         """`*` also takes a root that has no named environment."""
         if not (patterns := self._request.environments):
             return [NO_ENVIRONMENT]

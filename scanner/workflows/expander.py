@@ -6,18 +6,18 @@ from typing import Protocol
 from scanner.config import Config
 from scanner.configuration.calls import FindRemote
 from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.environments import Environment, Environments
+from scanner.configuration.environments import Environments, LoadedEnvironment
 from scanner.configuration.packages import Missing, Package
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results
 from scanner.expansion.root import expand_root
-from scanner.expansion.run import Comparing, Options
+from scanner.expansion.run import Comparing, ExpansionOptions
 from scanner.expansion.terragrunt.units import Units
 from scanner.scan.module import root_reason
 from scanner.scan.settings import Settings
 from scanner.scan.states import find_backend
 
-NO_ENVIRONMENT = Environment(None)
+NO_ENVIRONMENT = LoadedEnvironment(None)
 
 
 class RemoteFinders(Protocol):
@@ -54,7 +54,7 @@ class Expander:
     def expand(
         self,
         directory: str,
-        environment: Environment,
+        environment: LoadedEnvironment,
         inputs: Sequence[Input] = (),
         workspace: str | None = None,
     ) -> Results | Missing:
@@ -68,6 +68,6 @@ class Expander:
         options = self._options(directory)._replace(workspace=workspace)
         return expand_root(self.repo, module, inputs, options)
 
-    def _options(self, directory: str) -> Options:
+    def _options(self, directory: str) -> ExpansionOptions:
         finder = self._remote.finder(self.repo, directory, uses_installed=self._uses_installed)
-        return Options(None, self._opentofu, finder, directory, self.comparing(directory))
+        return ExpansionOptions(None, self._opentofu, finder, directory, self.comparing(directory))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from scanner.analysis.explain.context import Neighbourhood
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.explain.repo import explain_repo
-from scanner.analysis.explain.selection import Selection
+from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.catalog import built_in_checked, built_in_not_checked, house_checked
 from scanner.analysis.findings.engine import all_findings
@@ -43,7 +43,7 @@ def explain(
     facts: Path | None,
     config: Config,
     *,
-    selection: Selection,
+    selection: DirectoryFilter,
     snapshots_directory: Path | None,
     with_context: bool,
     on_duplicate: OnDuplicate,

@@ -12,21 +12,21 @@ from scanner.terraform.file_names import CONFIG_SUFFIXES, LOCK_FILE
 from scanner.workflows.changed_files import ChangedFiles
 from scanner.workflows.expander import Expander
 
-Version = tuple[RepoView, Expander]
+RepoVersion = tuple[RepoView, Expander]
 
 _FOR_ENVIRONMENTS = (".tfvars", ".tfbackend", LOCK_FILE)
 # Such as `file(`, `templatefile (` or `filebase64sha256(`.
 _FILE_FUNCTION = re.compile(rb"file\w*+\s*+\(").search
 
 
-def reachable(old: Version, new: Version, changed: ChangedFiles) -> set[str]:
+def reachable(old: RepoVersion, new: RepoVersion, changed: ChangedFiles) -> set[str]:
     """Give every directory that may read a changed file, or calls one that may."""
     found = _readers(*old, changed) | _readers(*new, changed)
     view, expander = new
     if not all(path.endswith(_FOR_ENVIRONMENTS) for path in _other_files(view, changed)):
         # One side is enough: a module that differs on the other has been found already.
         found.update(_reading_files(view.modules, expander.repo.tree))
-    return {path for side, _ in (old, new) for path in side.spread(found)}
+    return {path for side, _ in (old, new) for path in side.with_callers(found)}
 
 
 def _other_files(view: RepoView, changed: ChangedFiles) -> list[str]:

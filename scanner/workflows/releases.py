@@ -16,7 +16,7 @@ from scanner.facts.releases import RELEASES_VERSION, Released, Releases
 from scanner.files import locked, read_input
 from scanner.lookups.credentials import registry_tokens
 from scanner.lookups.git_tags import remotes_of
-from scanner.lookups.run import Failure, Lookups, Result
+from scanner.lookups.run import LookupFailure, Lookups, Result
 from scanner.lookups.wanted import Wanted, wanted_by
 from scanner.output.releases import ReleasesSummary
 from scanner.scan.run import run_all
@@ -66,7 +66,7 @@ def update(plan: PendingLookups, on_finished: Callable[[], None]) -> ReleasesSum
         for result in finished:
             results.append(result)
             on_finished()
-    failures = sorted(result for result in results if isinstance(result, Failure))
+    failures = sorted(result for result in results if isinstance(result, LookupFailure))
     passed_over = sorted({failure.passed_over for failure in failures} - {""})
     with locked(plan.path.parent):
         # Read again, to keep what another run has added meanwhile. `plan` has warned of damage.

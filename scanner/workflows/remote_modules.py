@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from scanner.config import Config
-from scanner.configuration.calls import Fetched, FindRemote, Request
+from scanner.configuration.calls import Fetched, FindRemote, ModuleRequest
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.packages import Missing, Package
 from scanner.lookups.generic_host import (
@@ -66,7 +66,7 @@ class RemoteModules:
 
     def digest(self, source: str, version: str) -> str:
         """Give a text that changes whenever the module that a source leads to does."""
-        found = self.source_of(Request((), source, version))
+        found = self.source_of(ModuleRequest((), source, version))
         facts: object = found
         if isinstance(found, Fetched):
             facts = found.directory, self._replacements.digest(found.package)
@@ -113,7 +113,9 @@ class RemoteModules:
 
         return Downloads(self._config, self.fetches)
 
-    def for_root(self, request: Request, host_of_root: Callable[[], str | None]) -> Request:
+    def for_root(
+        self, request: ModuleRequest, host_of_root: Callable[[], str | None]
+    ) -> ModuleRequest:
         """Put the root's host in place of localterraform.com, unless the user has put another."""
         source = request.source
         if not self._needs_host(source) or not (host := host_of_root()):
@@ -122,7 +124,7 @@ class RemoteModules:
         is_replaced = self._replacements.find(source) is not None
         return request if is_replaced else request._replace(source=on_host(source, host))
 
-    def source_of(self, request: Request) -> Fetched | Missing | PackageSource:
+    def source_of(self, request: ModuleRequest) -> Fetched | Missing | PackageSource:
         """Give what the call alone decides: a replacement directory, or what to download."""
         key = request.source, request.version
         if key not in self._sources:
@@ -130,7 +132,7 @@ class RemoteModules:
             self._sources[key] = found
         return self._sources[key]
 
-    def package_of(self, request: Request) -> PackageSource | Missing:
+    def package_of(self, request: ModuleRequest) -> PackageSource | Missing:
         """Give what to download, whatever replaces it, from the host that its callers agree on."""
         hosts = self._hosts_meant.get(request.source, set())
         source = on_host(request.source, min(hosts)) if len(hosts) == 1 else request.source
@@ -145,7 +147,7 @@ class RemoteModules:
     def _needs_host(self, source: str) -> bool:
         return is_generic(source) and not self._generic_is_mirrored
 
-    def find(self, request: Request) -> Fetched | Missing:
+    def find(self, request: ModuleRequest) -> Fetched | Missing:
         """Find a module for no root in particular."""
         return _Finder(self, None, lambda: None)(request)
 
@@ -172,11 +174,11 @@ class _Finder:
         self._remote, self._installed, self._host = remote, installed, host
         self._not_installed: set[tuple[str, ...]] = set()
 
-    def __call__(self, request: Request) -> Fetched | Missing:
+    def __call__(self, request: ModuleRequest) -> Fetched | Missing:
         found = self._at_hand(request)
         return self._remote.download(found) if isinstance(found, PackageSource) else found
 
-    def _at_hand(self, request: Request) -> Fetched | Missing | PackageSource:
+    def _at_hand(self, request: ModuleRequest) -> Fetched | Missing | PackageSource:
         found = self._remote.source_of(self._remote.for_root(request, self._host))
         key = request.key
         if self._installed is None:

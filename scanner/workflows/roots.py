@@ -18,7 +18,7 @@ from scanner.workflows.own_code import OwnCode
 from scanner.workflows.remote_modules import RemoteModules
 
 
-class Candidate(NamedTuple):
+class CandidateRoot(NamedTuple):
     """A directory that may be a root."""
 
     expander: Expander
@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
         return self.is_named or self.expander.is_root(self.directory)
 
 
-def find_candidates(path: Path, config: Config, remote: RemoteModules) -> list[Candidate]:
+def find_candidates(path: Path, config: Config, remote: RemoteModules) -> list[CandidateRoot]:
     """A path that holds configuration is the one root. Otherwise those under it are."""
     holds_configuration = any(map(is_configuration, entries_of(path)))
     is_one_repo = holds_configuration or _top_of(path.resolve()) is not None
@@ -41,12 +41,12 @@ def find_candidates(path: Path, config: Config, remote: RemoteModules) -> list[C
     for place in [path] if is_one_repo else find_checkouts(path):
         expander, inside = open_directory(place, config, remote)
         if holds_configuration and _is_own_root(expander, inside):
-            return [Candidate(expander, inside, is_named=True)]
+            return [CandidateRoot(expander, inside, is_named=True)]
         layout = find_layout(expander.repo.tree, expander.settings, inside)
         found = {module.path for module in layout.modules}
         found.update(expander.units.among(layout.hcl_files))
         prefix = join(place.relative_to(path).as_posix(), "")
-        candidates += [Candidate(expander, each, prefix=prefix) for each in sorted(found)]
+        candidates += [CandidateRoot(expander, each, prefix=prefix) for each in sorted(found)]
     return candidates
 
 

@@ -26,7 +26,7 @@ from scanner.repos.urls import check_ref, looks_like_url, parse_url
 from scanner.scan.cache import attempt, cached, keep, update
 from scanner.scan.last_scanned import LastScanned
 from scanner.scan.pool import ModuleReader, usable_cores
-from scanner.scan.remote import Job, Scan, as_of, with_origin
+from scanner.scan.remote import Scan, ScanJob, as_of, with_origin
 from scanner.scan.repo import OnProgress, scan_repo
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
@@ -45,7 +45,7 @@ _FETCHES_PER_JOB = 2
 _ON_GITHUB = re.compile(r"github\.com/([\w.-]++/[\w.-]++)/?", re.ASCII | re.I)
 
 
-class Target(NamedTuple):
+class ScanTarget(NamedTuple):
     name: str
     place: Path | str
     """A directory, or a URL, which may hold a secret."""
@@ -62,7 +62,7 @@ def find_targets(
     ref: str | None,
     config: Config,
     on_bad: Callable[[InputError], None] = _refuse,
-) -> list[Target]:
+) -> list[ScanTarget]:
     """Check all the targets before any is scanned. `on_bad` hears of each that is left out."""
     places: dict[Path | str, Path | str] = {}
     for given in arguments:
@@ -77,10 +77,10 @@ def find_targets(
         )
     if ref is not None and (ref[:1] in ("", "-") or any(isinstance(p, str) for p in places)):
         check_ref(ref)  # A local repo also takes revisions such as `HEAD~1`.
-    by_file: dict[str, Target] = {}
+    by_file: dict[str, ScanTarget] = {}
     for place in sorted(places.values(), key=_is_linked_work_tree):
         try:
-            target = Target(
+            target = ScanTarget(
                 _name(place, config) if name is None else check_name(name), place, ref or ""
             )
             first = by_file.setdefault(store.facts_path(Path(), target.name).name.lower(), target)
@@ -120,7 +120,7 @@ def _shown(place: Path | str) -> str:
     return str(place) if isinstance(place, Path) else parse_url(place).address
 
 
-class Options(NamedTuple):
+class ScanOptions(NamedTuple):
     out: Path
     jobs: int | None
     use_cache: bool
@@ -131,8 +131,8 @@ class Options(NamedTuple):
 
 
 def scan(
-    targets: Sequence[Target],
-    options: Options,
+    targets: Sequence[ScanTarget],
+    options: ScanOptions,
     config: Config,
     on_progress: Callable[[str, float], None],
 ) -> Iterator[Outcome]:
@@ -175,7 +175,7 @@ def _warned_of_replacing(outcome: Outcome, path: Path, earlier: str | None, sour
 
 
 def _outcomes(
-    scanner: "_Scanner", targets: Sequence[Target], jobs: int
+    scanner: "_Scanner", targets: Sequence[ScanTarget], jobs: int
 ) -> Generator[Outcome, None, None]:
     places = [target.place for target in targets if isinstance(target.place, Path)]
     # Fetches, and the modules that values need, are shared through this process.
@@ -189,7 +189,7 @@ def _outcomes(
 
 
 def _scan_alone(
-    out: Path, use_cache: bool, at: datetime | None, config: Config, target: Target
+    out: Path, use_cache: bool, at: datetime | None, config: Config, target: ScanTarget
 ) -> Outcome:
     """Run in a worker, which has no workers of its own and shows no progress."""
     reader = ModuleReader(Settings(config), jobs=1)
@@ -205,7 +205,7 @@ class _Scanner(NamedTuple):
     values: "Recorder | None"
     on_progress: Callable[[str, float], None]
 
-    def source_of(self, target: Target) -> str:
+    def source_of(self, target: ScanTarget) -> str:
         """Give what the name leaves out: a repo's host, or else where its directory is."""
         place = target.place
         url = place if isinstance(place, str) else self._origin(place)
@@ -213,27 +213,29 @@ class _Scanner(NamedTuple):
             return host
         return _shown(place.resolve() if isinstance(place, Path) else place)
 
-    def scan(self, target: Target) -> Outcome:
+    def scan(self, target: ScanTarget) -> Outcome:
         if at := self.at:
             return attempt(target.name, lambda: self._past(target, at))
         return self._target(target)
 
-    def _past(self, target: Target, at: datetime) -> Outcome:
+    def _past(self, target: ScanTarget, at: datetime) -> Outcome:
         name, place, ref = target
         if isinstance(place, str):
-            access = access_to(Job(name, place), self.config)
+            access = access_to(ScanJob(name, place), self.config)
             commit = remote_commit_before(parse_url(place), ref, at, access)
         else:
             commit = local_commit_before(place, ref, at, self.config.scan.timeout_seconds)
         return (
-            self._target(Target(name, place, commit)) if commit else not_begun(self.out, name, at)
+            self._target(ScanTarget(name, place, commit))
+            if commit
+            else not_begun(self.out, name, at)
         )
 
-    def _target(self, target: Target) -> Outcome:
+    def _target(self, target: ScanTarget) -> Outcome:
         name, place, ref = target
         advance = partial(self.on_progress, name)
         if isinstance(place, str):
-            job = Job(name, place, ref, at=self.at)
+            job = ScanJob(name, place, ref, at=self.at)
             access = access_to(job, self.config)
             return update(job, self.out, access, self.reader, self.values, self.use_cache, advance)
         if ref:
@@ -253,7 +255,7 @@ class _Scanner(NamedTuple):
 
     def _commit(self, name: str, path: Path, ref: str, advance: OnProgress) -> Outcome:
         commit, values = open_commit(path, ref, self.config.scan.timeout_seconds), self.values
-        job, settings = Job(name, self._origin(path), at=self.at), self.reader.settings
+        job, settings = ScanJob(name, self._origin(path), at=self.at), self.reader.settings
         may_be_stored = self.use_cache and not commit.is_subdirectory
         if may_be_stored and (stored := cached(self.out, job, commit.commit, settings, values)):
             return keep(self.out, stored, bool(values), fetched=False)
@@ -289,11 +291,11 @@ def _case_warning(paths: Sequence[str]) -> str:
     )
 
 
-def _threads(targets: Sequence[Target], jobs: int) -> int:
+def _threads(targets: Sequence[ScanTarget], jobs: int) -> int:
     if jobs > 1 and any(isinstance(target.place, str) for target in targets):
         return jobs * _FETCHES_PER_JOB
     return jobs if len(targets) > _TARGETS_BEFORE_THREADS else 1
 
 
-def access_to(job: Job, config: Config) -> Access:
+def access_to(job: ScanJob, config: Config) -> Access:
     return UrlAccess(config).to(job.url)

@@ -9,29 +9,29 @@ from scanner.analysis.changes.against_state import (
     StateSummary,
     compare_state,
 )
-from scanner.analysis.changes.root import RootReporter, judged_by
-from scanner.analysis.explain.selection import Selection
+from scanner.analysis.changes.root import RootReporter, reporter_for
+from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.view import RepoView
 from scanner.config import Config
 from scanner.facts.store import find_repo, read_repo
-from scanner.state.model import State
+from scanner.state.model import StateContents
 from scanner.state.states import locate_state, read_state
 
 
 def check_state(file: Path, facts: Path, repo: str, module: str, config: Config) -> StateReport:
     view = RepoView(read_repo(find_repo(facts, repo)), config.hygiene.weights)
-    selection = Selection(module, None)
+    selection = DirectoryFilter(module, None)
     if not selection.admits(view):
         raise selection.miss()
     path = selection.modules(view)[0].path
-    root = judged_by(config.diff, view.facts.repo, path)
+    root = reporter_for(config.diff, view.facts.repo, path)
     file = locate_state(file)
     state = read_state(file)
     return state_report(root, file, state, compare_state(root, view, state.objects))
 
 
 def state_report(
-    root: RootReporter, file: Path, state: State, comparison: StateComparison
+    root: RootReporter, file: Path, state: StateContents, comparison: StateComparison
 ) -> StateReport:
     return StateReport(
         schema_version=STATE_REPORT_VERSION,
@@ -44,7 +44,7 @@ def state_report(
     )
 
 
-def _summary(file: Path, state: State) -> StateSummary:
+def _summary(file: Path, state: StateContents) -> StateSummary:
     return StateSummary(
         file=file.as_posix().encode(errors="backslashreplace").decode(),
         version=state.version,

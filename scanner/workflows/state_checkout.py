@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from scanner.analysis.changes.against_instances import compare_instances
 from scanner.analysis.changes.against_state import StateReport
-from scanner.analysis.changes.root import judged_by
+from scanner.analysis.changes.root import reporter_for
 from scanner.config import Config
-from scanner.configuration.environments import Environment
+from scanner.configuration.environments import LoadedEnvironment
 from scanner.configuration.packages import Missing
 from scanner.errors import InputError
 from scanner.expansion.inputs import Assignment, Input
@@ -25,7 +25,7 @@ from scanner.secrets.values import Secrets
 from scanner.sites import configured_sites
 from scanner.state.states import locate_state, read_state
 from scanner.suggestions import nearest
-from scanner.workflows.evaluating import Side, as_data, with_doubts
+from scanner.workflows.evaluating import RootVersion, as_evaluated_roots, mark_unsure_faults
 from scanner.workflows.expander import NO_ENVIRONMENT, Expander
 from scanner.workflows.given_inputs import read_inputs
 from scanner.workflows.remote_modules import RemoteModules
@@ -36,7 +36,7 @@ _MOST_NAMED = 10
 _STATE = "terraform.tfstate"
 
 
-class Request(NamedTuple):
+class StateRequest(NamedTuple):
     file: Path
     path: Path
     module: str = "."
@@ -52,7 +52,7 @@ class Request(NamedTuple):
 
 
 def check_in_checkout(
-    request: Request, config: Config, on_fetch: Callable[[int, int], None] | None = None
+    request: StateRequest, config: Config, on_fetch: Callable[[int, int], None] | None = None
 ) -> StateReport:
     inputs = read_inputs(request.variables)
     remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)
@@ -69,23 +69,25 @@ def check_in_checkout(
         )
     if on_fetch:
         remote.prefetch([(expander.repo, directory)], on_fetch)
-    side, secrets = Side(expander, directory, environment, inputs, workspace), Secrets()
+    side, secrets = RootVersion(expander, directory, environment, inputs, workspace), Secrets()
     results = side.expand(Comparing())
     _check_assignments(inputs, results)
-    [code] = as_data([(side, results)], secrets)
+    [code] = as_evaluated_roots([(side, results)], secrets)
     assert code is not None
     top, timeout = Path(expander.repo.top), config.scan.timeout_seconds
     name = request.repo or repo_name(top, timeout, configured_sites(config))
     root = with_fields(
-        judged_by(config.diff, name, as_text(directory)),
+        reporter_for(config.diff, name, as_text(directory)),
         environment=environment.name,
         is_secret=secrets.is_secret,
     )
-    comparison = compare_instances(root, with_doubts(side, results, code), state.objects)
+    comparison = compare_instances(root, mark_unsure_faults(side, results, code), state.objects)
     return replace(state_report(root, file, state, comparison), compares_keys=True)
 
 
-def _open_root(request: Request, config: Config, remote: RemoteModules) -> tuple[Expander, str]:
+def _open_root(
+    request: StateRequest, config: Config, remote: RemoteModules
+) -> tuple[Expander, str]:
     if not request.path.is_dir():
         raise InputError(f"{request.path} is not a directory. Give --path a checkout, or a root.")
     expander, inside = open_directory(request.path, config, remote)
@@ -107,7 +109,9 @@ def _selected_workspace(given: Path, located: Path) -> str | None:
     return located.parent.name if located.parent.parent == given / f"{_STATE}.d" else None
 
 
-def _environment(found: list[Environment], request: Request, directory: str) -> Environment:
+def _environment(
+    found: list[LoadedEnvironment], request: StateRequest, directory: str
+) -> LoadedEnvironment:
     """A state belongs to one environment, and any other would show false destroys."""
     names = [each.name for each in found if each.name]
     choices = ", ".join(names[:_MOST_NAMED]) + ", ..." * (len(names) > _MOST_NAMED)

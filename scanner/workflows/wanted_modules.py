@@ -4,11 +4,11 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 
 from scanner.configuration.calls import FindRemote, Located, find_module, locate
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.packages import Missing, Package
-from scanner.expansion.run import Options
+from scanner.expansion.run import ExpansionOptions
 from scanner.expansion.terragrunt.units import Units
-from scanner.expansion.tree import MAX_CALL_DEPTH, Branch, literal_request
+from scanner.expansion.tree import MAX_CALL_DEPTH, ModuleInTree, literal_request
 
 FinderOf = Callable[[Package, str], FindRemote]
 
@@ -18,7 +18,7 @@ def ask_for_modules(roots: Sequence[tuple[Package, str]], finder_of: FinderOf) -
 
     @functools.cache
     def units_of(repo: Package) -> Units:
-        return Units(repo, lambda unit: Options(None, False, finder_of(repo, unit), unit))
+        return Units(repo, lambda unit: ExpansionOptions(None, False, finder_of(repo, unit), unit))
 
     for repo, directory in roots:
         for run_in, top in _tops(repo, directory, units_of(repo)):
@@ -39,11 +39,11 @@ def _local(repo: Package, directory: str) -> Located | Missing:
     return module if isinstance(module, Missing) else Located(module, repo, ".")
 
 
-def ask_below(caller: Located | Missing, find_remote: FindRemote, seen: set[Module]) -> None:
+def ask_below(caller: Located | Missing, find_remote: FindRemote, seen: set[LoadedModule]) -> None:
     if isinstance(caller, Missing) or caller.module in seen:
         return
     seen.add(caller.module)
     for call in caller.module.calls.values():
-        request = literal_request(call, Branch(caller))
+        request = literal_request(call, ModuleInTree(caller))
         if request is not None and len(request.key) <= MAX_CALL_DEPTH:
             ask_below(find_module(caller, request, find_remote), find_remote, seen)

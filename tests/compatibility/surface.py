@@ -5,7 +5,7 @@ import typer.main
 from typer.core import TyperArgument
 
 from scanner.analysis.findings.rules import RULES
-from scanner.analysis.measures import METRICS, Scope
+from scanner.analysis.measures import METRICS, LabelScope
 from scanner.cli.app import build_app
 from scanner.config import DEFAULT_WEIGHTS, Config
 from scanner.errors import Exit
@@ -48,7 +48,7 @@ def _commands():
 
 def _metrics():
     for metric in METRICS:
-        shared = ("org", "repo", "owner") if metric.scope is Scope.REPO else ("org",)
+        shared = ("org", "repo", "owner") if metric.scope is LabelScope.REPO else ("org",)
         # One line holds them all, since a new label also changes what a query returns.
         yield f"metric {metric.name} {','.join(sorted({*shared, *metric.labels}))}"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from scanner.configuration.constants import Constants
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.reader.native import read_native
 
 LOCALS = """
@@ -62,7 +62,7 @@ UNKNOWN = [
 
 
 def value(expression, setters=LOCALS):
-    body = read_native(Source("main.tf", f"{setters}wanted = {expression}\n"))
+    body = read_native(SourceText("main.tf", f"{setters}wanted = {expression}\n"))
     assert not body.source.problems
     return Constants(dict.fromkeys(body.arguments, body)).text(body, "wanted")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scanner.config import Config
 from scanner.output.json_files import indented
-from scanner.workflows.expand import Job, Request
+from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.harness import write_tree
 
 UNKNOWN, SENSITIVE = "(unknown)", "(sensitive)"
@@ -17,7 +17,7 @@ def expand(files=None, *variables, path=".", workspace=None, config=None):
     """Give one root as `--format json` does. A variable is `NAME=VALUE`, or a file's `Path`."""
     if files:
         write_tree(path, {"main.tf": files} if isinstance(files, str) else files)
-    job = Job(Request(Path(path), variables, workspace), config or Config())
+    job = ExpandJob(ExpandRequest(Path(path), variables, workspace), config or Config())
     [root] = json.loads(indented(job.expansion(lambda _: None)))["roots"]
     return root
 

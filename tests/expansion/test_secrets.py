@@ -9,7 +9,7 @@ from scanner.config import Config
 from scanner.output import markdown
 from scanner.output.expand import expansion_document
 from scanner.output.json_files import indented
-from scanner.workflows.expand import Job, Request
+from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.expansion.running import UNKNOWN, expand, problems, read_cases, values
 from tests.harness import checkout, git, write_tree
 
@@ -18,7 +18,7 @@ PLANTED = "Zq7planted9Xv"
 
 def all_shown(path="."):
     """The text format renders the same document as Markdown does."""
-    job = Job(Request(Path(path)), Config())
+    job = ExpandJob(ExpandRequest(Path(path)), Config())
     expansion = job.expansion(lambda _: None)
     page = markdown.render(expansion_document(expansion, show_all=True), 65_536)
     return page + (indented(expansion) + indented(job.plan()[0])).decode()

@@ -10,7 +10,7 @@ from scanner.config import Config
 from scanner.facts.store import read_repo
 from scanner.scan.cache import update
 from scanner.scan.pool import ModuleReader
-from scanner.scan.remote import Access, Job
+from scanner.scan.remote import Access, ScanJob
 from scanner.scan.settings import Settings
 from tests.harness import checkout, commit, git, scan, tffacts, write_tree
 
@@ -49,7 +49,7 @@ def repo(tmp_path, monkeypatch):
 
 
 def step(repo, config=None, **fields):
-    job = pickle.loads(pickle.dumps(Job("acme/infra", repo.as_uri(), **fields)))
+    job = pickle.loads(pickle.dumps(ScanJob("acme/infra", repo.as_uri(), **fields)))
     with ModuleReader(Settings(config or Config()), 1) as reader:
         return update(job, Path("facts"), Access("", lambda: None, 60), reader, None, True)
 

@@ -45,7 +45,7 @@ def compare_repo(
     differing = [
         path for path in old.by_path | new.by_path if old.by_path.get(path) != new.by_path.get(path)
     ]
-    touched = old.spread(differing).keys() | new.spread(differing).keys()
+    touched = old.with_callers(differing).keys() | new.with_callers(differing).keys()
     changes: list[Change] = []
     for pair in pair_roots(old, new):
         paths = [module.path for module in pair if module]

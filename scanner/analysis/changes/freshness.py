@@ -8,10 +8,10 @@ from collections.abc import Container, Mapping
 
 from scanner.analysis.changes.verdicts import PlannedAction, ValueVerdict
 from scanner.facts.evaluated import (
-    Attribute,
     Datum,
     Derived,
     Evaluated,
+    ProviderAttribute,
     copied_input,
     parts_of,
     plain,
@@ -39,12 +39,12 @@ class Freshness:
         deferred: Container[str],
     ) -> None:
         self._new, self._actions, self._deferred = new, actions, deferred
-        self._known: dict[Attribute | Derived, ValueVerdict] = {}
+        self._known: dict[ProviderAttribute | Derived, ValueVerdict] = {}
 
     def of(self, value: Datum) -> ValueVerdict:
-        if not isinstance(value, Attribute | Derived):
+        if not isinstance(value, ProviderAttribute | Derived):
             return max(map(self.of, parts_of(value)), default=ValueVerdict.SAME)
-        if isinstance(value, Attribute) and value not in self._known:
+        if isinstance(value, ProviderAttribute) and value not in self._known:
             self._known[value] = self._of_attribute(value)
         elif isinstance(value, Derived) and value not in self._known:
             self._known[value] = self._of_step(value)
@@ -61,7 +61,7 @@ class Freshness:
         A step such as `lookup` picks from its first input, so that input decides.
         """
         value = plain(value)
-        if isinstance(value, Attribute) or (
+        if isinstance(value, ProviderAttribute) or (
             isinstance(value, Derived) and value.step == "template"
         ):
             return self.of(value) is ValueVerdict.CHANGED
@@ -69,7 +69,7 @@ class Freshness:
             return False
         return any(map(self._is_wholly_fresh, value.inputs[:1]))
 
-    def _of_attribute(self, value: Attribute) -> ValueVerdict:
+    def _of_attribute(self, value: ProviderAttribute) -> ValueVerdict:
         owner = self._new.get(value.owner)
         if owner is None or value.is_old:
             return ValueVerdict.SAME

@@ -13,7 +13,14 @@ from scanner.analysis.changes.sameness import Sameness
 from scanner.analysis.changes.schemas import Replaces
 from scanner.analysis.changes.statements import RemovedOrImport
 from scanner.analysis.changes.verdicts import PlannedAction, ValueVerdict
-from scanner.facts.evaluated import BUILT_IN_TYPE, Attribute, Datum, Evaluated, Trigger, plain
+from scanner.facts.evaluated import (
+    BUILT_IN_TYPE,
+    Datum,
+    Evaluated,
+    ProviderAttribute,
+    Trigger,
+    plain,
+)
 
 # Only an update or a replacement fires a trigger. A creation does not.
 _FIRING = {
@@ -168,7 +175,7 @@ def _watched_value(instance: Evaluated, trigger: Trigger) -> Datum:
         has_input = plain(instance.arguments.get("input")) is not None
         computed = ("id", "output") if has_input else ("id",)
         is_null = instance.type == BUILT_IN_TYPE and name not in computed
-        return None if is_null else Attribute(instance.text, f".{name}")
+        return None if is_null else ProviderAttribute(instance.text, f".{name}")
     for step in rest:
         if isinstance(value, dict):
             value = plain(value.get(str(step)))

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from scanner.facts.evaluated import (
     BUILT_IN_TYPE,
     ONE_TO_ONE,
-    Attribute,
     Datum,
     Derived,
     Evaluated,
+    ProviderAttribute,
     copied_input,
     parts_of,
 )
@@ -41,12 +41,12 @@ class _Search:
         self, instances: Mapping[str, Evaluated], old_address: Callable[[str], str | None]
     ) -> None:
         self._instances, self._old_address = instances, old_address
-        self._found: dict[Attribute | Derived, _Ids] = {}
+        self._found: dict[ProviderAttribute | Derived, _Ids] = {}
 
     def ids_in(self, value: Datum) -> _Ids:
         if isinstance(value, str):
             return None if _UUID.search(value) else frozenset()
-        if not isinstance(value, Attribute | Derived):
+        if not isinstance(value, ProviderAttribute | Derived):
             return self._in_parts(value)
         if value not in self._found:
             self._found[value] = self._in_unknown(value)
@@ -56,7 +56,7 @@ class _Search:
         found = [self.ids_in(part) for part in parts_of(value)]
         return None if None in found else frozenset().union(*filter(None, found))
 
-    def _in_unknown(self, value: Attribute | Derived) -> _Ids:
+    def _in_unknown(self, value: ProviderAttribute | Derived) -> _Ids:
         if isinstance(value, Derived):
             return self._in_parts(value) if value.step in _KEEPING_IDS else None
         if (copied := copied_input(value, self._instances)) is not None:

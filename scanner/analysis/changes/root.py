@@ -67,7 +67,7 @@ class RootReporter:
         )
 
 
-def judged_by(config: DiffConfig, repo: str = "", path: str = "") -> RootReporter:
+def reporter_for(config: DiffConfig, repo: str = "", path: str = "") -> RootReporter:
     return RootReporter(
         repo, path, config.engine, stateful_test(config.stateful_types), config.replaces
     )

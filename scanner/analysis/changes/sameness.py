@@ -8,10 +8,10 @@ from scanner.analysis.changes.texts import compare_texts, is_template
 from scanner.analysis.changes.verdicts import PlannedAction, ValueVerdict
 from scanner.facts.evaluated import (
     ONE_TO_ONE,
-    Attribute,
     Datum,
     Derived,
     Evaluated,
+    ProviderAttribute,
     copied_input,
     plain,
 )
@@ -38,17 +38,23 @@ class Sameness:
 
     def forget(self) -> None:
         """Drop cached answers, after a change to `predecessors`, `actions` or `deferred`."""
-        self._verdicts: dict[tuple[Attribute | Derived, Attribute | Derived], ValueVerdict] = {}
+        self._verdicts: dict[
+            tuple[ProviderAttribute | Derived, ProviderAttribute | Derived], ValueVerdict
+        ] = {}
         self._freshness = Freshness(self._new, self.actions, self.deferred)
         self._random_ids = RandomIds(self._old, self._new, self.predecessors)
 
     def of(self, old: Datum, new: Datum) -> ValueVerdict:
         old, new = plain(old), plain(new)
-        if isinstance(old, Attribute | Derived) and isinstance(new, Attribute | Derived):
+        if isinstance(old, ProviderAttribute | Derived) and isinstance(
+            new, ProviderAttribute | Derived
+        ):
             if (old, new) not in self._verdicts:
                 self._verdicts[old, new] = self._of_unknowns(old, new)
             return self._verdicts[old, new]
-        if isinstance(old, Attribute | Derived) or isinstance(new, Attribute | Derived):
+        if isinstance(old, ProviderAttribute | Derived) or isinstance(
+            new, ProviderAttribute | Derived
+        ):
             return self._of_unknowns(old, new)
         if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
             return max((self.of(old[key], new[key]) for key in old), default=ValueVerdict.SAME)
@@ -67,9 +73,12 @@ class Sameness:
         return verdict
 
     def _of_origins(self, old: Datum, new: Datum) -> ValueVerdict:
-        if isinstance(new, Attribute) and copied_input(new, self._new) is not None:
+        if isinstance(new, ProviderAttribute) and copied_input(new, self._new) is not None:
             return self._of_output(old, self._new[new.owner])
-        if isinstance(new, Attribute) and (verdict := self._of_attribute(old, new)) is not None:
+        if (
+            isinstance(new, ProviderAttribute)
+            and (verdict := self._of_attribute(old, new)) is not None
+        ):
             return verdict
         if (copied := copied_input(old, self._old)) is not None:
             return self.of(copied, new)
@@ -94,11 +103,11 @@ class Sameness:
             )
         return max(renewal, self.of(old, given))
 
-    def _of_attribute(self, old: Datum, new: Attribute) -> ValueVerdict | None:
+    def _of_attribute(self, old: Datum, new: ProviderAttribute) -> ValueVerdict | None:
         """Give None if knowing the instances is of no help."""
         now = (self._old if new.is_old else self._new).get(new.owner)
         predecessor = new.owner if new.is_old else self.predecessors.get(new.owner, "")
-        if not isinstance(old, Attribute):
+        if not isinstance(old, ProviderAttribute):
             # An attribute that only the old code set keeps its value, unless its object changes.
             was = self._old.get(predecessor)
             before = was.arguments.get(new.path.removeprefix(".")) if was else None
@@ -118,8 +127,8 @@ class Sameness:
 
 def _are_of_other_kinds(known: Datum, unknown: Datum) -> bool:
     """Whether the types alone prove a change: an id or a text is never null, a list or a map."""
-    is_identifier = isinstance(unknown, Attribute) and unknown.path in _IDENTIFIERS
+    is_identifier = isinstance(unknown, ProviderAttribute) and unknown.path in _IDENTIFIERS
     is_text = is_identifier or (isinstance(unknown, Derived) and unknown.step in _GIVING_TEXT)
     if known is None:
-        return is_text or isinstance(unknown, Attribute)
+        return is_text or isinstance(unknown, ProviderAttribute)
     return is_text and isinstance(known, list | dict)

@@ -7,7 +7,7 @@ from typing import Any
 
 from scanner.analysis.changes.arguments import Difference
 from scanner.analysis.changes.model import SENSITIVE, UNKNOWN, ArgumentChange
-from scanner.facts.evaluated import ArgumentPath, Attribute, Datum, Derived, Hidden
+from scanner.facts.evaluated import ArgumentPath, Datum, Derived, Hidden, ProviderAttribute
 
 _MOST_ARGUMENTS = 100
 _IS_NAME = re.compile(r"[A-Za-z_(][\w()-]*").fullmatch
@@ -49,4 +49,4 @@ def _shown(value: Datum) -> Any:
         return {key: _shown(value[key]) for key in sorted(value)}
     if isinstance(value, list):
         return list(map(_shown, value))
-    return UNKNOWN if isinstance(value, Attribute | Derived) else value
+    return UNKNOWN if isinstance(value, ProviderAttribute | Derived) else value

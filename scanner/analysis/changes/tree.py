@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scanner.analysis.changes.model import Engine
-from scanner.analysis.places import Place, in_words, place_at, place_of
+from scanner.analysis.places import Place, directory_in_words, place_at, place_of
 from scanner.analysis.unread import damage_to
 from scanner.facts.model import Diagnostic, Module, ModuleCall, ModuleDetails, Resource
 from scanner.terraform.addresses import Address, Names, Repetition
@@ -159,7 +159,7 @@ def _size_and_depth(
         place = place_at(call)
         child = child_of(call, by_path)
         if child and child.path in callers:
-            where = in_words(".") if child.path == "." else f"`{child.path}`"
+            where = directory_in_words(".") if child.path == "." else f"`{child.path}`"
             raise NotAnalysable(f"the module in {where} calls itself", place)
         too_deep = NotAnalysable(f"its calls nest more than {MAX_DEPTH} deep", place)
         if len(callers) > MAX_DEPTH:

@@ -18,7 +18,7 @@ from scanner.analysis.changes.strangers import (
     naming_arguments,
 )
 from scanner.analysis.changes.verdicts import PlannedAction
-from scanner.facts.evaluated import Attribute, Datum, Derived, Evaluated, parts_of, plain
+from scanner.facts.evaluated import Datum, Derived, Evaluated, ProviderAttribute, parts_of, plain
 from scanner.terraform.addresses import names_of
 
 # An instance with more candidates than this needs another clue. That keeps the work linear.
@@ -196,7 +196,7 @@ def _known_values(value: Datum) -> Hashable:
         return frozenset(pair for pair in known if pair[1] is not None)
     if isinstance(value, list):
         return tuple(map(_known_values, value))
-    return Attribute if isinstance(value, Attribute | Derived) else value
+    return ProviderAttribute if isinstance(value, ProviderAttribute | Derived) else value
 
 
 def _size(value: Datum) -> int:

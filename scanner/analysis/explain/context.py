@@ -7,7 +7,7 @@ from itertools import chain
 from scanner.analysis.environments import state_deciders
 from scanner.analysis.explain.calls import call_row
 from scanner.analysis.explain.model import Caller, Context, Reader
-from scanner.analysis.explain.selection import Selection
+from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
@@ -49,7 +49,7 @@ class Neighbourhood:
         own = repo_findings(repo, self._config, self._acceptances)
         return in_order(own + self._shared[_name(repo)])
 
-    def context(self, repo: RepoView, selection: Selection) -> Context:
+    def context(self, repo: RepoView, selection: DirectoryFilter) -> Context:
         paths = {module.path for module in selection.modules(repo)}
         callers = self._callers[_name(repo)]
         # The workspaces of one state have the same readers.

@@ -17,7 +17,7 @@ from scanner.analysis.explain.model import (
     Root,
     Unit,
 )
-from scanner.analysis.explain.selection import Selection
+from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.explain.upgrades import upgrades
 from scanner.analysis.findings.model import Accepted, Finding, NotChecked
 from scanner.analysis.findings.undecided import UndecidedBlocks
@@ -39,7 +39,7 @@ def explain_repo(
     accepted: Iterable[Accepted],
     not_checked: list[NotChecked],
     undecided: UndecidedBlocks,
-    selection: Selection,
+    selection: DirectoryFilter,
     context: Context | None,
     weights: Weights,
     now: datetime,

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Collection, Iterable
 
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.places import in_words
+from scanner.analysis.places import directory_in_words
 from scanner.analysis.view import RepoView
 from scanner.errors import InputError
 from scanner.facts.model import Module
@@ -13,7 +13,7 @@ from scanner.suggestions import choices, similar_by_ending
 _MOST_CHOICES = 5
 
 
-class Selection:
+class DirectoryFilter:
     """The two filters. It remembers what it has seen, to say what a miss may have meant."""
 
     def __init__(self, module: str | None, owner: str | None) -> None:
@@ -50,9 +50,8 @@ class Selection:
             cure = _suggestion(self.path, self._paths) or "Give a directory from the repo's root."
             return InputError(f"--module {self.path} names no module directory. {cure}")
         cure = _suggestion(self.owner or "", self._owners) or f"Choose {_choices(self._owners)}."
-        return InputError(
-            f"--owner {self.owner} does not own {in_words(self.path or 'anything')}. {cure}"
-        )
+        where = directory_in_words(self.path or "anything")
+        return InputError(f"--owner {self.owner} does not own {where}. {cure}")
 
     def _takes(self, path: str, owners: Iterable[str]) -> bool:
         return self.path in (None, path) and self._has_owner(owners)

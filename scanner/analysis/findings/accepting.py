@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from scanner.analysis.findings.model import Accepted, Finding
-from scanner.analysis.findings.rule import listed
+from scanner.analysis.findings.rule import list_in_words
 from scanner.analysis.findings.rules import RULE_NAMES
 from scanner.analysis.places import path_and_parents
 from scanner.config_findings import FindingsConfig, Ignore
@@ -74,7 +74,7 @@ class Acceptances:
                     "Give it a rule, a repo, a path or a subject."
                 )
             elif is_one_repo and len(repos) > 1:
-                yield f"{key}.repo matches {listed(repos)}. Give the full name."
+                yield f"{key}.repo matches {list_in_words(repos)}. Give the full name."
             elif (
                 not matched
                 and (is_one_repo or has_all_repos)

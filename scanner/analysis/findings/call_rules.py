@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scanner.analysis.findings.rule import Violation, rule
 from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.hygiene import is_remote
-from scanner.analysis.places import in_words, path_and_parents, place_at
+from scanner.analysis.places import directory_in_words, path_and_parents, place_at
 from scanner.analysis.staleness import Catalog
 from scanner.analysis.units import is_unit
 from scanner.analysis.view import is_from_registry
@@ -65,7 +65,9 @@ def module_missing(scope: RuleScope) -> Iterator[Violation]:
     for module, call in _calls(scope):
         is_absent = call.source_kind == "local" and call.address not in scope.repo.by_directory
         if is_absent and unseen.isdisjoint(path_and_parents(call.address)):
-            yield _violation(module, call, f"There is no module at {in_words(_address(call))}.")
+            yield _violation(
+                module, call, f"There is no module at {directory_in_words(_address(call))}."
+            )
 
 
 @rule(

@@ -63,6 +63,6 @@ class NotChecked(Struct, frozen=True, gc=False):
     is_house_rule: bool
 
 
-def reaches(severities: Iterable[Severity], threshold: Severity) -> bool:
+def any_at_least(severities: Iterable[Severity], threshold: Severity) -> bool:
     """Whether any is `threshold` or worse."""
     return not set(SEVERITIES[: SEVERITIES.index(threshold) + 1]).isdisjoint(severities)

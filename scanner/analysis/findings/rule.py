@@ -58,7 +58,7 @@ def rule(
     return lambda check: Rule(name, severity, why, example, fix, check, *needs)
 
 
-def listed(names: list[str], limit: int = 3) -> str:
+def list_in_words(names: list[str], limit: int = 3) -> str:
     """Name the first few, so that a message stays short however many there are."""
     if len(names) > limit:
         return f"{', '.join(names[:limit])} and {len(names) - limit} more"

@@ -46,7 +46,7 @@ class RuleScope:
     @cached_property
     def with_unscanned_calls(self) -> dict[str, str]:
         """The trees that call a module which was not scanned."""
-        return self.repo.spread(
+        return self.repo.with_callers(
             module.path
             for module, call in self.repo.calls()
             if call.source_kind != "local" or call.address not in self.repo.by_path
@@ -55,13 +55,13 @@ class RuleScope:
     @cached_property
     def with_required_version(self) -> dict[str, str]:
         """OpenTofu's `language` block can constrain the version too."""
-        return self.repo.spread(
+        return self.repo.with_callers(
             m.path for m in self.repo.modules if m.required_version or place_of(m, "language").file
         )
 
     @cached_property
     def with_providers(self) -> dict[str, str]:
-        return self.repo.spread(m.path for m in self.repo.modules if m.providers)
+        return self.repo.with_callers(m.path for m in self.repo.modules if m.providers)
 
     @cached_property
     def type_uses(self) -> list[TypeUse]:
@@ -88,7 +88,7 @@ class RuleScope:
                     stated.setdefault((source, provider.constraint), []).append(module.path)
         trees: dict[str, dict[str, list[StatedConstraint]]] = {root.path: {} for root in self.roots}
         for (source, constraint), paths in sorted(stated.items()):
-            for path, origin in self.repo.spread(paths).items():
+            for path, origin in self.repo.with_callers(paths).items():
                 if path in trees:
                     trees[path].setdefault(source, []).append(StatedConstraint(constraint, origin))
         return trees

@@ -19,7 +19,7 @@ _NEED_DETAILS = {rule.name for rule in RULES if rule.needs_details}
 _NEED_VALUES = {rule.name for rule in RULES if rule.needs_values}
 
 
-class Sight(Struct, frozen=True, gc=False):
+class Visibility(Struct, frozen=True, gc=False):
     """Directories by how much of them was read. It is small enough to keep for every repo."""
 
     has_details: bool
@@ -48,10 +48,10 @@ class Sight(Struct, frozen=True, gc=False):
         return not self.is_hidden(directory)
 
 
-def sight_of(repo: RepoView) -> Sight:
+def visibility_of(repo: RepoView) -> Visibility:
     details = repo.facts.details
     broken = (path for path, module in repo.by_directory.items() if may_lack_blocks(module))
-    return Sight(
+    return Visibility(
         has_details=details is not None,
         scanned=frozenset(repo.by_directory),
         damaged=frozenset([*repo.damaged, *broken]),
@@ -61,7 +61,9 @@ def sight_of(repo: RepoView) -> Sight:
     )
 
 
-def presumed(claims: list[StateClaim], other: Sight, paths: dict[str, str]) -> list[StateClaim]:
+def presumed_claims(
+    claims: list[StateClaim], other: Visibility, paths: dict[str, str]
+) -> list[StateClaim]:
     """Copy state claims to the other side, for the directories that it could not read.
 
     Otherwise a parse error would look like a fix of `state-shared`. `paths` has the other side's

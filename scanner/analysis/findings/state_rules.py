@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.environments import locking, locking_in, state_deciders
-from scanner.analysis.findings.rule import Violation, listed, rule
+from scanner.analysis.findings.rule import Violation, list_in_words, rule
 from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.places import Place, place_of
 from scanner.analysis.states import StateClaim, state_in
@@ -39,7 +39,7 @@ _ENVIRONMENT_FIX = (
 def state_shared(claims: Sequence[StateClaim]) -> Iterator[Violation]:
     """Take the claims on one state, and give a violation for each if there are several."""
     if len(claims) > 1:
-        label, writers = claims[0].label, listed(list(map(_writer, claims)))
+        label, writers = claims[0].label, list_in_words(list(map(_writer, claims)))
         has_environments = any(claim.environment for claim in claims)
         noun, fix = ("environments", _ENVIRONMENT_FIX) if has_environments else ("roots", "")
         message = f"{len(claims)} {noun} write the state {label}: {writers}."

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from scanner.analysis.findings.rule import Violation, listed, rule
+from scanner.analysis.findings.rule import Violation, list_in_words, rule
 from scanner.analysis.findings.scope import RuleScope
 from scanner.analysis.places import Place
 from scanner.facts.values import ProblemKind, StoredProblem
@@ -73,8 +73,10 @@ def _message(found: list[_Occurrence]) -> str:
     first = found[0][1]
     message = first.message
     if environments := sorted({environment for environment, _ in found if environment}):
-        message += f" It fails in {listed(environments)}."
+        message += f" It fails in {list_in_words(environments)}."
     others = {(each.file, each.line) for _, each in found} - {(first.file, first.line)}
     if others:
-        message += f" See also {listed([f'{file}:{line}' for file, line in sorted(others)])}."
+        message += (
+            f" See also {list_in_words([f'{file}:{line}' for file, line in sorted(others)])}."
+        )
     return message

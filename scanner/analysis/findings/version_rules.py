@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from scanner.analysis.findings.rule import Violation, listed, rule
+from scanner.analysis.findings.rule import Violation, list_in_words, rule
 from scanner.analysis.findings.scope import RuleScope, StatedConstraint
-from scanner.analysis.places import Place, in_words, place_of
+from scanner.analysis.places import Place, directory_in_words, place_of
 from scanner.analysis.view import locked_versions
 from scanner.facts.model import Module
 from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
@@ -165,9 +165,9 @@ def _clash(requirements: list[StatedConstraint]) -> list[StatedConstraint]:
 
 
 def _described(root: Module, requirements: list[StatedConstraint]) -> str:
-    return listed(
+    return list_in_words(
         [
-            f'"{constraint}" in {"the root" if module == root.path else in_words(module)}'
+            f'"{constraint}" in {"the root" if module == root.path else directory_in_words(module)}'
             for constraint, module in requirements
         ]
     )

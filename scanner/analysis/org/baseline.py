@@ -8,23 +8,23 @@ from msgspec import Struct
 from scanner.analysis.findings.engine import shared_state_findings
 from scanner.analysis.findings.house import HouseCheck
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.sight import Sight, presumed
+from scanner.analysis.findings.sight import Visibility, presumed_claims
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.org.model import Comparison, RepoSummary, ScoreChange
 from scanner.analysis.states import StateClaim
 from scanner.config import FindingsConfig
 
 
-class Side(Struct, frozen=True):
+class RunSummary(Struct, frozen=True):
     repos: list[RepoSummary]
     findings: list[Finding]
-    sights: dict[str, Sight]
+    sights: dict[str, Visibility]
     """By repo, in lower case, as `claims` is."""
     claims: dict[str, list[StateClaim]]
     house: HouseCheck
 
 
-def compare(old: Side, new: Side, config: FindingsConfig) -> Comparison:
+def compare(old: RunSummary, new: RunSummary, config: FindingsConfig) -> Comparison:
     before = {repo.repo.lower(): repo for repo in old.repos}
     pairs = [(before[name], repo) for repo in new.repos if (name := repo.repo.lower()) in before]
     is_new = _absence(new, old, config)
@@ -49,7 +49,7 @@ def compare(old: Side, new: Side, config: FindingsConfig) -> Comparison:
     )
 
 
-def _absence(side: Side, other: Side, config: FindingsConfig) -> dict[Identity, bool]:
+def _absence(side: RunSummary, other: RunSummary, config: FindingsConfig) -> dict[Identity, bool]:
     """Say whether the other side lacks each finding, of those that its facts could show."""
     known = {finding.identity for finding in other.findings}
     possible = _possibly_shared(side, other, config)
@@ -66,12 +66,12 @@ def _absence(side: Side, other: Side, config: FindingsConfig) -> dict[Identity, 
     }
 
 
-def _possibly_shared(side: Side, other: Side, config: FindingsConfig) -> set[Identity]:
+def _possibly_shared(side: RunSummary, other: RunSummary, config: FindingsConfig) -> set[Identity]:
     """Give the other side's `state-shared` findings, taking its unread roots to match these."""
     unseen: list[StateClaim] = []
     for repo, claims in side.claims.items():
         sight = other.sights.get(repo)
-        unseen += presumed(claims, sight, {}) if sight else claims
+        unseen += presumed_claims(claims, sight, {}) if sight else claims
     findings = shared_state_findings(chain(unseen, *other.claims.values()), config)
     return {finding.identity for finding in findings}
 

@@ -51,7 +51,7 @@ class Placed(Struct, frozen=True, gc=False):
     line: int | None
 
 
-class Call(Placed, frozen=True):
+class InventoryCall(Placed, frozen=True):
     """`instances` adds up every root that runs it, and is None if no expanded root does."""
 
     name: str
@@ -65,7 +65,7 @@ class Call(Placed, frozen=True):
     undecided: int
 
 
-class ResourceBlock(Placed, frozen=True):
+class InventoryResource(Placed, frozen=True):
     type: str
     name: str
 
@@ -89,7 +89,7 @@ class UndecidedBlock(Placed, frozen=True):
     address: str
 
 
-class Run(Struct, frozen=True, gc=False):
+class InventoryRun(Struct, frozen=True, gc=False):
     """A root or a unit in one environment. `types` counts its managed instances."""
 
     directory: int
@@ -112,12 +112,12 @@ class Inventory:
         self._weights, self._sites = config.hygiene.weights, configured_sites(config)
         self.links: dict[str, LinkTemplate | None] = {}
         self.directories: list[Directory] = []
-        self.calls: list[Call] = []
-        self.resources: list[ResourceBlock] = []
+        self.calls: list[InventoryCall] = []
+        self.resources: list[InventoryResource] = []
         self.tools: list[ToolPin] = []
         self.failures: list[CheckFailure] = []
         self.undecided: list[UndecidedBlock] = []
-        self.runs: list[Run] = []
+        self.runs: list[InventoryRun] = []
         self.shares: list[Share] = []
 
     def add(self, repo: RepoView) -> None:
@@ -130,7 +130,7 @@ class Inventory:
         for module in repo.directories:
             at = index[id(module)]
             self.resources += (
-                ResourceBlock(at, *place_of(module, f"{r.type}.{r.name}"), r.type, r.name)
+                InventoryResource(at, *place_of(module, f"{r.type}.{r.name}"), r.type, r.name)
                 for r in module.resources
             )
             self.failures += (
@@ -146,7 +146,9 @@ class Inventory:
                 self._add_run(run_in[root.module], root)
 
     def _add_run(self, at: int, root: StoredRoot) -> None:
-        self.runs.append(Run(at, root.environment, tuple(root.types.items()), len(root.undecided)))
+        self.runs.append(
+            InventoryRun(at, root.environment, tuple(root.types.items()), len(root.undecided))
+        )
         for block in root.undecided:
             address = ".".join(names_of(parse_address(block.address) or ()))
             place = block.file or None, block.line or None
@@ -186,14 +188,14 @@ def _directories(repo: RepoView) -> Iterator[Directory]:
         )
 
 
-def _calls(repo: RepoView, index: dict[int, int]) -> Iterator[Call]:
+def _calls(repo: RepoView, index: dict[int, int]) -> Iterator[InventoryCall]:
     instances: Counter[tuple[str, str]] = Counter()
     undecided: Counter[tuple[str, str]] = Counter()
     for stored in chain.from_iterable(root.calls for root in _stored_roots(repo)):
         instances[stored.module, stored.name] += stored.instances
         undecided[stored.module, stored.name] += stored.undecided
     for module, call in repo.calls():
-        yield Call(
+        yield InventoryCall(
             index[id(module)],
             *place_at(call),
             name=call.name,

@@ -35,7 +35,7 @@ class RepoSummary(Struct, frozen=True, gc=False):
     symlinks: dict[str, str]
 
 
-class VersionUse(Struct, frozen=True, gc=False):
+class VersionInUse(Struct, frozen=True, gc=False):
     """The calls to one version of a module. `repos` holds how many each repo makes."""
 
     version: str
@@ -60,7 +60,7 @@ class ModuleUse(Struct, frozen=True):
     source_kind: SourceKind
     calls: int
     repos: int
-    versions: list[VersionUse]
+    versions: list[VersionInUse]
 
 
 class Team(Struct, frozen=True):
@@ -118,7 +118,7 @@ class Comparison(Struct, frozen=True):
     """Only those that changed."""
 
 
-class Table(Struct, frozen=True):
+class FlatTable(Struct, frozen=True):
     """Flat rows for a spreadsheet or a warehouse. Each column has a name and a type."""
 
     name: str
@@ -161,7 +161,7 @@ class OrgReport(Struct, frozen=True):
     baseline: Comparison | None
     coverage: list[Coverage]
     skipped: list[Skipped]
-    tables: list[Table]
+    tables: list[FlatTable]
     inventory: Inventory | None
     accepted: list[Accepted]
     not_checked: list[NotChecked]

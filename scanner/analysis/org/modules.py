@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from scanner.analysis.hygiene import is_remote
-from scanner.analysis.org.model import ModuleUse, VersionUse
+from scanner.analysis.org.model import ModuleUse, VersionInUse
 from scanner.analysis.standing import Standing
 from scanner.analysis.view import RepoView, called_version
 from scanner.facts.model import Pinned, SourceKind
@@ -30,7 +30,7 @@ class ModuleUses:
         for (address, version, pinned), repos in sorted(self._callers.items()):
             standing = self._standings[address, version, pinned]
             versions[address].append(
-                VersionUse(version, pinned, repos.total(), dict(repos), standing)
+                VersionInUse(version, pinned, repos.total(), dict(repos), standing)
             )
         uses = [
             ModuleUse(

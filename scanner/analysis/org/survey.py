@@ -12,12 +12,12 @@ from scanner.analysis.findings.engine import repo_findings, shared_state_finding
 from scanner.analysis.findings.house import HouseCheck
 from scanner.analysis.findings.model import NO_VALUES, Finding, NotChecked
 from scanner.analysis.findings.rules import RULES
-from scanner.analysis.findings.sight import sight_of
+from scanner.analysis.findings.sight import visibility_of
 from scanner.analysis.findings.unreached import Reachability
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.measures import Whole
 from scanner.analysis.metrics import Measurer
-from scanner.analysis.org.baseline import Side, compare
+from scanner.analysis.org.baseline import RunSummary, compare
 from scanner.analysis.org.inventory import Inventory
 from scanner.analysis.org.model import OrgReport, Rate, RepoSummary, Skipped, Totals
 from scanner.analysis.org.modules import ModuleUses
@@ -38,7 +38,7 @@ def judge(
     config: Config,
     check_house: CheckHouse | None = None,
     acceptances: Acceptances | None = None,
-) -> Side:
+) -> RunSummary:
     """Give the findings and scores, which is all that a baseline needs."""
     acceptances = acceptances or Acceptances(config.findings)
     findings: list[Finding] = []
@@ -48,7 +48,7 @@ def judge(
     def judged(repo: RepoView) -> RepoView:
         summaries.append(_summary(repo))
         name = repo.facts.repo.lower()
-        sights[name] = sight_of(repo)
+        sights[name] = visibility_of(repo)
         findings.extend(repo_findings(repo, config.findings, acceptances))
         claims[name] = state_claims(repo)
         reachability.add(repo)
@@ -59,7 +59,7 @@ def judge(
     deque(stream, maxlen=0)
     shared = shared_state_findings(chain(*claims.values()), config.findings, acceptances)
     findings = reachability.marked(findings + shared + house.findings)
-    return Side(summaries, findings, sights, claims, house)
+    return RunSummary(summaries, findings, sights, claims, house)
 
 
 def survey(
@@ -67,7 +67,7 @@ def survey(
     config: Config,
     now: datetime,
     *,
-    baseline: Side | None,
+    baseline: RunSummary | None,
     coverage: list[Coverage],
     skipped: list[Skipped],
     snapshots: Snapshots,
@@ -157,7 +157,7 @@ def _summary(repo: RepoView) -> RepoSummary:
     )
 
 
-def _totals(side: Side) -> Totals:
+def _totals(side: RunSummary) -> Totals:
     scores = [repo.score for repo in side.repos if repo.score is not None]
     severities = Counter(finding.severity for finding in side.findings)
     return Totals(
@@ -175,7 +175,7 @@ def _totals(side: Side) -> Totals:
 
 
 def _blind_rules(
-    side: Side, snapshots: Snapshots, not_checked: list[NotChecked], has_values: bool
+    side: RunSummary, snapshots: Snapshots, not_checked: list[NotChecked], has_values: bool
 ) -> frozenset[str]:
     has_details = any(repo.has_details for repo in side.repos)
     with_roots = {repo.repo for repo in side.repos if repo.roots or repo.units}
@@ -191,7 +191,7 @@ def _blind_rules(
     )
 
 
-def _rates(side: Side, roots: set[tuple[str, str]]) -> list[Rate]:
+def _rates(side: RunSummary, roots: set[tuple[str, str]]) -> list[Rate]:
     counted = {repo.repo for repo in side.repos if repo.score is not None}
     places: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for finding in side.findings:

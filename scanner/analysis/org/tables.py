@@ -8,7 +8,7 @@ from scanner.analysis.environments import environments_of, locking
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.measures import METRICS
 from scanner.analysis.metrics import MetricsReport
-from scanner.analysis.org.model import Cell, Comparison, Table
+from scanner.analysis.org.model import Cell, Comparison, FlatTable
 from scanner.analysis.places import place_at
 from scanner.analysis.standing import Standing
 from scanner.analysis.view import RepoView, provider_source
@@ -209,11 +209,11 @@ class Tables:
 
     def finish(
         self, metrics: MetricsReport | None, findings: list[Finding], baseline: Comparison | None
-    ) -> list[Table]:
+    ) -> list[FlatTable]:
         rows = self._rows.copy()
         if "findings" in self._names:
             rows["findings"] = list(_finding_rows(findings, baseline))
-        tables = [Table(name, TABLES[name], rows[name]) for name in TABLES if name in rows]
+        tables = [FlatTable(name, TABLES[name], rows[name]) for name in TABLES if name in rows]
         return [_metrics_table(metrics), *tables] if metrics else tables
 
 
@@ -226,13 +226,13 @@ def noting_files(repos: Iterable[RepoView], files: list[InstanceFile]) -> Iterat
         yield repo
 
 
-def _metrics_table(metrics: MetricsReport) -> Table:
+def _metrics_table(metrics: MetricsReport) -> FlatTable:
     used = sorted({name for series in metrics.series for name in series.labels})
     labels = list(dict.fromkeys(_LABELS + used))
     rows: list[tuple[Cell, ...]] = [
         (series.name, series.value, *map(series.labels.get, labels)) for series in metrics.series
     ]
-    return Table("metrics", {"name": str, "value": float} | dict.fromkeys(labels, str), rows)
+    return FlatTable("metrics", {"name": str, "value": float} | dict.fromkeys(labels, str), rows)
 
 
 def _repo_row(repo: RepoView) -> RepoRow:

@@ -9,7 +9,7 @@ from scanner.analysis.findings.model import Finding
 from scanner.analysis.view import RepoView
 from scanner.terraform.addresses import without_keys
 
-Sides = tuple[list[Finding], list[Finding]]
+GoneAndNew = tuple[list[Finding], list[Finding]]
 """The findings that only the old side has, and those that only the new side has."""
 Renames = Mapping[str, Iterable[tuple[str, str]]]
 """Each old name with a new one, by the root's new directory."""
@@ -34,13 +34,13 @@ def _environments(repo: RepoView, paths: Mapping[str, str]) -> dict[str, set[str
 
 def without_renamed(
     gone: list[Finding], come: list[Finding], renames: Renames, paths: Mapping[str, str]
-) -> Sides:
+) -> GoneAndNew:
     return _without_pairs((gone, come), renames, paths, _in_environment)
 
 
 def without_moved(
     gone: list[Finding], come: list[Finding], changes: Iterable[Change], paths: Mapping[str, str]
-) -> Sides:
+) -> GoneAndNew:
     """Drop each pair that a move explains. `paths` are the new names of directories."""
     moves: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for change in changes:
@@ -56,12 +56,12 @@ def without_moved(
 
 
 def _without_pairs(
-    sides: Sides,
+    sides: GoneAndNew,
     renames: Renames,
     paths: Mapping[str, str],
     rename: Callable[[str, str, str], str | None],
     simplify: Callable[[str], str] = str,
-) -> Sides:
+) -> GoneAndNew:
     gone, come = sides
     waiting: defaultdict[tuple[str, str, str | None], list[Finding]] = defaultdict(list)
     for finding in come:

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from scanner.analysis.changes.compare import Evaluate, compare_repo
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.report import DIFF_VERSION, Diff, FindingChanges, Repos, sort_changes
-from scanner.analysis.changes.root import judged_by
+from scanner.analysis.changes.root import reporter_for
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.house import HouseCheck
 from scanner.analysis.findings.model import Finding, NotChecked
-from scanner.analysis.findings.sight import Sight, presumed, sight_of
+from scanner.analysis.findings.sight import Visibility, presumed_claims, visibility_of
 from scanner.analysis.places import path_and_parents
 from scanner.analysis.review.renames import renamed_environments, without_moved, without_renamed
-from scanner.analysis.review.sides import Moves, moved_directories, unmatched
+from scanner.analysis.review.sides import MovedDirectories, moved_directories, unmatched
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView
 from scanner.config import Config
@@ -25,13 +25,13 @@ _UNLOCKED = "state-unlocked"
 class Review:
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._reporter = judged_by(config.diff)
+        self._reporter = reporter_for(config.diff)
         self._repos = Repos([], [], [])
         self._changes: list[Change] = []
         self._findings = FindingChanges([], [])
         self._old_claims: list[StateClaim] = []
         self._new_claims: list[StateClaim] = []
-        self._moves: Moves = {}
+        self._moves: MovedDirectories = {}
         self._not_checked: dict[tuple[str, str], NotChecked] = {}
         self._undecided = 0
 
@@ -65,10 +65,10 @@ class Review:
         ]
         self._undecided += max(side.undecided_in(name).count for side in (before, after))
         self._findings.fixed.extend(
-            _visible_on_other_side(_shown_by(gone, after, forward), sight_of(new), forward)
+            _visible_on_other_side(_shown_by(gone, after, forward), visibility_of(new), forward)
         )
         self._findings.new.extend(
-            _visible_on_other_side(_shown_by(come, before, back), sight_of(old), back)
+            _visible_on_other_side(_shown_by(come, before, back), visibility_of(old), back)
         )
         for each in (*before.not_checked, *after.not_checked):
             self._not_checked[each.repo, each.rule] = each
@@ -96,10 +96,10 @@ class Review:
         self._moves |= moves
         forward = {before: after for (_, before), after in moves.items()}
         back = {after: before for before, after in forward.items()}
-        old_sight, new_sight = sight_of(old), sight_of(new)
+        old_sight, new_sight = visibility_of(old), visibility_of(new)
         before, after = state_claims(old), state_claims(new)
-        self._old_claims += presumed(after, old_sight, back) + before
-        self._new_claims += presumed(before, new_sight, forward) + after
+        self._old_claims += presumed_claims(after, old_sight, back) + before
+        self._new_claims += presumed_claims(before, new_sight, forward) + after
         if may_differ(old, new):
             config = self._config.findings
             gone, come = unmatched(repo_findings(old, config), repo_findings(new, config), moves)
@@ -111,7 +111,7 @@ class Review:
 
 
 def _visible_on_other_side(
-    findings: Iterable[Finding], other: Sight, paths: dict[str, str]
+    findings: Iterable[Finding], other: Visibility, paths: dict[str, str]
 ) -> list[Finding]:
     return [
         each

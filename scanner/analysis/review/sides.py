@@ -8,11 +8,11 @@ from scanner.analysis.findings.model import Finding, Identity
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
 
-Moves = dict[tuple[str, str], str]
+MovedDirectories = dict[tuple[str, str], str]
 """The new path of each directory that moved, by its repo in lower case and its old path."""
 
 
-def moved_directories(old: RepoView, new: RepoView) -> Moves:
+def moved_directories(old: RepoView, new: RepoView) -> MovedDirectories:
     """Follow roots and units by their state, and other directories by what they declare."""
     if old.by_directory.keys() == new.by_directory.keys():
         return {}
@@ -41,7 +41,7 @@ def _shape(module: Module) -> Hashable:
 
 
 def unmatched(
-    old: Iterable[Finding], new: Iterable[Finding], moves: Moves
+    old: Iterable[Finding], new: Iterable[Finding], moves: MovedDirectories
 ) -> tuple[list[Finding], list[Finding]]:
     """Give the findings that only the old side has, and those that only the new side has."""
     before = [(_identity(each, moves), each) for each in old]
@@ -53,7 +53,7 @@ def unmatched(
     )
 
 
-def _identity(finding: Finding, moves: Moves) -> Identity:
+def _identity(finding: Finding, moves: MovedDirectories) -> Identity:
     rule, repo, module, subject = finding.identity
     if subject == finding.file:
         subject = subject.removeprefix(f"{module}/")

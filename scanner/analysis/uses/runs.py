@@ -46,7 +46,7 @@ class CallRuns:
         """Give the runs whose expansion stopped before this directory, and so missed its calls."""
         if not self._stopped_at:
             return []
-        above = self._repo.spread([directory])
+        above = self._repo.with_callers([directory])
         return [root for path in above for root in self._stopped_at.get(path, ())]
 
     @cached_property

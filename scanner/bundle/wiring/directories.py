@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner.bundle.wiring.written import Argument, Member, arguments, members
+from scanner.bundle.wiring.written import Member, SourceArgument, arguments, members
 from scanner.configuration.bodies import Expression
 from scanner.configuration.declarations import Declarations
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.loading import read_files
 from scanner.configuration.manifest import read_manifest
 from scanner.files import MAX_FILE_BYTES
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.repos.tree import Unread
 from scanner.state.workspace import data_directory
 from scanner.terraform.file_names import CONFIG_SUFFIXES
@@ -24,7 +24,7 @@ class WrittenModule(NamedTuple):
     """By address, as in `data.a.b`, `module.m`, `output.o` and `locals`, with overrides applied."""
     ephemeral: set[str]
     """The variables that are, which Terraform's plan doesn't say."""
-    sources: list[Source]
+    sources: list[SourceText]
     unread: list[str]
     """Why files, or the whole directory, could not be read."""
 
@@ -109,7 +109,7 @@ def _is_configuration(name: str) -> bool:
 
 def _blocks(declared: Declarations) -> Iterator[tuple[str, dict[str, Member]]]:
     setters = declared.locals.items()
-    yield "locals", {name: Argument(Expression(block, name)) for name, block in setters}
+    yield "locals", {name: SourceArgument(Expression(block, name)) for name, block in setters}
     scoped = [data for check in declared.named("check") for data in check.blocks("data", 2)]
     for type in ("resource", "data", "module", "output"):
         read = members if type in ("resource", "data") else arguments

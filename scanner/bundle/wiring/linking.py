@@ -10,10 +10,10 @@ from scanner.bundle.wiring import planned, written
 from scanner.bundle.wiring.costs import steps_for_names, steps_for_reads
 from scanner.bundle.wiring.directories import Directories, WrittenModule
 from scanner.bundle.wiring.planned import PlannedBlock, PlannedModule
-from scanner.bundle.wiring.targets import Symbols, Target, is_index, target
+from scanner.bundle.wiring.targets import ReferenceTarget, Symbols, is_index, target
 from scanner.bundle.wiring.traversals import ANY_INDEX, Traversal
-from scanner.bundle.wiring.uses import TOP_LEVEL, Place, Use, through
-from scanner.bundle.wiring.written import Argument, Member
+from scanner.bundle.wiring.uses import TOP_LEVEL, ArgumentUse, EnclosingBlock, through
+from scanner.bundle.wiring.written import Member, SourceArgument
 from scanner.errors import InputError
 from scanner.lang.budget import Budget
 from scanner.lang.errors import Exhausted
@@ -32,7 +32,7 @@ class Wiring(NamedTuple):
 
 class _Origin(NamedTuple):
     source: str
-    place: Place
+    place: EnclosingBlock
     via: str
 
 
@@ -49,16 +49,16 @@ class _Module:
             len(code.sources) + len(code.unread) + steps_for_names(names * len(self.prefix))
         )
 
-    def references(self) -> Iterator[tuple[_Origin, set[Target]]]:
+    def references(self) -> Iterator[tuple[_Origin, set[ReferenceTarget]]]:
         for address, resource in self.plan.resources.items():
             source = self.prefix + address
             for use in _uses(resource, self.code.blocks.get(address, {}), self._budget):
                 if use.reads:
                     yield _Origin(source, use.place, use.via), self._targets(use.reads)
 
-    def symbols(self) -> Iterator[tuple[Target, set[Target]]]:
+    def symbols(self) -> Iterator[tuple[ReferenceTarget, set[ReferenceTarget]]]:
         for name, local in self.locals.items():
-            if isinstance(local, Argument):
+            if isinstance(local, SourceArgument):
                 yield self._symbol(f"local.{name}"), self._targets(local.reads)
         for name, call in self.plan.calls.items():
             for use in _uses(call, self.code.blocks.get(f"module.{name}", {}), self._budget):
@@ -67,7 +67,10 @@ class _Module:
             for name, reads in self.plan.outputs.items():
                 value = self.code.blocks.get(f"output.{name}", {}).get("value")
                 yield self._symbol(name), self._targets(_with_outputs(reads, value, self._budget))
-            yield Target("call", self.prefix[:-1]), set(map(self._symbol, self.plan.outputs))
+            yield (
+                ReferenceTarget("call", self.prefix[:-1]),
+                set(map(self._symbol, self.plan.outputs)),
+            )
 
     def gaps(self) -> list[str]:
         """Say why the source can't be relied on. JSON shows some errors only once it is read."""
@@ -84,11 +87,11 @@ class _Module:
         differences = [f"{name} is not in the source" for name in (*absent, *self.lost_locals)]
         return self.code.unread + broken or sorted(differences)[:1]
 
-    def _symbol(self, name: str) -> Target:
+    def _symbol(self, name: str) -> ReferenceTarget:
         self._budget.spend(steps_for_names(len(self.prefix) + len(name)))
-        return Target("symbol", self.prefix + name)
+        return ReferenceTarget("symbol", self.prefix + name)
 
-    def _targets(self, reads: list[Traversal]) -> set[Target]:
+    def _targets(self, reads: list[Traversal]) -> set[ReferenceTarget]:
         self._budget.spend(
             1 + steps_for_reads(reads) + steps_for_names(len(reads) * len(self.prefix))
         )
@@ -114,24 +117,28 @@ def _wire(configuration: dict[str, Any], directories: Directories, budget: Budge
         for module in planned.modules(configuration)
     ]
     symbols = Symbols(dict(each for module in modules for each in module.symbols()), budget)
-    origins: dict[_Origin, set[Target]] = defaultdict(set)
+    origins: dict[_Origin, set[ReferenceTarget]] = defaultdict(set)
     for module in modules:
         for origin, found in module.references():
             origins[origin] |= found
     return Wiring(_references(origins, symbols, budget), symbols.table(), _warnings(modules))
 
 
-def _uses(block: PlannedBlock, code: dict[str, Member], budget: Budget) -> Iterator[Use]:
+def _uses(block: PlannedBlock, code: dict[str, Member], budget: Budget) -> Iterator[ArgumentUse]:
     budget.spend(len(code))
     for name in block.expressions.keys() | code.keys():
         for use in _member_uses(name, block.expressions.get(name), code.get(name), budget):
-            yield Use(use.via, use.place, through({"each": block.for_each}, use.reads, budget))
+            yield ArgumentUse(
+                use.via, use.place, through({"each": block.for_each}, use.reads, budget)
+            )
 
 
-def _member_uses(name: str, plan: Any, code: Member | None, budget: Budget) -> Iterable[Use]:
+def _member_uses(
+    name: str, plan: Any, code: Member | None, budget: Budget
+) -> Iterable[ArgumentUse]:
     """Believe the plan, except where it is known to say less than the source."""
     uses = list(planned.uses(name, plan))
-    if isinstance(code, Argument):
+    if isinstance(code, SourceArgument):
         return [
             use._replace(reads=_with_outputs(use.reads, code, budget))
             if use.place == TOP_LEVEL
@@ -150,7 +157,7 @@ def _member_uses(name: str, plan: Any, code: Member | None, budget: Budget) -> I
 
 def _with_outputs(reads: list[Traversal], code: Member | None, budget: Budget) -> list[Traversal]:
     """The plan cuts `module.m[*].o` and `module.m[each.key].o` short, to the whole call."""
-    if not (isinstance(code, Argument) and _may_be_cut_short(reads)):
+    if not (isinstance(code, SourceArgument) and _may_be_cut_short(reads)):
         return reads
     budget.spend(steps_for_reads(code.reads))
     exact = [read for read in code.reads if read[0] == "module"]
@@ -164,7 +171,7 @@ def _may_be_cut_short(reads: list[Traversal]) -> bool:
 
 
 def _references(
-    origins: dict[_Origin, set[Target]], symbols: Symbols, budget: Budget
+    origins: dict[_Origin, set[ReferenceTarget]], symbols: Symbols, budget: Budget
 ) -> list[Reference]:
     named = {origin: symbols.names(found) for origin, found in origins.items()}
     count = sum(map(len, named.values()))

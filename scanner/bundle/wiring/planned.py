@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scanner.bundle.wiring.traversals import Traversal
-from scanner.bundle.wiring.uses import TOP_LEVEL, Place, Use
+from scanner.bundle.wiring.uses import TOP_LEVEL, ArgumentUse, EnclosingBlock
 from scanner.hcl import grammar as g
 
 _INDEX = r'\[(?:[0-9.e+-]++|"' + g.many(r'[^"\\]|\\.') + r'")\]'
@@ -82,17 +82,17 @@ def is_expression(member: Any) -> bool:
     )
 
 
-def uses(name: str, member: Any) -> Iterator[Use]:
+def uses(name: str, member: Any) -> Iterator[ArgumentUse]:
     """Give an argument, or every argument at any depth in the nested blocks of one type."""
     pending = [(name, member, TOP_LEVEL)]
     while pending:
         name, member, place = pending.pop()
         if is_expression(member):
-            yield Use(name, place, _reads(member))
+            yield ArgumentUse(name, place, _reads(member))
             continue
         for index, block in enumerate(member if isinstance(member, list) else [member]):
             if isinstance(block, dict):
-                inside = Place(name, index)
+                inside = EnclosingBlock(name, index)
                 pending += ((key, block[key], inside) for key in block if key != "constant_value")
 
 

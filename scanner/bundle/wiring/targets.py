@@ -13,34 +13,38 @@ _NOT_RESOURCES = frozenset(
 )
 
 
-class Target(NamedTuple):
+class ReferenceTarget(NamedTuple):
     """A `call` is a module call read whole, which stands for all its outputs."""
 
     kind: Literal["resource", "symbol", "call"]
     name: str
 
 
-def target(prefix: str, read: Traversal) -> Target | None:
+def target(prefix: str, read: Traversal) -> ReferenceTarget | None:
     """`prefix` qualifies the module that holds the reference, as in `module.vpc.`."""
     root = read[0]
     if root in _NOT_RESOURCES or is_index(read[1]):
         return None
     if root in ("local", "var"):
-        return Target("symbol", f"{prefix}{root}.{read[1]}")
+        return ReferenceTarget("symbol", f"{prefix}{root}.{read[1]}")
     if root == "module":
         output = next((step for step in read[2:4] if not is_index(step)), None)
         call = f"{prefix}module.{read[1]}"
-        return Target("symbol", f"{call}.{output}") if output else Target("call", call)
+        return (
+            ReferenceTarget("symbol", f"{call}.{output}")
+            if output
+            else ReferenceTarget("call", call)
+        )
     return _resource(prefix, read[1:] if root == "resource" else read)
 
 
-def _resource(prefix: str, read: Traversal) -> Target | None:
+def _resource(prefix: str, read: Traversal) -> ReferenceTarget | None:
     length = 3 if read[0] == "data" else 2
     names, rest = read[:length], read[length:]
     if len(names) < length or any(map(is_index, names)):
         return None
     index = rest[0] if rest and is_index(rest[0]) and rest[0] != ANY_INDEX else ""
-    return Target("resource", prefix + ".".join(names) + index)
+    return ReferenceTarget("resource", prefix + ".".join(names) + index)
 
 
 def is_index(step: str) -> bool:
@@ -50,7 +54,9 @@ def is_index(step: str) -> bool:
 class Symbols:
     """The symbols that reach a resource, out of all that are defined."""
 
-    def __init__(self, defined: dict[Target, set[Target]], budget: Budget) -> None:
+    def __init__(
+        self, defined: dict[ReferenceTarget, set[ReferenceTarget]], budget: Budget
+    ) -> None:
         self._defined, self._budget = defined, budget
         self._live = _reaching_a_resource(defined)
 
@@ -58,7 +64,7 @@ class Symbols:
         symbols = sorted(symbol for symbol in self._live if symbol.kind == "symbol")
         return {symbol.name: sorted(self.names(self._defined[symbol])) for symbol in symbols}
 
-    def names(self, targets: Iterable[Target]) -> set[str]:
+    def names(self, targets: Iterable[ReferenceTarget]) -> set[str]:
         """Name the resources, and the symbols that are in the table."""
         names = set()
         for found in targets:
@@ -70,7 +76,9 @@ class Symbols:
         return names
 
 
-def _reaching_a_resource(defined: dict[Target, set[Target]]) -> set[Target]:
+def _reaching_a_resource(
+    defined: dict[ReferenceTarget, set[ReferenceTarget]],
+) -> set[ReferenceTarget]:
     """Walk backwards from the resources, so that each link is followed once."""
     readers = defaultdict(list)
     for symbol, targets in defined.items():

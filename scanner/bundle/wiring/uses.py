@@ -7,19 +7,19 @@ from scanner.bundle.wiring.traversals import Traversal
 from scanner.lang.budget import Budget
 
 
-class Place(NamedTuple):
+class EnclosingBlock(NamedTuple):
     """The innermost block around an argument, and its position among those of its type."""
 
     block_type: str
     block_index: int
 
 
-TOP_LEVEL = Place("", -1)
+TOP_LEVEL = EnclosingBlock("", -1)
 
 
-class Use(NamedTuple):
+class ArgumentUse(NamedTuple):
     via: str
-    place: Place
+    place: EnclosingBlock
     reads: list[Traversal]
 
 

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from scanner.bundle.wiring.traversals import Traversal, traversals
-from scanner.bundle.wiring.uses import TOP_LEVEL, Iterators, Place, Use, through
+from scanner.bundle.wiring.uses import TOP_LEVEL, ArgumentUse, EnclosingBlock, Iterators, through
 from scanner.configuration import bodies
 from scanner.configuration.bodies import Body, Expression, arguments_of, body_of
 from scanner.hcl.blocks import Block
-from scanner.hcl.problems import BadSyntax, Problem
+from scanner.hcl.problems import BadSyntax, SyntaxProblem
 from scanner.lang.budget import Budget
 
 
-class Argument:
+class SourceArgument:
     def __init__(self, expression: Expression) -> None:
         self._expression = expression
 
@@ -24,25 +24,25 @@ class Argument:
         try:
             return traversals(self._expression.node())
         except (BadSyntax, RecursionError):
-            problem = Problem("Unreadable expression", "", self._expression.place().line)
+            problem = SyntaxProblem("Unreadable expression", "", self._expression.place().line)
             self._expression.block.source.problems.append(problem)
             return []
 
 
-class Nested:
+class SourceNestedBlock:
     """A block inside a resource. Only a dynamic one has `for_each`."""
 
     def __init__(self, block: bodies.Nested) -> None:
         self._body = block.body
         self.iterator = block.iterator
-        self.for_each = Argument(block.for_each) if block.for_each else None
+        self.for_each = SourceArgument(block.for_each) if block.for_each else None
 
     @cached_property
     def members(self) -> dict[str, "Member"]:
         return _members(self._body)
 
 
-Member = Argument | list[Nested]
+Member = SourceArgument | list[SourceNestedBlock]
 """An argument, or the nested blocks of one type, static and dynamic, in the order written."""
 
 
@@ -56,11 +56,11 @@ def members(block: Block) -> dict[str, Member]:
 
 
 def _members(body: Body) -> dict[str, Member]:
-    nested = {type: list(map(Nested, blocks)) for type, blocks in body.blocks.items()}
-    return {**{name: Argument(each) for name, each in body.arguments.items()}, **nested}
+    nested = {type: list(map(SourceNestedBlock, blocks)) for type, blocks in body.blocks.items()}
+    return {**{name: SourceArgument(each) for name, each in body.arguments.items()}, **nested}
 
 
-def has_dynamic(blocks: list[Nested], budget: Budget) -> bool:
+def has_dynamic(blocks: list[SourceNestedBlock], budget: Budget) -> bool:
     pending: list[Member] = [blocks]
     while pending:
         member = pending.pop()
@@ -72,13 +72,13 @@ def has_dynamic(blocks: list[Nested], budget: Budget) -> bool:
     return False
 
 
-def uses(name: str, member: Member, budget: Budget) -> Iterator[Use]:
+def uses(name: str, member: Member, budget: Budget) -> Iterator[ArgumentUse]:
     """Give an argument, or every argument at any depth in the nested blocks of one type."""
-    pending: list[tuple[str, Member, Place, Iterators]] = [(name, member, TOP_LEVEL, {})]
+    pending: list[tuple[str, Member, EnclosingBlock, Iterators]] = [(name, member, TOP_LEVEL, {})]
     while pending:
         name, member, place, iterators = pending.pop()
-        if isinstance(member, Argument):
-            yield Use(name, place, _reads(member.reads, iterators, budget))
+        if isinstance(member, SourceArgument):
+            yield ArgumentUse(name, place, _reads(member.reads, iterators, budget))
             continue
         for index, block in enumerate(member):
             inside = iterators
@@ -86,7 +86,7 @@ def uses(name: str, member: Member, budget: Budget) -> Iterator[Use]:
                 collection = _reads(block.for_each.reads, iterators, budget)
                 inside = {**iterators, block.iterator: collection}
             budget.spend(2)
-            place = Place(name, index)
+            place = EnclosingBlock(name, index)
             pending += ((key, each, place, inside) for key, each in block.members.items())
 
 

@@ -11,7 +11,7 @@ from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.files import File, label_of
 from scanner.expansion.terragrunt.functions import FUNCTIONS, unknown_call
 from scanner.expansion.terragrunt.paths import ancestors, in_repo, parent, relative, spelled
-from scanner.expansion.terragrunt.run import Run, ValueWithRun
+from scanner.expansion.terragrunt.run import UnitRun, ValueWithRun
 from scanner.expansion.terragrunt.unresolved import Unresolved, needed
 from scanner.expansion.tracing import traced
 from scanner.hcl.blocks import Block
@@ -30,8 +30,10 @@ _Steps = tuple[str | n.Key, ...]
 _NO_VALUES = Unknown(ANY, Cause("outside", "values", "which no stack gives"))
 
 
-class Config(Constants):
-    def __init__(self, file: File, run: Run, includer: "Config | None" = None) -> None:
+class TerragruntConfig(Constants):
+    def __init__(
+        self, file: File, run: UnitRun, includer: "TerragruntConfig | None" = None
+    ) -> None:
         super().__init__(file.locals, run.budget, FUNCTIONS)
         self.file, self.run, self.includer = file, run, includer
         self._files = run.repo.files
@@ -39,7 +41,7 @@ class Config(Constants):
         """Where Terragrunt's own functions start: for an included file, at the includer."""
         self.file_directory = parent(file.path)
         self.files = RootFiles(self._files.package, self.file_directory, run.budget, run.paths)
-        self._included: dict[Block, Config] = {}
+        self._included: dict[Block, TerragruntConfig] = {}
         run.consulted[file.path] = file
         run.paths.add(file.path)
 
@@ -52,13 +54,13 @@ class Config(Constants):
         self.run.paths.add(path)
         return path
 
-    def included(self, include: Block) -> "Config":
+    def included(self, include: Block) -> "TerragruntConfig":
         if include not in self._included:
             # Terragrunt allows one level of includes, so they can form no cycle.
             file = None if self.includer else self._files.get(self.include_path(include))
             if file is None or self._is_withheld(file):
                 raise Unresolved
-            self._included[include] = Config(file, self.run, self)
+            self._included[include] = TerragruntConfig(file, self.run, self)
         return self._included[include]
 
     def _is_withheld(self, other: File) -> bool:
@@ -66,7 +68,7 @@ class Config(Constants):
         is_withheld = self._files.package.is_withheld
         return is_withheld(other.path) and not is_withheld(self.file.path)
 
-    def setter(self, sets: Callable[["Config"], bool]) -> "Config | None":
+    def setter(self, sets: Callable[["TerragruntConfig"], bool]) -> "TerragruntConfig | None":
         """Find the file whose setting wins: this one, else the last include that has it."""
         return next((config for config, _ in settings.layers(self) if sets(config)), None)
 
@@ -205,16 +207,16 @@ class Config(Constants):
         self.run.depends_on_unit |= run.depends_on_unit
         return value
 
-    def _read(self, file: File, take: Callable[["Config"], Value]) -> ValueWithRun:
+    def _read(self, file: File, take: Callable[["TerragruntConfig"], Value]) -> ValueWithRun:
         """Many units read one file, and it is evaluated again only if it asks which unit reads."""
         repo, unit = self.run.repo, self.run.unit
         earlier = repo.read.get(file.path)
         if earlier is None or (earlier.run.depends_on_unit and earlier.run.unit != unit):
-            run = Run(repo, unit, self.budget)
+            run = UnitRun(repo, unit, self.budget)
             repo.read[file.path] = ValueWithRun(UNKNOWN, run)  # For a file that reads itself.
-            repo.read[file.path] = ValueWithRun(take(Config(file, run)), run)
+            repo.read[file.path] = ValueWithRun(take(TerragruntConfig(file, run)), run)
         return repo.read[file.path]
 
 
-def _as_values(config: Config) -> Value:
+def _as_values(config: TerragruntConfig) -> Value:
     return UNKNOWN if config.file.diagnostics else config.arguments(config.file.body)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.packages import Package
 from scanner.configuration.reading import text_of_file
-from scanner.expansion.terragrunt.overlay import Origin, Overlay
+from scanner.expansion.terragrunt.overlay import ContentOrigin, Overlay
 from scanner.expansion.terragrunt.paths import in_repo, parent
 from scanner.expansion.terragrunt.unresolved import Unresolved
 from scanner.facts.model import Diagnostic
 from scanner.files import MAX_FILE_BYTES
-from scanner.hcl.blocks import Block, Source
+from scanner.hcl.blocks import Block, SourceText
 from scanner.hcl.reader.json_syntax import read_json
 from scanner.hcl.reader.native import read_native
 from scanner.repos.tree import Unread, as_text
@@ -27,13 +27,13 @@ class File(NamedTuple):
     """With any of these, a block that seems absent may only be unread."""
 
 
-class Files:
+class TerragruntFiles:
     """They include those that stacks generate, once these have been laid on `package`."""
 
     def __init__(self, repo: Package) -> None:
         self.repo, self.package = repo, Overlay(repo)
         self._contents: dict[str, bytes | Unread] = {}
-        self._parsed: dict[Origin, File | None] = {}
+        self._parsed: dict[ContentOrigin, File | None] = {}
         self._names: dict[str, frozenset[str]] = {}
         self._nearest: dict[tuple[tuple[str, ...], str], str | None] = {}
 
@@ -95,9 +95,9 @@ class Files:
 def _parse(path: str, content: bytes | Unread) -> File:
     diagnostics, name = Diagnostics(), as_text(path)
     text = text_of_file(name, content, diagnostics) or ""
-    source = Source(name, text.removeprefix("\ufeff"))
+    source = SourceText(name, text.removeprefix("\ufeff"))
     body: Block | None = read_json(source) if name.endswith(".json") else read_native(source)
-    body = body or read_native(Source(name, ""))
+    body = body or read_native(SourceText(name, ""))
     setters = {local: block for block in body.blocks("locals") for local in block.arguments}
     includes = body.blocks("include")
     if not all("path" in block.arguments for block in includes):

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from scanner.expansion.terragrunt.config import Config
-from scanner.expansion.terragrunt.overlay import Origin
+from scanner.expansion.terragrunt.config import TerragruntConfig
+from scanner.expansion.terragrunt.overlay import ContentOrigin
 from scanner.expansion.terragrunt.paths import parent
-from scanner.expansion.terragrunt.run import Repo, Run
+from scanner.expansion.terragrunt.run import TerragruntRepo, UnitRun
 from scanner.expansion.terragrunt.stacks import Component, Stacks
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.repos.tree import Listing, join
@@ -14,23 +14,23 @@ from scanner.terraform.file_names import CONFIG_SUFFIXES, STACK_FILE, UNIT_FILES
 
 
 class Finder:
-    def __init__(self, repo: Repo, stacks: Stacks) -> None:
+    def __init__(self, repo: TerragruntRepo, stacks: Stacks) -> None:
         self._repo, self._files, self._stacks = repo, repo.files, stacks
         self._included: set[str] = set()
         self._searched: set[str] = set()
         self._templates: set[str] = set()
         """The directories that stacks copy."""
 
-    def config(self, directory: str) -> Config | None:
+    def config(self, directory: str) -> TerragruntConfig | None:
         for name in UNIT_FILES:
             path = join(directory, name)
             if resolved(partial(self._files.exists, path)) and (file := self._files.get(path)):
-                run = Run(self._repo, directory)
+                run = UnitRun(self._repo, directory)
                 run.paths.update(join(directory, each) for each in UNIT_FILES)
-                return Config(file, run)
+                return TerragruntConfig(file, run)
         return None
 
-    def find(self, hcl_files: Iterable[str]) -> dict[str, Config | Component]:
+    def find(self, hcl_files: Iterable[str]) -> dict[str, TerragruntConfig | Component]:
         """Give the units by directory. One whose source is not at hand is only a block."""
         names = [(parent(path), path.rpartition("/")[2]) for path in sorted(hcl_files)]
         stacks = [directory for directory, name in names if name == STACK_FILE]
@@ -39,17 +39,17 @@ class Finder:
         leaves = {directory: list(self._stacks.leaves(directory)) for directory in stacks}
         for component in self._stacks.components.values():
             origin = component.origin
-            if isinstance(origin, Origin) and origin.package is self._files.repo:
+            if isinstance(origin, ContentOrigin) and origin.package is self._files.repo:
                 self._templates |= {origin.path} - {component.run.unit}
-        found: dict[str, Config | Component] = {}
+        found: dict[str, TerragruntConfig | Component] = {}
         for directory in dict.fromkeys(each for each, name in names if name in UNIT_FILES):
             if directory not in self._templates and (config := self.config(directory)):
                 found[directory] = config
         for leaf in (each for d in stacks if d not in self._templates for each in leaves[d]):
-            is_at_hand = isinstance(leaf.origin, Origin) or leaf.directory in found
+            is_at_hand = isinstance(leaf.origin, ContentOrigin) or leaf.directory in found
             found[leaf.directory] = (is_at_hand and self.config(leaf.directory)) or leaf
         for unit in found.values():
-            if isinstance(unit, Config):
+            if isinstance(unit, TerragruntConfig):
                 self._note_includes(unit)
         self._searched.update(found)
         return {
@@ -61,7 +61,7 @@ class Finder:
     def is_unit(self, directory: str) -> bool:
         self._stacks.generate_above(directory)
         if component := self._stacks.components.get(directory):
-            return not (component.is_stack and isinstance(component.origin, Origin))
+            return not (component.is_stack and isinstance(component.origin, ContentOrigin))
         config = None if directory in self._templates else self.config(directory)
         if config is None:
             return False
@@ -73,11 +73,11 @@ class Finder:
                     self._note_includes(other)
         return not self._is_shared(config)
 
-    def _note_includes(self, config: Config) -> None:
+    def _note_includes(self, config: TerragruntConfig) -> None:
         paths = (resolved(partial(config.include_path, each)) for each in config.file.includes)
         self._included.update(path for path in paths if path and path != config.file.path)
 
-    def _is_shared(self, config: Config) -> bool:
+    def _is_shared(self, config: TerragruntConfig) -> bool:
         """A file that others include is their shared part, unless it has Terraform to run."""
         if config.file.path not in self._included:
             return False

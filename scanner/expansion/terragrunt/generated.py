@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from scanner.configuration.bodies import Place
+from scanner.configuration.bodies import SourcePlace
 from scanner.configuration.constants import known_text
 from scanner.expansion.terragrunt import settings
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.merging import member
 from scanner.expansion.terragrunt.paths import template_parts
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.reader.native import read_native
 from scanner.lang.types import STRING
 from scanner.lang.unknowns import unknown_from
@@ -23,7 +23,7 @@ _STRING_OR_ESCAPE = re.compile(r'\\.|"')
 
 class Generated(NamedTuple):
     name: str
-    place: Place
+    place: SourcePlace
     path: str | None
     """From the module's directory. None if it is unknown."""
     contents: Value
@@ -35,7 +35,7 @@ class Generated(NamedTuple):
     """Whether a file that is already there stays."""
 
 
-def generated_files(config: Config) -> Iterator[Generated]:
+def generated_files(config: TerragruntConfig) -> Iterator[Generated]:
     hole_names = (f"terragrunt_unknown_{number}" for number in count())
     for name, (block, file, line) in settings.generates(config).items():
         disable, contents = member(block, "disable"), member(block, "contents")
@@ -50,7 +50,7 @@ def generated_files(config: Config) -> Iterator[Generated]:
             text, holes = _with_variables(contents, hole_names)
         yields = known_text(member(block, "if_exists")) == "skip"
         path = path and posixpath.normpath(path)
-        yield Generated(name, Place(file, line), path, contents, text, holes, yields)
+        yield Generated(name, SourcePlace(file, line), path, contents, text, holes, yields)
 
 
 def _with_variables(contents: Value, names: Iterator[str]) -> tuple[str | None, dict[str, Value]]:
@@ -68,5 +68,5 @@ def _with_variables(contents: Value, names: Iterator[str]) -> tuple[str | None, 
             text, holes[name] = f"{text}${{var.{name}}}", unknown_from("text", part, type=STRING)
         else:
             text, holes[name] = f"{text}var.{name}", unknown_from("code", part)
-    read_native(source := Source("", text))
+    read_native(source := SourceText("", text))
     return (None, {}) if source.problems else (text, holes)

@@ -10,13 +10,13 @@ from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import (
     NULL,
     Cause,
+    Derivation,
     Items,
     Marked,
     Members,
     Null,
     Object,
     Partial,
-    Step,
     Tuple,
     Unknown,
     Value,
@@ -79,7 +79,11 @@ def _combined(under: Value, over: Value) -> Value:
 
 def _merged(members: dict[str, Value], under: Value, over: Value) -> Value:
     rests = tuple(_rest(each) for each in (over, under) if isinstance(each, Unknown))
-    return Partial(ANY, Step("merge", rests), True, members=members) if rests else Object(members)
+    return (
+        Partial(ANY, Derivation("merge", rests), True, members=members)
+        if rests
+        else Object(members)
+    )
 
 
 def through_json(value: Value) -> Value:

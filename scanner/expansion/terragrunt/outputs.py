@@ -10,13 +10,13 @@ from scanner.lang.types import ANY
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import (
     Cause,
+    Derivation,
     Items,
     Marked,
     Members,
     Null,
     Object,
     Partial,
-    Step,
     Unknown,
     Value,
     is_wholly_known,
@@ -45,7 +45,7 @@ def outputs_of(results: Results, unit: str) -> Value:
     if results.root.is_whole:
         return outputs
     rest = unknown_outputs(unit, "which may be in a file that was not read")
-    return Partial(ANY, Step("outputs", (rest,)), True, members=outputs)
+    return Partial(ANY, Derivation("outputs", (rest,)), True, members=outputs)
 
 
 def _holds_true(mask: Any) -> bool:
@@ -70,7 +70,7 @@ def _foreign(value: Value, unit: str) -> Value:
     if OF_UNIT not in cause.subject:
         kind = "outside" if cause.kind == "error" else cause.kind
         cause = Cause(kind, f"{cause.subject}{OF_UNIT}{as_text(unit)}", cause.why)
-    origin = Step("output", (Unknown(ANY, cause), unit, value))
+    origin = Derivation("output", (Unknown(ANY, cause), unit, value))
     if isinstance(value, Partial):
         members = {name: _foreign(each, unit) for name, each in value.members.items()}
         return Partial(ANY, origin, True, members=members)

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.packages import Missing, Package
 from scanner.expansion.terragrunt.paths import ancestors, parent
 from scanner.repos.tree import Listing, Unread, join
 from scanner.terraform.file_names import CONFIG_SUFFIXES
 
 
-class Origin(NamedTuple):
+class ContentOrigin(NamedTuple):
     """Where a path's content comes from."""
 
     package: Package
@@ -24,13 +24,13 @@ class Overlay(Package):
     def __init__(self, base: Package) -> None:
         super().__init__(self, opentofu=base._opentofu, is_withheld=self._is_withheld)
         self._base = base
-        self._copies: defaultdict[str, list[Origin]] = defaultdict(list)
+        self._copies: defaultdict[str, list[ContentOrigin]] = defaultdict(list)
         self._emptied: set[str] = set()
         self._written: dict[str, bytes | Unread] = {}
         self._with_terraform: set[str] = set()
         self._added: defaultdict[str, Listing] = defaultdict(lambda: Listing([], [], []))
 
-    def copy(self, source: Origin, directory: str, *, empties: bool = False) -> None:
+    def copy(self, source: ContentOrigin, directory: str, *, empties: bool = False) -> None:
         """With `empties`, what the base has in the directory no longer shows."""
         self._copies[directory].insert(0, source)
         if empties:
@@ -48,7 +48,7 @@ class Overlay(Package):
         for each in ancestors(directory)[:-1]:
             self._added[parent(each)].directories.append(each.rpartition("/")[2])
 
-    def origins(self, path: str) -> Iterator[Origin]:
+    def origins(self, path: str) -> Iterator[ContentOrigin]:
         """Give each place that the path may come from. The first that has it wins."""
         for origin in self._layers(path):
             if isinstance(origin.package, Overlay):
@@ -56,18 +56,18 @@ class Overlay(Package):
             else:
                 yield origin
 
-    def origin(self, path: str) -> Origin:
+    def origin(self, path: str) -> ContentOrigin:
         origins = list(self.origins(path))
         return next(filter(_exists, origins[:-1]), origins[-1])
 
-    def _layers(self, path: str) -> Iterator[Origin]:
+    def _layers(self, path: str) -> Iterator[ContentOrigin]:
         for directory in ancestors(path) if self._copies else ():
             inside = path if directory == "." else path[len(directory) + 1 :] or "."
             for package, top in self._copies.get(directory, ()):
-                yield Origin(package, top if inside == "." else join(top, inside))
+                yield ContentOrigin(package, top if inside == "." else join(top, inside))
             if directory in self._emptied:
                 return
-        yield Origin(self._base, path)
+        yield ContentOrigin(self._base, path)
 
     def listing(self, directory: str) -> Listing | Unread:
         found = [package.tree.listing(path) for package, path in self._layers(directory)]
@@ -100,21 +100,21 @@ class Overlay(Package):
         package, inside = self.origin(path)
         return package.is_withheld(inside)
 
-    def module(self, directory: str) -> Module | Missing:
+    def module(self, directory: str) -> LoadedModule | Missing:
         """A module that nothing lies over is loaded once for all units."""
         *above, last = self._layers(directory)
         is_covered = any(map(_has_terraform, above)) or directory in self._with_terraform
-        if not is_covered and last == Origin(self._base, directory):
+        if not is_covered and last == ContentOrigin(self._base, directory):
             return self._base.module(directory)
         return super().module(directory)
 
 
-def _has_terraform(origin: Origin) -> bool:
+def _has_terraform(origin: ContentOrigin) -> bool:
     listing = origin.package.tree.listing(origin.path)
     return isinstance(listing, Listing) and any(n.endswith(CONFIG_SUFFIXES) for n in listing.files)
 
 
-def _exists(origin: Origin) -> bool:
+def _exists(origin: ContentOrigin) -> bool:
     """A listing says so without a file being fetched."""
     listing = origin.package.tree.listing(parent(origin.path))
     name = origin.path.rpartition("/")[2]

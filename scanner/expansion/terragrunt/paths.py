@@ -10,7 +10,7 @@ from functools import lru_cache
 from scanner.configuration.constants import UNKNOWN, known_text
 from scanner.expansion.terragrunt.unresolved import Unresolved
 from scanner.lang.types import STRING
-from scanner.lang.values import Cause, Step, Unknown, Value
+from scanner.lang.values import Cause, Derivation, Unknown, Value
 
 _CHECKOUT = Unknown(
     STRING, Cause("outside", "the repo's directory", "which depends on the machine"), not_null=True
@@ -34,7 +34,7 @@ def spelled(value: Value) -> str | None:
         part = pending.pop()
         if part is _CHECKOUT:
             texts.append(ROOT)
-        elif isinstance(part, Unknown) and isinstance(step := part.origin, Step):
+        elif isinstance(part, Unknown) and isinstance(step := part.origin, Derivation):
             if step.name != "template":
                 return None
             pending += reversed(step.inputs)
@@ -53,7 +53,7 @@ def as_value(text: str) -> Value:
     if any(_CHECKOUT_NAME in piece for piece in pieces):
         return UNKNOWN
     parts = [part for piece in rest for part in (_CHECKOUT, piece)]
-    return Unknown(STRING, Step("template", (first, *parts)), not_null=True) if rest else text
+    return Unknown(STRING, Derivation("template", (first, *parts)), not_null=True) if rest else text
 
 
 def parent(path: str) -> str:
@@ -95,7 +95,7 @@ def template_parts(value: Value) -> list[Value]:
     for _ in range(_MOST_PARTS * 10):
         part = pending.pop()
         step = part.origin if isinstance(part, Unknown) else None
-        if isinstance(step, Step) and step.name == "template":
+        if isinstance(step, Derivation) and step.name == "template":
             pending += reversed(step.inputs)
         else:
             parts.append(part)

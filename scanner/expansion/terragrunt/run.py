@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scanner.configuration.bodies import Place
+from scanner.configuration.bodies import SourcePlace
 from scanner.configuration.constants import UNKNOWN
 from scanner.configuration.packages import Package
 from scanner.expansion.changes import FunctionResults
-from scanner.expansion.terragrunt.files import File, Files
+from scanner.expansion.terragrunt.files import File, TerragruntFiles
 from scanner.lang.budget import Budget
 from scanner.lang.values import Value
 
@@ -16,14 +16,14 @@ class ValueWithRun(NamedTuple):
     """A value, and the run that it took."""
 
     value: Value
-    run: "Run"
+    run: "UnitRun"
 
 
-class Repo:
+class TerragruntRepo:
     """What all of a repo's units share."""
 
     def __init__(self, package: Package, *, sees_root: bool = True, is_scan: bool = False) -> None:
-        self.files = Files(package)
+        self.files = TerragruntFiles(package)
         self.sees_root = sees_root
         """False in a scan of a checkout's subdirectory."""
         self.is_scan = is_scan
@@ -32,25 +32,25 @@ class Repo:
         """What `read_terragrunt_config` gave for each file."""
         self.values: dict[str, ValueWithRun] = {}
         """What a stack gives each directory that it generates."""
-        self.outputs: Callable[[str, Run], Value] = lambda unit, reader: UNKNOWN
+        self.outputs: Callable[[str, UnitRun], Value] = lambda unit, reader: UNKNOWN
 
 
-class Run:
+class UnitRun:
     """What a unit shares with the files that it includes. A file that is read has its own."""
 
-    def __init__(self, repo: Repo, unit: str, budget: Budget | None = None) -> None:
+    def __init__(self, repo: TerragruntRepo, unit: str, budget: Budget | None = None) -> None:
         self.repo, self.unit = repo, unit
         self.budget = budget or (Budget.for_scan() if repo.is_scan else Budget())
         self.consulted: dict[str, File] = {}
         self.paths: set[str] = set()
         """Every file and directory that was looked for."""
-        self.errors: dict[Place, str] = {}
+        self.errors: dict[SourcePlace, str] = {}
         self.named: dict[tuple[str, int], Value] = {}
         """Locals, whose names can tell that they are secrets."""
         self.changed = FunctionResults()
         self.depends_on_unit = False
 
-    def absorb(self, other: "Run") -> None:
+    def absorb(self, other: "UnitRun") -> None:
         self.budget.spend(len(other.consulted) + len(other.paths) // 16)
         self.consulted |= other.consulted
         self.paths |= other.paths

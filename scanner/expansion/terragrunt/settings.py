@@ -24,9 +24,9 @@ from scanner.lang.values import NULL, Cause, Members, Null, Object, Unknown, Val
 from scanner.terraform.file_names import UNIT_FILES
 
 if TYPE_CHECKING:
-    from scanner.expansion.terragrunt.config import Config
+    from scanner.expansion.terragrunt.config import TerragruntConfig
 
-Setting = tuple["Config", Block]
+Setting = tuple["TerragruntConfig", Block]
 """A block, and the file to evaluate it in."""
 
 # Terragrunt gives a file as an object with these too. They are unknown.
@@ -37,7 +37,7 @@ _UNMODELLED = (
 )
 
 
-def layers(config: "Config") -> Iterator[tuple["Config", bool]]:
+def layers(config: "TerragruntConfig") -> Iterator[tuple["TerragruntConfig", bool]]:
     """Give the file and then its includes, strongest first, each with whether it merges deeply."""
     config.budget.spend(1 + len(config.file.includes))
     yield config, False
@@ -49,7 +49,7 @@ def layers(config: "Config") -> Iterator[tuple["Config", bool]]:
             yield from ((each, strategy == "deep") for each, _ in layers(config.included(include)))
 
 
-def terraform(config: "Config", argument: str) -> Setting | None:
+def terraform(config: "TerragruntConfig", argument: str) -> Setting | None:
     """Find the `terraform` block whose argument counts."""
     for layer, _ in layers(config):
         for block in layer.file.body.blocks("terraform"):
@@ -58,7 +58,7 @@ def terraform(config: "Config", argument: str) -> Setting | None:
     return None
 
 
-def in_terraform(config: "Config", type: str) -> list[Setting]:
+def in_terraform(config: "TerragruntConfig", type: str) -> list[Setting]:
     """Give hooks or `extra_arguments` in order. One takes the place of an include's of its name."""
     found: dict[str, Setting] = {}
     for layer, _ in reversed(list(layers(config))):
@@ -67,12 +67,12 @@ def in_terraform(config: "Config", type: str) -> list[Setting]:
     return list(found.values())
 
 
-def sets_remote_state(config: "Config") -> bool:
+def sets_remote_state(config: "TerragruntConfig") -> bool:
     body = config.file.body
     return "remote_state" in body.arguments or bool(body.blocks("remote_state"))
 
 
-def remote_state(config: "Config") -> Value:
+def remote_state(config: "TerragruntConfig") -> Value:
     """It may be a block or an argument. Even a deep merge takes it whole."""
     setter = config.setter(sets_remote_state)
     if setter is None:
@@ -83,7 +83,7 @@ def remote_state(config: "Config") -> Value:
     return setter.arguments(body.blocks("remote_state")[0])
 
 
-def inputs(config: "Config") -> Value:
+def inputs(config: "TerragruntConfig") -> Value:
     merged: Value = Object()
     for layer, is_deep in layers(config):
         own = layer.value(layer.file.body, "inputs")
@@ -92,7 +92,7 @@ def inputs(config: "Config") -> Value:
     return merged
 
 
-def generates(config: "Config") -> dict[str, tuple[Value, str, int]]:
+def generates(config: "TerragruntConfig") -> dict[str, tuple[Value, str, int]]:
     """Give each `generate` by name, with its file and line. They may be blocks or one argument."""
     found: dict[str, tuple[Value, str, int]] = {}
     for layer, _ in reversed(list(layers(config))):
@@ -109,7 +109,7 @@ def generates(config: "Config") -> dict[str, tuple[Value, str, int]]:
     return found
 
 
-def dependency_blocks(config: "Config") -> dict[str, list[Setting]]:
+def dependency_blocks(config: "TerragruntConfig") -> dict[str, list[Setting]]:
     """Give the blocks that make up each dependency, strongest first."""
     found: dict[str, list[Setting]] = {}
     for layer, is_deep in layers(config):
@@ -134,7 +134,7 @@ def dependency_target(blocks: list[Setting]) -> str:
     return parent(path) if path.rpartition("/")[2] in UNIT_FILES else path
 
 
-def dependency(config: "Config", steps: tuple[str | n.Key, ...]) -> tuple[Value, int]:
+def dependency(config: "TerragruntConfig", steps: tuple[str | n.Key, ...]) -> tuple[Value, int]:
     """An included file sees the dependencies of the unit too."""
     found = dependency_blocks(config)
     if config.includer:
@@ -165,7 +165,7 @@ def _dependency(name: str, blocks: list[Setting]) -> Value:
     return shallow_merge(UNKNOWN, Object({**given, "outputs": outputs}))
 
 
-def feature(config: "Config", name: str) -> Value:
+def feature(config: "TerragruntConfig", name: str) -> Value:
     """A flag or the environment may override the default, which is kept only in the origin."""
     defaults = [
         layer.value(block, "default")
@@ -177,17 +177,17 @@ def feature(config: "Config", name: str) -> Value:
     return unknown_from("feature", Unknown(ANY, cause), *defaults[:1])
 
 
-def _own_terraform(config: "Config") -> Value:
+def _own_terraform(config: "TerragruntConfig") -> Value:
     setting = terraform(config, "source")
     return shallow_merge(UNKNOWN, setting[0].arguments(setting[1])) if setting else NULL
 
 
-def _own_generates(config: "Config") -> Value:
+def _own_generates(config: "TerragruntConfig") -> Value:
     found = {name: value for name, (value, _, _) in generates(config).items()}
     return found.get("", Object(found))
 
 
-PARTS: dict[str, Callable[["Config"], Value]] = {
+PARTS: dict[str, Callable[["TerragruntConfig"], Value]] = {
     "locals": lambda config: config.local(())[0],
     "inputs": lambda config: inputs(config) or NULL,
     "terraform": _own_terraform,
@@ -197,14 +197,14 @@ PARTS: dict[str, Callable[["Config"], Value]] = {
 }
 
 
-def part(config: "Config", name: str) -> Value:
+def part(config: "TerragruntConfig", name: str) -> Value:
     value: Value = NULL
     with suppress(Unresolved):
         value = PARTS[name](config)
     return UNKNOWN if isinstance(value, Null) else value
 
 
-def as_object(config: "Config") -> Value:
+def as_object(config: "TerragruntConfig") -> Value:
     """Give the file as `read_terragrunt_config` and an exposed include do."""
     return Object(
         dict.fromkeys(_UNMODELLED, UNKNOWN) | {each: part(config, each) for each in PARTS}

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from scanner.configuration.bodies import Place
+from scanner.configuration.bodies import SourcePlace
 from scanner.expansion.terragrunt import settings
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.paths import ROOT, from_root, spelled
 from scanner.expansion.terragrunt.unresolved import needed, resolved
 from scanner.hcl.blocks import Block
@@ -15,7 +15,7 @@ from scanner.terraform.sources import Source
 from scanner.terraform.terragrunt_source import parse_unit_source
 
 
-class Written(NamedTuple):
+class WrittenSource(NamedTuple):
     """`value` may hold a password."""
 
     block: Block
@@ -26,8 +26,8 @@ class Written(NamedTuple):
     version_block: Block | None = None
 
     @property
-    def place(self) -> Place:
-        return Place(self.block.source.name, self.block.line_of("source"))
+    def place(self) -> SourcePlace:
+        return SourcePlace(self.block.source.name, self.block.line_of("source"))
 
     @property
     def version_text(self) -> str | None:
@@ -64,13 +64,13 @@ class Written(NamedTuple):
         return f"{parsed.address} at {parsed.version}" if parsed.version else parsed.address
 
 
-def unit_source(config: Config) -> Written | None:
+def unit_source(config: TerragruntConfig) -> WrittenSource | None:
     """Give None for a unit that runs its own directory."""
     setting = settings.terraform(config, "source")
     if setting is None:
         return None
     layer, block = setting
-    written = Written(block, layer.value(block, "source"), config.directory)
+    written = WrittenSource(block, layer.value(block, "source"), config.directory)
     if spelled(written.value) == "":  # Unlike a null, it also takes back an include's source.
         return None
     if pin := resolved(lambda: settings.terraform(config, "version")):

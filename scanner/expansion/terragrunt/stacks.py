@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from scanner.configuration.calls import Fetched, Request
+from scanner.configuration.calls import Fetched, ModuleRequest
 from scanner.configuration.constants import UNKNOWN, known_text
 from scanner.configuration.packages import Missing
-from scanner.expansion.terragrunt.config import VALUES_FILE, Config
+from scanner.expansion.terragrunt.config import VALUES_FILE, TerragruntConfig
 from scanner.expansion.terragrunt.files import File, label_of
 from scanner.expansion.terragrunt.merging import through_json
-from scanner.expansion.terragrunt.overlay import Origin
+from scanner.expansion.terragrunt.overlay import ContentOrigin
 from scanner.expansion.terragrunt.paths import ancestors, spelled
-from scanner.expansion.terragrunt.run import Repo, Run, ValueWithRun
-from scanner.expansion.terragrunt.sources import Written
+from scanner.expansion.terragrunt.run import TerragruntRepo, UnitRun, ValueWithRun
+from scanner.expansion.terragrunt.sources import WrittenSource
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.hcl.blocks import Block
 from scanner.lang.values import Null, Value, summary_of
@@ -27,7 +27,7 @@ _MAX_DEPTH = 10
 _MOST_COMPONENTS = 20_000
 _UNREAD_BLOCKS = ("autoinclude", "expansion")
 
-FindRemote = Callable[[str, Request], Fetched | Missing]
+FindRemote = Callable[[str, ModuleRequest], Fetched | Missing]
 """It also takes the directory that asks."""
 
 
@@ -35,10 +35,10 @@ class Component(NamedTuple):
     """A `unit` or a `stack` block. `origin` is what it copies, or why that is not at hand."""
 
     directory: str
-    source: Written
+    source: WrittenSource
     values: Value
-    run: Run
-    origin: Origin | Missing
+    run: UnitRun
+    origin: ContentOrigin | Missing
     within: "Component | None"
     """The block that generated its stack file."""
 
@@ -54,7 +54,7 @@ class Component(NamedTuple):
 
 
 class Stacks:
-    def __init__(self, repo: Repo, find_remote: FindRemote) -> None:
+    def __init__(self, repo: TerragruntRepo, find_remote: FindRemote) -> None:
         self._repo, self._files, self._find_remote = repo, repo.files, find_remote
         self._of: dict[str, list[Component]] = {}
         self.components: dict[str, Component] = {}
@@ -68,7 +68,7 @@ class Stacks:
     def leaves(self, directory: str) -> Iterator[Component]:
         """Give a stack's units at any depth, and each inner stack that is not at hand."""
         for component in self._generate(directory):
-            if component.is_stack and isinstance(component.origin, Origin):
+            if component.is_stack and isinstance(component.origin, ContentOrigin):
                 yield from self.leaves(component.directory)
             else:
                 yield component
@@ -83,7 +83,7 @@ class Stacks:
         return self._of[directory]
 
     def _components(self, file: File, directory: str) -> Iterator[Component]:
-        config = Config(file, Run(self._repo, directory))
+        config = TerragruntConfig(file, UnitRun(self._repo, directory))
         bodies = [file.body]
         for include in file.includes:
             if included := resolved(partial(config.included, include)):
@@ -97,13 +97,13 @@ class Stacks:
                     self._lay_out(component)
                     yield component
 
-    def _component(self, config: Config, block: Block) -> Component:
-        source = Written(block, config.value(block, "source"), config.directory)
+    def _component(self, config: TerragruntConfig, block: Block) -> Component:
+        source = WrittenSource(block, config.value(block, "source"), config.directory)
         values = resolved(partial(_values, config, block))
         within = self.components.get(config.directory)
         outer = list(within.chain()) if within else []
         directory = _destination(config, block)
-        origin: Origin | Missing
+        origin: ContentOrigin | Missing
         if directory is None:
             directory = join(config.directory, f"{STACK_DIRECTORY}/{label_of(block)}")
             origin = Missing("is copied to a path that is unknown, or outside the stack")
@@ -115,21 +115,21 @@ class Stacks:
             origin = Missing("is past the limit on stacks within stacks")
         else:
             origin = self._origin(source, directory)
-        if isinstance(origin, Origin) and any(origin == each.origin for each in outer):
+        if isinstance(origin, ContentOrigin) and any(origin == each.origin for each in outer):
             origin = Missing("generates itself")
         given = UNKNOWN if values is None else values
         return Component(directory, source, given, config.run, origin, within)
 
-    def _origin(self, source: Written, directory: str) -> Origin | Missing:
+    def _origin(self, source: WrittenSource, directory: str) -> ContentOrigin | Missing:
         names = (STACK_FILE,) if source.block.type == "stack" else UNIT_FILES
         parsed, text = source.parsed(), spelled(source.value)
         if parsed is None or text is None:
             return Missing("is unknown")
         if parsed.kind != "local":
-            found = self._find_remote(directory, Request((), text, ""))
+            found = self._find_remote(directory, ModuleRequest((), text, ""))
             if isinstance(found, Missing):
                 return found
-            origin = Origin(found.package, found.directory)
+            origin = ContentOrigin(found.package, found.directory)
         elif parsed.address.partition("/")[0] == "..":
             return Missing("is outside the repo")
         else:
@@ -150,13 +150,13 @@ class Stacks:
             self._repo.values[directory] = ValueWithRun(component.values, component.run)
 
 
-def _values(config: Config, block: Block) -> Value:
+def _values(config: TerragruntConfig, block: Block) -> Value:
     values = config.value(block, "values")
     config.budget.spend(summary_of(values).size)
     return through_json(values)
 
 
-def _destination(config: Config, block: Block) -> str | None:
+def _destination(config: TerragruntConfig, block: Block) -> str | None:
     """Terragrunt refuses a path that leaves the stack's directory."""
     path = known_text(config.value(block, "path"))
     is_bare = config.text(block, "no_dot_terragrunt_stack")

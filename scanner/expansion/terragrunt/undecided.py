@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from scanner.configuration.bodies import Place, place_of
+from scanner.configuration.bodies import SourcePlace, place_of
 from scanner.configuration.packages import Missing
 from scanner.configuration.tfvars import VariableFile, is_loaded_by_itself
 from scanner.expansion.learning import Learner
@@ -12,12 +12,12 @@ from scanner.expansion.masking import as_data
 from scanner.expansion.repetition import main_cause
 from scanner.expansion.results import Open, Results
 from scanner.expansion.terragrunt import settings
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.generated import generated_files
 from scanner.expansion.terragrunt.merging import known_members, member
 from scanner.expansion.terragrunt.paths import spelled
-from scanner.expansion.terragrunt.run import Run
-from scanner.expansion.terragrunt.sources import Written
+from scanner.expansion.terragrunt.run import UnitRun
+from scanner.expansion.terragrunt.sources import WrittenSource
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.expansion.terragrunt.variables import ExtraArguments
 from scanner.files import MAX_FILE_BYTES
@@ -35,13 +35,13 @@ _NOT_READ = "Check its path. Outside a git checkout, expand a directory that hol
 _Named = tuple[str, Value]
 
 
-def undecided(place: Place, need: str, cause: Cause, fix: str = "") -> Results:
+def undecided(place: SourcePlace, need: str, cause: Cause, fix: str = "") -> Results:
     results = Results(None)
     results.leave_open(Open(UNIT, place, need, cause, fix))
     return results
 
 
-def without_source(source: Written, missing: Missing) -> Results:
+def without_source(source: WrittenSource, missing: Missing) -> Results:
     if spelled(source.value) is None or source.version_text is None:
         return undecided(
             source.place, "source needs", main_cause(Tuple([source.value, source.version]))
@@ -50,8 +50,8 @@ def without_source(source: Written, missing: Missing) -> Results:
     return undecided(source.place, "its source is", cause, missing.fix)
 
 
-def without_settings(config: Config) -> Results:
-    place = Place(config.file.body.source.name, 1)
+def without_settings(config: TerragruntConfig) -> Results:
+    place = SourcePlace(config.file.body.source.name, 1)
     if config.file.diagnostics:
         return undecided(place, "it needs", Cause("error", place.file, "which can't be read"))
     for include in config.file.includes:
@@ -64,7 +64,7 @@ def without_settings(config: Config) -> Results:
     return undecided(place, "it needs", cause)
 
 
-def all_given(config: Config) -> list[_Named]:
+def all_given(config: TerragruntConfig) -> list[_Named]:
     """With no module to run, these are all that tells whether the unit has changed."""
     extras = ExtraArguments(config, None, config.directory).read()
     named = [*members_of(settings.inputs(config)), *extras.named, *_own_files(config)]
@@ -81,7 +81,7 @@ def members_of(value: Value) -> Iterator[_Named]:
         yield "(any other)", member(value, "")
 
 
-def with_secrets_marked(named: Iterable[_Named], run: Run) -> list[_Named]:
+def with_secrets_marked(named: Iterable[_Named], run: UnitRun) -> list[_Named]:
     """The name of a local may be all that says that a value is a secret."""
     secrets = Secrets()
     for (name, _), value in run.named.items():
@@ -93,7 +93,7 @@ def with_secrets_marked(named: Iterable[_Named], run: Run) -> list[_Named]:
     ]
 
 
-def _own_files(config: Config) -> Iterator[_Named]:
+def _own_files(config: TerragruntConfig) -> Iterator[_Named]:
     """Give a digest of each file that Terraform would load from the unit's directory."""
     package = config.run.repo.files.package
     listing = package.listing(config.directory)

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from scanner.configuration.bodies import Place
-from scanner.configuration.calls import Fetched, Request
+from scanner.configuration.bodies import SourcePlace
+from scanner.configuration.calls import Fetched, ModuleRequest
 from scanner.configuration.packages import Missing, Package
 from scanner.expansion.inputs import Input
-from scanner.expansion.results import Fault, Open, RemoteCall, Results
+from scanner.expansion.results import FoundProblem, Open, RemoteCall, Results
 from scanner.expansion.root import expand_root
-from scanner.expansion.run import Options
+from scanner.expansion.run import ExpansionOptions
 from scanner.expansion.terragrunt import settings
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.merging import known_members
 from scanner.expansion.terragrunt.paths import spelled
-from scanner.expansion.terragrunt.sources import Written, unit_source
+from scanner.expansion.terragrunt.sources import WrittenSource, unit_source
 from scanner.expansion.terragrunt.undecided import (
     UNIT,
     all_given,
@@ -33,7 +33,10 @@ _BEFORE_PLAN = ("init", "init-from-module", "terragrunt-read-config")
 
 
 def expand_unit(
-    config: Config, inputs: Sequence[Input], options: Options, site: Place | None
+    config: TerragruntConfig,
+    inputs: Sequence[Input],
+    options: ExpansionOptions,
+    site: SourcePlace | None,
 ) -> Results:
     """`site` is the stack's block, if the unit's own files are not in the repo."""
     results = resolved(lambda: _expand(config, inputs, options, site)) or without_settings(config)
@@ -41,23 +44,28 @@ def expand_unit(
         for each in file.diagnostics:
             if each.severity == "error" and not each.summary.startswith(("File ", "Nested")):
                 clause = f"{each.summary}. {each.detail}"
-                fault = Fault(Place(each.file, each.line or 1), "", clause, kind="file")
+                fault = FoundProblem(
+                    SourcePlace(each.file, each.line or 1), "", clause, kind="file"
+                )
                 results.report(fault.seen_from(site))
     _explain_errors(results, config)
     results.suspected = dict(config.run.errors)
     return results
 
 
-def module_source(config: Config, options: Options) -> Fetched | Missing | str:
+def module_source(config: TerragruntConfig, options: ExpansionOptions) -> Fetched | Missing | str:
     """Give the package or the directory that holds the unit's module."""
     source = unit_source(config)
     return _find(source, config, options) if source else config.directory
 
 
 def _expand(
-    config: Config, given: Sequence[Input], options: Options, site: Place | None
+    config: TerragruntConfig,
+    given: Sequence[Input],
+    options: ExpansionOptions,
+    site: SourcePlace | None,
 ) -> Results:
-    own = Place(config.file.body.source.name, 1)
+    own = SourcePlace(config.file.body.source.name, 1)
     config.run.paths.add(merged_in := join(config.directory, _AUTO_INCLUDE))
     if config.run.repo.files.exists(merged_in):
         cause = Cause("outside", merged_in, "which tffacts does not read")
@@ -68,7 +76,7 @@ def _expand(
         assert source is not None
         results = without_source(source, found)
         if found.is_error and not _early_hook(config):
-            fault = Fault(source.place, "", f"the source {found.why}", kind="file")
+            fault = FoundProblem(source.place, "", f"the source {found.why}", kind="file")
             results.report(fault.seen_from(site))
         results.named = all_given(config)
         return results
@@ -99,13 +107,15 @@ def _expand(
     return results
 
 
-def _find(source: Written, config: Config, options: Options) -> Fetched | Missing | str:
+def _find(
+    source: WrittenSource, config: TerragruntConfig, options: ExpansionOptions
+) -> Fetched | Missing | str:
     """Give a local source's directory."""
     parsed, text, version = source.parsed(), spelled(source.value), source.version_text
     if parsed is None or text is None or version is None:
         return Missing("is unknown")
     if parsed.kind != "local":
-        found = options.find_remote(Request((), text, version))
+        found = options.find_remote(ModuleRequest((), text, version))
         if isinstance(found, Missing):
             return found
         return _why_absent(found.package, found.directory) or found
@@ -121,13 +131,13 @@ def _why_absent(package: Package, directory: str) -> Missing | None:
     return found if is_absent and isinstance(found := package.module(directory), Missing) else None
 
 
-def _place_of_inputs(config: Config) -> Place:
+def _place_of_inputs(config: TerragruntConfig) -> SourcePlace:
     setter = config.setter(lambda layer: "inputs" in layer.file.body.arguments)
     body = (setter or config).file.body
-    return Place(body.source.name, body.line_of("inputs") if setter else 1)
+    return SourcePlace(body.source.name, body.line_of("inputs") if setter else 1)
 
 
-def _early_hook(config: Config) -> Cause | None:
+def _early_hook(config: TerragruntConfig) -> Cause | None:
     """Find something that can change the module's files before Terraform reads them."""
     for type, commands in (("before_hook", ("plan", *_BEFORE_PLAN)), ("after_hook", _BEFORE_PLAN)):
         for layer, block in settings.in_terraform(config, type):
@@ -148,7 +158,7 @@ def _excuse(results: Results, cause: Cause) -> None:
     _blame(results, cause)
 
 
-def _explain_errors(results: Results, config: Config) -> None:
+def _explain_errors(results: Results, config: TerragruntConfig) -> None:
     """An error in Terragrunt's own files is no certain problem, since its functions are older."""
     if results.problems or not config.run.errors:
         return

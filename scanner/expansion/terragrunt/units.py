@@ -8,12 +8,12 @@ from scanner.configuration.calls import Fetched
 from scanner.configuration.packages import Missing, Package
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results
-from scanner.expansion.run import Comparing, Options
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.run import Comparing, ExpansionOptions
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.finding import Finder
 from scanner.expansion.terragrunt.outputs import OF_UNIT, outputs_of, unknown_outputs
-from scanner.expansion.terragrunt.overlay import Origin
-from scanner.expansion.terragrunt.run import Repo, Run
+from scanner.expansion.terragrunt.overlay import ContentOrigin
+from scanner.expansion.terragrunt.run import TerragruntRepo, UnitRun
 from scanner.expansion.terragrunt.settings import dependency_blocks, dependency_target
 from scanner.expansion.terragrunt.stacks import Component, Stacks
 from scanner.expansion.terragrunt.undecided import members_of, with_secrets_marked, without_source
@@ -33,10 +33,10 @@ class _Outputs(NamedTuple):
 
 
 class Units:
-    def __init__(self, repo: Package, options_for: Callable[[str], Options]) -> None:
+    def __init__(self, repo: Package, options_for: Callable[[str], ExpansionOptions]) -> None:
         """`options_for` takes a unit's directory."""
         self._options_for = options_for
-        self._repo = Repo(repo)
+        self._repo = TerragruntRepo(repo)
         self._repo.outputs = self._read_outputs
         self._stacks = Stacks(self._repo, lambda at, request: options_for(at).find_remote(request))
         self._finder = Finder(self._repo, self._stacks)
@@ -57,7 +57,7 @@ class Units:
     def is_unit(self, directory: str) -> bool:
         return self._finder.is_unit(directory)
 
-    def config(self, directory: str) -> Config | None:
+    def config(self, directory: str) -> TerragruntConfig | None:
         return self._finder.config(directory)
 
     def sources(self, directory: str) -> Iterator[tuple[str, Fetched | str]]:
@@ -82,7 +82,9 @@ class Units:
             return self._early.pop(directory)
         return self._expand(directory, inputs, options) or Missing("is no Terragrunt unit")
 
-    def _expand(self, directory: str, inputs: Sequence[Input], options: Options) -> Results | None:
+    def _expand(
+        self, directory: str, inputs: Sequence[Input], options: ExpansionOptions
+    ) -> Results | None:
         self._under_way.add(directory)
         try:
             # Here the stack is shallow, which it is not in the midst of an expression.
@@ -101,7 +103,7 @@ class Units:
         return results
 
     def _expand_alone(
-        self, directory: str, inputs: Sequence[Input], options: Options
+        self, directory: str, inputs: Sequence[Input], options: ExpansionOptions
     ) -> Results | None:
         component, files = self._stacks.components.get(directory), self._repo.files
         chain = list(component.chain()) if component else []
@@ -127,9 +129,9 @@ class Units:
 
     def _is_in_repo(self, component: Component) -> bool:
         origin = component.origin
-        return isinstance(origin, Origin) and origin.package is self._repo.files.repo
+        return isinstance(origin, ContentOrigin) and origin.package is self._repo.files.repo
 
-    def _read_outputs(self, unit: str, reader: Run) -> Value:
+    def _read_outputs(self, unit: str, reader: UnitRun) -> Value:
         value, paths = self._outputs_of(unit)
         reader.paths |= paths
         return value
@@ -170,6 +172,6 @@ class Units:
         return heights[top]
 
 
-def _is_plain(inputs: Sequence[Input], options: Options) -> bool:
+def _is_plain(inputs: Sequence[Input], options: ExpansionOptions) -> bool:
     """Whether a unit is expanded just as it would be for those that depend on it."""
     return not (inputs or options.workspace) and options.comparing in (None, Comparing())

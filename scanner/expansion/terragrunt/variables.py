@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from scanner.configuration.bodies import Place, place_of
+from scanner.configuration.bodies import SourcePlace, place_of
 from scanner.configuration.tfvars import read_variable_file
-from scanner.configuration.variables import Variable
+from scanner.configuration.variables import VariableBlock
 from scanner.expansion.inputs import Assignment, Input, TerragruntInputs, assigned
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.terragrunt import settings
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.files import label_of
 from scanner.expansion.terragrunt.merging import known_members, member
-from scanner.expansion.terragrunt.overlay import Origin, Overlay
+from scanner.expansion.terragrunt.overlay import ContentOrigin, Overlay
 from scanner.expansion.terragrunt.paths import ROOT, in_repo, spelled, template_parts
 from scanner.expansion.terragrunt.unresolved import needed, resolved
 from scanner.expansion.variables import GivenValue
 from scanner.files import MAX_FILE_BYTES
-from scanner.lang.constraints import Constraint
+from scanner.lang.constraints import TypeConstraint
 from scanner.lang.functions.json_text import json_text
 from scanner.lang.types import ANY, PRIMITIVES, STRING
 from scanner.lang.unknowns import unknown_from
@@ -37,7 +37,9 @@ _FLAGS = ("-var", "--var")
 _UNREAD = Unknown(ANY, Cause("outside", "extra_arguments", "which may set any variable"))
 
 
-def as_environment(values: Value, place: Place, *, is_weakest: bool = True) -> TerragruntInputs:
+def as_environment(
+    values: Value, place: SourcePlace, *, is_weakest: bool = True
+) -> TerragruntInputs:
     """`values` is an object. If it is unknown, it may set any variable."""
 
     def give(root: ModuleScope) -> dict[str, GivenValue]:
@@ -53,7 +55,9 @@ def as_environment(values: Value, place: Place, *, is_weakest: bool = True) -> T
     return TerragruntInputs(give, is_weakest)
 
 
-def _received(value: Value, variable: Variable, root: ModuleScope, constraint: Constraint) -> Value:
+def _received(
+    value: Value, variable: VariableBlock, root: ModuleScope, constraint: TypeConstraint
+) -> Value:
     """A string is sent as it is, and all else as JSON, which only some types parse again."""
     is_text = variable.type is None or constraint.type.kind in PRIMITIVES
     if isinstance(value, str):
@@ -76,7 +80,7 @@ class ExtraInputs(NamedTuple):
 class ExtraArguments:
     """Those that a plan would get. `directory` is where it runs in `copy`."""
 
-    def __init__(self, config: Config, copy: Overlay | None, directory: str) -> None:
+    def __init__(self, config: TerragruntConfig, copy: Overlay | None, directory: str) -> None:
         self._config, self._copy, self._directory = config, copy, directory
 
     def read(self) -> ExtraInputs:
@@ -97,7 +101,7 @@ class ExtraArguments:
                 workspace = name
         return ExtraInputs(inputs, workspace, named)
 
-    def _flags(self, given: Object, place: Place) -> Iterator[Input]:
+    def _flags(self, given: Object, place: SourcePlace) -> Iterator[Input]:
         arguments = iter(_items(member(given, "arguments")))
         for argument in arguments:
             start = _start(argument)
@@ -116,7 +120,9 @@ class ExtraArguments:
             for path in _items(member(given, name)):
                 yield from self._file(path, 0, place, is_required=name.startswith("required"))
 
-    def _file(self, value: Value, skip: int, place: Place, is_required: bool) -> Iterator[Input]:
+    def _file(
+        self, value: Value, skip: int, place: SourcePlace, is_required: bool
+    ) -> Iterator[Input]:
         origin = resolved(lambda: self._locate(needed(spelled(value))[skip:], is_required))
         if origin is None:
             yield _unread(value, place)
@@ -130,18 +136,18 @@ class ExtraArguments:
         else:
             yield read_variable_file(path, content)
 
-    def _locate(self, text: str, is_required: bool) -> Origin:
+    def _locate(self, text: str, is_required: bool) -> ContentOrigin:
         """Terraform opens a relative path in the copy. Terragrunt looks for it in the unit."""
         files, run = self._config.run.repo.files, self._config.run
         if ROOT in text or not is_required or self._copy is None:
             run.paths.add(path := in_repo(text, self._config.directory))
-            return Origin(files.package, path)
+            return ContentOrigin(files.package, path)
         path = in_repo(text, self._directory)
         run.paths |= files.in_repo([path], self._copy)
-        return Origin(self._copy, path)
+        return ContentOrigin(self._copy, path)
 
 
-def _variables_in(environment: Value, place: Place) -> Iterator[Input]:
+def _variables_in(environment: Value, place: SourcePlace) -> Iterator[Input]:
     members = known_members(environment)
     if isinstance(environment, Unknown) or any(n.startswith("TF_CLI_ARGS") for n in members):
         flags = [each for name, each in members.items() if name.startswith("TF_CLI_ARGS")]
@@ -152,7 +158,7 @@ def _variables_in(environment: Value, place: Place) -> Iterator[Input]:
         yield as_environment(Object(values), place)
 
 
-def _assignment(value: Value, skip: int, place: Place) -> Input:
+def _assignment(value: Value, skip: int, place: SourcePlace) -> Input:
     name, sign, text = _start(value)[skip:].partition("=")
     if not sign:
         return _unread(value, place)
@@ -161,7 +167,7 @@ def _assignment(value: Value, skip: int, place: Place) -> Input:
     return as_environment(Object({name: unknown_from("var", value)}), place, is_weakest=False)
 
 
-def _unread(value: Value, place: Place) -> Input:
+def _unread(value: Value, place: SourcePlace) -> Input:
     return as_environment(unknown_from("flags", value, _UNREAD), place, is_weakest=False)
 
 

@@ -3,15 +3,15 @@
 import json
 import posixpath
 
-from scanner.configuration.bodies import Place
+from scanner.configuration.bodies import SourcePlace
 from scanner.configuration.calls import Fetched
 from scanner.expansion.repetition import main_cause
-from scanner.expansion.results import Fault, Open, Results
+from scanner.expansion.results import FoundProblem, Open, Results
 from scanner.expansion.terragrunt import settings
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.generated import Generated, generated_files
 from scanner.expansion.terragrunt.merging import known_members, member
-from scanner.expansion.terragrunt.overlay import Origin, Overlay
+from scanner.expansion.terragrunt.overlay import ContentOrigin, Overlay
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.lang.values import NULL, Object, Value
 from scanner.repos.tree import Unread, join
@@ -23,31 +23,31 @@ _NULLS = ".terragrunt-null-vars.auto.tfvars.json"
 class WorkingCopy:
     """A local source is overlaid where it lies, so that its files keep their paths."""
 
-    def __init__(self, config: Config, source: Fetched | str, site: Place) -> None:
+    def __init__(self, config: TerragruntConfig, source: Fetched | str, site: SourcePlace) -> None:
         """`site` stands for every place that is not in the repo."""
         self._files, self._site = config.run.repo.files, site
         self.package, unit = Overlay(self._files.package), config.directory
         if isinstance(source, str):
             self.directory = source
         else:
-            self.package.copy(Origin(source.package, "."), join(unit, _CACHE), empties=True)
+            self.package.copy(ContentOrigin(source.package, "."), join(unit, _CACHE), empties=True)
             self.directory = posixpath.normpath(join(unit, f"{_CACHE}/{source.directory}"))
         if self.directory != unit:
-            self.package.copy(Origin(self._files.package, unit), self.directory)
+            self.package.copy(ContentOrigin(self._files.package, unit), self.directory)
         self.holes = Object()
         self.generated: dict[str, Generated] = {}
         self._write_backend(config)
         for each in generated_files(config):
             self._write(each)
 
-    def write_nulls(self, inputs: Value, place: Place) -> None:
+    def write_nulls(self, inputs: Value, place: SourcePlace) -> None:
         """The environment can't hold a null, so Terragrunt writes those inputs to a file."""
         nulls = {name: None for name, each in known_members(inputs).items() if each is NULL}
         if nulls:
             text = json.dumps(nulls)
             self._write(Generated("", place, _NULLS, text, text, {}, yields=False))
 
-    def _write_backend(self, config: Config) -> None:
+    def _write_backend(self, config: TerragruntConfig) -> None:
         """The backend changes no instance, but its file may take the place of one that does."""
         generate = member(resolved(lambda: settings.remote_state(config)) or Object(), "generate")
         if isinstance(name := member(generate, "path"), str) and name.endswith(".tf"):
@@ -72,9 +72,9 @@ class WorkingCopy:
 
     def relocate(self, results: Results) -> None:
         """Make every place one in the repo."""
-        places: dict[Place, Place] = {}
+        places: dict[SourcePlace, SourcePlace] = {}
 
-        def moved(place: Place) -> Place:
+        def moved(place: SourcePlace) -> SourcePlace:
             return places.get(place) or places.setdefault(place, self.place_in_repo(place))
 
         results.instances = [each._replace(place=moved(each.place)) for each in results.instances]
@@ -99,27 +99,27 @@ class WorkingCopy:
         paths = {self.directory, *results.paths_read}
         results.paths_read = self._files.in_repo(paths, self.package)
 
-    def place_in_source(self, place: Place) -> Place | None:
+    def place_in_source(self, place: SourcePlace) -> SourcePlace | None:
         """Give None unless it is in a file of a remote source."""
         package, path = self.package.origin(place.file)
         is_own = place.file in self.generated or package is self._files.repo
-        return None if is_own else Place(path, place.line)
+        return None if is_own else SourcePlace(path, place.line)
 
-    def place_in_repo(self, place: Place) -> Place:
+    def place_in_repo(self, place: SourcePlace) -> SourcePlace:
         if file := self.generated.get(place.file):
             place = file.place
         elif place.file.startswith(("/", "../")):  # It is a file that the user named.
             return place
         package, path = self.package.origin(place.file)
-        return Place(path, place.line) if package is self._files.repo else self._site
+        return SourcePlace(path, place.line) if package is self._files.repo else self._site
 
-    def _fault(self, fault: Fault, place: Place) -> Fault:
+    def _fault(self, fault: FoundProblem, place: SourcePlace) -> FoundProblem:
         if (file := self.generated.get(fault.place.file)) and file.path != _NULLS:
             clause = f"at line {fault.place.line} of the generated {file.path}, {fault.clause}"
             return fault._replace(place=place, clause=clause, kind="value")
         if place != self._site or fault.place == place:
             return fault._replace(place=place)
-        inside = Place(self.package.origin(fault.place.file).path, fault.place.line)
+        inside = SourcePlace(self.package.origin(fault.place.file).path, fault.place.line)
         return fault._replace(place=inside).seen_from(place)
 
     def _reworded(self, open: Open) -> Open:

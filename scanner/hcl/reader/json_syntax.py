@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from sys import intern
 from typing import cast
 
-from scanner.hcl.blocks import Source, Value
+from scanner.hcl.blocks import SourceText, Value
 from scanner.hcl.grammar import consumer, many
 from scanner.hcl.problems import MAX_DEPTH, BadSyntax, too_deep
 from scanner.hcl.reader import literals
@@ -42,7 +42,7 @@ class JsonBlock:
 
     has_blocks = False
 
-    def __init__(self, type: str, labels: Sequence[str], start: int, source: Source) -> None:
+    def __init__(self, type: str, labels: Sequence[str], start: int, source: SourceText) -> None:
         self.type, self.labels, self.start, self.source = type, labels, start, source
         self._read: dict[str, int] | None = None
         self._repeating: list[tuple[str, int]] | None = None
@@ -107,7 +107,7 @@ class JsonBlock:
         return ""
 
 
-def read_json(source: Source) -> JsonBlock | None:
+def read_json(source: SourceText) -> JsonBlock | None:
     """Read a file's body, or report why it is not JSON."""
     source.text = re.sub(_ESCAPE, _without_half_pair, source.text)
     try:
@@ -158,7 +158,7 @@ def _items(text: str, start: int) -> Iterator[int]:
         at = _SEPARATOR(text, _SKIPPER.raw_decode(text, at)[1]).end()
 
 
-def _objects(source: Source, start: int) -> Iterator[int]:
+def _objects(source: SourceText, start: int) -> Iterator[int]:
     """Wherever HCL wants an object it also takes null, or an array of objects."""
     text = source.text
     for at in _items(text, start) if text[start] == "[" else [start]:
@@ -169,7 +169,7 @@ def _objects(source: Source, start: int) -> Iterator[int]:
             source.report(BadSyntax(at, "Expected a JSON object", cure))
 
 
-def _merged(source: Source, start: int) -> Iterator[tuple[str, int]]:
+def _merged(source: SourceText, start: int) -> Iterator[tuple[str, int]]:
     for at in _objects(source, start):
         items = _items(source.text, at)
         for key, value in zip(items, items, strict=True):
@@ -177,7 +177,7 @@ def _merged(source: Source, start: int) -> Iterator[tuple[str, int]]:
 
 
 def _unpack(
-    source: Source, type: str, labels: tuple[str, ...], count: int, start: int
+    source: SourceText, type: str, labels: tuple[str, ...], count: int, start: int
 ) -> Iterator[JsonBlock]:
     if len(labels) == count:
         yield from (JsonBlock(type, labels, at, source) for at in _objects(source, start))

@@ -8,7 +8,7 @@ from sys import intern
 from msgspec import Struct
 
 from scanner.hcl import grammar as g
-from scanner.hcl.blocks import Source, Value
+from scanner.hcl.blocks import SourceText, Value
 from scanner.hcl.grammar import INLINE, matcher
 from scanner.hcl.names import read_name
 from scanner.hcl.problems import MAX_DEPTH, BadSyntax, never_closed, too_deep, unexpected
@@ -64,7 +64,7 @@ class NativeBlock(Struct, eq=False, gc=False):
     labels: Sequence[str]
     start: int
     line: int
-    source: Source
+    source: SourceText
     arguments: dict[str, Match[str] | int] = {}
     children: list["NativeBlock"] = []
 
@@ -79,7 +79,7 @@ class NativeBlock(Struct, eq=False, gc=False):
                 found.append(child.within(self.source))
         return found
 
-    def within(self, source: Source) -> "NativeBlock":
+    def within(self, source: SourceText) -> "NativeBlock":
         """Give this block as part of another file that has the same text."""
         if source is self.source:
             return self
@@ -118,7 +118,7 @@ class NativeBlock(Struct, eq=False, gc=False):
         return found["comment"] if found else ""
 
 
-def read_native(source: Source) -> NativeBlock:
+def read_native(source: SourceText) -> NativeBlock:
     """Read a file's body. After an error, go on at the next top-level block."""
     body = NativeBlock("", (), 0, 1, source)
     recovery = None
@@ -148,7 +148,7 @@ def _swallowed_blocks(open_blocks: list[NativeBlock], recovery: Recovery) -> lis
     ]
 
 
-def _read_lines(source: Source, at: int, open_blocks: list[NativeBlock]) -> None:
+def _read_lines(source: SourceText, at: int, open_blocks: list[NativeBlock]) -> None:
     """Read to the end of the file. This loop sees every line, so its common cases are inline."""
     text = source.text
     is_small = len(text) < _LARGE_FILE
@@ -234,7 +234,7 @@ def _end_block(text: str, brace: int, open_blocks: list[NativeBlock]) -> int:
     return at
 
 
-def _read_rare_line(source: Source, start: int, open_blocks: list[NativeBlock]) -> int:
+def _read_rare_line(source: SourceText, start: int, open_blocks: list[NativeBlock]) -> int:
     text = source.text
     if text.startswith("}", start):
         if len(open_blocks) == 1:

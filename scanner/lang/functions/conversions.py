@@ -10,7 +10,7 @@ from scanner.lang.errors import Invalid
 from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.functions.parameters import ANYTHING
 from scanner.lang.marks import marked, unmarked, unmarked_deep
-from scanner.lang.scope import Environment, Scope
+from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import (
     ANY,
     BOOL,
@@ -71,7 +71,7 @@ def convert_(scope: Scope, call: Call) -> Value:
         return unknown_from("convert", value)
     scope.budget.spend(summary_of(given).size)
     try:
-        constraint = read_type(call.arguments[1], Scope(Environment(scope.budget, {})))
+        constraint = read_type(call.arguments[1], Scope(Namespace(scope.budget, {})))
     except Invalid as error:
         return scope.fail(call, f"convert fails: {error.message}")
     if isinstance(value, Unknown):

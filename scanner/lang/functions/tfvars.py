@@ -5,7 +5,7 @@ import re
 
 from msgspec import Struct
 
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.templates import normalized
 from scanner.hcl.problems import BadSyntax
@@ -17,7 +17,7 @@ from scanner.lang.evaluation import evaluate
 from scanner.lang.functions.graphemes import graphemes
 from scanner.lang.functions.json_text import scalar_text
 from scanner.lang.functions.templates import TOO_DEEP, is_name
-from scanner.lang.scope import Environment, Scope
+from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import ANY, STRING
 from scanner.lang.values import Items, Members, Object, Value
 
@@ -116,7 +116,7 @@ def _close(levels: list[int], brackets: int) -> None:
 @function("provider::terraform::decode_tfvars", STRING, never_null=False, takes_scope=True)
 def decode_tfvars(scope: Scope, text: str) -> Object:
     scope.budget.spend(len(text))
-    body = read_native(source := Source("", text.removeprefix("\ufeff")))
+    body = read_native(source := SourceText("", text.removeprefix("\ufeff")))
     if source.problems:
         raise Unsure(f"whose text tffacts can't read at line {source.problems[0].line}")
     if body.has_blocks:
@@ -125,7 +125,7 @@ def decode_tfvars(scope: Scope, text: str) -> Object:
     for name in body.arguments:
         try:
             tree = parse_expression(body.text_of(name))
-            values[normalized(name)] = evaluate(tree, Scope(Environment(scope.budget, {})))
+            values[normalized(name)] = evaluate(tree, Scope(Namespace(scope.budget, {})))
         except (BadSyntax, Invalid):
             raise Invalid(f"the value on line {body.line_of(name)} is not a constant") from None
         except RecursionError:

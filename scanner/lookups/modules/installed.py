@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-from scanner.configuration.calls import Fetched, Request, package_path
-from scanner.configuration.manifest import Record, read_manifest
+from scanner.configuration.calls import Fetched, ModuleRequest, package_path
+from scanner.configuration.manifest import InstalledModule, read_manifest
 from scanner.configuration.packages import Package
 from scanner.files import MAX_FILE_BYTES
 from scanner.repos.tree import Unread, join
@@ -26,11 +26,11 @@ class Installed:
         self._packages: dict[tuple[str, ...], Package] = {}
 
     @cached_property
-    def _records(self) -> dict[str, Record]:
+    def _records(self) -> dict[str, InstalledModule]:
         [content] = self._repo.tree.read([join(self._directory, MANIFEST)], MAX_FILE_BYTES)
         return read_manifest(content)
 
-    def find(self, request: Request) -> Fetched | None:
+    def find(self, request: ModuleRequest) -> Fetched | None:
         """Give none if the call has no record, or has changed since."""
         record = self._records.get(".".join(request.key))
         if record is None or (version := _version_if_it_fits(record, request)) is None:
@@ -57,7 +57,7 @@ class Installed:
         return self._packages[key]
 
 
-def _version_if_it_fits(record: Record, request: Request) -> str | None:
+def _version_if_it_fits(record: InstalledModule, request: ModuleRequest) -> str | None:
     recorded, asked = parse_source(record.source), parse_source(request.source)
     if _identity(recorded) != _identity(asked):
         return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scanner.errors import InputError
 from scanner.files import read_input
-from scanner.hcl.blocks import Source
+from scanner.hcl.blocks import SourceText
 from scanner.hcl.reader.native import read_native
 from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.registry_source import DEFAULT_REGISTRY, PUBLIC_REGISTRIES
@@ -95,7 +95,7 @@ def _locked(path: Path) -> list[Identity]:
         text = read_input(path).decode(errors="replace") if os.path.isfile(path) else ""
     except InputError:
         return []
-    source = Source(str(path), text)
+    source = SourceText(str(path), text)
     entries = [
         _identity(block.labels[0], version)
         for block in read_native(source).children

@@ -20,7 +20,7 @@ class SchemaFile(NamedTuple):
     path: Path
 
 
-class Binary(NamedTuple):
+class ProviderBinary(NamedTuple):
     path: Path
 
 
@@ -31,7 +31,7 @@ class Unusable(NamedTuple):
     reason: str
 
 
-Item = SchemaFile | Binary | Unusable
+Item = SchemaFile | ProviderBinary | Unusable
 
 
 def items_at(path: Path) -> list[Item]:
@@ -62,7 +62,7 @@ def _named_file(path: Path) -> Item:
         return _unreadable(path, error)
     if head == _ZIP:
         return _packed(path)
-    return Binary(path) if head.startswith(_PROGRAMS) else SchemaFile(path)
+    return ProviderBinary(path) if head.startswith(_PROGRAMS) else SchemaFile(path)
 
 
 def _walk(top: Path) -> Iterator[Item]:
@@ -91,7 +91,7 @@ def _among(entries: list[Path]) -> Iterator[Item]:
             item = _named_file(entry)
             # Checksums and manifests have the same prefix.
             if not isinstance(item, SchemaFile) or _is_damaged(entry):
-                yield item if isinstance(item, Unusable) else Binary(entry)
+                yield item if isinstance(item, Unusable) else ProviderBinary(entry)
 
 
 def _is_damaged(file: Path) -> bool:

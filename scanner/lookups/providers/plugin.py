@@ -9,7 +9,7 @@ from scanner.extras import require
 from scanner.lookups.providers.handshake import Handshake, parse_handshake
 from scanner.lookups.providers.process import Process, ending, first_line, running
 from scanner.lookups.providers.protocol import decode_response
-from scanner.lookups.providers.schema import Provider, ProviderError
+from scanner.lookups.providers.schema import ProviderError, ProviderJson
 from scanner.repos.stopping import stoppable, stopping
 
 _OPTIONS = (
@@ -21,7 +21,7 @@ _HANDSHAKE_SHARE = 0.1
 _HANDSHAKE_SECONDS = 10
 
 
-def ask(binary: Path, timeout: float) -> Provider:
+def ask(binary: Path, timeout: float) -> ProviderJson:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # Else it logs to standard error.
     grpc = require("grpc", "providers")
     # No signal interrupts another thread, so none falls between the start and the cleaning up.

@@ -6,11 +6,11 @@ import msgspec
 
 from scanner.lookups.providers.schema import (
     MAX_DEPTH,
-    Attribute,
-    Block,
-    Provider,
     ProviderError,
+    ProviderJson,
     Schema,
+    SchemaAttribute,
+    SchemaBlock,
     too_deep,
 )
 from scanner.protobuf import Malformed, Message
@@ -44,14 +44,14 @@ PROTOCOLS = {
 }
 
 
-def decode_response(data: bytes, protocol: Protocol) -> Provider:
+def decode_response(data: bytes, protocol: Protocol) -> ProviderJson:
     try:
         response = Message(memoryview(data))
         for diagnostic in response.messages(_DIAGNOSTICS):
             if diagnostic.number(_SEVERITY) == _ERROR:
                 summary = " ".join(diagnostic.text(_SUMMARY)[:_LONGEST_QUOTE].split())
                 raise ProviderError(f"gave an error for its schema: {summary}")
-        return Provider(
+        return ProviderJson(
             _schemas(response, _RESOURCES, protocol),
             _schemas(response, _DATA_SOURCES, protocol),
             _schema(response.message(_PROVIDER), protocol),
@@ -73,8 +73,8 @@ def _schema(schema: Message, protocol: Protocol) -> Schema:
     return Schema(_block(schema.message(_BLOCK), protocol, 0), version)
 
 
-def _block(block: Message, protocol: Protocol, depth: int) -> Block:
-    return Block(
+def _block(block: Message, protocol: Protocol, depth: int) -> SchemaBlock:
+    return SchemaBlock(
         attributes=_attributes(block, _ATTRIBUTES, protocol, depth),
         block_types={
             nested.text(_NAME): Schema(
@@ -90,19 +90,19 @@ def _block(block: Message, protocol: Protocol, depth: int) -> Block:
 
 def _attributes(
     holder: Message, field: int, protocol: Protocol, depth: int
-) -> dict[str, Attribute]:
+) -> dict[str, SchemaAttribute]:
     if depth > MAX_DEPTH:
         raise too_deep()
     return {each.text(_NAME): _attribute(each, protocol, depth) for each in holder.messages(field)}
 
 
-def _attribute(attribute: Message, protocol: Protocol, depth: int) -> Attribute:
+def _attribute(attribute: Message, protocol: Protocol, depth: int) -> SchemaAttribute:
     nested = None
     if protocol.nested_type:
         holder = attribute.message(protocol.nested_type)
         if inside := _attributes(holder, _OBJECT_ATTRIBUTES, protocol, depth + 1):
-            nested = Block(inside, nesting_mode=_nesting(holder))
-    return Attribute(
+            nested = SchemaBlock(inside, nesting_mode=_nesting(holder))
+    return SchemaAttribute(
         deprecated=attribute.flag(_DEPRECATED),
         sensitive=attribute.flag(_SENSITIVE),
         write_only=attribute.flag(protocol.write_only),

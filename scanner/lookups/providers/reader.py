@@ -6,7 +6,7 @@ from pathlib import Path
 from scanner.facts.provider_schemas import ProviderSchema
 from scanner.lookups.providers import identity
 from scanner.lookups.providers.identity import Identity
-from scanner.lookups.providers.items import Binary, Item, SchemaFile, Unusable
+from scanner.lookups.providers.items import Item, ProviderBinary, SchemaFile, Unusable
 from scanner.lookups.providers.plugin import ask
 from scanner.lookups.providers.schema import ProviderError, reduced
 from scanner.lookups.providers.schema_json import read_schemas
@@ -31,7 +31,7 @@ class SchemaReader:
         match item:
             case SchemaFile(path):
                 return self._from_json(path)
-            case Binary(path):
+            case ProviderBinary(path):
                 return [self._from_binary(path)]
             case Unusable(_, reason):
                 raise ProviderError(reason)

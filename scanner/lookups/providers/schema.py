@@ -19,21 +19,21 @@ class ProviderError(InputError):
     """Why one item gave no schema. The message reads on from the item's path."""
 
 
-class Attribute(Struct, frozen=True, gc=False):
+class SchemaAttribute(Struct, frozen=True, gc=False):
     deprecated: bool = False
     sensitive: bool = False
     write_only: bool = False
-    nested_type: "Block | None" = None
+    nested_type: "SchemaBlock | None" = None
     type: Any = None
     required: bool = False
     optional: bool = False
     computed: bool = False
 
 
-class Block(Struct, frozen=True, gc=False):
+class SchemaBlock(Struct, frozen=True, gc=False):
     """Or a nested type, which alone has a `nesting_mode` here."""
 
-    attributes: dict[str, Attribute] = {}
+    attributes: dict[str, SchemaAttribute] = {}
     block_types: "dict[str, Schema]" = {}
     deprecated: bool = False
     nesting_mode: str = ""
@@ -42,19 +42,19 @@ class Block(Struct, frozen=True, gc=False):
 class Schema(Struct, frozen=True, gc=False):
     """A type, or a nested block, which has no version."""
 
-    block: Block = Block()
+    block: SchemaBlock = SchemaBlock()
     version: int = 0
     nesting_mode: str = ""
     min_items: int = 0
 
 
-class Provider(Struct, frozen=True, gc=False):
+class ProviderJson(Struct, frozen=True, gc=False):
     resource_schemas: dict[str, Schema] = {}
     data_source_schemas: dict[str, Schema] = {}
     provider: Schema = Schema()
 
 
-def reduced(provider: Provider, address: str, version: str) -> ProviderSchema:
+def reduced(provider: ProviderJson, address: str, version: str) -> ProviderSchema:
     table = _Table()
     resources = _types(provider.resource_schemas, table)
     data_sources = _types(provider.data_source_schemas, table)
@@ -82,7 +82,7 @@ def _type(schema: Schema, table: "_Table") -> TypeSchema:
     )
 
 
-def _marked(block: Block, prefix: str, depth: int) -> Iterator[tuple[str, Attribute]]:
+def _marked(block: SchemaBlock, prefix: str, depth: int) -> Iterator[tuple[str, SchemaAttribute]]:
     """Every path repeats its prefix, so only a bounded one keeps the work linear."""
     if depth > MAX_DEPTH or len(prefix) > _LONGEST_PATH:
         raise too_deep()
@@ -93,7 +93,7 @@ def _marked(block: Block, prefix: str, depth: int) -> Iterator[tuple[str, Attrib
             yield from _marked(attribute.nested_type, f"{prefix}{name}.", depth + 1)
     for name, nested in block.block_types.items():
         if nested.block.deprecated:
-            yield prefix + name, Attribute(deprecated=True)
+            yield prefix + name, SchemaAttribute(deprecated=True)
         yield from _marked(nested.block, f"{prefix}{name}.", depth + 1)
 
 
@@ -104,7 +104,7 @@ class _Table:
         self.members: list[Members] = []
         self._indexes: dict[bytes, int] = {}
 
-    def add(self, block: Block, depth: int) -> int:
+    def add(self, block: SchemaBlock, depth: int) -> int:
         if depth > MAX_DEPTH:
             raise too_deep()
         names: defaultdict[str, list[str]] = defaultdict(list)
@@ -122,7 +122,7 @@ class _Table:
         return index
 
 
-def _members(block: Block) -> Iterator[tuple[str, list[str], Block | None, str]]:
+def _members(block: SchemaBlock) -> Iterator[tuple[str, list[str], SchemaBlock | None, str]]:
     """Give each name, the fields of `Members` that list it, and any objects that it holds."""
     for name, each in block.attributes.items():
         is_read_only = each.computed and not each.optional
@@ -136,7 +136,7 @@ def _members(block: Block) -> Iterator[tuple[str, list[str], Block | None, str]]
         yield name, kinds, schema.block, schema.nesting_mode
 
 
-def _object_in(type: Any) -> Block | None:
+def _object_in(type: Any) -> SchemaBlock | None:
     """Read a type such as `["list", ["object", {"a": "string"}]]`."""
     match type:
         case ["object", dict(types), *_]:
@@ -145,4 +145,6 @@ def _object_in(type: Any) -> Block | None:
             pass
         case _:
             return None
-    return Block({name: Attribute(type=each) for name, each in types.items()}, nesting_mode=nesting)
+    return SchemaBlock(
+        {name: SchemaAttribute(type=each) for name, each in types.items()}, nesting_mode=nesting
+    )

@@ -7,7 +7,7 @@ import msgspec
 from scanner.facts.decode import json_errors
 from scanner.files import read_input
 from scanner.lookups.providers.identity import full_address
-from scanner.lookups.providers.schema import Provider, ProviderError
+from scanner.lookups.providers.schema import ProviderError, ProviderJson
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER
 
 _CURE = "Write it with 'terraform providers schema -json'."
@@ -18,10 +18,10 @@ class _Document(msgspec.Struct, frozen=True):
 
     format_version: str
     terraform_version: str = ""
-    provider_schemas: dict[str, Provider] = {}
+    provider_schemas: dict[str, ProviderJson] = {}
 
 
-def read_schemas(path: Path) -> dict[str, Provider]:
+def read_schemas(path: Path) -> dict[str, ProviderJson]:
     """Give each provider by its address, less the built-in one, which has no versions."""
     document = _decode(path)
     if document is None or (document.terraform_version and not document.provider_schemas):

@@ -18,8 +18,8 @@ from scanner.output.unjudged import by_reason
 
 _REPO = ("repo", "commit", "owners", "scanned_at", "has_details", "score", "checks")
 _PLACED: dict[str, type[records.Placed]] = {
-    "calls": records.Call,
-    "resources": records.ResourceBlock,
+    "calls": records.InventoryCall,
+    "resources": records.InventoryResource,
     "tools": records.ToolPin,
     "failures": records.CheckFailure,
     "undecided": records.UndecidedBlock,
@@ -64,7 +64,7 @@ def _inventory(inventory: records.Inventory) -> dict[str, Columns]:
     directories = inventory.directories
     tables = {
         "directories": _columns(directories, records.Directory.__struct_fields__),
-        "runs": _columns(inventory.runs, records.Run.__struct_fields__),
+        "runs": _columns(inventory.runs, records.InventoryRun.__struct_fields__),
         "shares": _columns(inventory.shares, records.Share.__struct_fields__),
     }
     tables["directories"]["file"] = _column(_short(each.file, each.module) for each in directories)

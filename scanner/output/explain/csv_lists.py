@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import asdict
 
 from scanner.analysis.explain.model import Explanation, RepoExplanation
-from scanner.analysis.findings.rule import listed
+from scanner.analysis.findings.rule import list_in_words
 from scanner.analysis.hygiene_failures import CHECK_TEXTS
 from scanner.output.csv_files import csv_text
 
@@ -42,7 +42,7 @@ def left_out_of_csv(explanation: Explanation) -> str | None:
     rules = sorted({each.rule for repo in explanation.repos for each in repo.not_checked})
     if not rules:
         return None
-    names = listed(rules, len(rules))
+    names = list_in_words(rules, len(rules))
     return f"Not checked, so rows may be missing: {names}. --format text says why."
 
 

@@ -17,7 +17,17 @@ from scanner.analysis.explain.model import (
     Unit,
 )
 from scanner.analysis.findings.model import Finding
-from scanner.output.document import Block, Bullets, Heading, Item, Span, Table, Text, code, dim
+from scanner.output.document import (
+    Bullets,
+    DocumentBlock,
+    Heading,
+    Item,
+    Span,
+    Table,
+    Text,
+    code,
+    dim,
+)
 from scanner.output.explain.first_screen import MOST_CAUSES
 from scanner.output.findings import finding_items
 from scanner.output.phrases import more, names, owner_names, place
@@ -34,7 +44,7 @@ _PINNING = {
 }
 
 
-def diagnostics(problems: list[Problem], limit: int | None) -> Iterator[Block]:
+def diagnostics(problems: list[Problem], limit: int | None) -> Iterator[DocumentBlock]:
     if not problems:
         return
     groups = problems_by_cause(problems)
@@ -51,7 +61,7 @@ def diagnostics(problems: list[Problem], limit: int | None) -> Iterator[Block]:
     yield from more(sum(map(len, groups[len(items) :])), "diagnostic")
 
 
-def roots(found: list[Root], limit: int | None) -> Iterator[Block]:
+def roots(found: list[Root], limit: int | None) -> Iterator[DocumentBlock]:
     if not found:
         return
     yield Heading(f"Roots: {len(found):,}")
@@ -84,7 +94,7 @@ def _state(root: Root) -> tuple[Text, Text]:
     return root.backend or dim("none"), _LOCKING[root.locking]
 
 
-def units(found: list[Unit], limit: int | None) -> Iterator[Block]:
+def units(found: list[Unit], limit: int | None) -> Iterator[DocumentBlock]:
     if not found:
         return
     yield Heading(f"Terragrunt units: {len(found):,}")
@@ -101,7 +111,7 @@ def units(found: list[Unit], limit: int | None) -> Iterator[Block]:
     yield from more(len(found) - len(rows), "unit")
 
 
-def environments(repo: RepoExplanation, limit: int | None) -> Iterator[Block]:
+def environments(repo: RepoExplanation, limit: int | None) -> Iterator[DocumentBlock]:
     """List those of the one directory that is explained. A unit speaks for the root it runs."""
     holders: list[Root | Unit] = [*repo.units, *repo.roots]
     if not (found := holders and holders[0].environments):
@@ -121,7 +131,7 @@ def _environment(environment: RootEnvironment) -> Item:
     return Item(code(environment.name) if environment.name else dim("no name"), notes)
 
 
-def calls(found: list[Call], limit: int | None) -> Iterator[Block]:
+def calls(found: list[Call], limit: int | None) -> Iterator[DocumentBlock]:
     if not found:
         return
     counts = Counter(map(_pinning, found))
@@ -149,7 +159,7 @@ def _pinning(call: Call) -> str:
     return call.pinned or "unknown"
 
 
-def every_finding(causes: list[list[Finding]]) -> Iterator[Block]:
+def every_finding(causes: list[list[Finding]]) -> Iterator[DocumentBlock]:
     count = sum(map(len, causes))
     if count > len(causes[:MOST_CAUSES]):
         yield Heading(f"All findings: {count:,}")

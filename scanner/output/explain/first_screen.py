@@ -6,8 +6,18 @@ from collections.abc import Iterator, Sequence
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import RepoExplanation, Root, Spread, Unit
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.places import in_words
-from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, Text, code, dim
+from scanner.analysis.places import directory_in_words
+from scanner.output.document import (
+    Bullets,
+    DocumentBlock,
+    Heading,
+    Item,
+    Paragraph,
+    Span,
+    Text,
+    code,
+    dim,
+)
 from scanner.output.findings import finding_items, unreached_line
 from scanner.output.phrases import Parts, names, owner_names, place
 from scanner.output.text import ago, and_units, plural
@@ -23,7 +33,7 @@ _LOCKING = {
 }
 
 
-def overview(repo: RepoExplanation) -> Iterator[Block]:
+def overview(repo: RepoExplanation) -> Iterator[DocumentBlock]:
     commit = f"Commit {repo.commit[:12]}" if repo.commit else "No commit"
     changes = " with uncommitted changes" if repo.dirty else ""
     age = "at an unknown time" if repo.age_seconds is None else ago(repo.age_seconds)
@@ -35,7 +45,7 @@ def overview(repo: RepoExplanation) -> Iterator[Block]:
 
 def _title(repo: RepoExplanation) -> str:
     if repo.focus:
-        return f"{repo.repo}: {in_words(repo.focus.path)}"
+        return f"{repo.repo}: {directory_in_words(repo.focus.path)}"
     return f"{repo.repo}: what {repo.selected_owner} owns" if repo.selected_owner else repo.repo
 
 
@@ -61,7 +71,7 @@ def _score(repo: RepoExplanation) -> Text:
     return score if repo.selected_owner else (*score, f"; owners: {owners}")
 
 
-def not_known(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
+def not_known(repo: RepoExplanation, everything: bool) -> Iterator[DocumentBlock]:
     if items := list(map(Item, _unknowns(repo, None if everything else 1))):
         yield Heading("Skipped or unknown")
         yield Bullets(items)
@@ -93,7 +103,7 @@ def _unknowns(repo: RepoExplanation, limit: int | None) -> Iterator[Text]:
         yield f"The state of {plural(blind, 'other repo')}, whose facts have no details"
 
 
-def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iterator[Block]:
+def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iterator[DocumentBlock]:
     if not causes and repo.score is None and not repo.hidden:
         return
     shown = causes[:MOST_CAUSES]
@@ -103,7 +113,7 @@ def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iter
     yield from finding_items(shown, limit=MOST_CAUSES, with_repo=False)
 
 
-def unreached_count(repo: RepoExplanation) -> Iterator[Block]:
+def unreached_count(repo: RepoExplanation) -> Iterator[DocumentBlock]:
     hidden = f"Hidden, as no root reaches their code: {plural(repo.hidden, 'finding')}"
     if text := hidden if repo.hidden else unreached_line(repo.findings):
         line: Parts = (dim(text),)
@@ -112,14 +122,14 @@ def unreached_count(repo: RepoExplanation) -> Iterator[Block]:
         yield Paragraph((*line, dim(".")))
 
 
-def accepted_count(repo: RepoExplanation) -> Block:
+def accepted_count(repo: RepoExplanation) -> DocumentBlock:
     count = plural(len(repo.accepted), "accepted finding")
     return Paragraph(
         (dim(f"Not counted: {count}. "), code("--accepted"), dim(" gives the reasons."))
     )
 
 
-def backends(repo: RepoExplanation) -> Iterator[Block]:
+def backends(repo: RepoExplanation) -> Iterator[DocumentBlock]:
     roots = group_by(_standalone(repo), lambda root: root.backend)
     units = group_by(repo.units, lambda unit: unit.backend)
     lines = [_backend(group, "root", "no backend block") for group in roots]
@@ -145,7 +155,7 @@ def _backend(roots: Sequence[Root | Unit], noun: str, absent: str) -> Parts:
     return parts
 
 
-def versions(spreads: list[Spread], everything: bool) -> Iterator[Block]:
+def versions(spreads: list[Spread], everything: bool) -> Iterator[DocumentBlock]:
     if not spreads:
         return
     shown = spreads if everything else spreads[:_MOST_SPREADS]

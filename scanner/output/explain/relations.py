@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import Branch, Caller, Context, Focus, Reader
-from scanner.output.document import Block, Bullets, Code, Heading, Item, Paragraph, Text, code
+from scanner.output.document import (
+    Bullets,
+    Code,
+    DocumentBlock,
+    Heading,
+    Item,
+    Paragraph,
+    Text,
+    code,
+)
 from scanner.output.phrases import more, names, owner_names, place
 from scanner.output.text import plural, printable
 
@@ -27,7 +36,7 @@ _DEEPEST_INDENT = 20
 _MOST_NAMES = 3
 
 
-def focus(module: Focus, limit: int | None) -> Iterator[Block]:
+def focus(module: Focus, limit: int | None) -> Iterator[DocumentBlock]:
     reason = _NOT_ROOTS.get(module.kind) or f"A root: {_ROOT_REASONS[module.root_reason]}."
     yield Paragraph(reason + (_LIBRARY if module.library else ""))
     yield from _call_tree(module.call_tree, limit and limit * _TREE_ROWS_PER_ROW)
@@ -43,7 +52,7 @@ def _count(rows: Sequence[object]) -> str:
     return f"{len(rows):,}" if rows else "none"
 
 
-def _call_tree(tree: list[Branch], limit: int | None) -> Iterator[Block]:
+def _call_tree(tree: list[Branch], limit: int | None) -> Iterator[DocumentBlock]:
     yield Heading(f"Call tree: {plural(len(tree), 'call') if tree else 'no calls'}")
     if shown := tree[:limit]:
         yield Code("\n".join(map(_branch, shown)))
@@ -58,7 +67,7 @@ def _branch(branch: Branch) -> str:
     return printable(f"{indent}{call.name} -> {call.address}{f' ({mark})' if mark else ''}")
 
 
-def context(found: Context, limit: int | None) -> Iterator[Block]:
+def context(found: Context, limit: int | None) -> Iterator[DocumentBlock]:
     readers = [(each.target, _reader(each)) for each in found.state_readers]
     yield from _uses("Readers of its state", found, readers, _unseen_readers(found, limit), limit)
     callers = [(each.target, _caller(each)) for each in found.module_callers]
@@ -71,7 +80,7 @@ def _uses(
     rows: list[tuple[str, Text]],
     doubts: Iterable[Text],
     limit: int | None,
-) -> Iterator[Block]:
+) -> Iterator[DocumentBlock]:
     """Say `none` only where nothing could hide one."""
     if not found.other_repos:
         yield Heading(f"{title} in other repos: unknown, as the facts hold no other repo")
@@ -111,7 +120,7 @@ def _partly_read(found: Context) -> Iterator[Text]:
         yield f"Other repos have {directories} with a broken or unread file"
 
 
-def _by_target(rows: list[tuple[str, Text]], limit: int | None) -> Iterator[Block]:
+def _by_target(rows: list[tuple[str, Text]], limit: int | None) -> Iterator[DocumentBlock]:
     groups = group_by(rows, lambda row: row[0])[:limit]
     each = limit and max(limit // max(len(groups), 1), 2)
     items = [Item(code(group[0][0]), [text for _, text in group[:each]]) for group in groups]

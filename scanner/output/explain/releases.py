@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from scanner.analysis.explain.groups import behind_by_version
 from scanner.analysis.explain.model import InUse, RepoExplanation
-from scanner.output.document import Block, Bullets, Heading, Item, Span, code
+from scanner.output.document import Bullets, DocumentBlock, Heading, Item, Span, code
 from scanner.output.phrases import more
 from scanner.output.standings import NO_RELEASES, latest
 from scanner.output.text import plural
 
 
-def versions_in_use(repo: RepoExplanation, limit: int | None) -> Iterator[Block]:
+def versions_in_use(repo: RepoExplanation, limit: int | None) -> Iterator[DocumentBlock]:
     if repo.releases_at is None and repo.score is not None:
         yield Heading("Versions in use")
         yield NO_RELEASES

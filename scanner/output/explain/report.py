@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scanner.analysis.explain.model import Explanation, RepoExplanation
 from scanner.analysis.findings.causes import by_cause
-from scanner.output.document import Block
+from scanner.output.document import DocumentBlock
 from scanner.output.explain import details, first_screen, relations, releases, score, upgrades
 from scanner.output.unjudged import accepted_blocks, asks_for_releases, not_checked_blocks
 
@@ -13,12 +13,14 @@ _MOST_ROWS = 10
 
 def explain_document(
     explanation: Explanation, everything: bool, with_accepted: bool = False
-) -> Iterator[Block]:
+) -> Iterator[DocumentBlock]:
     for repo in explanation.repos:
         yield from _sections(repo, everything, with_accepted)
 
 
-def _sections(repo: RepoExplanation, everything: bool, with_accepted: bool) -> Iterator[Block]:
+def _sections(
+    repo: RepoExplanation, everything: bool, with_accepted: bool
+) -> Iterator[DocumentBlock]:
     """The long lists come last, so that Markdown cut to size loses only them."""
     limit = None if everything else _MOST_ROWS
     causes = by_cause(repo.findings)

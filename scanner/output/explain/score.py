@@ -6,8 +6,8 @@ from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import CheckResult, RepoExplanation
 from scanner.analysis.hygiene_failures import Failure
 from scanner.output.document import (
-    Block,
     Bullets,
+    DocumentBlock,
     Heading,
     Item,
     Paragraph,
@@ -28,7 +28,7 @@ _STATUSES = {
 }
 
 
-def score(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
+def score(repo: RepoExplanation, everything: bool) -> Iterator[DocumentBlock]:
     if repo.score is None:
         return
     rows = [
@@ -50,7 +50,7 @@ def score(repo: RepoExplanation, everything: bool) -> Iterator[Block]:
             yield Paragraph((code("--all"), dim(" lists every place.")))
 
 
-def every_failure(repo: RepoExplanation) -> Iterator[Block]:
+def every_failure(repo: RepoExplanation) -> Iterator[DocumentBlock]:
     for check, failed in _failed_checks(repo):
         yield Heading(f"{check.title}: {len(failed):,} to fix")
         yield Bullets(

@@ -3,12 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.explain.model import GoneType, Upgrade
-from scanner.output.document import Block, Bullets, Heading, Item, Paragraph, Span, code, dim
+from scanner.output.document import (
+    Bullets,
+    DocumentBlock,
+    Heading,
+    Item,
+    Paragraph,
+    Span,
+    code,
+    dim,
+)
 from scanner.output.phrases import more, place
 from scanner.output.text import plural
 
 
-def provider_upgrades(upgrades: Sequence[Upgrade], limit: int | None) -> Iterator[Block]:
+def provider_upgrades(upgrades: Sequence[Upgrade], limit: int | None) -> Iterator[DocumentBlock]:
     if upgrades:
         yield Heading("Provider upgrades")
     for upgrade in upgrades:

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.findings.causes import by_cause
-from scanner.analysis.org.model import Comparison, ModuleUse, OrgReport, ScoreChange, VersionUse
+from scanner.analysis.org.model import Comparison, ModuleUse, OrgReport, ScoreChange, VersionInUse
 from scanner.config import Config
 from scanner.output.coverage import coverage_line
-from scanner.output.document import Block, Heading, Paragraph, Span, Table, Text, code, dim
+from scanner.output.document import DocumentBlock, Heading, Paragraph, Span, Table, Text, code, dim
 from scanner.output.findings import finding_items, unreached_line
 from scanner.output.markdown import render
 from scanner.output.phrases import owner_names
@@ -45,7 +45,7 @@ def emit(report: OrgReport, _config: Config) -> Iterator[tuple[str, bytes]]:
     yield "report.md", render(blocks, _STEP_SUMMARY_BYTES).encode()
 
 
-def _headline(report: OrgReport) -> Iterator[Block]:
+def _headline(report: OrgReport) -> Iterator[DocumentBlock]:
     totals = report.totals
     yield Heading(org_title(report), level=1)
     yield Paragraph(
@@ -65,7 +65,7 @@ def _headline(report: OrgReport) -> Iterator[Block]:
     yield Paragraph(("Written at ", code(report.generated_at), ".", *oldest))
 
 
-def _gaps(report: OrgReport) -> Iterator[Block]:
+def _gaps(report: OrgReport) -> Iterator[DocumentBlock]:
     yield from (Paragraph(coverage_line(run)) for run in report.coverage)
     failed = [(code(each.repo), each.reason) for run in report.coverage for each in run.failures]
     yield from _table("Repos that failed to scan", ("Repo", "Reason"), failed)
@@ -81,7 +81,7 @@ def _gaps(report: OrgReport) -> Iterator[Block]:
     )
 
 
-def _changes(report: OrgReport) -> Iterator[Block]:
+def _changes(report: OrgReport) -> Iterator[DocumentBlock]:
     if report.baseline is None:
         return
     yield Heading("Since the baseline")
@@ -104,7 +104,7 @@ def _change(score: ScoreChange) -> str:
     return f"{score.before:.1f} to {score.after:.1f} ({score.after - score.before:+.1f})"
 
 
-def _findings(report: OrgReport) -> Iterator[Block]:
+def _findings(report: OrgReport) -> Iterator[DocumentBlock]:
     if report.findings:
         yield Heading("Fix first")
         yield from finding_items(by_cause(report.findings), limit=_MOST_CAUSES, with_repo=True)
@@ -112,7 +112,7 @@ def _findings(report: OrgReport) -> Iterator[Block]:
         yield Paragraph(dim(f"{unreached}."))
 
 
-def _teams(report: OrgReport) -> Iterator[Block]:
+def _teams(report: OrgReport) -> Iterator[DocumentBlock]:
     rows = [
         (
             team.owner,
@@ -129,7 +129,7 @@ def _teams(report: OrgReport) -> Iterator[Block]:
         yield Paragraph(dim("These counts leave out the rules that were not checked."))
 
 
-def _rates(report: OrgReport) -> Iterator[Block]:
+def _rates(report: OrgReport) -> Iterator[DocumentBlock]:
     """A rate is out of the repos, and their roots, that the rule could run on."""
     roots = {repo.repo: repo.roots for repo in report.repos if repo.score is not None}
     missed: defaultdict[str, set[str]] = defaultdict(set)
@@ -154,7 +154,7 @@ def _share(part: int, whole: int) -> str:
     return f"{part:,} of {whole:,} ({part / whole:.1%})" if whole else ""
 
 
-def _modules(report: OrgReport) -> Iterator[Block]:
+def _modules(report: OrgReport) -> Iterator[DocumentBlock]:
     rows = [
         (code(module.address), f"{module.calls:,}", f"{module.repos:,}", _versions(module))
         for module in report.modules
@@ -169,13 +169,13 @@ def _versions(module: ModuleUse) -> Text:
     return *parts[1:], f" and {len(rest):,} more" if rest else ""
 
 
-def _version(use: VersionUse) -> str | Span:
+def _version(use: VersionInUse) -> str | Span:
     if use.version:
         return code(use.version)
     return "unpinned" if use.pinned == "none" else "no version"
 
 
-def _behind(report: OrgReport) -> Iterator[Block]:
+def _behind(report: OrgReport) -> Iterator[DocumentBlock]:
     if report.releases_at is None and report.totals.repos:
         yield NO_RELEASES
     calls = [
@@ -198,7 +198,7 @@ def _behind(report: OrgReport) -> Iterator[Block]:
     yield from _table("Terraform and providers", headers, rows, numeric=(3, 4))
 
 
-def _repos(report: OrgReport) -> Iterator[Block]:
+def _repos(report: OrgReport) -> Iterator[DocumentBlock]:
     scored = [(repo.score, repo) for repo in report.repos if repo.score is not None]
     rows = [
         (code(repo.repo), f"{score:.1f}", f"{repo.roots:,}", owner_names(repo.owners))
@@ -208,14 +208,14 @@ def _repos(report: OrgReport) -> Iterator[Block]:
     yield from _table("Repos, lowest score first", headers, rows, numeric=(1, 2))
 
 
-def _accepted(report: OrgReport) -> Iterator[Block]:
+def _accepted(report: OrgReport) -> Iterator[DocumentBlock]:
     if report.accepted:
         yield from accepted_blocks(report.accepted, _MOST_ACCEPTED, with_repo=True)
 
 
 def _table(
     title: str, headers: Sequence[str], rows: Sequence[Sequence[Text]], numeric: Sequence[int] = ()
-) -> Iterator[Block]:
+) -> Iterator[DocumentBlock]:
     if not rows:
         return
     yield Heading(title)

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
-from scanner.analysis.org.model import OrgReport, Table
+from scanner.analysis.org.model import FlatTable, OrgReport
 from scanner.analysis.org.tables import Json
 from scanner.config import Config
 from scanner.extras import require
@@ -24,7 +24,7 @@ def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:
         yield f"tables/{table.name}.parquet", _file(table)
 
 
-def _file(table: Table) -> bytes:
+def _file(table: FlatTable) -> bytes:
     """Only one group of rows is held uncompressed."""
     arrow = require("pyarrow", extra="parquet")
     parquet = require("pyarrow.parquet", extra="parquet")

@@ -10,7 +10,7 @@ _LINE = re.compile(r"\s*+(?P<pattern>(?:\\.|[^\s#])(?:\\.|\S)*+)(?P<owners>[^#]*
 _OWNER = re.compile(r"@[\w-]++(?:/[\w.-]++)?|[\w.%+'-]++@[\w-]++(?:\.[\w-]++)++", re.ASCII)
 
 
-class Rule(NamedTuple):
+class OwnerRule(NamedTuple):
     pattern: Pattern
     owners: list[str]
 
@@ -35,7 +35,7 @@ class GitHubRules:
         return list(rule.owners) if rule else None
 
 
-def _parse_rule(line: str) -> Rule | None:
+def _parse_rule(line: str) -> OwnerRule | None:
     """Give None for a comment, a blank line or an invalid one."""
     match = _LINE.match(line)
     if match is None:
@@ -44,4 +44,4 @@ def _parse_rule(line: str) -> Rule | None:
     owners = match["owners"].split()
     if pattern is None or not all(map(_OWNER.fullmatch, owners)):
         return None
-    return Rule(pattern, sorted({owner.removeprefix("@") for owner in owners}))
+    return OwnerRule(pattern, sorted({owner.removeprefix("@") for owner in owners}))

@@ -38,7 +38,7 @@ class _Failure(Struct, frozen=True):
     error_description: str = ""
 
 
-class Reply(net.Reply, frozen=True):
+class ForgeReply(net.Reply, frozen=True):
     """The names of `headers` are in lower case."""
 
     forge: ForgeConfig
@@ -82,19 +82,19 @@ class Api:
         self._on_wait = on_wait
         self._waited = 0
 
-    def get(self, path: str, token: Token, query: dict[str, str] | None = None) -> Reply:
+    def get(self, path: str, token: Token, query: dict[str, str] | None = None) -> ForgeReply:
         return self._send("GET", self._path + path, token, query, None)
 
     def _send(
         self, method: str, path: str, token: Token, query: dict[str, str] | None, body: object
-    ) -> Reply:
+    ) -> ForgeReply:
         pauses, limits = iter(RETRY_SECONDS), itertools.count()
 
-        def send() -> Reply:
+        def send() -> ForgeReply:
             secret = token()
             return self._reply(self._exchange(method, path, secret, query, body), secret)
 
-        def seconds_to_wait(outcome: Reply | Exception) -> float | None:
+        def seconds_to_wait(outcome: ForgeReply | Exception) -> float | None:
             if isinstance(outcome, Exception):
                 return None if net.is_timeout(outcome) else next(pauses, None)
             if self._is_rate_limit(outcome):
@@ -125,17 +125,17 @@ class Api:
                 break
         raise self._led_away()
 
-    def _reply(self, reply: net.Reply, token: str | None) -> Reply:
+    def _reply(self, reply: net.Reply, token: str | None) -> ForgeReply:
         body = reply.body
         if token and reply.status >= 300:  # A proxy's error may quote the request.
             body = body.replace(token.encode(), b"***")
         headers = {name.lower(): value for name, value in reply.headers.items()}
-        return Reply(reply.status, headers, body, self._config)
+        return ForgeReply(reply.status, headers, body, self._config)
 
     def _led_away(self) -> ApiError:
         return ApiError(f"{self._server} redirects elsewhere. Correct {self._config.kind}.api_url.")
 
-    def _is_rate_limit(self, reply: Reply) -> bool:
+    def _is_rate_limit(self, reply: ForgeReply) -> bool:
         return reply.status == 429
 
     def _announced(self, seconds: int) -> int:
@@ -152,7 +152,7 @@ class Api:
         return seconds
 
 
-def _seconds_to_wait(reply: Reply, limits_before: int) -> int:
+def _seconds_to_wait(reply: ForgeReply, limits_before: int) -> int:
     """Wait longer each time, so that a server which always says "now" is not hammered."""
     least = 1 << limits_before
     retry_after = reply.headers.get("retry-after", "")
@@ -169,7 +169,7 @@ def is_count(text: str) -> bool:
     return text.isdecimal() and len(text) < 20
 
 
-def server_time(reply: Reply) -> float:
+def server_time(reply: ForgeReply) -> float:
     """A server's deadlines are by its own clock, which may differ from this machine's."""
     try:
         return parsedate_to_datetime(reply.headers.get("date", "")).timestamp()

@@ -5,14 +5,14 @@ from fnmatch import fnmatchcase
 
 from scanner.config import GitHubConfig, RepoChoice, RepoFilter, TopicFilter
 from scanner.errors import InputError
-from scanner.repos.forges.model import PROPERTIES_CURE, Listed
+from scanner.repos.forges.model import PROPERTIES_CURE, ListedRepo
 
 
 class PropertiesUnknown(InputError):
     """A filter turns on custom properties that have not been read."""
 
 
-def why_left_out(repo: Listed, config: GitHubConfig | RepoChoice, flags: RepoFilter) -> str:
+def why_left_out(repo: ListedRepo, config: GitHubConfig | RepoChoice, flags: RepoFilter) -> str:
     """Give "" for a repo to scan. Each kind of flag replaces that kind in `config.include`."""
     include = RepoFilter(
         names=flags.names or config.include.names,
@@ -22,7 +22,9 @@ def why_left_out(repo: Listed, config: GitHubConfig | RepoChoice, flags: RepoFil
     return next(_reasons(repo, config, include), "")
 
 
-def _reasons(repo: Listed, config: GitHubConfig | RepoChoice, include: RepoFilter) -> Iterator[str]:
+def _reasons(
+    repo: ListedRepo, config: GitHubConfig | RepoChoice, include: RepoFilter
+) -> Iterator[str]:
     """Properties come last, so that they need be known only where they decide."""
     if repo.disabled:
         yield "disabled"
@@ -53,16 +55,16 @@ def _each(values: str | tuple[str, ...]) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else values
 
 
-def _has_name(repo: Listed, glob: str) -> bool:
+def _has_name(repo: ListedRepo, glob: str) -> bool:
     name = repo.name if "/" in glob else repo.name.rpartition("/")[2]
     return fnmatchcase(name.lower(), glob.lower())
 
 
-def _has_topic(repo: Listed, topic: str) -> bool:
+def _has_topic(repo: ListedRepo, topic: str) -> bool:
     return topic.lower() in map(str.lower, repo.topics)
 
 
-def _has_property(repo: Listed, key: str, value: str) -> bool:
+def _has_property(repo: ListedRepo, key: str, value: str) -> bool:
     if repo.properties is None:
         raise PropertiesUnknown(
             f"The filter on the property {key} can't be applied: the custom properties of "

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, Protocol
 
 from scanner.config import ForgeKind, GitHubConfig, RepoChoice
 from scanner.repos.access import Access
-from scanner.repos.forges.model import Gone, Listed, Listing
+from scanner.repos.forges.model import Gone, ListedRepo, RepoListing
 
 
 class PropertyReader(Protocol):
@@ -29,14 +29,14 @@ class Forge(ABC):
     doubt = "a hidden repo looks like a deleted one, and {}. Delete the file of each that is gone"
 
     @abstractmethod
-    def listing(self, owner: str) -> Listing:
+    def listing(self, owner: str) -> RepoListing:
         """What the user must put right raises. The server's own failures go in `Listing.error`."""
 
     @abstractmethod
     def access(self, url: str, name: str) -> Access:
         """Give what git needs to fetch a repo."""
 
-    def heads(self, repos: Sequence[Listed]) -> dict[str, str | Gone]:
+    def heads(self, repos: Sequence[ListedRepo]) -> dict[str, str | Gone]:
         """Give head commits by repo name, "" for an empty repo. Ask git for those left out."""
         return {repo.name: "" for repo in repos if repo.empty}
 
@@ -44,6 +44,6 @@ class Forge(ABC):
         """Give what each repo is called now, where the forge says."""
         return {}
 
-    def repo_properties(self, listing: Listing) -> PropertyReader | None:
+    def repo_properties(self, listing: RepoListing) -> PropertyReader | None:
         """Give a way to ask for the custom properties that a listing lacks."""
         return None

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from scanner.repos.forges.api import Reply
-from scanner.repos.forges.model import Listed
+from scanner.repos.forges.api import ForgeReply
+from scanner.repos.forges.model import ListedRepo
 from scanner.repos.forges.paging import Query
 from scanner.repos.forges.rest import RestForge
 
@@ -30,19 +30,19 @@ class Gitea(RestForge):
     def listing_paths(self, owner: str) -> Sequence[str]:
         return [f"/orgs/{owner}/repos", f"/users/{owner}/repos"]
 
-    def read_page(self, reply: Reply) -> list[Listed]:
+    def read_page(self, reply: ForgeReply) -> list[ListedRepo]:
         return list(map(_listed, reply.read(list[_Repository])))
 
     def repo_path(self, name: str) -> str:
         return f"/repos/{name}"
 
-    def read_name(self, reply: Reply) -> str:
+    def read_name(self, reply: ForgeReply) -> str:
         return reply.read(_Repository).full_name
 
 
-def _listed(repo: _Repository) -> Listed:
+def _listed(repo: _Repository) -> ListedRepo:
     """Gitea's `empty` lags behind a first push, so git is asked instead."""
-    return Listed(
+    return ListedRepo(
         name=repo.full_name,
         clone_url=repo.clone_url,
         topics=sorted(set(repo.topics or ())),

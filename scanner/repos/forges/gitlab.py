@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from scanner.repos.forges.api import Reply
-from scanner.repos.forges.model import Listed
+from scanner.repos.forges.api import ForgeReply
+from scanner.repos.forges.model import ListedRepo
 from scanner.repos.forges.paging import Query
 from scanner.repos.forges.rest import RestForge
 
@@ -46,19 +46,19 @@ class GitLab(RestForge):
         kinds = ["groups"] if "/" in owner else ["groups", "users"]
         return [f"/{kind}/{quote(owner, safe='')}/projects" for kind in kinds]
 
-    def read_page(self, reply: Reply) -> list[Listed]:
+    def read_page(self, reply: ForgeReply) -> list[ListedRepo]:
         return list(map(_listed, reply.read(list[_Project])))
 
     def repo_path(self, name: str) -> str:
         return f"/projects/{quote(name, safe='')}"
 
-    def read_name(self, reply: Reply) -> str:
+    def read_name(self, reply: ForgeReply) -> str:
         return reply.read(_Project).path_with_namespace
 
 
-def _listed(project: _Project) -> Listed:
+def _listed(project: _Project) -> ListedRepo:
     is_disabled = project.repository_access_level == "disabled"
-    return Listed(
+    return ListedRepo(
         name=project.path_with_namespace,
         clone_url=project.http_url_to_repo or "",
         topics=sorted(set(project.topics or ())),

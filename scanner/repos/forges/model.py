@@ -5,7 +5,7 @@ from msgspec import Struct
 PROPERTIES_CURE = 'Use a token with the organization permission "Custom properties: read".'
 
 
-class Listed(Struct, frozen=True):
+class ListedRepo(Struct, frozen=True):
     """`name` is `org/name` in the forge's letter case.
 
     `properties` is None when unknown. Commas join the members of a multi-select value.
@@ -22,7 +22,7 @@ class Listed(Struct, frozen=True):
     private: bool = False
 
 
-class Listing(Struct, frozen=True):
+class RepoListing(Struct, frozen=True):
     """With an `error` the listing is incomplete, and `repos` holds what was listed.
 
     `hidden` says what shows that the owner has more repos than these. If nothing does, `is_whole`
@@ -32,7 +32,7 @@ class Listing(Struct, frozen=True):
     """
 
     org: str
-    repos: list[Listed]
+    repos: list[ListedRepo]
     error: str = ""
     warnings: list[str] = []
     hidden: str = ""

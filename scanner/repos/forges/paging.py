@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 
 from requests.utils import parse_header_links
 
-from scanner.repos.forges.api import ApiError, Reply, is_count
+from scanner.repos.forges.api import ApiError, ForgeReply, is_count
 
 MAX_PASSES = 4
 
@@ -15,7 +15,7 @@ Query = dict[str, str]
 
 
 def every_item(
-    first: Reply, page: Callable[[Query], Reply], read: Callable[[Reply], list[T]]
+    first: ForgeReply, page: Callable[[Query], ForgeReply], read: Callable[[ForgeReply], list[T]]
 ) -> Iterator[T]:
     """Give every item from the `first` page on, some more than once.
 
@@ -41,7 +41,7 @@ def every_item(
 
 
 def _forwards(
-    page: Callable[[Query], Reply], read: Callable[[Reply], list[T]], query: Query
+    page: Callable[[Query], ForgeReply], read: Callable[[ForgeReply], list[T]], query: Query
 ) -> Generator[T, None, tuple[Query, list[T]]]:
     """Follow the links to the end, and return the last page's query and items."""
     followed = []
@@ -62,7 +62,7 @@ def _number(query: Query) -> int:
     return int(query["page"])
 
 
-def _link(reply: Reply, relation: str) -> Query:
+def _link(reply: ForgeReply, relation: str) -> Query:
     """Take only a link's query, so that no link can lead the token to another host."""
     for link in parse_header_links(reply.headers.get("link", "")):
         if link.get("rel") == relation:

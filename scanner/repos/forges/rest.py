@@ -11,9 +11,9 @@ from scanner.config import ForgeConfig
 from scanner.errors import InputError
 from scanner.repos.access import Access
 from scanner.repos.forges.access import clone_url, env_token, token_access, token_variable
-from scanner.repos.forges.api import Api, ApiError, Reply
+from scanner.repos.forges.api import Api, ApiError, ForgeReply
 from scanner.repos.forges.forge import Forge
-from scanner.repos.forges.model import Gone, Listed, Listing, is_under
+from scanner.repos.forges.model import Gone, ListedRepo, RepoListing, is_under
 from scanner.repos.forges.paging import Query, every_item
 from scanner.sites import web_url
 
@@ -41,23 +41,23 @@ class RestForge(Forge):
         """Give where an org's repos are listed, then a user's if the name could be a user's."""
 
     @abstractmethod
-    def read_page(self, reply: Reply) -> list[Listed]: ...
+    def read_page(self, reply: ForgeReply) -> list[ListedRepo]: ...
 
     @abstractmethod
     def repo_path(self, name: str) -> str: ...
 
     @abstractmethod
-    def read_name(self, reply: Reply) -> str: ...
+    def read_name(self, reply: ForgeReply) -> str: ...
 
     def access(self, url: str, name: str) -> Access:
         return self._access
 
-    def listing(self, owner: str) -> Listing:
+    def listing(self, owner: str) -> RepoListing:
         owner = owner.strip("/")
         if not _PATH.fullmatch(f"{owner}/") or ("/" in owner and self.holds != "nested"):
             # Not quoted: it may be a URL with a token in it.
             raise InputError(f"Give the {self.owner_word} or user by its name alone, such as acme.")
-        found: dict[str, Listed] = {}
+        found: dict[str, ListedRepo] = {}
         error = ""
         try:
             for repo in self._repos(owner):
@@ -66,7 +66,7 @@ class RestForge(Forge):
             error = str(failure)
         return self._checked(owner, [found[name] for name in sorted(found)], error)
 
-    def _repos(self, owner: str) -> Iterator[Listed]:
+    def _repos(self, owner: str) -> Iterator[ListedRepo]:
         path, *as_user = self.listing_paths(owner)
         first = self._get(path, self.query)
         if first.status == 404 and as_user:
@@ -76,10 +76,10 @@ class RestForge(Forge):
         self._check_access(first, owner)
         return every_item(first, lambda page: self._get(path, self.query | page), self.read_page)
 
-    def _get(self, path: str, query: Query | None = None) -> Reply:
+    def _get(self, path: str, query: Query | None = None) -> ForgeReply:
         return self._api.get(path, lambda: self._token, query)
 
-    def _check_access(self, reply: Reply, owner: str) -> None:
+    def _check_access(self, reply: ForgeReply, owner: str) -> None:
         if reply.status == 404:
             raise InputError(
                 f"{web_url(self.config)} shows no {self.owner_word} or user {owner}. "
@@ -100,7 +100,7 @@ class RestForge(Forge):
             return f"set {variable} to a token."
         return f"give the token in {variable} access to {owner}, with {self.scopes}."
 
-    def _checked(self, owner: str, found: list[Listed], error: str) -> Listing:
+    def _checked(self, owner: str, found: list[ListedRepo], error: str) -> RepoListing:
         repos, strangers = [], []
         for repo in found:
             if is_under(repo.name, owner, self.holds) and _PATH.fullmatch(f"{repo.name}/"):
@@ -119,7 +119,7 @@ class RestForge(Forge):
             if not self._token:
                 raise InputError(cause)
             warnings.append(cause)
-        return Listing(
+        return RepoListing(
             org=repos[0].name[: len(owner)] if repos else owner,
             repos=repos,
             error=error,

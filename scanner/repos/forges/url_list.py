@@ -10,7 +10,7 @@ from scanner.errors import InputError
 from scanner.files import read_input, repo_stem
 from scanner.repos.access import Access
 from scanner.repos.forges.forge import Forge
-from scanner.repos.forges.model import Listed, Listing
+from scanner.repos.forges.model import ListedRepo, RepoListing
 from scanner.repos.forges.url_access import UrlAccess
 from scanner.repos.names import remote_name
 from scanner.repos.urls import parse_url
@@ -23,7 +23,7 @@ _MOST_PROBLEMS_SHOWN = 5
 
 class _Line(NamedTuple):
     number: int
-    repo: Listed
+    repo: ListedRepo
     place: tuple[str, str]
     """The same for each spelling of one repo's URL."""
 
@@ -40,7 +40,7 @@ class UrlList(Forge):
     def access(self, url: str, name: str) -> Access:
         return self._access.to(url)
 
-    def listing(self, owner: str) -> Listing:
+    def listing(self, owner: str) -> RepoListing:
         """`owner` is the file. A line that can't be used makes the listing incomplete."""
         path, problems = Path(owner), []
         by_file: defaultdict[str, list[_Line]] = defaultdict(list)
@@ -62,7 +62,7 @@ class UrlList(Forge):
                 repos.append(first.repo)
         if not repos:
             raise InputError(f"{path} has no usable URL. {_summary(problems) or 'Add one a line.'}")
-        return Listing(path.name, repos, _summary(problems))
+        return RepoListing(path.name, repos, _summary(problems))
 
     def _read(self, number: int, url: str) -> _Line:
         if _SECOND_COLUMN.search(url):
@@ -72,7 +72,7 @@ class UrlList(Forge):
         server = site.url if site else host_of(address)
         is_named = server and not name.startswith("local/")
         path = name.lower() if is_named else address.rstrip("/").removesuffix(".git")
-        return _Line(number, Listed(name, url, properties={}), (server, path))
+        return _Line(number, ListedRepo(name, url, properties={}), (server, path))
 
 
 def _lines(path: Path) -> list[str]:

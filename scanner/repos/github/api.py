@@ -8,7 +8,7 @@ from github.Requester import Requester
 from msgspec import Struct
 
 from scanner import __version__, net
-from scanner.repos.forges.api import Api, Reply, Token
+from scanner.repos.forges.api import Api, ForgeReply, Token
 
 PAGE_SIZE = 100
 PAGE = {"per_page": str(PAGE_SIZE)}
@@ -34,10 +34,10 @@ class _Errors(Struct, frozen=True):
 class GitHubApi(Api):
     higher_limit = "a token or an App"
 
-    def post(self, path: str, token: Token) -> Reply:
+    def post(self, path: str, token: Token) -> ForgeReply:
         return self._send("POST", self._path + path, token, None, {})
 
-    def graphql(self, query: str, variables: dict[str, str], token: Token) -> Reply:
+    def graphql(self, query: str, variables: dict[str, str], token: Token) -> ForgeReply:
         path = Requester.get_graphql_prefix(self._path)
         return self._send("POST", path, token, None, {"query": query, "variables": variables})
 
@@ -68,7 +68,7 @@ class GitHubApi(Api):
         finally:
             requester.close()
 
-    def _is_rate_limit(self, reply: Reply) -> bool:
+    def _is_rate_limit(self, reply: ForgeReply) -> bool:
         if reply.status == 403:
             return (
                 "retry-after" in reply.headers
@@ -80,7 +80,7 @@ class GitHubApi(Api):
         )
 
 
-def _errors(reply: Reply) -> list[GraphQLError]:
+def _errors(reply: ForgeReply) -> list[GraphQLError]:
     try:
         return msgspec.json.decode(reply.body, type=_Errors).errors
     except (msgspec.DecodeError, RecursionError):

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
-from scanner.repos.forges.api import Reply, server_time
+from scanner.repos.forges.api import ForgeReply, server_time
 from scanner.repos.github.api import GitHubApi
 
 # A token must outlast the git command that it is given to.
@@ -74,7 +74,7 @@ class App:
         is_limited = grant.repository_selection == "selected"
         return _Lease(installation, grant.token, time.time() + usable, is_limited)
 
-    def _check(self, reply: Reply, owner: str) -> None:
+    def _check(self, reply: ForgeReply, owner: str) -> None:
         app = f"GitHub App {self._config.app_id}"
         if reply.status == 401:
             raise InputError(

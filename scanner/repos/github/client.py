@@ -11,7 +11,7 @@ from scanner.repos.access import Access
 from scanner.repos.forges.access import env_token
 from scanner.repos.forges.api import ApiError, Token
 from scanner.repos.forges.forge import Forge
-from scanner.repos.forges.model import Gone, Listed, Listing
+from scanner.repos.forges.model import Gone, ListedRepo, RepoListing
 from scanner.repos.github.api import GitHubApi
 from scanner.repos.github.app import App
 from scanner.repos.github.batches import BATCH_SIZE, batch_heads, batch_names
@@ -37,7 +37,7 @@ class GitHub(Forge):
         self._app = App(config, self._api) if config.app_id else None
         self._token = None if self._app else env_token(config)
 
-    def listing(self, owner: str) -> Listing:
+    def listing(self, owner: str) -> RepoListing:
         _check_login(owner)
         listing = Lister(self._api, self._config, partial(self.token_for, owner)).listing(owner)
         if self._app and not listing.error and self._app.is_limited(owner):
@@ -48,12 +48,12 @@ class GitHub(Forge):
         token = partial(self.token_for, name.partition("/")[0])
         return Access(web_url(self._config), token, self._timeout)
 
-    def repo_properties(self, listing: Listing) -> RepoProperties | None:
+    def repo_properties(self, listing: RepoListing) -> RepoProperties | None:
         if not listing.properties_by_repo:
             return None
         return RepoProperties(self._api, partial(self.token_for, listing.org), self._warn)
 
-    def heads(self, repos: Sequence[Listed]) -> dict[str, str | Gone]:
+    def heads(self, repos: Sequence[ListedRepo]) -> dict[str, str | Gone]:
         otherwise = "Asking git for the head commits, which is slower."
         return self._answers(batch_heads, [repo.name for repo in repos], otherwise)
 

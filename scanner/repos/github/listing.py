@@ -8,8 +8,8 @@ from msgspec import Struct, structs
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.access import clone_url, token_variable
-from scanner.repos.forges.api import ApiError, Reply, Token
-from scanner.repos.forges.model import Listed, Listing
+from scanner.repos.forges.api import ApiError, ForgeReply, Token
+from scanner.repos.forges.model import ListedRepo, RepoListing
 from scanner.repos.forges.paging import Query, every_item
 from scanner.repos.github.api import PAGE, GitHubApi
 from scanner.repos.github.properties import Refused, Value, flat, of_org
@@ -51,12 +51,12 @@ class Lister:
         self._config = config
         self._token = token
 
-    def listing(self, owner: str) -> Listing:
+    def listing(self, owner: str) -> RepoListing:
         try:
             account = self._account(owner)
             path = self._repos_path(account)
         except ApiError as failure:
-            return Listing(owner, [], error=str(failure))
+            return RepoListing(owner, [], error=str(failure))
         items: dict[str, _Item] = {}
         error = ""
         try:
@@ -66,7 +66,7 @@ class Lister:
             error = str(failure)
         repos, warnings = self._repos(account, [items[name] for name in sorted(items)])
         all_counted = _private(items.values()) == account.total_private_repos
-        listing = Listing(
+        listing = RepoListing(
             account.login,
             repos,
             error,
@@ -104,7 +104,7 @@ class Lister:
     def _items(self, path: str, owner: str) -> Iterator[_Item]:
         query = PAGE | _OLDEST_FIRST | ({"affiliation": "owner"} if path == "/user/repos" else {})
 
-        def get(page: Query) -> Reply:
+        def get(page: Query) -> ForgeReply:
             return self._api.get(path, self._token, query | page)
 
         first = get({})
@@ -113,7 +113,7 @@ class Lister:
             return every_item(first, get, lambda reply: reply.read(_Installed).repositories)
         return every_item(first, get, lambda reply: reply.read(list[_Item]))
 
-    def _check_access(self, reply: Reply, owner: str) -> None:
+    def _check_access(self, reply: ForgeReply, owner: str) -> None:
         if reply.status == 404:
             raise InputError(
                 f"{web_url(self._config)} has no organisation or user {owner}. "
@@ -132,7 +132,7 @@ class Lister:
             cure = f"Give the token in {variable} access to {owner}, single sign-on included."
         raise InputError(f"GitHub refused to list {owner}: {reply.describe()}. {cure}")
 
-    def _repos(self, account: _Account, items: list[_Item]) -> tuple[list[Listed], list[str]]:
+    def _repos(self, account: _Account, items: list[_Item]) -> tuple[list[ListedRepo], list[str]]:
         repos, warnings = [], []
         for item in items:
             owner, _, name = item.full_name.partition("/")
@@ -143,8 +143,8 @@ class Lister:
                 warnings.append(f"{shown} is left out: it is no repo name of {account.login}.")
         return repos, warnings
 
-    def _listed(self, item: _Item) -> Listed:
-        return Listed(
+    def _listed(self, item: _Item) -> ListedRepo:
+        return ListedRepo(
             name=item.full_name,
             clone_url=clone_url(self._config, item.full_name, item.clone_url or ""),
             topics=sorted(set(item.topics or ())),
@@ -154,7 +154,7 @@ class Lister:
             disabled=bool(item.disabled),
         )
 
-    def _with_properties(self, listing: Listing, account: _Account) -> Listing:
+    def _with_properties(self, listing: RepoListing, account: _Account) -> RepoListing:
         if all(repo.properties is not None for repo in listing.repos):
             return listing
         org = account.login
@@ -170,7 +170,7 @@ class Lister:
         return structs.replace(listing, repos=[_filled(repo, values) for repo in listing.repos])
 
 
-def _read_account(reply: Reply, owner: str, kind: str) -> _Account:
+def _read_account(reply: ForgeReply, owner: str, kind: str) -> _Account:
     account = reply.read(_Account)
     login = account.login or owner
     if not LOGIN.fullmatch(login):
@@ -194,7 +194,7 @@ def _has_private(account: _Account, items: Collection[_Item]) -> bool | None:
     return False if account.total_private_repos == 0 else None
 
 
-def _filled(repo: Listed, values: Mapping[str, dict[str, str]]) -> Listed:
+def _filled(repo: ListedRepo, values: Mapping[str, dict[str, str]]) -> ListedRepo:
     if repo.properties is not None:
         return repo
     return structs.replace(repo, properties=values.get(repo.name.lower(), {}))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 
-from scanner.repos.forges.api import ApiError, Reply, Token
+from scanner.repos.forges.api import ApiError, ForgeReply, Token
 from scanner.repos.forges.model import PROPERTIES_CURE
 from scanner.repos.forges.paging import Query, every_item
 from scanner.repos.github.api import PAGE, GitHubApi
@@ -33,14 +33,14 @@ class _OfRepo(Struct, frozen=True):
 def of_org(api: GitHubApi, org: str, token: Token) -> dict[str, dict[str, str]]:
     """Give each repo's properties by its name in lower case."""
 
-    def get(page: Query) -> Reply:
+    def get(page: Query) -> ForgeReply:
         return api.get(f"/orgs/{org}/properties/values", token, PAGE | page)
 
     entries = every_item(get({}), get, _read_page)
     return {entry.repository_full_name.lower(): _by_name(entry.properties) for entry in entries}
 
 
-def _read_page(reply: Reply) -> list[_OfRepo]:
+def _read_page(reply: ForgeReply) -> list[_OfRepo]:
     if reply.status in (401, 403, 404):
         raise Refused(PROPERTIES_CURE)
     return reply.read(list[_OfRepo])

@@ -10,7 +10,7 @@ from scanner.configuration.declarations import Declarations
 from scanner.configuration.diagnostics import Diagnostics
 from scanner.configuration.reading import read_file
 from scanner.expansion.terragrunt import sources
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.generated import Generated, generated_files
 from scanner.expansion.terragrunt.merging import member
 from scanner.expansion.terragrunt.paths import in_repo, template_parts
@@ -19,7 +19,7 @@ from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.facts.model import Locking, State
 from scanner.lang.values import NULL, Members, Null, Object, Value
 from scanner.repos.tree import as_text
-from scanner.scan.states import Backend, find_backend, state_from
+from scanner.scan.states import ScannedBackend, find_backend, state_from
 from scanner.terraform.backends import BACKENDS, UNRESOLVED
 from scanner.terraform.file_names import CONFIG_SUFFIXES
 
@@ -35,7 +35,7 @@ class UnitState(NamedTuple):
     """None only where the unit is known to leave it to its module."""
 
 
-def unit_state(config: Config, source: sources.Written | None) -> UnitState:
+def unit_state(config: TerragruntConfig, source: sources.WrittenSource | None) -> UnitState:
     block = resolved(lambda: remote_state(config))
     own = _from_remote_state(config, block)
     files = resolved(lambda: list(filter(_may_hold_backend, generated_files(config))))
@@ -60,7 +60,7 @@ def unit_state(config: Config, source: sources.Written | None) -> UnitState:
     return own._replace(state=state_from(own.backend, written | given))
 
 
-def _has_generate(config: Config) -> bool:
+def _has_generate(config: TerragruntConfig) -> bool:
     return "generate" in config.file.body.arguments or bool(config.file.body.blocks("generate", 1))
 
 
@@ -75,7 +75,9 @@ def _may_hold_backend(file: Generated) -> bool:
     return not is_for_providers or bool(_BACKEND_BLOCK.search(known))
 
 
-def _is_written(file: Generated, config: Config, source: sources.Written | None) -> bool:
+def _is_written(
+    file: Generated, config: TerragruntConfig, source: sources.WrittenSource | None
+) -> bool:
     """Whether it is known what the file holds, and that no file of the module stays instead."""
     if file.text is None or (name := file.path) is None:
         return False
@@ -89,14 +91,14 @@ def _is_written(file: Generated, config: Config, source: sources.Written | None)
     return resolved(lambda: any(exists(in_repo(name, each)) for each in places)) is False
 
 
-def _backend_in(files: list[Generated]) -> Backend | None:
+def _backend_in(files: list[Generated]) -> ScannedBackend | None:
     diagnostics = Diagnostics()
     texts = sorted((each.path or "", each.text or "") for each in files)
     read = [read_file(path, text.encode(errors="replace"), diagnostics) for path, text in texts]
     return find_backend(Declarations(filter(None, read), diagnostics), diagnostics)
 
 
-def _from_remote_state(config: Config, block: "Value | None") -> UnitState:
+def _from_remote_state(config: TerragruntConfig, block: "Value | None") -> UnitState:
     if block is NULL:
         return UnitState()
     backend = known_text(member(block, "backend")) if block else None
@@ -114,7 +116,7 @@ def _given(block: Value) -> Written | None:
     return None if settings is None else dict(_flatten("", settings))
 
 
-def _location(config: Config) -> str:
+def _location(config: TerragruntConfig) -> str:
     setter = resolved(lambda: config.setter(sets_remote_state))
     if setter is None:
         return ""

@@ -7,18 +7,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scanner.configuration.packages import Missing, Package
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.finding import Finder
 from scanner.expansion.terragrunt.paths import parent
-from scanner.expansion.terragrunt.run import Repo, Run
-from scanner.expansion.terragrunt.sources import Written, unit_source
+from scanner.expansion.terragrunt.run import TerragruntRepo, UnitRun
+from scanner.expansion.terragrunt.sources import WrittenSource, unit_source
 from scanner.expansion.terragrunt.stacks import STACK_DIRECTORY, Component, Stacks
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.facts.model import Diagnostic, State, TerragruntUnit
 from scanner.hcl.blocks import MAX_PROBLEMS
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import as_text, join
-from scanner.scan.calls import Call, as_written, evaluated_call
+from scanner.scan.calls import ScannedCall, as_written, evaluated_call
 from scanner.scan.layout import Layout
 from scanner.scan.owners import Ownership
 from scanner.scan.terragrunt.state import unit_state
@@ -39,7 +39,7 @@ def read_units(
         return resolved(lambda: repo.files.exists(path)) is not False and snapshot.is_ignored(path)
 
     package = Package(snapshot.tree, opentofu=False, is_withheld=is_withheld)
-    repo = Repo(package, sees_root=not snapshot.is_subdirectory, is_scan=True)
+    repo = TerragruntRepo(package, sees_root=not snapshot.is_subdirectory, is_scan=True)
     repo.files.expect(layout.hcl_files)
     stacks = Stacks(repo, lambda at, request: Missing("is not fetched by a scan"))
     units = list(_broken_stacks(repo, layout, ownership))
@@ -47,7 +47,7 @@ def read_units(
     for directory, unit in Finder(repo, stacks).find(layout.hcl_files).items():
         component = stacks.components.get(directory)
         runs = [each.run for each in component.chain()] if component else []
-        if isinstance(unit, Config):
+        if isinstance(unit, TerragruntConfig):
             facts, call = _of_config(unit, component, aliases)
             runs.insert(0, unit.run)
         else:
@@ -67,8 +67,8 @@ def read_units(
 
 
 def _of_config(
-    config: Config, component: Component | None, aliases: Mapping[str, str]
-) -> tuple[TerragruntUnit, Call | None]:
+    config: TerragruntConfig, component: Component | None, aliases: Mapping[str, str]
+) -> tuple[TerragruntUnit, ScannedCall | None]:
     source = resolved(lambda: unit_source(config))
     state = unit_state(config, source)
     # With no source of its own, a generated unit runs the Terraform that the stack copied.
@@ -83,7 +83,9 @@ def _of_config(
     return facts, _call(source, config.directory, aliases) if source else None
 
 
-def _broken_stacks(repo: Repo, layout: Layout, ownership: Ownership) -> Iterator[TerragruntUnit]:
+def _broken_stacks(
+    repo: TerragruntRepo, layout: Layout, ownership: Ownership
+) -> Iterator[TerragruntUnit]:
     """One unit stands for those that the unread part of a stack file may hold."""
     for path in layout.unit_files:
         if path.endswith(STACK_FILE) and (file := repo.files.get(path)) and file.diagnostics:
@@ -95,7 +97,7 @@ def _broken_stacks(repo: Repo, layout: Layout, ownership: Ownership) -> Iterator
             )
 
 
-def _errors(runs: Iterable[Run]) -> Iterator[Diagnostic]:
+def _errors(runs: Iterable[UnitRun]) -> Iterator[Diagnostic]:
     files = {file.body: file for run in runs for file in run.consulted.values() if file.diagnostics}
     return (found for file in files.values() for found in file.diagnostics)
 
@@ -104,14 +106,14 @@ def _in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return sorted(diagnostics, key=lambda each: (each.file, each.line))
 
 
-def _missing_includes(config: Config) -> Iterator[Diagnostic]:
+def _missing_includes(config: TerragruntConfig) -> Iterator[Diagnostic]:
     for include in config.file.includes:
         if resolved(partial(config.included, include)) is None:
             cure = "Its path is unknown, or no HCL file in this repo. What it sets is unknown."
             yield Diagnostic("warning", "Include not read", cure, include.source.name, include.line)
 
 
-def _call(source: Written, unit: str, aliases: Mapping[str, str]) -> Call:
+def _call(source: WrittenSource, unit: str, aliases: Mapping[str, str]) -> ScannedCall:
     parsed = source.parsed()
     if parsed and source.version_block and source.version_text is None and not parsed.version:
         parsed = parsed._replace(

@@ -8,12 +8,12 @@ from scanner.config import Config
 from scanner.errors import IncompleteError
 from scanner.terraform.named_source import names_provider
 from scanner.workflows.bump.pins import Pin, User
-from scanner.workflows.bump.repo import Repo
-from scanner.workflows.impact.module import OnProgress, Request, module_impact
+from scanner.workflows.bump.repo import EditableRepo
+from scanner.workflows.impact.module import ImpactRequest, OnProgress, module_impact
 from scanner.workflows.impact.provider import provider_impact
 
 
-def owners_in(repo: Repo) -> set[str]:
+def owners_in(repo: EditableRepo) -> set[str]:
     view = repo.view
     return {*view.owners, *(name for each in view.directories for name in view.owners_of(each))}
 
@@ -24,7 +24,7 @@ def names_owner(team: str, owner: str) -> bool:
     return team.casefold().removeprefix("@") in (owner, owner.rpartition("/")[2])
 
 
-def is_owned(repo: Repo, user: User, team: str) -> bool:
+def is_owned(repo: EditableRepo, user: User, team: str) -> bool:
     """A local module is also the team's if every root that calls it is."""
     view = repo.view
 
@@ -38,7 +38,7 @@ def is_owned(repo: Repo, user: User, team: str) -> bool:
 
 
 def worst_verdicts(
-    repo: Repo, request: Request, config: Config, on_progress: OnProgress
+    repo: EditableRepo, request: ImpactRequest, config: Config, on_progress: OnProgress
 ) -> dict[User, Verdict]:
     """Give each user's worst verdict over all its roots and environments."""
     worst: dict[User, Verdict] = {}
@@ -49,7 +49,7 @@ def worst_verdicts(
 
 
 def _of_module(
-    repo: Repo, request: Request, config: Config, on_progress: OnProgress
+    repo: EditableRepo, request: ImpactRequest, config: Config, on_progress: OnProgress
 ) -> Iterator[tuple[User, Verdict]]:
     impact = module_impact(request, config, on_progress)
     _require_read(impact.unread_repos)
@@ -64,7 +64,7 @@ def _of_module(
 
 
 def _of_provider(
-    repo: Repo, request: Request, config: Config, on_progress: OnProgress
+    repo: EditableRepo, request: ImpactRequest, config: Config, on_progress: OnProgress
 ) -> Iterator[tuple[User, Verdict]]:
     """A constraint in a remote module would stop `terraform init`, and can't be changed here."""
     impact = provider_impact(request, config, on_progress)
@@ -75,7 +75,7 @@ def _of_provider(
         if root.repo == repo.view.facts.repo
     }
     for directory in repo.view.by_path:
-        for root in repo.view.spread([directory]).keys() & verdicts.keys():
+        for root in repo.view.with_callers([directory]).keys() & verdicts.keys():
             yield User(directory), verdicts[root]
 
 
@@ -84,14 +84,14 @@ def _require_read(unread: list[UnreadRepo]) -> None:
         raise IncompleteError(f"{unread[0].repo} could not be judged: {unread[0].reason}")
 
 
-def tied_by_roots(repo: Repo, pins: list[Pin]) -> list[Pin]:
+def tied_by_roots(repo: EditableRepo, pins: list[Pin]) -> list[Pin]:
     """Give all the constraints that meet in a root the same users, so that they go in one wave.
 
     A root with `~> 6.0` that calls a module with `~> 5.0` can't be initialized.
     """
     tied: dict[str, frozenset[str]] = {}
     for pin in pins:
-        reached = repo.view.spread(user.directory for user in pin.users)
+        reached = repo.view.with_callers(user.directory for user in pin.users)
         group = frozenset(reached).union(*(tied.get(directory, ()) for directory in reached))
         tied.update(dict.fromkeys(group, group))
     users = {group: tuple(map(User, sorted(group))) for group in set(tied.values())}

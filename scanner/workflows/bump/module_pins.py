@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from scanner.configuration.editable import Body, Expression
+from scanner.configuration.editable import EditableBody, EditableExpression
 from scanner.facts.model import Module
 from scanner.secrets.placeholders import UNKNOWN_TEXT
 from scanner.terraform.bumping import Stays, bump_archive, bump_constraint, bump_parameter
@@ -16,7 +16,7 @@ from scanner.terraform.named_source import NamedModule
 from scanner.terraform.sources import Source, is_oci, parse_source
 from scanner.terraform.terragrunt_source import REGISTRY_SCHEME, parse_unit_source
 from scanner.workflows.bump.pins import Pin, User, generated_in, pin_of
-from scanner.workflows.bump.repo import Repo
+from scanner.workflows.bump.repo import EditableRepo
 
 KnownTags = Callable[[Source], Collection[str]]
 """It is told of each call, and raises if the new version doesn't exist."""
@@ -31,14 +31,14 @@ class _Call(NamedTuple):
     """One block. `source` is the one that its `version` goes with, which may be another's."""
 
     path: str
-    body: Body
-    source: Expression
+    body: EditableBody
+    source: EditableExpression
     users: tuple[User, ...]
     has_version_elsewhere: bool = False
 
 
 class ModulePins:
-    def __init__(self, repo: Repo, module: NamedModule, to: str, known: KnownTags) -> None:
+    def __init__(self, repo: EditableRepo, module: NamedModule, to: str, known: KnownTags) -> None:
         self._repo, self._module, self._to, self._known = repo, module, to, known
         package = module.address.partition("//")[0].lower().split("/")
         is_registry = "registry" in parse_source(module.address).kind
@@ -88,7 +88,7 @@ class ModulePins:
                 elif own or version:
                     yield from self._of_call(call._replace(source=last) if version else call)
 
-    def _is_named(self, source: Expression) -> bool:
+    def _is_named(self, source: EditableExpression) -> bool:
         return self._module.covers_source(_filled(source))
 
     def _of_call(self, call: _Call) -> Iterator[Pin]:
@@ -146,6 +146,6 @@ def _scanned_sources(module: Module, name: str | None = None) -> Iterator[Source
             yield Source(url or call.address, call.source_kind, call.address, call.version, "")
 
 
-def _filled(source: Expression) -> str:
+def _filled(source: EditableExpression) -> str:
     """Replace each interpolation with a word. A computed login doesn't change the address."""
     return re.sub(f"{UNKNOWN_TEXT}+", "computed", source.string or "")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from scanner.config import Config
-from scanner.configuration.calls import Fetched, Request
+from scanner.configuration.calls import Fetched, ModuleRequest
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.model import Repo
 from scanner.facts.releases import Released, ReleaseKind
@@ -27,7 +27,7 @@ _KINDS: dict[str, ReleaseKind] = {
 }
 
 
-class NewVersion:
+class NewVersionCheck:
     def __init__(self, address: str, to: str, config: Config, facts: Path, fetch: bool) -> None:
         if not _NAME.fullmatch(to) or ".." in to:
             raise InputError("--to takes one version, such as 1.2.0: no range and no directory.")
@@ -105,7 +105,9 @@ class NewVersion:
         return any(map(self._is_cached, self._sources))
 
     def _is_cached(self, source: Source) -> bool:
-        found = self._cache.package_of(Request((), source.written, str(parse_version(self._to))))
+        found = self._cache.package_of(
+            ModuleRequest((), source.written, str(parse_version(self._to)))
+        )
         if not isinstance(found, PackageSource):
             return False
         if isinstance(package := found.package, GitPackage):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanner.configuration.editable import Body, Expression, Splice
+from scanner.configuration.editable import EditableBody, EditableExpression, Splice
 from scanner.terraform.bumping import Stays
 
 
@@ -23,11 +23,11 @@ class Pin(NamedTuple):
     outcome: Splice | Stays | str
 
 
-def generated_in(file: Body) -> Iterator[Expression]:
+def generated_in(file: EditableBody) -> Iterator[EditableExpression]:
     """Give the text of each file that a Terragrunt file generates."""
     return filter(None, (body.argument("contents") for body in file.blocks("generate", 1)))
 
 
-def pin_of(path: str, at: Expression, users: tuple[User, ...], new: str | Stays) -> Pin:
+def pin_of(path: str, at: EditableExpression, users: tuple[User, ...], new: str | Stays) -> Pin:
     """`new` is what the expression's string becomes."""
     return Pin(path, at.line, users, new if isinstance(new, Stays) else at.splice(new))

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from scanner.configuration.editable import Body, Expression
+from scanner.configuration.editable import EditableBody, EditableExpression
 from scanner.lookups.providers.identity import full_address
 from scanner.secrets.placeholders import UNKNOWN_TEXT
 from scanner.terraform.bumping import Stays, bump_constraint
@@ -12,7 +12,7 @@ from scanner.terraform.file_names import LOCK_FILE, is_override
 from scanner.terraform.registry_source import in_default_registry
 from scanner.terraform.versions import parse_version
 from scanner.workflows.bump.pins import Pin, User, generated_in, pin_of
-from scanner.workflows.bump.repo import Repo
+from scanner.workflows.bump.repo import EditableRepo
 
 _GENERATED = "Its constraint is in the text of a generate block. Change it by hand."
 
@@ -22,7 +22,7 @@ def provider_address(source: str) -> str:
     return in_default_registry(full_address(source) or "")
 
 
-def provider_pins(repo: Repo, address: str, to: str) -> Iterator[Pin]:
+def provider_pins(repo: EditableRepo, address: str, to: str) -> Iterator[Pin]:
     word = address.rpartition("/")[2]
     for directory, names in repo.layout.modules:
         ordered = sorted((name for name in names if name != LOCK_FILE), key=is_override)
@@ -38,7 +38,7 @@ def provider_pins(repo: Repo, address: str, to: str) -> Iterator[Pin]:
 
 
 def _of_directory(
-    directory: str, files: list[tuple[str, Body]], address: str, to: str
+    directory: str, files: list[tuple[str, EditableBody]], address: str, to: str
 ) -> Iterator[Pin]:
     users = (User(directory),)
     sources: dict[str, str] = {}
@@ -66,17 +66,19 @@ def _of_directory(
                 yield pin_of(path, at, users, _bumped(at, to))
 
 
-def _bumped(constraint: Expression, to: str) -> str | Stays:
+def _bumped(constraint: EditableExpression, to: str) -> str | Stays:
     text = constraint.string
     if text is None or UNKNOWN_TEXT in text:
         return Stays.NOT_A_STRING
     return bump_constraint(text, to, "provider")
 
 
-def stale_locks(repo: Repo, address: str, to: str, directories: Collection[str]) -> Iterator[str]:
+def stale_locks(
+    repo: EditableRepo, address: str, to: str, directories: Collection[str]
+) -> Iterator[str]:
     """Give the lock files with an older version, of these directories and of all that call them."""
     wanted = parse_version(to)
-    for directory in sorted(repo.view.spread(directories)):
+    for directory in sorted(repo.view.with_callers(directories)):
         path = posixpath.normpath(f"{directory}/{LOCK_FILE}")
         for _, file in repo.bodies([path], address) if (repo.top / path).is_file() else ():
             versions = (

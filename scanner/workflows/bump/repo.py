@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scanner.analysis.view import RepoView
 from scanner.config import Config
-from scanner.configuration.editable import Body, read_body
+from scanner.configuration.editable import EditableBody, read_body
 from scanner.configuration.reading import WHY_UNREAD
 from scanner.files import MAX_FILE_BYTES, wide_encoding
 from scanner.repos.checkout import find_checkouts, open_checkout, repo_name
@@ -25,7 +25,7 @@ from scanner.sites import configured_sites
 _CACHES = (".terraform", ".terragrunt-cache", ".terragrunt-stack")
 
 
-class Repo:
+class EditableRepo:
     """Paths are from `top`. Only files under `scope` are edited. `prefix` leads a shown path."""
 
     def __init__(self, top: Path, scope: str, prefix: str, config: Config) -> None:
@@ -60,7 +60,7 @@ class Repo:
     def is_in_scope(self, path: str) -> bool:
         return self._scope == "." or path.startswith(f"{self._scope}/")
 
-    def bodies(self, paths: list[str], word: str) -> Iterator[tuple[str, Body]]:
+    def bodies(self, paths: list[str], word: str) -> Iterator[tuple[str, EditableBody]]:
         """A file with a syntax error is noted only if it has `word` in it."""
         for path, content in zip(paths, self._tree.read(paths, MAX_FILE_BYTES), strict=True):
             if isinstance(content, Unread):
@@ -87,14 +87,14 @@ class Repo:
         return "git ignores it." if self._checkout.is_ignored(real) else ""
 
 
-def repos_under(path: Path, config: Config) -> Iterator[Repo]:
+def repos_under(path: Path, config: Config) -> Iterator[EditableRepo]:
     """Paths are shown from the top of the checkout that holds `path`, or else from `path`."""
     places, start = find_checkouts(path), path.resolve()
     base = _top_of(start)
     for place in places:
         top = _top_of(real := place.resolve())
         prefix = "." if top == base else os.path.relpath(start / place.relative_to(path), base)
-        yield Repo(top, real.relative_to(top).as_posix(), Path(prefix).as_posix(), config)
+        yield EditableRepo(top, real.relative_to(top).as_posix(), Path(prefix).as_posix(), config)
 
 
 def _top_of(directory: Path) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner.analysis.bump import Bump, EditedFile, Listed
+from scanner.analysis.bump import Bump, BumpLine, EditedFile
 from scanner.analysis.impact.model import VERDICTS
 from scanner.config import Config
 from scanner.configuration.editable import Splice, spliced
@@ -25,10 +25,10 @@ from scanner.workflows.bump.choosing import (
     worst_verdicts,
 )
 from scanner.workflows.bump.module_pins import ModulePins
-from scanner.workflows.bump.new_version import NewVersion
+from scanner.workflows.bump.new_version import NewVersionCheck
 from scanner.workflows.bump.pins import Pin, User
 from scanner.workflows.bump.provider_pins import provider_address, provider_pins, stale_locks
-from scanner.workflows.bump.repo import Repo, repos_under
+from scanner.workflows.bump.repo import EditableRepo, repos_under
 from scanner.workflows.impact import module as impact
 from scanner.workflows.impact.repos import Where
 
@@ -36,7 +36,7 @@ _NEARLY_ALIKE = 0.85
 _LOCKED = "It locks an older version. Run 'terraform init -upgrade' there."
 
 
-class Request(NamedTuple):
+class BumpRequest(NamedTuple):
     source: str
     to: str
     path: Path
@@ -49,7 +49,7 @@ class Request(NamedTuple):
     replace: Sequence[str] = ()
 
 
-def bump(request: Request, config: Config, on_progress: impact.OnProgress) -> Bump:
+def bump(request: BumpRequest, config: Config, on_progress: impact.OnProgress) -> Bump:
     """Nothing is written until every repo is read and judged."""
     job = _Job(request, config, on_progress)
     found = [(repo, job.pins_in(repo)) for repo in repos_under(request.path, config)]
@@ -74,7 +74,7 @@ def bump(request: Request, config: Config, on_progress: impact.OnProgress) -> Bu
     )
 
 
-def _similar(address: str, repos: list[Repo]) -> list[str]:
+def _similar(address: str, repos: list[EditableRepo]) -> list[str]:
     """Hosts are not compared, as one host would make all its addresses look alike."""
     used = {call.address.partition("//")[0] for repo in repos for _, call in repo.view.calls()}
     modules = (module for repo in repos for module in repo.view.modules)
@@ -88,7 +88,7 @@ def _similar(address: str, repos: list[Repo]) -> list[str]:
     )
 
 
-def _require_owner(team: str, repos: list[Repo]) -> None:
+def _require_owner(team: str, repos: list[EditableRepo]) -> None:
     owners = sorted({owner for repo in repos for owner in owners_in(repo)})
     if not any(names_owner(team, owner) for owner in owners):
         near = similar(team, owners, most=3) or owners[:3]
@@ -101,7 +101,9 @@ class _Planned(NamedTuple):
 
 
 class _Job:
-    def __init__(self, request: Request, config: Config, on_progress: impact.OnProgress) -> None:
+    def __init__(
+        self, request: BumpRequest, config: Config, on_progress: impact.OnProgress
+    ) -> None:
         self._request, self._config, self._on_progress = request, config, on_progress
         self._module = NamedModule.of(request.source, alias_table(config.modules.aliases))
         self.is_provider = names_provider(request.source)
@@ -113,7 +115,9 @@ class _Job:
                 "SOURCE is a remote module's source, such as github.com/acme/vpc, "
                 "or a provider's, such as hashicorp/aws."
             )
-        self.version = NewVersion(self.address, request.to, config, request.facts, request.fetch)
+        self.version = NewVersionCheck(
+            self.address, request.to, config, request.facts, request.fetch
+        )
         if self.is_provider:
             self.version.require_number()
         elif request.only and os.path.lexists(request.to):  # `impact` would judge that instead.
@@ -125,10 +129,10 @@ class _Job:
         self._room = request.limit
         self.current = 0
         self.held_back: Counter[str] = Counter()
-        self.listed: set[Listed] = set()
-        self.refused: set[Listed] = set()
+        self.listed: set[BumpLine] = set()
+        self.refused: set[BumpLine] = set()
 
-    def pins_in(self, repo: Repo) -> list[Pin]:
+    def pins_in(self, repo: EditableRepo) -> list[Pin]:
         """Give each pin under PATH once, at its real path, with all who use it."""
         if self._request.fetch and is_generic(self.address):
             self.version.note_backends(repo.view.facts)
@@ -148,11 +152,11 @@ class _Job:
             if any(map(repo.is_in_scope, [path, *(pin.path for pin in copies)]))
         ]
         unread = (each for each in repo.unread.items() if repo.is_in_scope(each[0]))
-        self.listed.update(Listed(repo.shown(path), 0, why) for path, why in unread)
+        self.listed.update(BumpLine(repo.shown(path), 0, why) for path, why in unread)
         repo.contents = {pin.path: repo.contents[pin.path] for pin in pins}
         return sorted(pins, key=lambda pin: (pin.path, pin.line))
 
-    def plan(self, repo: Repo, pins: list[Pin]) -> list[_Planned]:
+    def plan(self, repo: EditableRepo, pins: list[Pin]) -> list[_Planned]:
         wanted, team = [], self._request.owner
         self.current += sum(pin.outcome is Stays.CURRENT for pin in pins)
         changing = [pin for pin in pins if isinstance(pin.outcome, Splice)]
@@ -163,17 +167,17 @@ class _Job:
             if team is not None and not all(is_owned(repo, user, team) for user in pin.users):
                 self.held_back["--owner"] += 1
             elif why := _why_not(repo, pin):
-                self.listed.add(Listed(repo.shown(pin.path), pin.line, why))
+                self.listed.add(BumpLine(repo.shown(pin.path), pin.line, why))
             else:
                 wanted.append(pin)
         if wanted and self._request.only and self._room != 0:
             wanted = self._with_verdict(repo, wanted)
         return self._checked(repo, wanted)
 
-    def _with_verdict(self, repo: Repo, pins: list[Pin]) -> list[Pin]:
+    def _with_verdict(self, repo: EditableRepo, pins: list[Pin]) -> list[Pin]:
         given = self._request
         where = Where([str(repo.top)], given.facts)
-        request = impact.Request(given.source, given.to, where, given.fetch, given.replace)
+        request = impact.ImpactRequest(given.source, given.to, where, given.fetch, given.replace)
         try:
             verdicts = worst_verdicts(repo, request, self._config, self._on_progress)
         except InputError:
@@ -192,7 +196,7 @@ class _Job:
                 self.held_back[f"--only ({worst})"] += 1
         return kept
 
-    def _checked(self, repo: Repo, pins: list[Pin]) -> list[_Planned]:
+    def _checked(self, repo: EditableRepo, pins: list[Pin]) -> list[_Planned]:
         """A refused file doesn't count towards the limit, or it would block every later run."""
         passed: set[Edit] = set()
         while True:
@@ -204,7 +208,7 @@ class _Job:
                         check_edit(edit)
                     passed.add(edit)
                 except RefusedEdit as error:
-                    self.refused.add(Listed(repo.shown(edit.path), 0, error.reason))
+                    self.refused.add(BumpLine(repo.shown(edit.path), 0, error.reason))
                     refused.add(edit.path)
                 self._on_progress(done, len(planned))
             if not refused:
@@ -215,7 +219,9 @@ class _Job:
             self.held_back += Counter({"--limit": len(pins) - len(wave)})
         return planned
 
-    def finish(self, repo: Repo, found: list[Pin], planned: list[_Planned]) -> list[EditedFile]:
+    def finish(
+        self, repo: EditableRepo, found: list[Pin], planned: list[_Planned]
+    ) -> list[EditedFile]:
         """A lock file also holds back a constraint that needs no change. A wave names its own."""
         allowing = [pin for pin in found if pin.outcome is Stays.CURRENT and not self._is_wave]
         files, directories = [], {user.directory for pin in allowing for user in pin.users}
@@ -225,17 +231,17 @@ class _Job:
                 if self._request.write:
                     write_checked(repo.top, [edit])
             except RefusedEdit as error:
-                self.refused.add(Listed(path, 0, error.reason))
+                self.refused.add(BumpLine(path, 0, error.reason))
                 continue
             files.append(EditedFile(path, edit.before or b"", edit.after, [p.line for p in pins]))
             directories |= {user.directory for pin in pins for user in pin.users}
         if self.is_provider and directories:
             locks = stale_locks(repo, self.address, self._request.to, directories)
-            self.listed.update(Listed(repo.shown(path), 0, _LOCKED) for path in locks)
+            self.listed.update(BumpLine(repo.shown(path), 0, _LOCKED) for path in locks)
         return files
 
 
-def _why_not(repo: Repo, pin: Pin) -> str:
+def _why_not(repo: EditableRepo, pin: Pin) -> str:
     if isinstance(pin.outcome, Splice):
         return repo.why_closed(pin.path)
     return pin.outcome.value if isinstance(pin.outcome, Stays) else pin.outcome
@@ -248,7 +254,7 @@ def _first(pins: list[Pin], limit: int | None) -> tuple[list[Pin], int]:
     return [pin for pin in pins if pin.users[0] in taken], len(taken)
 
 
-def _by_file(repo: Repo, pins: list[Pin]) -> list[_Planned]:
+def _by_file(repo: EditableRepo, pins: list[Pin]) -> list[_Planned]:
     by_path = defaultdict(list)
     for pin in pins:
         by_path[pin.path].append(pin)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scanner.analysis.changes.environments import new_faults, value_changes
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import RootReporter, judged_by
+from scanner.analysis.changes.root import RootReporter, reporter_for
 from scanner.analysis.impact.model import CallImpact
 from scanner.analysis.impact.requirements import new_conflicts
 from scanner.analysis.impact.verdicts import CallSite, judged
@@ -21,8 +21,8 @@ from scanner.facts.evaluated import EvaluatedRoot, Sides
 from scanner.secrets.values import Secrets
 from scanner.terraform.sources import parse_source
 from scanner.terraform.terragrunt_source import parse_unit_source
-from scanner.workflows.diff_environments import sides_of
-from scanner.workflows.evaluating import Side, as_data, with_doubts
+from scanner.workflows.diff_environments import versions_by_environment
+from scanner.workflows.evaluating import RootVersion, as_evaluated_roots, mark_unsure_faults
 from scanner.workflows.expander import NO_ENVIRONMENT
 from scanner.workflows.impact.interface import interface_changes
 from scanner.workflows.impact.outputs import (
@@ -37,7 +37,7 @@ _UNREACHED = "The call could not be evaluated. `tffacts expand` on its root says
 
 
 class _Old(NamedTuple):
-    side: Side
+    side: RootVersion
     results: Results
 
 
@@ -53,7 +53,7 @@ class CallJudge:
         self._units = {unit.path: unit for unit in repo.units}
 
     def of_root(self, directory: str) -> Iterator[CallImpact]:
-        sides = sides_of(self._expander, directory)
+        sides = versions_by_environment(self._expander, directory)
         for name, side in sides.items():
             old = _Old(side, side.expand(Comparing()))
             if name is None and len(sides) > 1 and old.results.unset:
@@ -67,7 +67,7 @@ class CallJudge:
         """Give the calls that the facts show, where expanding the root did not get that far."""
         directory, name = old.side.directory, old.side.environment.name
         module = self._units.get(directory) or self._repo.by_path[directory]
-        root = judged_by(self._config.diff, self._repo.facts.repo, directory)
+        root = reporter_for(self._config.diff, self._repo.facts.repo, directory)
         for call in module.module_calls:
             key = () if directory in self._units else (call.name,)
             is_met = key in self._board.met[directory]
@@ -80,7 +80,7 @@ class CallJudge:
 
     def _of_call(self, old: _Old, met: Met) -> CallImpact:
         directory, key = old.side.directory, met.request.key
-        root = judged_by(self._config.diff, self._repo.facts.repo, directory)
+        root = reporter_for(self._config.diff, self._repo.facts.repo, directory)
         site = self._site(old, met)
         with self._board.switching(directory, key):
             sides, now = _compared(old, old.side, key)
@@ -117,7 +117,7 @@ class CallJudge:
             for reader in self._units:
                 if reader not in seen and needed in self._expander.units.needed_by(reader):
                     seen.add(reader)
-                    side = Side(self._expander, reader, NO_ENVIRONMENT)
+                    side = RootVersion(self._expander, reader, NO_ENVIRONMENT)
                     old = _Old(side, side.expand(Comparing()))
                     with self._board.switching(unit, key):
                         found = self._of_reader(old, side._replace(expander=expander))
@@ -125,9 +125,9 @@ class CallJudge:
                     changed += [reader] if outputs else []
                     yield from changes
 
-    def _of_reader(self, old: _Old, new: Side) -> list[Change]:
+    def _of_reader(self, old: _Old, new: RootVersion) -> list[Change]:
         sides, now = _compared(old, new, None)
-        root = judged_by(self._config.diff, self._repo.facts.repo, new.directory)
+        root = reporter_for(self._config.diff, self._repo.facts.repo, new.directory)
         # Only the outputs differ, so a new error in the reader's own files is a certain one.
         errors = [
             root.change("invalid", "error", "", Place(*place), f"{message}.")
@@ -172,12 +172,12 @@ def _place_of(key: Key, results: Results) -> tuple[Place, bool]:
     return Place(), True
 
 
-def _compared(old: _Old, new: Side, key: Key | None) -> tuple[Sides, Results]:
+def _compared(old: _Old, new: RootVersion, key: Key | None) -> tuple[Sides, Results]:
     now = new.expand(Comparing({each.address: each.arguments for each in old.results.instances}))
     secrets = Secrets()
-    before, after = as_data([old, (new, now)], secrets)
+    before, after = as_evaluated_roots([old, (new, now)], secrets)
     assert after
-    after = with_doubts(new, now, after)
+    after = mark_unsure_faults(new, now, after)
     if key is not None:
         after = _as_editable(after, key, now)
     return Sides(new.environment.name, before, after, [], secrets.is_secret), now

@@ -10,7 +10,7 @@ from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.places import Place
 from scanner.configuration.bodies import Body, Expression, body_of
-from scanner.configuration.module import Call, Module
+from scanner.configuration.module import CallBlock, LoadedModule
 from scanner.hcl.parser import nodes
 from scanner.hcl.problems import BadSyntax
 
@@ -18,7 +18,7 @@ _BLOCKS = ("resource", "data", "ephemeral", "output", "module", "provider", "che
 
 
 def reads_of_lost(
-    root: RootReporter, caller: Module, call: Call, lost: set[str]
+    root: RootReporter, caller: LoadedModule, call: CallBlock, lost: set[str]
 ) -> Iterator[Change]:
     for expression, is_sure in _expressions(caller) if lost else ():
         if call.address not in expression.block.text_of(expression.name):
@@ -36,7 +36,7 @@ def reads_of_lost(
                     yield root.change("undecided", "warning", call.address, place, message)
 
 
-def _expressions(module: Module) -> Iterator[tuple[Expression, bool]]:
+def _expressions(module: LoadedModule) -> Iterator[tuple[Expression, bool]]:
     """Say with each whether Terraform is sure to evaluate it."""
     yield from ((each, True) for each in module.locals.values())
     for type in _BLOCKS:
@@ -62,7 +62,7 @@ def _unguarded(node: nodes.Node, is_sure: bool) -> Iterator[tuple[nodes.Node, bo
         yield from _unguarded(child, is_sure and not (has_choice and position))
 
 
-def _output_read(node: nodes.Node, call: Call) -> str | None:
+def _output_read(node: nodes.Node, call: CallBlock) -> str | None:
     """Give `x` for `module.m.x`, or for `module.m[...].x` if the call has several instances."""
     is_keyed = bool(call.repetition and call.repetition.kind != "enabled")
     match node:

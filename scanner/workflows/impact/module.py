@@ -13,11 +13,16 @@ from scanner.terraform.named_source import NamedModule
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table
 from scanner.workflows.impact.callers import Callers
 from scanner.workflows.impact.calls import CallJudge
-from scanner.workflows.impact.new_version import BadVersion, NewDirectory, NewVersion, is_directory
+from scanner.workflows.impact.new_version import (
+    BadVersion,
+    NewDirectory,
+    NewModuleCode,
+    is_directory,
+)
 from scanner.workflows.impact.repos import Where, visit_repos
 from scanner.workflows.impact.switching import Switchboard
 from scanner.workflows.remote_modules import RemoteModules
-from scanner.workflows.values.code import Code
+from scanner.workflows.values.code import ScannedCode
 
 OnProgress = Callable[[int, int], None]
 """It takes how many roots are done, of those known so far."""
@@ -25,7 +30,7 @@ OnProgress = Callable[[int, int], None]
 _MOST_SIMILAR = 3
 
 
-class Request(NamedTuple):
+class ImpactRequest(NamedTuple):
     source: str
     to: str
     where: Where
@@ -33,7 +38,7 @@ class Request(NamedTuple):
     replace: Sequence[str] = ()
 
 
-def module_impact(request: Request, config: Config, on_progress: OnProgress) -> Impact:
+def module_impact(request: ImpactRequest, config: Config, on_progress: OnProgress) -> Impact:
     if not request.source.strip() or request.source.startswith(LOCAL_PREFIXES):
         raise InputError(
             "SOURCE is a module's source as its callers write it, such as github.com/acme/vpc. "
@@ -60,7 +65,7 @@ def module_impact(request: Request, config: Config, on_progress: OnProgress) -> 
 
 
 class _Job:
-    def __init__(self, request: Request, config: Config, on_progress: OnProgress) -> None:
+    def __init__(self, request: ImpactRequest, config: Config, on_progress: OnProgress) -> None:
         self._config, self._on_progress = config, on_progress
         self._remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)
         self.module = NamedModule.of(request.source, alias_table(config.modules.aliases))
@@ -68,7 +73,7 @@ class _Job:
         self._find_new: FindRemote = (
             NewDirectory(request.source, request.to, config).find
             if is_directory(request.to)
-            else NewVersion(request.to, self._remote, config, request.where.facts).find
+            else NewModuleCode(request.to, self._remote, config, request.where.facts).find
         )
         self.calls: list[CallImpact] = []
         self.is_replaced = False
@@ -79,7 +84,7 @@ class _Job:
         """A checkout may have installed modules, which its facts don't show."""
         return self._is_named or bool(self.callers.roots_in(repo))
 
-    def judge(self, repo: RepoView, code: Code) -> None:
+    def judge(self, repo: RepoView, code: ScannedCode) -> None:
         if not (roots := self.callers.roots_in(repo, code)):
             return
         board = Switchboard(self.module, self._remote, self._find_new)

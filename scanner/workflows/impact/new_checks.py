@@ -6,8 +6,8 @@ An expansion lets an unknown condition pass, and checks no value of a call with 
 from collections.abc import Iterator
 
 from scanner.configuration.bodies import Expression
-from scanner.configuration.module import Call, Module
-from scanner.configuration.variables import Condition, Variable
+from scanner.configuration.module import CallBlock, LoadedModule
+from scanner.configuration.variables import Condition, VariableBlock
 from scanner.expansion.results import Results
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.values import is_wholly_known
@@ -30,7 +30,7 @@ def open_conditions(old: Results, new: Results, key: Key) -> Iterator[str]:
                 yield f"A new {each.kind} of `{owner}` depends on a value that is not known."
 
 
-def unchecked_arguments(call: Call, old: Module, new: Module) -> Iterator[str]:
+def unchecked_arguments(call: CallBlock, old: LoadedModule, new: LoadedModule) -> Iterator[str]:
     """For a call with no instances: describe each argument whose variable has other rules now."""
     for name in call.arguments:
         was, now = old.variables.get(name), new.variables.get(name)
@@ -38,12 +38,12 @@ def unchecked_arguments(call: Call, old: Module, new: Module) -> Iterator[str]:
             yield f"`var.{name}` has a new type or validation, and the call has no instance to try."
 
 
-def _rules(variable: Variable) -> set[str]:
+def _rules(variable: VariableBlock) -> set[str]:
     tests = (each.test for each in variable.validations)
     return {_text(each) for each in (variable.type, *tests) if each}
 
 
-def _conditions(module: Module) -> Iterator[tuple[str, Condition]]:
+def _conditions(module: LoadedModule) -> Iterator[tuple[str, Condition]]:
     for name, variable in module.variables.items():
         yield from ((f"var.{name}", each) for each in variable.validations)
     for address, block in module.resources.items():
@@ -52,7 +52,7 @@ def _conditions(module: Module) -> Iterator[tuple[str, Condition]]:
         yield from ((f"output.{name}", each) for each in output.preconditions)
 
 
-def _is_in_use(owner: str, module: Module, at: Key, results: Results) -> bool:
+def _is_in_use(owner: str, module: LoadedModule, at: Key, results: Results) -> bool:
     return owner not in module.resources or any(
         each.resource.address == owner and tuple(name for name, _ in each.path) == at
         for each in results.instances

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scanner.config import Config
-from scanner.configuration.calls import Fetched, Request
+from scanner.configuration.calls import Fetched, ModuleRequest
 from scanner.configuration.packages import Missing
 from scanner.errors import IncompleteError, InputError, TffactsError
 from scanner.lookups.modules.replacements import Replacements
@@ -51,15 +51,15 @@ class NewDirectory:
         alone = replace(config.modules, replace={source: directory})
         self._replacement = Replacements(replace(config, modules=alone), ())
 
-    def find(self, request: Request) -> Fetched | Missing:
+    def find(self, request: ModuleRequest) -> Fetched | Missing:
         return self._replacement.find(request.source) or Missing("is not in that directory")
 
 
-class NewVersion:
+class NewModuleCode:
     def __init__(self, to: str, remote: RemoteModules, config: Config, facts: Path) -> None:
         self._to, self._remote, self._config, self._facts = to, remote, config, facts
 
-    def find(self, request: Request) -> Fetched | Missing:
+    def find(self, request: ModuleRequest) -> Fetched | Missing:
         """Raises `BadVersion`. No replacement applies, as it would stand for the old side too."""
         source = self._remote.package_of(request)
         if isinstance(source, Missing):

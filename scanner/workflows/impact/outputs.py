@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.places import Place
-from scanner.configuration.environments import Environment
+from scanner.configuration.environments import LoadedEnvironment
 from scanner.configuration.packages import Missing
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results, Unseen
@@ -21,7 +21,7 @@ class OutputWatcher(Expander):
     def expand(
         self,
         directory: str,
-        environment: Environment,
+        environment: LoadedEnvironment,
         inputs: Sequence[Input] = (),
         workspace: str | None = None,
     ) -> Results | Missing:

@@ -13,7 +13,7 @@ from scanner.analysis.impact.provider_model import (
 from scanner.analysis.view import RepoView, provider_source
 from scanner.config import Config
 from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.packages import Missing, Package
 from scanner.configuration.reading import read_file
 from scanner.facts import meta
@@ -22,14 +22,14 @@ from scanner.repos.tree import Unread, join
 from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.named_source import names_provider
 from scanner.terraform.versions import parse_version
-from scanner.workflows.impact.module import OnProgress, Request
+from scanner.workflows.impact.module import ImpactRequest, OnProgress
 from scanner.workflows.impact.provider_arguments import Mismatch
 from scanner.workflows.impact.provider_schema import RECORD, NewSchema, recorded_schema
 from scanner.workflows.impact.provider_trees import Loaded, ModuleTrees
 from scanner.workflows.impact.provider_uses import ProviderUse, use_in
 from scanner.workflows.impact.repos import visit_repos
 from scanner.workflows.remote_modules import RemoteModules
-from scanner.workflows.values.code import Code
+from scanner.workflows.values.code import ScannedCode
 
 _NO_ARGUMENTS = "Arguments and attributes were not checked: this schema was recorded without them."
 _NEWER_MODULE = "Call a version of the module that supports this version of the provider."
@@ -40,7 +40,7 @@ def is_provider(source: str) -> bool:
 
 
 def provider_impact(
-    request: Request, config: Config, on_progress: OnProgress, snapshots: Path | None = None
+    request: ImpactRequest, config: Config, on_progress: OnProgress, snapshots: Path | None = None
 ) -> ProviderImpact:
     """The schema is in `snapshots`, or else under the facts."""
     directory = meta.snapshots_directory([], snapshots or request.where.facts / meta.META)
@@ -60,7 +60,7 @@ def provider_impact(
 class _Job:
     def __init__(self, schema: NewSchema, remote: RemoteModules, on_progress: OnProgress) -> None:
         self._schema, self._remote, self._on_progress = schema, remote, on_progress
-        self._uses: WeakKeyDictionary[Module, ProviderUse] = WeakKeyDictionary()
+        self._uses: WeakKeyDictionary[LoadedModule, ProviderUse] = WeakKeyDictionary()
         self._done = 0
         self.roots: list[RootImpact] = []
 
@@ -71,7 +71,7 @@ class _Job:
         used = (provider_source(p.name, p.source) for m in repo.modules for p in m.providers)
         return self._schema.source in used
 
-    def judge(self, repo: RepoView, code: Code) -> None:
+    def judge(self, repo: RepoView, code: ScannedCode) -> None:
         """A module that nothing calls is judged as if it were a root."""
         uncalled = repo.by_path.keys() - repo.callers.keys() - repo.run_by_terragrunt
         paths = sorted(uncalled | {each.path for each in repo.runnable})

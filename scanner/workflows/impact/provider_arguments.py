@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from scanner.analysis.impact.provider_model import Kind
-from scanner.configuration.bodies import Place, place_of
+from scanner.configuration.bodies import SourcePlace, place_of
 from scanner.configuration.overrides import Overridden
 from scanner.hcl.blocks import Block, Computed
 from scanner.hcl.reader.native import NativeBlock
@@ -20,14 +20,14 @@ class Mismatch(NamedTuple):
     subject: str
     message: str
     fix: str
-    place: Place
+    place: SourcePlace
     is_certain: bool = True
 
 
 class _Setting(NamedTuple):
     """A name that a block sets: in `holder` as an argument, or else as blocks with `bodies`."""
 
-    place: Place
+    place: SourcePlace
     holder: Block | None
     bodies: list[Block]
 
@@ -84,12 +84,12 @@ def _mismatch(name: str, setting: _Setting, shape: Shape, subject: str) -> Misma
 def _settings(block: Block, shape: Shape) -> dict[str, _Setting]:
     found: dict[str, _Setting] = {}
 
-    def add_blocks(name: str, place: Place, bodies: Sequence[Block]) -> None:
+    def add_blocks(name: str, place: SourcePlace, bodies: Sequence[Block]) -> None:
         found.setdefault(name, _Setting(place, None, [])).bodies.extend(bodies)
 
     is_native = isinstance(block, NativeBlock)
     for name in block.arguments:
-        place = Place(block.source.name, block.line_of(name))
+        place = SourcePlace(block.source.name, block.line_of(name))
         if not is_native and shape.is_block(name):  # Only the schema tells a block in JSON.
             add_blocks(name, place, block.blocks(name, shape.collection(name).count("map")))
         elif is_native or name != _DYNAMIC:
@@ -97,7 +97,7 @@ def _settings(block: Block, shape: Shape) -> dict[str, _Setting]:
     for child in block.children if isinstance(block, NativeBlock) else ():
         if child.type != _DYNAMIC:
             add_blocks(
-                child.type, Place(block.source.name, child.line), [child.within(block.source)]
+                child.type, SourcePlace(block.source.name, child.line), [child.within(block.source)]
             )
     for dynamic in block.blocks(_DYNAMIC, 1):
         if dynamic.labels:

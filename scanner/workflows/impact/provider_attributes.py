@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from scanner.configuration.bodies import Body, Expression, arguments_of, body_of
-from scanner.configuration.module import Module, Resource
+from scanner.configuration.module import LoadedModule, ResourceBlock
 from scanner.hcl.parser import nodes, parse_expression
 from scanner.hcl.problems import BadSyntax
 from scanner.workflows.impact.provider_arguments import Mismatch
@@ -45,7 +45,7 @@ class _At(NamedTuple):
     """Whether `try` or `can` is around it."""
 
 
-def attribute_mismatches(module: Module, shapes: Mapping[str, Shape]) -> list[Mismatch]:
+def attribute_mismatches(module: LoadedModule, shapes: Mapping[str, Shape]) -> list[Mismatch]:
     """`shapes` has those of the provider's resources, by address."""
     reader = _Reader(module, shapes)
     for name in module.locals:
@@ -63,14 +63,14 @@ def attribute_mismatches(module: Module, shapes: Mapping[str, Shape]) -> list[Mi
 
 
 class _Reader:
-    def __init__(self, module: Module, shapes: Mapping[str, Shape]) -> None:
+    def __init__(self, module: LoadedModule, shapes: Mapping[str, Shape]) -> None:
         self._module, self._shapes = module, shapes
         self._locals: dict[str, _Objects | None] = {}
         types = sorted({module.resources[address].type for address in shapes})
         self._may_read = re.compile("|".join([*map(re.escape, types), "local", "self"])).search
         self.found: list[Mismatch] = []
 
-    def instance(self, resource: Resource) -> _Objects | None:
+    def instance(self, resource: ResourceBlock) -> _Objects | None:
         shape = self._shapes.get(resource.address)
         return _Objects(resource.address.rpartition(".")[0], shape) if shape else None
 

@@ -4,26 +4,26 @@ import posixpath
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from scanner.configuration.bodies import Place
+from scanner.configuration.bodies import SourcePlace
 from scanner.configuration.calls import FindRemote, Located, find_module
-from scanner.configuration.module import Module
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.packages import Missing, Package
-from scanner.expansion.run import Options
-from scanner.expansion.terragrunt.config import Config
+from scanner.expansion.run import ExpansionOptions
+from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.sources import unit_source
 from scanner.expansion.terragrunt.unit import module_source
 from scanner.expansion.terragrunt.units import Units
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.expansion.terragrunt.working_copy import WorkingCopy
-from scanner.expansion.tree import MAX_CALL_DEPTH, Branch, literal_request
+from scanner.expansion.tree import MAX_CALL_DEPTH, ModuleInTree, literal_request
 from scanner.repos.tree import join
 from scanner.secrets.urls import mask_secrets
 from scanner.terraform.file_names import UNIT_FILES
 from scanner.terraform.sources import LOCAL_PREFIXES
 
-Shown = tuple[Place, str | None]
+Shown = tuple[SourcePlace, str | None]
 """A place in the repo, and the place inside a remote module that it stands for, if any."""
-Show = Callable[[Place], Shown]
+Show = Callable[[SourcePlace], Shown]
 
 _COMPUTED = Missing("has a source or a version that is an expression")
 
@@ -31,12 +31,12 @@ _COMPUTED = Missing("has a source or a version that is an expression")
 class Loaded(NamedTuple):
     """A module, or why the one that is called at `place` is not at hand."""
 
-    module: Module | Missing
+    module: LoadedModule | Missing
     show: Show
-    place: Place
+    place: SourcePlace
 
 
-def _in_repo(place: Place) -> Shown:
+def _in_repo(place: SourcePlace) -> Shown:
     return place, None
 
 
@@ -45,18 +45,21 @@ class ModuleTrees:
         self._package, self._finder_of = repo, finder_of
         self._units = Units(repo, self._options_for)
 
-    def _options_for(self, directory: str) -> Options:
-        return Options(find_remote=self._finder_of(directory), name=directory)
+    def _options_for(self, directory: str) -> ExpansionOptions:
+        return ExpansionOptions(find_remote=self._finder_of(directory), name=directory)
 
     def loaded_by(self, directory: str) -> Iterator[Loaded]:
         options = self._options_for(directory)
         if self._units.is_unit(directory):
-            config, own = self._units.config(directory), Place(join(directory, UNIT_FILES[-1]), 1)
+            config, own = (
+                self._units.config(directory),
+                SourcePlace(join(directory, UNIT_FILES[-1]), 1),
+            )
             top = resolved(lambda: _top_of_unit(config, options)) if config else None
             unread = Missing("has Terragrunt settings that tffacts can't work out")
             found, show, place = top or (unread, _in_repo, own)
         else:
-            found, show, place = _top(self._package, directory), _in_repo, Place(directory, 0)
+            found, show, place = _top(self._package, directory), _in_repo, SourcePlace(directory, 0)
         yield from _below(found, show, place, options.find_remote, set())
 
 
@@ -65,14 +68,16 @@ def _top(package: Package, directory: str) -> Located | Missing:
     return module if isinstance(module, Missing) else Located(module, package, ".")
 
 
-def _top_of_unit(config: Config, options: Options) -> tuple[Located | Missing, Show, Place]:
+def _top_of_unit(
+    config: TerragruntConfig, options: ExpansionOptions
+) -> tuple[Located | Missing, Show, SourcePlace]:
     source, found = unit_source(config), module_source(config, options)
-    site = source.place if source else Place(config.file.body.source.name, 1)
+    site = source.place if source else SourcePlace(config.file.body.source.name, 1)
     if isinstance(found, Missing):
         return found, _in_repo, site
     copy, name = WorkingCopy(config, found, site), source.shown() if source else ""
 
-    def show(place: Place) -> Shown:
+    def show(place: SourcePlace) -> Shown:
         remote = copy.place_in_source(place)
         return copy.place_in_repo(place), _inside(name, remote) if remote else None
 
@@ -80,7 +85,11 @@ def _top_of_unit(config: Config, options: Options) -> tuple[Located | Missing, S
 
 
 def _below(
-    found: Located | Missing, show: Show, place: Place, find: FindRemote, seen: set[Module]
+    found: Located | Missing,
+    show: Show,
+    place: SourcePlace,
+    find: FindRemote,
+    seen: set[LoadedModule],
 ) -> Iterator[Loaded]:
     """A module that is called several times is given once."""
     if isinstance(found, Missing):
@@ -91,7 +100,7 @@ def _below(
     seen.add(found.module)
     yield Loaded(found.module, show, place)
     for call in found.module.calls.values():
-        request = literal_request(call, Branch(found))
+        request = literal_request(call, ModuleInTree(found))
         if request is None or len(request.key) > MAX_CALL_DEPTH:
             yield Loaded(_COMPUTED, show, call.place)
             continue
@@ -102,9 +111,9 @@ def _below(
         yield from _below(child, inner, call.place, find, seen)
 
 
-def _seen_from(site: Place, source: str) -> Show:
+def _seen_from(site: SourcePlace, source: str) -> Show:
     return lambda place: (site, _inside(source, place))
 
 
-def _inside(source: str, place: Place) -> str:
+def _inside(source: str, place: SourcePlace) -> str:
     return f"{posixpath.normpath(place.file)}:{place.line} of {source}"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scanner.analysis.view import provider_source
-from scanner.configuration.bodies import Place, place_of
-from scanner.configuration.module import Module
+from scanner.configuration.bodies import SourcePlace, place_of
+from scanner.configuration.module import LoadedModule
 from scanner.configuration.requirements import provider_of, required_providers
 from scanner.hcl.blocks import Block
 from scanner.repos.tree import join
@@ -32,7 +32,7 @@ class ProviderUse(NamedTuple):
     mismatches: list[Mismatch]
 
 
-def use_in(module: Module, schema: NewSchema) -> ProviderUse:
+def use_in(module: LoadedModule, schema: NewSchema) -> ProviderUse:
     required = required_providers(module.declared)
     sources = {each.name: each.source for each in required if each.source}
 
@@ -40,7 +40,7 @@ def use_in(module: Module, schema: NewSchema) -> ProviderUse:
         return provider_source(name, sources.get(name, "")) == schema.source
 
     constraints = [
-        (each.constraint, Place(join(module.directory, each.file_name), each.line))
+        (each.constraint, SourcePlace(join(module.directory, each.file_name), each.line))
         for each in required
         if is_ours(each.name)
     ]
@@ -50,7 +50,7 @@ def use_in(module: Module, schema: NewSchema) -> ProviderUse:
             version = block.value("version")
             line = block.line if version is None else block.line_of("version")
             constraints.append(
-                ("" if version is None else str(version), Place(block.source.name, line))
+                ("" if version is None else str(version), SourcePlace(block.source.name, line))
             )
             if shape := schema.configuration:
                 path = f"provider.{name}"
@@ -66,7 +66,7 @@ def use_in(module: Module, schema: NewSchema) -> ProviderUse:
     return ProviderUse(bool(constraints or ours), found)
 
 
-def _of_blocks(module: Module, blocks: list[Block], schema: NewSchema) -> Iterator[Mismatch]:
+def _of_blocks(module: LoadedModule, blocks: list[Block], schema: NewSchema) -> Iterator[Mismatch]:
     shapes: dict[str, Shape] = {}
     for block in blocks:
         prefix = "" if block.type == "resource" else f"{block.type}."
@@ -84,7 +84,7 @@ def _of_blocks(module: Module, blocks: list[Block], schema: NewSchema) -> Iterat
         yield from attribute_mismatches(module, shapes)
 
 
-def _of_constraint(text: str, place: Place, schema: NewSchema) -> Iterator[Mismatch]:
+def _of_constraint(text: str, place: SourcePlace, schema: NewSchema) -> Iterator[Mismatch]:
     if not text:
         return
     if (constraint := parse_constraint(text, "provider")) is None:
@@ -95,9 +95,9 @@ def _of_constraint(text: str, place: Place, schema: NewSchema) -> Iterator[Misma
         yield Mismatch("constraint", text, "rules the version out.", fix, place)
 
 
-def _unread(module: Module) -> Mismatch:
-    errors = [Place(d.file, d.line or 1) for d in module.diagnostics if d.severity == "error"]
-    places = [*errors, *(Place(each.file, 1) for each in module.unloaded)]
-    place = places[0] if places else Place(module.directory, 1)
+def _unread(module: LoadedModule) -> Mismatch:
+    errors = [SourcePlace(d.file, d.line or 1) for d in module.diagnostics if d.severity == "error"]
+    places = [*errors, *(SourcePlace(each.file, 1) for each in module.unloaded)]
+    place = places[0] if places else SourcePlace(module.directory, 1)
     message = "A file can't be read, so its module was not checked."
     return Mismatch("module", "", message, "`tffacts explain` says why.", place, is_certain=False)

@@ -21,11 +21,11 @@ from scanner.repos.urls import parse_url
 from scanner.scan.cache import attempt
 from scanner.scan.layout import is_read
 from scanner.scan.pool import ModuleReader, usable_cores
-from scanner.scan.remote import Job, head_of, refreshed
+from scanner.scan.remote import ScanJob, head_of, refreshed
 from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
 from scanner.workflows.scan import access_to, find_targets
-from scanner.workflows.values.code import Code, committed_code, work_tree_code
+from scanner.workflows.values.code import ScannedCode, committed_code, work_tree_code
 
 _NO_ORIGIN = (
     "its facts name no commit at a URL. Scan it again from a URL or a clone, "
@@ -41,7 +41,7 @@ class Where(NamedTuple):
     on_duplicate: OnDuplicate = lambda used, passed_over: None
 
 
-Judge = Callable[[RepoView, Code], None]
+Judge = Callable[[RepoView, ScannedCode], None]
 """The code can be read only until it returns."""
 
 
@@ -67,13 +67,15 @@ class _Visitor(NamedTuple):
             if isinstance(place, Path):
                 yield name, partial(self._work_tree, name, place)
             else:
-                yield name, partial(self._remote, Job(name, place))
+                yield name, partial(self._remote, ScanJob(name, place))
 
     def of_facts(self, where: Where) -> Iterator[tuple[str, Callable[[], None]]]:
         for repo in read_repos([where.facts], on_duplicate=where.on_duplicate):
             if self.is_wanted(RepoView(repo, {})):
                 url = repo.details.origin if repo.details else ""
-                job = Job(repo.repo, url, repo.commit, repo.commit, repo.topics, repo.properties)
+                job = ScanJob(
+                    repo.repo, url, repo.commit, repo.commit, repo.topics, repo.properties
+                )
                 yield repo.repo, partial(self._remote, job)
 
     def _work_tree(self, name: str, path: Path) -> None:
@@ -84,7 +86,7 @@ class _Visitor(NamedTuple):
         if self.is_wanted(repo):
             self.judge(repo, work_tree_code(checkout, self.reader.settings, None))
 
-    def _remote(self, job: Job) -> None:
+    def _remote(self, job: ScanJob) -> None:
         """It is scanned again, so that its facts and its code agree."""
         if not job.url or job.commit == "":
             raise InputError(_NO_ORIGIN)

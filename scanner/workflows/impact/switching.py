@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanner.configuration.calls import Fetched, FindRemote, Request
+from scanner.configuration.calls import Fetched, FindRemote, ModuleRequest
 from scanner.configuration.packages import Missing, Package
 from scanner.terraform.named_source import NamedModule
 from scanner.workflows.remote_modules import RemoteModules
@@ -15,7 +15,7 @@ Key = tuple[str, ...]
 
 
 class Met(NamedTuple):
-    request: Request
+    request: ModuleRequest
     found: Fetched | Missing
 
 
@@ -39,7 +39,7 @@ class Switchboard:
     def finder(self, repo: Package, directory: str, *, uses_installed: bool) -> FindRemote:
         find_old = self._remote.finder(repo, directory, uses_installed=uses_installed)
 
-        def find(request: Request) -> Fetched | Missing:
+        def find(request: ModuleRequest) -> Fetched | Missing:
             if not self.module.covers_source(request.source):
                 return find_old(request)
             if self._switched == (directory, request.key):

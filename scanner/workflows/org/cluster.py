@@ -19,7 +19,7 @@ from scanner.repos.forges.connect import connect
 from scanner.repos.forges.forge import Forge
 from scanner.repos.urls import parse_url
 from scanner.scan.pool import ModuleReader
-from scanner.scan.remote import Job
+from scanner.scan.remote import ScanJob
 from scanner.scan.settings import Settings
 from scanner.workflows.org.fetching import Result, try_scan
 from scanner.workflows.values.request import ValuesRequest
@@ -48,11 +48,11 @@ class Cluster:
         with contextlib.suppress(OSError):
             self._client.close(timeout=self._patience)
 
-    def scan(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Result]]:
+    def scan(self, jobs: Sequence[ScanJob]) -> Iterator[tuple[ScanJob, Result]]:
         """Give results as they come. Dask itself redoes the tasks of a worker that dies."""
         executor = self._client.get_executor(pure=False)
         done: queue.SimpleQueue[Future[bytes]] = queue.SimpleQueue()
-        waiting: dict[Future[bytes], Job] = {}
+        waiting: dict[Future[bytes], ScanJob] = {}
         with self._reachable():
             for job in jobs:
                 sent = msgspec.structs.replace(job, url=parse_url(job.url).address)
@@ -140,7 +140,9 @@ def _installed_version() -> str:
     return __version__
 
 
-def _scan_on_worker(version: str, job: Job, config: Config, values: ValuesRequest | None) -> bytes:
+def _scan_on_worker(
+    version: str, job: ScanJob, config: Config, values: ValuesRequest | None
+) -> bytes:
     if version != __version__:  # It joined after the workers were checked.
         return msgspec.msgpack.encode(f"its worker {_mismatch(__version__, version)}")
 

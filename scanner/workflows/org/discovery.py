@@ -13,24 +13,24 @@ from scanner.facts.clock import timestamp
 from scanner.facts.runs import RepoRun, Shard
 from scanner.repos.forges.filters import PropertiesUnknown, why_left_out
 from scanner.repos.forges.forge import Forge, PropertyReader
-from scanner.repos.forges.model import Listed, Listing
+from scanner.repos.forges.model import ListedRepo, RepoListing
 from scanner.workflows.org.shards import in_shard, parse_shard
 
 
-class Selection(NamedTuple):
+class RepoSelection(NamedTuple):
     """What the command line narrows a run to, on top of the config's filters."""
 
     flags: RepoFilter
     shard: Shard | None
 
 
-class Plan(NamedTuple):
+class DiscoveredRepos(NamedTuple):
     """`wanted` and `filtered` hold only the shard's repos, and `listing` all of them."""
 
-    listing: Listing
+    listing: RepoListing
     started_at: str
     shard: Shard | None
-    wanted: list[Listed]
+    wanted: list[ListedRepo]
     filtered: list[RepoRun]
     refused: bool
     """The org's name, a filter or the credentials are wrong, so trying again won't help."""
@@ -42,7 +42,7 @@ class Plan(NamedTuple):
 
 def select(
     names: Sequence[str], topics: Sequence[str], properties: Sequence[str], shard: str | None
-) -> Selection:
+) -> RepoSelection:
     values: dict[str, tuple[str, ...]] = {}
     for given in properties:
         key, equals, value = given.partition("=")
@@ -50,7 +50,7 @@ def select(
             raise InputError(f"--property {given} is not K=V. Give one such as tier=prod.")
         values[key] = (*values.get(key, ()), value)
     flags = RepoFilter(names=tuple(names), topics=tuple(topics), properties=dict(values))
-    return Selection(flags, None if shard is None else parse_shard(shard))
+    return RepoSelection(flags, None if shard is None else parse_shard(shard))
 
 
 def source(
@@ -66,13 +66,13 @@ def source(
     return None, [str(url_lists[0])]
 
 
-def discover(orgs: Sequence[str], selection: Selection, forge: Forge) -> list[Plan]:
+def discover(orgs: Sequence[str], selection: RepoSelection, forge: Forge) -> list[DiscoveredRepos]:
     """An org that can't be listed gets a plan too, which says why."""
     distinct = {org.lower(): org for org in orgs}
     return [_plan(org, selection, forge) for org in distinct.values()]
 
 
-def _plan(org: str, selection: Selection, forge: Forge) -> Plan:
+def _plan(org: str, selection: RepoSelection, forge: Forge) -> DiscoveredRepos:
     started_at, shard = timestamp(), selection.shard
     try:
         listing = forge.listing(org)
@@ -82,15 +82,17 @@ def _plan(org: str, selection: Selection, forge: Forge) -> Plan:
     except TffactsError as error:
         refused = isinstance(error, InputError)
         name = os.path.basename(org) if forge.holds == "listed" else org
-        return Plan(Listing(name, [], str(error)), started_at, shard, [], [], refused)
+        return DiscoveredRepos(
+            RepoListing(name, [], str(error)), started_at, shard, [], [], refused
+        )
     wanted = [repo for repo, reason in judged if not reason]
     filtered = [RepoRun(repo.name, "filtered", reason) for repo, reason in judged if reason]
-    return Plan(listing, started_at, shard, wanted, filtered, refused=False)
+    return DiscoveredRepos(listing, started_at, shard, wanted, filtered, refused=False)
 
 
 def _judged(
-    repo: Listed, forge: Forge, flags: RepoFilter, properties: PropertyReader | None
-) -> tuple[Listed, str]:
+    repo: ListedRepo, forge: Forge, flags: RepoFilter, properties: PropertyReader | None
+) -> tuple[ListedRepo, str]:
     """Spend a request on a repo's properties only if they decide."""
     try:
         return repo, why_left_out(repo, forge.choice, flags)

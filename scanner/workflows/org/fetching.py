@@ -9,18 +9,18 @@ from msgspec import structs
 from scanner.errors import InputError
 from scanner.facts.outcomes import Outcome, failed
 from scanner.repos.forges.forge import Forge
-from scanner.repos.forges.model import Gone, Listed
+from scanner.repos.forges.model import Gone, ListedRepo
 from scanner.repos.names import name_fault
 from scanner.scan.cache import attempt, cached, keep
 from scanner.scan.pool import ModuleReader
-from scanner.scan.remote import Access, Job, Scan, Values, head_of, scan_remote
+from scanner.scan.remote import Access, Scan, ScanJob, Values, head_of, scan_remote
 from scanner.workflows.org.properties import UnlistedProperties
 
 Result = Scan | str
 """A repo's scan, or why there is none."""
 
 
-def try_scan(job: Job, access: Access, reader: ModuleReader, values: Values | None) -> Result:
+def try_scan(job: ScanJob, access: Access, reader: ModuleReader, values: Values | None) -> Result:
     result = attempt(job.name, lambda: scan_remote(job, access, reader, values))
     return result.reason if isinstance(result, Outcome) else result
 
@@ -34,14 +34,14 @@ class Updater(NamedTuple):
     reader: ModuleReader
     values: Values | None
 
-    def update(self, listed: Listed) -> Outcome:
+    def update(self, listed: ListedRepo) -> Outcome:
         checked = self.check(listed)
         if isinstance(checked, Outcome):
             return checked
         access = self.forge.access(checked.url, checked.name)
         return self.keep(checked, try_scan(checked, access, self.reader, self.values))
 
-    def check(self, listed: Listed) -> Outcome | Job:
+    def check(self, listed: ListedRepo) -> Outcome | ScanJob:
         """Settle a repo that needs no scan, or else give the job that scans it."""
         if fault := name_fault(listed.name):
             return failed(
@@ -58,7 +58,7 @@ class Updater(NamedTuple):
             return self.keep(job, stored, fetched=False)
         return job
 
-    def keep(self, job: Job, result: Result, fetched: bool = True) -> Outcome:
+    def keep(self, job: ScanJob, result: Result, fetched: bool = True) -> Outcome:
         """A full disk is not caught here: it would fail every other repo too."""
         if isinstance(result, str):
             return failed(job.name, result)
@@ -68,8 +68,8 @@ class Updater(NamedTuple):
         except InputError as error:
             return failed(job.name, str(error))
 
-    def _job(self, listed: Listed, head: str | None) -> Job:
-        job = Job(listed.name, listed.clone_url, "", head, listed.topics, forge=self.forge.kind)
+    def _job(self, listed: ListedRepo, head: str | None) -> ScanJob:
+        job = ScanJob(listed.name, listed.clone_url, "", head, listed.topics, forge=self.forge.kind)
         commit = head_of(job, self.forge.access(job.url, job.name))
         properties = listed.properties
         if properties is None:

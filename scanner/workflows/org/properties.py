@@ -8,7 +8,7 @@ from scanner.errors import InputError
 from scanner.facts import clock, store
 from scanner.facts.model import Repo
 from scanner.repos.forges.forge import Forge
-from scanner.workflows.org.discovery import Plan
+from scanner.workflows.org.discovery import DiscoveredRepos
 
 # About as many requests as the listing took, so that a warm run stays cheap.
 _REPOS_A_DAY = 10
@@ -18,7 +18,7 @@ _LONGEST_ROUND_DAYS = 100
 class UnlistedProperties:
     """Asks for those of new, changed and never read repos, and of a few that take daily turns."""
 
-    def __init__(self, plan: Plan, forge: Forge, out: Path, use_cache: bool) -> None:
+    def __init__(self, plan: DiscoveredRepos, forge: Forge, out: Path, use_cache: bool) -> None:
         names = [repo.name for repo in plan.wanted if repo.properties is None]
         self._reader = forge.repo_properties(plan.listing)
         self._due = set(_in_turn(names) if use_cache else names)

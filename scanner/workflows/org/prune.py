@@ -13,7 +13,7 @@ from scanner.facts.runs import RunReport
 from scanner.facts.values_store import INSTANCES, facts_beside, remove_values, values_files
 from scanner.origins import origin
 from scanner.repos.forges.forge import Forge
-from scanner.repos.forges.model import Gone, Listed, Listing, is_under
+from scanner.repos.forges.model import Gone, ListedRepo, RepoListing, is_under
 from scanner.sites import is_on
 from scanner.temporary_files import sweep_temporaries
 from scanner.workflows.org.claims import dropped, held_by_others
@@ -33,7 +33,7 @@ class Pruner:
         self,
         out: Path,
         forge: Forge,
-        listing: Listing,
+        listing: RepoListing,
         reports: Sequence[RunReport],
         awaited: Iterable[str],
         unlisted_orgs: Iterable[str],
@@ -142,7 +142,7 @@ def _overlap(org: str, other: str) -> bool:
     return inner.startswith(outer)
 
 
-def _share_a_server(url: str, repo: str, listed: Listed) -> bool:
+def _share_a_server(url: str, repo: str, listed: ListedRepo) -> bool:
     """One host may serve two forges, each under a path of its own."""
     prefixes = {_before_name(url, repo), _before_name(listed.clone_url, listed.name)}
     return is_on(url, listed.clone_url) and len(prefixes - {None}) < 2
@@ -154,7 +154,7 @@ def _before_name(url: str, repo: str) -> str | None:
     return path.removesuffix(repo.lower()) if path.endswith(f"/{repo.lower()}") else None
 
 
-def _why_unfit(listing: Listing) -> str:
+def _why_unfit(listing: RepoListing) -> str:
     if listing.error:
         return "the listing is incomplete"
     return "" if listing.repos else "no repo at all was listed, so the token may lack access"

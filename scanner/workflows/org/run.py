@@ -17,14 +17,14 @@ from scanner.facts.outcomes import Outcome
 from scanner.facts.runs import RUN_VERSION, RepoRun, RunReport, Status
 from scanner.facts.store import facts_path
 from scanner.repos.forges.connect import connect
-from scanner.repos.forges.model import Listed
+from scanner.repos.forges.model import ListedRepo
 from scanner.scan.cache import Done
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
 from scanner.workflows.org import prune
 from scanner.workflows.org.claims import dropped
-from scanner.workflows.org.discovery import Plan, Selection, discover
+from scanner.workflows.org.discovery import DiscoveredRepos, RepoSelection, discover
 from scanner.workflows.org.fetching import Updater
 from scanner.workflows.org.properties import UnlistedProperties
 from scanner.workflows.values.request import ValuesRequest
@@ -37,12 +37,12 @@ _FETCHES_PER_JOB = 4
 _MOST_FETCHES = 16
 
 
-class Options(NamedTuple):
+class OrgOptions(NamedTuple):
     """`forge` is None for a list of URLs."""
 
     forge: ForgeKind | None
     out: Path
-    selection: Selection
+    selection: RepoSelection
     jobs: int | None
     use_cache: bool
     prune: bool
@@ -53,7 +53,7 @@ class Options(NamedTuple):
 class OrgRun:
     """Call `discover`, then `scan` and `finish` for each plan. Only those two write."""
 
-    def __init__(self, options: Options, config: Config, warn: Callable[[str], None]) -> None:
+    def __init__(self, options: OrgOptions, config: Config, warn: Callable[[str], None]) -> None:
         _check(options)
         self._options = options
         self._config = config
@@ -64,7 +64,7 @@ class OrgRun:
         self._open = ExitStack()
         self._reader = self._open.enter_context(ModuleReader(Settings(config), self._jobs))
         self._cluster: Cluster | None = None
-        self._plans: list[Plan] = []
+        self._plans: list[DiscoveredRepos] = []
         self._statuses: dict[str, Status] = {}
 
     def __enter__(self) -> Self:
@@ -73,14 +73,14 @@ class OrgRun:
     def __exit__(self, *_: object) -> None:
         self._open.close()
 
-    def discover(self, orgs: Sequence[str]) -> list[Plan]:
+    def discover(self, orgs: Sequence[str]) -> list[DiscoveredRepos]:
         self._plans = discover(orgs, self._options.selection, self._forge)
         for plan in self._plans:
             for warning in plan.listing.warnings:
                 self._warn(warning)
         return self._plans
 
-    def scan(self, plan: Plan) -> Iterator[Outcome]:
+    def scan(self, plan: DiscoveredRepos) -> Iterator[Outcome]:
         """A repo that fails is an outcome. Facts that can't be written end the run."""
         options, cluster = self._options, self._connected()
         heads = self._forge.heads(plan.wanted)
@@ -100,7 +100,7 @@ class OrgRun:
         for job, result in cluster.scan(stale):
             yield updater.keep(job, result)
 
-    def _run_all(self, step: Callable[[Listed], Done], plan: Plan) -> Iterator[Done]:
+    def _run_all(self, step: Callable[[ListedRepo], Done], plan: DiscoveredRepos) -> Iterator[Done]:
         """Leaving the run stops the threads, even if it is the caller that was interrupted."""
         threads = min(_FETCHES_PER_JOB * self._jobs, _MOST_FETCHES)
         return self._open.enter_context(closing(run_all(step, plan.wanted, threads)))
@@ -113,11 +113,11 @@ class OrgRun:
             self._open.callback(self._cluster.close)
         return self._cluster
 
-    def would_prune(self, plan: Plan) -> list[str]:
+    def would_prune(self, plan: DiscoveredRepos) -> list[str]:
         """Give what would go if every scan worked."""
         return sorted(self._outdated(plan, awaited=()).values())
 
-    def _outdated(self, plan: Plan, awaited: Iterable[str]) -> dict[Path, str]:
+    def _outdated(self, plan: DiscoveredRepos, awaited: Iterable[str]) -> dict[Path, str]:
         if not self._options.prune or plan.refused:
             return {}
         unlisted_orgs = (each.listing.org for each in self._plans if each.listing.error)
@@ -133,7 +133,7 @@ class OrgRun:
             if status == "failed" or (status is None and not os.path.isfile(path)):
                 yield repo.name
 
-    def finish(self, plan: Plan, outcomes: Sequence[Outcome]) -> RunReport:
+    def finish(self, plan: DiscoveredRepos, outcomes: Sequence[Outcome]) -> RunReport:
         out = self._options.out
         self._statuses |= {outcome.repo: outcome.status for outcome in outcomes}
         earlier = [each for each in _reports(out) if each.org.lower() == plan.listing.org.lower()]
@@ -162,7 +162,7 @@ class OrgRun:
         return Exit.DONE
 
 
-def _check(options: Options) -> None:
+def _check(options: OrgOptions) -> None:
     timestamp()  # A bad SOURCE_DATE_EPOCH is the user's mistake, not each repo's failure.
     if options.out.exists() and not options.out.is_dir():
         raise InputError(f"{options.out} is not a directory. Choose another --out.")
@@ -174,7 +174,7 @@ def _check(options: Options) -> None:
         raise InputError("--property is for GitHub, which alone has custom properties. Remove it.")
     if options.selection.flags.topics and options.forge is None:
         raise InputError("--topic can't be used with --from: a URL has no topics. Use --name.")
-    if options.prune and options.selection != Selection(RepoFilter(), shard=None):
+    if options.prune and options.selection != RepoSelection(RepoFilter(), shard=None):
         raise InputError(
             "--prune can't be used with --name, --topic, --property or --shard. "
             "Prune in a run over the whole org."
@@ -182,7 +182,7 @@ def _check(options: Options) -> None:
 
 
 def _report(
-    plan: Plan, outcomes: Sequence[Outcome], pruned: list[str], has_private: bool
+    plan: DiscoveredRepos, outcomes: Sequence[Outcome], pruned: list[str], has_private: bool
 ) -> RunReport:
     repos = [RepoRun(repo=each.repo, status=each.status, reason=each.reason) for each in outcomes]
     return RunReport(

@@ -17,7 +17,7 @@ from scanner.scan.settings import Settings
 from scanner.workflows.own_code import OwnCode
 
 
-class Code(NamedTuple):
+class ScannedCode(NamedTuple):
     open: Callable[[], Package]
     is_as_committed: bool = True
     """Whether every file is as the commit has it, even those that no facts come from."""
@@ -25,8 +25,8 @@ class Code(NamedTuple):
     """Whether `terraform init` left modules in a root."""
 
 
-def committed_code(commit: Commit, settings: Settings) -> Code:
-    return Code(lambda: _package_of(commit, settings))
+def committed_code(commit: Commit, settings: Settings) -> ScannedCode:
+    return ScannedCode(lambda: _package_of(commit, settings))
 
 
 def _package_of(commit: Commit, settings: Settings) -> Package:
@@ -37,7 +37,7 @@ def _package_of(commit: Commit, settings: Settings) -> Package:
     return Package(tree, opentofu=settings.opentofu, resolve=commit.resolve)
 
 
-def work_tree_code(checkout: Checkout, settings: Settings, out: Path | None) -> Code:
+def work_tree_code(checkout: Checkout, settings: Settings, out: Path | None) -> ScannedCode:
     """What git ignores is left out: it is no part of the code, and may hold secrets.
 
     So is the place of the checkout, as a commit has none and must give the same instances.
@@ -59,7 +59,7 @@ def work_tree_code(checkout: Checkout, settings: Settings, out: Path | None) -> 
     def has_installed(root: str) -> bool:
         return (top / join(root, MANIFEST)).exists()
 
-    return Code(open, _is_clean(checkout, out), has_installed)
+    return ScannedCode(open, _is_clean(checkout, out), has_installed)
 
 
 def _is_clean(checkout: Checkout, out: Path | None) -> bool:

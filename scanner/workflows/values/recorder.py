@@ -20,7 +20,7 @@ from scanner.scan.settings import Settings
 from scanner.secrets.urls import mask_secrets
 from scanner.workflows.expander import Expander
 from scanner.workflows.remote_modules import RemoteModules
-from scanner.workflows.values.code import Code, committed_code, work_tree_code
+from scanner.workflows.values.code import ScannedCode, committed_code, work_tree_code
 from scanner.workflows.values.runs import add_root
 
 # Repos are scanned in threads, which share parsed modules and Python's recursion limit.
@@ -37,7 +37,7 @@ class Recorder:
         shaping = msgspec.json.encode([config.environments, config.diff.engine], order="sorted")
         self._digest = hashlib.sha256(shaping).hexdigest()[:16]
 
-    def is_stored(self, out: Path, repo: Repo, code: Code | None = None) -> bool:
+    def is_stored(self, out: Path, repo: Repo, code: ScannedCode | None = None) -> bool:
         """Whether expanding it again would give what `out` has."""
         if code and not self._is_repeatable(RepoView(repo, {}).runnable, code):
             return False
@@ -48,13 +48,13 @@ class Recorder:
             sources = [(each.source, each.version) for each in header.modules]
             return _used(self._remote, sources) == header.modules
 
-    def code_in(self, checkout: Checkout, out: Path) -> Code:
+    def code_in(self, checkout: Checkout, out: Path) -> ScannedCode:
         return work_tree_code(checkout, self._settings, out)
 
     def of_commit(self, repo: Repo, commit: Commit, on_progress: OnProgress | None) -> bytes:
         return self.of_code(repo, committed_code(commit, self._settings), on_progress)
 
-    def of_code(self, repo: Repo, code: Code, on_progress: OnProgress | None) -> bytes:
+    def of_code(self, repo: Repo, code: ScannedCode, on_progress: OnProgress | None) -> bytes:
         roots, writer = RepoView(repo, {}).runnable, ValuesWriter()
         used: list[UsedModule] = []
         if roots:
@@ -77,7 +77,7 @@ class Recorder:
         return writer.finish(repo.repo, stamp, self._digest if can_be_kept else None, shown)
 
     @staticmethod
-    def _is_repeatable(roots: list[Module], code: Code) -> bool:
+    def _is_repeatable(roots: list[Module], code: ScannedCode) -> bool:
         return code.is_as_committed and not any(code.has_installed(each.path) for each in roots)
 
 

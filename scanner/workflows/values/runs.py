@@ -13,8 +13,8 @@ from scanner.facts.values import StoredCall, StoredRoot
 from scanner.facts.values_store import ValuesWriter
 from scanner.lang.values import Cause
 from scanner.terraform.constraints import parse_constraint, satisfiable
-from scanner.workflows.diff_environments import sides_of
-from scanner.workflows.evaluating import Side
+from scanner.workflows.diff_environments import versions_by_environment
+from scanner.workflows.evaluating import RootVersion
 from scanner.workflows.expander import Expander
 
 _MODERN = parse_constraint(">= 1.0", "terraform")
@@ -35,7 +35,7 @@ def _with_own_call(stored: StoredRoot, unit: Module) -> StoredRoot:
 
 
 def _runs_of(expander: Expander, directory: str) -> Iterator[tuple[str | None, Results]]:
-    sides = sides_of(expander, directory)
+    sides = versions_by_environment(expander, directory)
     for name, side in sides.items():
         results = side.expand(None)
         # Beside named environments, a run with none is only real if it has all its variables.
@@ -45,7 +45,7 @@ def _runs_of(expander: Expander, directory: str) -> Iterator[tuple[str | None, R
     expander.repo.forget(directory)
 
 
-def _doubt_defaults(side: Side, results: Results) -> None:
+def _doubt_defaults(side: RootVersion, results: Results) -> None:
     """Whatever gives a required variable its value may override the defaults too.
 
     A block that fails only with the defaults is then undecided, not wrong.

@@ -12,7 +12,7 @@ from collections import defaultdict
 
 import msgspec
 
-from scanner.workflows.diff_base import Request, diff_base
+from scanner.workflows.diff_base import DiffRequest, diff_base
 from tests.analysis.changes.reviewing import by_case, call
 from tests.harness import checkout, program, write_tree
 
@@ -42,7 +42,7 @@ def diffed(directory, cases, config="", **request):
     repo = checkout(directory / "repo", _side(cases, 0))
     _rewrite(repo, cases, 1)
     file = write_tree(directory, {"config.toml": config}) / "config.toml"
-    diff = diff_base(Request(repo, "HEAD", None, file, **request))
+    diff = diff_base(DiffRequest(repo, "HEAD", None, file, **request))
     return by_case(msgspec.to_builtins(diff.changes))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scanner.config import Config
 from scanner.output.json_files import indented
-from scanner.workflows.expand import Job, Request
+from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.expansion.running import problems, values
 
 CASES = Path(__file__).with_name("cases")
@@ -31,7 +31,7 @@ def read_cases(name):
 
 
 def expand(path=".", *variables, replace=()):
-    job = Job(Request(Path(path), variables, replace=replace), Config())
+    job = ExpandJob(ExpandRequest(Path(path), variables, replace=replace), Config())
     roots = json.loads(indented(job.expansion(lambda _: None)))["roots"]
     return {root["module"]: root for root in roots}
 

@@ -8,7 +8,7 @@ from scanner.configuration.packages import Package
 from scanner.expansion.masking import as_data
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.finding import Finder
-from scanner.expansion.terragrunt.run import Repo
+from scanner.expansion.terragrunt.run import TerragruntRepo
 from scanner.expansion.terragrunt.sources import unit_source
 from scanner.expansion.terragrunt.stacks import Stacks
 from scanner.repos.worktree import WorkTree
@@ -39,7 +39,7 @@ def test_render_agrees(tmp_path):
     files = files_in(CASES.joinpath("rendered.txt").read_text())
     top = checkout(tmp_path, files)
     facts = {each["path"]: each for each in scan(top)["details"]["terragrunt_units"]}
-    repo, ours = Repo(Package(WorkTree(top), opentofu=False)), {}
+    repo, ours = TerragruntRepo(Package(WorkTree(top), opentofu=False)), {}
     hcl_files = [name for name in files if name.endswith(".hcl")]
     for path, config in Finder(repo, Stacks(repo, None)).find(hcl_files).items():
         source, unit = unit_source(config), facts[path]

@@ -7,7 +7,7 @@ import pytest
 
 from scanner.configuration.packages import Package
 from scanner.expansion.masking import as_data
-from scanner.expansion.run import Options
+from scanner.expansion.run import ExpansionOptions
 from scanner.expansion.terragrunt import unit
 from scanner.expansion.terragrunt.units import MAX_CHAIN, Units
 from scanner.lang.values import Marked
@@ -99,7 +99,7 @@ def test_a_commit_gives_the_paths_read_and_the_inputs_of_a_module_not_at_hand():
         "live/other/terragrunt.hcl": "",
     }
     tree = open_checkout(checkout("repo", MODULE | files), 60).as_committed().tree
-    units = Units(Package(tree, opentofu=False), lambda directory: Options())
+    units = Units(Package(tree, opentofu=False), lambda directory: ExpansionOptions())
     results = units.expand("live/app", (), None)
     named = dict(results.named)
     assert isinstance(named.pop("copy"), Marked)

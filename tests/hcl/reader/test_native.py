@@ -5,7 +5,7 @@ import random
 import pygohcl
 import pytest
 
-from scanner.hcl.blocks import Computed, Source
+from scanner.hcl.blocks import Computed, SourceText
 from scanner.hcl.reader.native import read_native
 
 WORDS = r"""a b for in if é 1 0 1.5 e3 . ... * [ ] ( ) { } " "x" ${ %{ $ % ~ ~} , = : :: ? => == - !
@@ -24,7 +24,7 @@ PLACES = [
 
 
 def read(text):
-    return read_native(Source("main.tf", text))
+    return read_native(SourceText("main.tf", text))
 
 
 def hashicorp_accepts(text):
@@ -106,6 +106,6 @@ def test_a_large_file_reads_as_a_small_one_does():
         return block.type, block.labels, values, list(map(seen, block.children))
 
     text = 'a "b" "c" {\n  x = "1" # v1\n  x = 2\n  d {\n    y = [1,\n 2]\n  }\n  z = 1 + 2\n}\n'
-    small, large = Source("f", text), Source("f", text + "#" * 1_000_000)
+    small, large = SourceText("f", text), SourceText("f", text + "#" * 1_000_000)
     assert seen(read_native(large)) == seen(read_native(small))
     assert large.problems == small.problems != []

@@ -7,7 +7,7 @@ from scanner.lang.budget import Budget
 from scanner.lang.errors import Exhausted, Invalid
 from scanner.lang.evaluation import evaluate
 from scanner.lang.functions import BUILT_IN, OPENTOFU
-from scanner.lang.scope import Environment, Scope
+from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import ANY
 from scanner.lang.unknowns import causes_of
 from scanner.lang.values import Cause, Object, Partial, Tuple, Unknown
@@ -20,7 +20,7 @@ def resource(name):
 
 def new_scope(steps=200_000):
     names = {"a": resource("a"), "b": resource("b"), "many": Tuple(range(1000))}
-    return Scope(Environment(Budget(steps), BUILT_IN | OPENTOFU), names)
+    return Scope(Namespace(Budget(steps), BUILT_IN | OPENTOFU), names)
 
 
 def value_of(expression, scope=None):

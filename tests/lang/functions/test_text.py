@@ -10,7 +10,7 @@ from scanner.lang.budget import Budget
 from scanner.lang.errors import Exhausted, Invalid
 from scanner.lang.evaluation import evaluate
 from scanner.lang.functions import BUILT_IN, OPENTOFU
-from scanner.lang.scope import Environment, NoFiles, Scope
+from scanner.lang.scope import Namespace, NoFiles, Scope
 from scanner.lang.unknowns import causes_of
 from scanner.lang.values import Unknown
 
@@ -35,7 +35,7 @@ class Files(NoFiles):
 
 def value_of(expression, text="", opentofu=False):
     functions = BUILT_IN | OPENTOFU if opentofu else BUILT_IN
-    scope = Scope(Environment(Budget(100_000), functions, Files()), {"text": text})
+    scope = Scope(Namespace(Budget(100_000), functions, Files()), {"text": text})
     return evaluate(parse_expression(expression), scope)
 
 

@@ -17,7 +17,7 @@ from scanner.lang.evaluation import evaluate
 from scanner.lang.functions import BUILT_IN
 from scanner.lang.marks import marked
 from scanner.lang.numbers import exact, number_text
-from scanner.lang.scope import Environment, Scope
+from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import ANY, COLLECTIONS
 from tests.lang.oracle import prelude
 from tests.lang.oracle.verdicts import Part, Verdict
@@ -49,11 +49,11 @@ def our_verdict(text):
 
 
 def _fitted(type_, text, scope):
-    constraint = read_constraint(parse_expression(type_), Scope(Environment(Budget(), {})))
+    constraint = read_constraint(parse_expression(type_), Scope(Namespace(Budget(), {})))
     return constraint.fit(evaluate(parse_expression(text), scope))
 
 
-class _Prelude(Environment):
+class _Prelude(Namespace):
     def resolve(self, reference, scope):
         name = (reference.name, *reference.steps[:1])
         if name not in _names():
@@ -63,7 +63,7 @@ class _Prelude(Environment):
 
 @functools.cache
 def _names():
-    scope = Scope(Environment(Budget(), {}))
+    scope = Scope(Namespace(Budget(), {}))
     cause = v.Cause("apply", "terraform_data.source", "which an apply gives", is_typed=True)
     names = {("path", "module"): ".", ("local", "unknown"): v.Unknown(ANY, cause)}
     for name, (type_, default, mark) in prelude.VARIABLES.items():

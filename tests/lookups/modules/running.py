@@ -11,7 +11,7 @@ from unittest import mock
 
 from scanner.output.json_files import indented
 from scanner.workflows.config_file import load_config
-from scanner.workflows.expand import Job, Request
+from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.harness import checkout, commit, git, tffacts, write_tree
 from tests.registry_server import releases_config
 
@@ -102,7 +102,7 @@ def expand_here(fetch=False, replace=(), cache="cache"):
     """Do the same in this process, which spares the command's start."""
     config = load_config(Path("config.toml") if Path("config.toml").exists() else None)
     with mock.patch.dict(os.environ, TFFACTS_CACHE=cache):
-        job = Job(Request(Path("root"), fetch=fetch, replace=replace), config)
+        job = ExpandJob(ExpandRequest(Path("root"), fetch=fetch, replace=replace), config)
         job.fetch(lambda *_: None)
         return read(indented(job.expansion(lambda _: None)).decode())
 

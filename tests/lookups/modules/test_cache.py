@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 
 from scanner.workflows.config_file import load_config
-from scanner.workflows.expand import Job, Request
+from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.git_server import serving
 from tests.harness import COMMAND, checkout, commit, git
 from tests.lookups.modules.running import (
@@ -156,7 +156,7 @@ def test_the_sources_of_stacks_and_of_units_come_side_by_side(index):
     }
     live, shown = checkout(Path("repo"), files) / "live", []
     with mock.patch.dict(os.environ, TFFACTS_CACHE="cache"):
-        job = Job(Request(live, fetch=True), load_config(Path("config.toml")))
+        job = ExpandJob(ExpandRequest(live, fetch=True), load_config(Path("config.toml")))
         job.fetch(lambda *progress: shown.append(progress))
         roots = job.expansion(lambda _: None).roots
     marks = [each.values["input"]["mark"] for root in roots for each in root.instances]

@@ -6,9 +6,9 @@ from msgspec import structs
 from scanner.config import GitHubConfig, RepoFilter
 from scanner.errors import InputError
 from scanner.repos.forges.filters import why_left_out
-from scanner.repos.forges.model import Listed
+from scanner.repos.forges.model import ListedRepo
 
-REPO = Listed("Acme/Infra", "", ["aws", "terraform"], {"tier": "1", "env": "dev,prod"})
+REPO = ListedRepo("Acme/Infra", "", ["aws", "terraform"], {"tier": "1", "env": "dev,prod"})
 
 
 def reason(repo=None, include=None, exclude=None, flags=None, **settings):

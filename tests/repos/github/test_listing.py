@@ -5,7 +5,7 @@ import pytest
 from scanner.config import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.access import clone_url
-from scanner.repos.forges.model import Listed
+from scanner.repos.forges.model import ListedRepo
 from tests.github_server import BAD_GATEWAY, FORBIDDEN, answer
 
 
@@ -26,7 +26,7 @@ def test_what_is_listed(hub, connect, in_listing):
     assert (listing.org, listing.error, listing.warnings) == ("Acme", "", [])
     flat = {"env": "dev,prod", "owner": "net"}
     url = f"{hub.url}/Acme/Infra.git"
-    assert listing.repos == [Listed("Acme/Infra", url, ["a", "b"], flat, fork=True)]
+    assert listing.repos == [ListedRepo("Acme/Infra", url, ["a", "b"], flat, fork=True)]
     assert hub.count("properties") == (not in_listing)
 
 
