@@ -10,7 +10,7 @@ from scanner.analysis.findings.rules import RULES
 from scanner.analysis.measures import METRICS, LabelScope
 from scanner.cli.app import build_app
 from scanner.cli.usage import PlainCommand, described_option
-from scanner.config import SinksConfig
+from scanner.config.model import SinksConfig
 from scanner.output.sinks import SINKS
 
 NOTICE = "<!-- Written by docs/generate.py. Edit the code, then run `make docs`. -->"

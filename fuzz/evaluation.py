@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from unittest.mock import patch
 
-from scanner.configuration.module import LoadedModule
-from scanner.configuration.packages import Package
 from scanner.expansion.first_plan import first_plan
 from scanner.expansion.inputs import Assignment
 from scanner.expansion.publishing import Publisher
@@ -13,6 +11,8 @@ from scanner.expansion.root import expand_root
 from scanner.expansion.run import ExpansionOptions
 from scanner.facts.instances import EXPANSION_VERSION, Expansion
 from scanner.lang.budget import Budget
+from scanner.loader.module import LoadedModule
+from scanner.loader.packages import Package
 from scanner.output import markdown
 from scanner.output.expand import expansion_document
 from scanner.output.json_files import indented

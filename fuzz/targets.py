@@ -15,12 +15,12 @@ from msgspec.json import encode
 from fuzz import agreement, evaluation
 from scanner.bundle.sanitize import Sanitizer
 from scanner.bundle.wiring import written
-from scanner.config import Config
-from scanner.configuration.constants import Constants
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.reading import read_file
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.lang.budget import Budget
+from scanner.loader.constants import Constants
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.reading import read_file
 from scanner.lookups.providers.protocol import PROTOCOLS, decode_response
 from scanner.lookups.providers.schema import reduced
 from scanner.lookups.providers.schema_json import read_schemas

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scanner.analysis.measures import METRICS, LabelScope, Metric, Whole
 from scanner.analysis.view import RepoView
-from scanner.config import LabelsConfig
+from scanner.config.model import LabelsConfig
 from scanner.errors import InputError
 from scanner.suggestions import nearest
 

@@ -15,7 +15,12 @@ from scanner.cli.streams import prepare_streams, print_error
 from scanner.cli.usage import PlainCommand
 from scanner.cli.utf8_mode import enter_utf8_mode
 from scanner.errors import Exit, TffactsError
-from scanner.memory import freeing_memory, is_out_of_memory, stop_watching_memory, watch_memory
+from scanner.runtime.memory import (
+    freeing_memory,
+    is_out_of_memory,
+    stop_watching_memory,
+    watch_memory,
+)
 
 # Each is a function of that name in a module of that name. `--help` keeps this order.
 COMMANDS = (

@@ -1,12 +1,12 @@
 """Evaluate a resource's body: its arguments, and its nested blocks with `dynamic` ones unrolled."""
 
-from scanner.configuration.bodies import Body, Expression, Nested
 from scanner.expansion.module_scope import BlockNames, ModuleScope
 from scanner.lang.collections import entries, has_known_length
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.types import PRIMITIVES, described
 from scanner.lang.unknowns import has_unsure_type, unknown_from
 from scanner.lang.values import Items, Members, Null, Object, Tuple, Value, type_of
+from scanner.loader.bodies import Body, Expression, Nested
 
 _STEPS_PER_BLOCK = 5
 

@@ -2,8 +2,6 @@
 
 from msgspec.structs import replace
 
-from scanner.configuration.bodies import Body
-from scanner.configuration.module import ResourceBlock
 from scanner.facts.evaluated import BUILT_IN_TYPE
 from scanner.lang.marks import marked, unmarked
 from scanner.lang.types import ANY, STRING, has_any
@@ -22,6 +20,8 @@ from scanner.lang.values import (
     Value,
     type_of,
 )
+from scanner.loader.bodies import Body
+from scanner.loader.module import ResourceBlock
 
 BUILT_IN_ARGUMENTS = ("input", "triggers_replace")
 

@@ -1,6 +1,5 @@
 """What a reference to a module call gives: the outputs of its instances."""
 
-from scanner.configuration.module import CallBlock
 from scanner.expansion.lazy import Lazy
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.repetition import (
@@ -20,6 +19,7 @@ from scanner.lang.values import (
     Unknown,
     Value,
 )
+from scanner.loader.module import CallBlock
 
 
 class CallOutputs:

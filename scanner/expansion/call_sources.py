@@ -1,7 +1,5 @@
 """Which module a call asks for, and how to show that."""
 
-from scanner.configuration.calls import ModuleRequest
-from scanner.configuration.module import CallBlock
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.results import (
     FAILED,
@@ -14,6 +12,8 @@ from scanner.lang.values import (
     Unknown,
     is_number,
 )
+from scanner.loader.calls import ModuleRequest
+from scanner.loader.module import CallBlock
 from scanner.secrets.urls import mask_secrets
 
 

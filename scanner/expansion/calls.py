@@ -4,9 +4,6 @@ from collections.abc import Mapping, Sequence, Sized
 from functools import partial
 from typing import Literal, Protocol
 
-from scanner.configuration.bodies import Expression
-from scanner.configuration.module import CallBlock
-from scanner.configuration.packages import Missing
 from scanner.expansion.call_outputs import CallOutputs
 from scanner.expansion.call_sources import request_of, shown_source
 from scanner.expansion.lifecycle import addresses_of
@@ -39,6 +36,9 @@ from scanner.lang.values import (
     Unknown,
     Value,
 )
+from scanner.loader.bodies import Expression
+from scanner.loader.module import CallBlock
+from scanner.loader.packages import Missing
 from scanner.terraform.sources import LOCAL_PREFIXES
 
 _STEPS_PER_DECLARATION = 12

@@ -6,14 +6,14 @@ content of a `dynamic` block counts only if it is evaluated.
 
 from collections.abc import Collection, Iterable, Iterator
 
-from scanner.configuration.bodies import Expression, body_of, expressions_in
-from scanner.configuration.module import CallBlock, LoadedModule, Repeated
-from scanner.configuration.variables import Condition
 from scanner.expansion.attributes import BUILT_IN_ARGUMENTS, is_built_in
 from scanner.expansion.names import referent_of
 from scanner.expansion.results import FoundProblem
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.errors import Invalid
+from scanner.loader.bodies import Expression, body_of, expressions_in
+from scanner.loader.module import CallBlock, LoadedModule, Repeated
+from scanner.loader.variables import Condition
 
 _ITERATORS = {"count": "count", "for_each": "each"}
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Container
 
-from scanner.configuration.module import LoadedModule
 from scanner.expansion.attributes import is_built_in
 from scanner.expansion.ignoring import ignored_paths
 from scanner.expansion.masking import as_data
@@ -14,6 +13,7 @@ from scanner.facts.evaluated import Datum, Evaluated, EvaluatedRoot, Fault, Spot
 from scanner.lang.marks import unmarked
 from scanner.lang.unknowns import has_unsure_type
 from scanner.lang.values import Null, Object, type_of
+from scanner.loader.module import LoadedModule
 from scanner.secrets.values import Secrets
 from scanner.terraform.addresses import Address, Keys, Step
 

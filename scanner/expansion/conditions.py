@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.variables import Condition
 from scanner.expansion.module_scope import NO_BLOCK_NAMES, BlockNames, ModuleScope
 from scanner.lang.conversion import convert
 from scanner.lang.errors import Invalid
 from scanner.lang.marks import unmarked
 from scanner.lang.types import BOOL
 from scanner.lang.values import Null
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.variables import Condition
 
 
 def failed_conditions(

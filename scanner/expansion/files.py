@@ -2,12 +2,12 @@
 
 import posixpath
 
-from scanner.configuration.packages import Package
-from scanner.configuration.reading import WHY_UNREAD
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.lang.budget import Budget
 from scanner.lang.errors import Invalid
 from scanner.lang.values import Cause
+from scanner.loader.packages import Package
+from scanner.loader.reading import WHY_UNREAD
 from scanner.repos.tree import Unread
 
 _STEPS_PER_LOOK = 100

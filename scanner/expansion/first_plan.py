@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from scanner.configuration.module import LoadedModule, ResourceBlock
-from scanner.configuration.requirements import provider_of, required_providers
 from scanner.expansion.publishing import Publisher
 from scanner.expansion.results import Path, Planned, Results, with_key
 from scanner.facts.instances import Instance
+from scanner.loader.module import LoadedModule, ResourceBlock
+from scanner.loader.requirements import provider_of, required_providers
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER, DEFAULT_REGISTRY
 
 JsonObject = dict[str, Any]

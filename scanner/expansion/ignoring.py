@@ -1,6 +1,5 @@
 """What `ignore_changes` leaves of a resource's arguments: the old values, where it names them."""
 
-from scanner.configuration.module import ResourceBlock
 from scanner.expansion.attributes import is_built_in
 from scanner.expansion.lifecycle import lifecycle_entries
 from scanner.expansion.origins import AS_BEFORE
@@ -23,6 +22,7 @@ from scanner.lang.values import (
     Value,
     is_wholly_known,
 )
+from scanner.loader.module import ResourceBlock
 from scanner.terraform.replacements import argument_of
 
 _Steps = tuple[str | n.Key, ...]

@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from scanner.configuration.bodies import Expression, SourcePlace, arguments_of
-from scanner.configuration.tfvars import VariableFile, loaded_by_itself, read_variable_file
-from scanner.configuration.variables import VariableBlock
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.results import FAILED, FoundProblem
 from scanner.expansion.variables import GivenValue
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.hcl.parser import parse_expression
 from scanner.hcl.parser.templates import normalized
 from scanner.hcl.problems import BadSyntax
@@ -19,6 +16,9 @@ from scanner.lang.errors import Invalid
 from scanner.lang.evaluation import evaluate
 from scanner.lang.types import ANY, PRIMITIVES
 from scanner.lang.values import Cause, Unknown, Value
+from scanner.loader.bodies import Expression, SourcePlace, arguments_of
+from scanner.loader.tfvars import VariableFile, loaded_by_itself, read_variable_file
+from scanner.loader.variables import VariableBlock
 from scanner.repos.tree import Unread, join
 
 

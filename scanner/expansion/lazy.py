@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from scanner.configuration.bodies import SourcePlace
 from scanner.lang.budget import Budget
 from scanner.lang.errors import Exhausted
 from scanner.lang.values import Value, summary_of
+from scanner.loader.bodies import SourcePlace
 
 _MOST_NESTED = 40
 

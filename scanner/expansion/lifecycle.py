@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from scanner.configuration.bodies import arguments_of, expressions_in
-from scanner.configuration.module import ResourceBlock
 from scanner.expansion.module_scope import BlockNames, ModuleScope
 from scanner.expansion.results import with_key
 from scanner.facts.evaluated import ArgumentPath, Trigger
@@ -14,6 +12,8 @@ from scanner.hcl.parser.nodes import Node
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.references import leading_names
+from scanner.loader.bodies import arguments_of, expressions_in
+from scanner.loader.module import ResourceBlock
 
 
 def triggers_of(

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
-from scanner.configuration.bodies import Expression, SourcePlace
-from scanner.configuration.calls import Located
 from scanner.expansion.lazy import Lazy
 from scanner.expansion.names import Referent, referent_of
 from scanner.expansion.results import FAILED, FoundProblem, Open, Path
@@ -22,6 +20,8 @@ from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import ANY, STRING
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import EPHEMERAL, Cause, CauseKind, Marked, Unknown, Value
+from scanner.loader.bodies import Expression, SourcePlace
+from scanner.loader.calls import Located
 
 _WORKSPACE = Cause("workspace", "terraform.workspace", "which was not given", is_typed=True)
 _SPELLINGS = {"resource": "", "validation": "var.", "arguments": "module."}

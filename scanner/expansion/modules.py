@@ -4,8 +4,6 @@ from collections import deque
 from collections.abc import Mapping
 from functools import partial
 
-from scanner.configuration.bodies import Expression
-from scanner.configuration.module import OutputBlock
 from scanner.expansion.calls import CallExpansion
 from scanner.expansion.conditions import check_conditions
 from scanner.expansion.module_scope import ModuleScope
@@ -30,6 +28,8 @@ from scanner.lang.values import (
     Value,
     summary_of,
 )
+from scanner.loader.bodies import Expression
+from scanner.loader.module import OutputBlock
 
 
 class ModuleBuilder:

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scanner.configuration.module import LoadedModule
 from scanner.hcl.parser.nodes import Reference
 from scanner.lang.errors import Invalid
+from scanner.loader.module import LoadedModule
 
 _BUILT_IN = {
     "path": ("module", "root", "cwd"),

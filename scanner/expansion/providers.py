@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from scanner.configuration.bodies import body_of, place_of
-from scanner.configuration.module import CallBlock
 from scanner.expansion.arguments import evaluate_body
 from scanner.expansion.module_scope import NO_BLOCK_NAMES, ModuleScope
 from scanner.expansion.results import Planned, Results, Unseen
@@ -13,6 +11,8 @@ from scanner.hcl.parser.nodes import Node
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.references import leading_names
 from scanner.lang.values import Object, Value
+from scanner.loader.bodies import body_of, place_of
+from scanner.loader.module import CallBlock
 
 _WHY = "a provider's settings can update or replace every resource that it manages."
 

@@ -4,13 +4,13 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from scanner.configuration.bodies import SourcePlace
 from scanner.expansion.learning import Learner
 from scanner.expansion.masking import Masked, as_data, marked_parts, masked
 from scanner.expansion.results import FoundProblem, Key, Open, Planned, Results
 from scanner.facts.instances import ExpandedRoot, FoundCall, Instance, Problem, Undecided
 from scanner.hcl.reader.literals import unescape
 from scanner.lang.values import Cause, Value
+from scanner.loader.bodies import SourcePlace
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
 from scanner.terraform.addresses import QUOTED_KEY

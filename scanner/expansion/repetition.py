@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scanner.configuration.module import Repeated, Repetition
 from scanner.expansion.module_scope import NO_BLOCK_NAMES, BlockNames, ModuleScope
 from scanner.expansion.results import FAILED, UNLISTED, Key
 from scanner.facts.evaluated import KEYS
@@ -30,6 +29,7 @@ from scanner.lang.values import (
     is_wholly_known,
     type_of,
 )
+from scanner.loader.module import Repeated, Repetition
 
 _ONLY_OPENTOFU = Cause("engine", "lifecycle.enabled", "which only OpenTofu has")
 

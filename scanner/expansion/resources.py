@@ -1,6 +1,5 @@
 """A resource block to its instances."""
 
-from scanner.configuration.module import ResourceBlock
 from scanner.expansion.arguments import evaluate_body
 from scanner.expansion.attributes import attributes_of
 from scanner.expansion.conditions import check_conditions
@@ -11,6 +10,7 @@ from scanner.expansion.repetition import Repeat, gathered, keys_argument, repeat
 from scanner.expansion.results import Planned, steps_to_write, with_key
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import Cause, Object, Unknown, Value, summary_of
+from scanner.loader.module import ResourceBlock
 
 # The argument that names the file which a resource of this type writes.
 _WRITES = {

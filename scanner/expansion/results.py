@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.module import LoadedModule, ResourceBlock
 from scanner.expansion.changes import FunctionResults
 from scanner.facts.evaluated import Trigger
 from scanner.facts.values import ProblemKind
 from scanner.lang import scope
 from scanner.lang.types import ANY
 from scanner.lang.values import Cause, Object, Unknown, Value, summary_of
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.module import LoadedModule, ResourceBlock
 from scanner.terraform.addresses import without_templates
 
 Key = int | str | None

@@ -4,14 +4,14 @@ import contextlib
 import sys
 from collections.abc import Iterator, Sequence
 
-from scanner.configuration.calls import Located
-from scanner.configuration.module import LoadedModule
-from scanner.configuration.packages import Package
 from scanner.expansion.inputs import Input, given_to_root
 from scanner.expansion.modules import ModuleBuilder
 from scanner.expansion.results import Results
 from scanner.expansion.run import ExpansionOptions, RootRun
 from scanner.expansion.tree import ModuleInTree
+from scanner.loader.calls import Located
+from scanner.loader.module import LoadedModule
+from scanner.loader.packages import Package
 
 # Room for the deepest expression that the reader accepts, at the end of a chain of references.
 _PYTHON_FRAMES = 5000

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from scanner.configuration.calls import FindRemote, Located, no_remote_modules
 from scanner.expansion.files import RootFiles
 from scanner.expansion.lazy import Lazy, Scheduler
 from scanner.expansion.results import FAILED, FoundProblem, Open, Results
@@ -17,6 +16,7 @@ from scanner.lang.functions.opentofu import OPENTOFU
 from scanner.lang.scope import Namespace, Scope
 from scanner.lang.types import ANY
 from scanner.lang.values import Cause, Object, Unknown, Value
+from scanner.loader.calls import FindRemote, Located, no_remote_modules
 
 MAX_INSTANCES = 200_000
 _MOST_NAMED_IN_CYCLE = 6

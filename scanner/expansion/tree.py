@@ -7,16 +7,16 @@ import posixpath
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.calls import Located, ModuleRequest, find_module, package_path
-from scanner.configuration.module import CallBlock, LoadedModule
-from scanner.configuration.packages import Missing
 from scanner.expansion.checks import call_faults, module_faults
 from scanner.expansion.results import FoundProblem, Open
 from scanner.expansion.run import RootRun
 from scanner.facts.model import Diagnostic
 from scanner.facts.values import ProblemKind
 from scanner.lang.values import Cause
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.calls import Located, ModuleRequest, find_module, package_path
+from scanner.loader.module import CallBlock, LoadedModule
+from scanner.loader.packages import Missing
 from scanner.terraform.sources import LOCAL_PREFIXES
 
 MAX_CALL_DEPTH = 100

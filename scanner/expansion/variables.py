@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from scanner.configuration.bodies import Expression, SourcePlace
-from scanner.configuration.variables import VariableBlock
 from scanner.expansion.conditions import failed_conditions
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.results import FAILED
@@ -18,6 +16,8 @@ from scanner.lang.scope import NEEDS_SCHEMA
 from scanner.lang.types import ANY, has_any, without_optional
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import Cause, Derivation, Null, Object, Tuple, Unknown, Value
+from scanner.loader.bodies import Expression, SourcePlace
+from scanner.loader.variables import VariableBlock
 
 
 class GivenValue(NamedTuple):

@@ -11,7 +11,7 @@ import msgspec
 
 from scanner.errors import InputError
 from scanner.facts.model import SCHEMA_VERSION, Record, Repo
-from scanner.files import read_input
+from scanner.files.reading import read_input
 
 _HEAD_BYTES = 16_384
 _MODULES_KEY = re.compile(rb',\s*+"modules"\s*+:')

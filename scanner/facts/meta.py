@@ -15,7 +15,8 @@ from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchemas
 from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
 from scanner.facts.store import OnInvalid
-from scanner.files import read_input, write_atomic
+from scanner.files.reading import read_input
+from scanner.files.writing import write_atomic
 
 META = "meta"
 PROVIDERS_FILE = "providers.json"

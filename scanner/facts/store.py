@@ -14,9 +14,10 @@ from scanner.facts.decode import read_repo as read_repo
 from scanner.facts.encode import encode_repo
 from scanner.facts.model import Record, Repo
 from scanner.facts.values_store import lasting_header, remove_values, values_path
-from scanner.files import repo_stem, write_atomic
+from scanner.files.names import repo_stem
+from scanner.files.temporary import status_of
+from scanner.files.writing import write_atomic
 from scanner.suggestions import choices, similar_by_ending
-from scanner.temporary_files import status_of
 
 METRICS_FILE = "metrics.json"
 

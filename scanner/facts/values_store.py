@@ -23,7 +23,7 @@ from scanner.facts.values import (
     StoredRoot,
     UsedModule,
 )
-from scanner.files import MAX_INPUT_BYTES
+from scanner.files.reading import MAX_INPUT_BYTES
 
 INSTANCES = "instances"
 SUFFIX = ".jsonl.gz"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from scanner.errors import InputError
-from scanner.files import read_input
+from scanner.files.reading import read_input
 from scanner.hcl.blocks import SourceText
 from scanner.hcl.reader.json_syntax import read_json
 from scanner.hcl.reader.native import read_native

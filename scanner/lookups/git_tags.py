@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner import net, origins
-from scanner.config import Config
+from scanner.config.forge_sites import Site, configured_sites, is_on, site_of, web_url
+from scanner.config.model import Config
 from scanner.lookups.hosts import (
     Hosts,
     Location,
@@ -19,12 +19,12 @@ from scanner.lookups.hosts import (
 )
 from scanner.lookups.wanted import Wanted
 from scanner.lookups.web import MOST_REDIRECTS, REDIRECTS
+from scanner.network import http_client, origins
 from scanner.repos.access import REMOTE, Access, ask_remote, is_redirect, token_headers
 from scanner.repos.forges.url_access import UrlAccess
 from scanner.repos.git import GitError
 from scanner.repos.remote import NO_REPO, read_listing
 from scanner.repos.urls import GitUrl, parse_url
-from scanner.sites import Site, configured_sites, is_on, site_of, web_url
 from scanner.terraform.source_url import SSH_SCHEMES, SourceUrl, split_url
 
 _MOST_URLS_TRIED = 3
@@ -99,7 +99,7 @@ class Remotes(NamedTuple):
         asked = location._replace(path=location.path + _ADVERTISEMENT)
         url, repo = self.hosts.route(asked), self.hosts.route(location)
         headers = token_headers(parse_url(repo), self.access.to(repo))
-        reply = net.request("GET", url, headers=headers, timeout=self.timeout)
+        reply = http_client.request("GET", url, headers=headers, timeout=self.timeout)
         if reply.status in REDIRECTS:
             target = self.hosts.follow(asked, reply.headers.get("Location", ""))
             self.hosts.route(target)

@@ -10,9 +10,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
-from scanner import origins
-from scanner.config import ReleasesConfig
+from scanner.config.model import ReleasesConfig
 from scanner.errors import IncompleteError, InputError
+from scanner.network import origins
 from scanner.terraform.registry_source import PUBLIC_REGISTRIES
 
 TERRAFORM_INDEX = "releases.hashicorp.com"

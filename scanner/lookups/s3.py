@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from scanner import net
-from scanner.extras import require
 from scanner.lookups.hosts import Hosts, Location, LookupFailed, canonical, name_and_port
 from scanner.lookups.registry import in_order
 from scanner.lookups.wanted import Wanted
+from scanner.network import http_client
+from scanner.runtime.extras import require
 from scanner.terraform.archive_source import s3_archive
 from scanner.terraform.package_source import S3Package
 from scanner.terraform.source_url import SourceUrl, split_url
@@ -61,7 +61,7 @@ class Buckets:
 
         with self._asking(place, "the object can't be read", "read"):
             client = self._client(place)
-            return net.within(self._timeout, lambda: read(client))
+            return http_client.within(self._timeout, lambda: read(client))
 
     @contextlib.contextmanager
     def _asking(self, place: _Place, failure: str, action: str) -> Iterator[None]:
@@ -76,7 +76,7 @@ class Buckets:
             cure = f"Check that it exists, and that your AWS credentials may {action} it."
             raise LookupFailed(f"{failure} ({code}). {cure}") from None
         except (errors.ConnectionError, errors.HTTPClientError, TimeoutError) as error:
-            raise LookupFailed(f"S3 {net.failure_cause(error, self._timeout)}.") from None
+            raise LookupFailed(f"S3 {http_client.failure_cause(error, self._timeout)}.") from None
         except LookupFailed:
             raise
         except Exception as error:  # botocore's parsers and credential sources share no base class.

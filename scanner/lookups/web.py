@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from scanner import net
 from scanner.lookups.hosts import Hosts, Location, LookupFailed
+from scanner.network import http_client
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 MOST_REDIRECTS = 5
@@ -29,8 +29,8 @@ class Web(NamedTuple):
         return _decode(reply.body, kind, location.host), location
 
     def reply(
-        self, location: Location, limit: int = net.MAX_BYTES, registry: str = ""
-    ) -> tuple[net.Reply, Location]:
+        self, location: Location, limit: int = http_client.MAX_BYTES, registry: str = ""
+    ) -> tuple[http_client.Reply, Location]:
         """`registry` is the host that named `location`. Its token follows no redirect elsewhere."""
         named, tokens = (location.scheme, location.host), self.tokens or {}
         for _ in range(MOST_REDIRECTS + 1):
@@ -39,7 +39,9 @@ class Web(NamedTuple):
             token = tokens.get(lender, own) if lender else own
             headers = {"Authorization": f"Bearer {token}"} if token else {}
             url = self.hosts.route(location)
-            reply = net.request("GET", url, headers=headers, timeout=self.timeout, max_bytes=limit)
+            reply = http_client.request(
+                "GET", url, headers=headers, timeout=self.timeout, max_bytes=limit
+            )
             if reply.status in REDIRECTS and "Location" in reply.headers:
                 location = self.hosts.follow(location, reply.headers["Location"])
             elif reply.status in (200, 204):

@@ -5,8 +5,8 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
-from scanner import net, origins
 from scanner.errors import IncompleteError
+from scanner.network import http_client, origins
 from scanner.output.text import printable
 
 TIMEOUT_SECONDS = 120
@@ -24,10 +24,10 @@ class Receiver(Struct, frozen=True):
         """Give the body of a successful answer."""
         headers = {**self.private_headers, "Content-Type": content_type}
         try:
-            reply = net.request(
+            reply = http_client.request(
                 method, self.url, body=body, headers=headers, timeout=TIMEOUT_SECONDS
             )
-        except net.HttpError as error:
+        except http_client.HttpError as error:
             raise IncompleteError(f"{error} Check {self.key} and the server.") from None
         is_page = reply.headers.get("Content-Type", "").startswith("text/html")
         if not 200 <= reply.status < 300:

@@ -4,8 +4,8 @@ import glob
 import os
 from typing import Any
 
-from scanner.extras import require
 from scanner.query.model import QueryRequest, SentTable
+from scanner.runtime.extras import require
 
 _MIB_PER_THREAD = 256
 _LONGEST_LINE = 16 << 20

@@ -17,8 +17,7 @@ import msgspec
 
 from scanner.analysis.org.model import FlatTable
 from scanner.analysis.org.tables import TABLES, InstanceFile, Json
-from scanner.config import QueryConfig
-from scanner.extras import require
+from scanner.config.model import QueryConfig
 from scanner.query.instance_files import check_files, damaged
 from scanner.query.model import (
     OUT_OF_MEMORY,
@@ -29,6 +28,7 @@ from scanner.query.model import (
     QueryRequest,
     SentTable,
 )
+from scanner.runtime.extras import require
 
 SQL_TYPES: dict[type, str] = {
     str: "varchar",

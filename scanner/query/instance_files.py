@@ -16,7 +16,7 @@ from scanner.analysis.org.tables import TABLES, InstanceFile, InstanceRow, Json
 from scanner.errors import InputError
 from scanner.facts.values import StoredInstance
 from scanner.facts.values_store import CURE, decode_header, open_lines
-from scanner.files import MAX_INPUT_BYTES
+from scanner.files.reading import MAX_INPUT_BYTES
 
 _INSTANCE = msgspec.json.Decoder(StoredInstance, float_hook=Decimal)
 _ENCODER = msgspec.json.Encoder(decimal_format="number")

@@ -11,7 +11,6 @@ from typing import Any
 
 import msgspec
 
-from scanner.extras import require
 from scanner.query.connection import connect
 from scanner.query.model import (
     OUT_OF_MEMORY,
@@ -22,6 +21,7 @@ from scanner.query.model import (
     QueryRequest,
 )
 from scanner.query.statement import NO_FILES, tables_read
+from scanner.runtime.extras import require
 
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 _PLAIN_TYPE = re.compile(

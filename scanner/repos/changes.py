@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.repos.dirty import is_blob, is_blob_but_for_line_ends
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import Contents, head_commit, list_index

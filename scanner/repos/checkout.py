@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
+from scanner.config.forge_sites import Site
 from scanner.repos.blobs import Blobs
 from scanner.repos.commit import Commit, is_bare
 from scanner.repos.dirty import CommitComparison
@@ -15,7 +16,6 @@ from scanner.repos.names import local_name, name_from_url
 from scanner.repos.targets import find_checkouts
 from scanner.repos.tree import Tree, join
 from scanner.repos.worktree import WorkTree, is_checkout
-from scanner.sites import Site
 
 __all__ = ["Checkout", "find_checkouts", "open_checkout", "origin_url", "repo_name"]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from scanner.config.forge_sites import Site, path_prefix
 from scanner.errors import InputError
-from scanner.sites import Site, path_prefix
 
 MAX_NAME_BYTES = 250  # With `.json`, the longest file name on common file systems.
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Container, Iterator, Sequence
 from posixpath import dirname, splitext
 
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.repos.commit import Commit
 from scanner.repos.git import GitError
 from scanner.repos.tree import Listing, Tree, Unread, join

@@ -12,8 +12,8 @@ from scanner.facts import store
 from scanner.facts.model import DETAILS_VERSION, SCHEMA_VERSION
 from scanner.facts.outcomes import Expanded, Outcome, failed, scanned
 from scanner.facts.values_store import read_values
-from scanner.memory import freeing_memory
 from scanner.repos.access import Access
+from scanner.runtime.memory import freeing_memory
 from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import Scan, ScanJob, Values, head_of, refreshed, scan_remote
 from scanner.scan.repo import OnProgress

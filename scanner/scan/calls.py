@@ -38,7 +38,7 @@ def module_calls(
         nonlocal constants
         if (text := _literal(block, name)) is not None:
             return text
-        from scanner.configuration.constants import Constants  # Few scans need the evaluator.
+        from scanner.loader.constants import Constants  # Few scans need the evaluator.
 
         constants = constants or Constants(setters)
         return constants.text(block, name)

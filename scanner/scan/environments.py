@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scanner.configuration.backend_settings import given_backend, overlaid, written_in
-from scanner.configuration.recipes import OWN_CONFIG, Contents, Recipe, Recipes
-from scanner.configuration.tfvars import VariableFile, loaded_by_itself
 from scanner.facts.model import Diagnostic, Environment, FoundBy, State, TerragruntUnit
+from scanner.loader.backend_settings import given_backend, overlaid, written_in
+from scanner.loader.environment_files import OWN_CONFIG, Contents, Recipe, Recipes
+from scanner.loader.tfvars import VariableFile, loaded_by_itself
 from scanner.repos.tree import as_text, join
 from scanner.scan.layout import Layout
 from scanner.scan.settings import Settings

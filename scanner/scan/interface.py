@@ -1,8 +1,8 @@
 """Facts of `variable` and `output` blocks."""
 
-from scanner.configuration.diagnostics import Diagnostics
 from scanner.facts.model import Output, Variable
 from scanner.hcl.blocks import Block
+from scanner.loader.diagnostics import Diagnostics
 
 _OLD_TYPES = {'"string"': "string", '"list"': "list(string)", '"map"': "map(string)"}
 

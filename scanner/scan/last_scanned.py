@@ -9,7 +9,9 @@ import os
 from pathlib import Path
 
 from scanner.errors import IncompleteError
-from scanner.files import cache_directory, locked, write_atomic
+from scanner.files.cache import cache_directory
+from scanner.files.locking import locked
+from scanner.files.writing import write_atomic
 
 
 class LastScanned:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scanner.configuration.recipes import BACKEND_SUFFIX, FOLDERS, OWN_CONFIG
-from scanner.configuration.tfvars import VARIABLE_SUFFIXES
 from scanner.errors import IncompleteError
+from scanner.loader.environment_files import BACKEND_SUFFIX, FOLDERS, OWN_CONFIG
+from scanner.loader.tfvars import VARIABLE_SUFFIXES
 from scanner.repos.codeowners import is_codeowners
 from scanner.repos.tree import Listing, Tree, Unread, as_text, join
 from scanner.scan.settings import Settings

@@ -1,8 +1,8 @@
 """Where each of a module's addresses is declared."""
 
-from scanner.configuration.declarations import Declarations
-from scanner.configuration.requirements import Requirement, version_blocks
 from scanner.hcl.blocks import Block
+from scanner.loader.declarations import Declarations
+from scanner.loader.requirements import Requirement, version_blocks
 
 # A resource of the type `var` is not what `var.x` means, so resources give way to the rest.
 _PREFIXES = {"resource": "", "data": "data.", "output": "output.", "variable": "var."}

@@ -1,8 +1,8 @@
 """Facts of `.terraform.lock.hcl`."""
 
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.reading import read_file
 from scanner.facts.model import LockedProvider
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.reading import read_file
 from scanner.repos.tree import Unread
 
 

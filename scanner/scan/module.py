@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from scanner.configuration import requirements
-from scanner.configuration.declarations import Declarations
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.loading import read_files
 from scanner.facts.model import Module, ModuleDetails, RootReason
 from scanner.hcl.blocks import Block
-from scanner.memory import freeing_memory
+from scanner.loader import requirements
+from scanner.loader.declarations import Declarations
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.file_choice import read_files
 from scanner.repos.tree import Unread, join
+from scanner.runtime.memory import freeing_memory
 from scanner.scan import calls, interface, refactoring, resources, states
 from scanner.scan.environments import NO_INPUTS, RootInputs, environments
 from scanner.scan.locations import locations

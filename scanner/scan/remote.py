@@ -6,7 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct, structs
 
-from scanner.config import ForgeKind
+from scanner.config.model import ForgeKind
 from scanner.facts.clock import timestamp
 from scanner.facts.model import Repo
 from scanner.repos.access import Access as Access

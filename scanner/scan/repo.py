@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from scanner.configuration.recipes import Recipes
 from scanner.facts.clock import timestamp
 from scanner.facts.model import (
     DETAILS_VERSION,
@@ -15,7 +14,8 @@ from scanner.facts.model import (
     RepoDetails,
     TerragruntUnit,
 )
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
+from scanner.loader.environment_files import Recipes
 from scanner.repos.git import GitError
 from scanner.repos.links import EntryKind
 from scanner.repos.snapshot import Snapshot

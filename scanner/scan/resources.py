@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from sys import intern
 
-from scanner.configuration.requirements import provider_of
 from scanner.facts.model import Lifecycle, Resource
 from scanner.hcl.blocks import Block
+from scanner.loader.requirements import provider_of
 
 _SETTINGS = Lifecycle.__struct_fields__
 

@@ -5,11 +5,11 @@ import hashlib
 import msgspec
 
 from scanner import __version__
-from scanner.config import Config, ForgeKind
-from scanner.config_environments import EnvironmentEntry
+from scanner.config.environments import EnvironmentEntry
+from scanner.config.forge_sites import configured_sites, host_of, site_of
+from scanner.config.globs import PathPatterns
+from scanner.config.model import Config, ForgeKind
 from scanner.facts.model import Scanner
-from scanner.globs import PathPatterns
-from scanner.sites import configured_sites, host_of, site_of
 from scanner.terraform.sources import alias_table
 
 _DIALECTS: dict[str, ForgeKind] = {"gitlab": "gitlab", "gitea": "gitea", "forgejo": "gitea"}

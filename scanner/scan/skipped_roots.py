@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 
-from scanner.config import ScanConfig
-from scanner.configuration.declarations import Declarations
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.loading import read_files
+from scanner.config.globs import PathPatterns
+from scanner.config.model import ScanConfig
 from scanner.facts.model import Repo
-from scanner.files import MAX_FILE_BYTES
-from scanner.globs import PathPatterns
+from scanner.files.reading import MAX_FILE_BYTES
+from scanner.loader.declarations import Declarations
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.file_choice import read_files
 from scanner.repos.tree import Tree, Unread, as_text, join
 from scanner.scan.settings import Settings
 from scanner.scan.states import find_backend

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scanner.configuration.backend_settings import Written, flatten, setting, written_in
-from scanner.configuration.declarations import Declarations
-from scanner.configuration.diagnostics import Diagnostics
 from scanner.facts.model import RemoteState, State
 from scanner.hcl.blocks import Block
+from scanner.loader.backend_settings import Written, flatten, setting, written_in
+from scanner.loader.declarations import Declarations
+from scanner.loader.diagnostics import Diagnostics
 from scanner.terraform.backends import locking, state_settings
 
 

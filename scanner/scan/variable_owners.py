@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from scanner.configuration.declarations import Declarations
-from scanner.configuration.recipes import variable_files
-from scanner.configuration.tfvars import VariableFile, read_variable_file
 from scanner.hcl.blocks import Block, Value
+from scanner.loader.declarations import Declarations
+from scanner.loader.environment_files import variable_files
+from scanner.loader.tfvars import VariableFile, read_variable_file
 from scanner.scan.environments import RootInputs
 from scanner.secrets.urls import mask_secrets
 

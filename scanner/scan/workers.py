@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
-from scanner.memory import has_room_for_workers, stop_watching_memory, watch_memory
+from scanner.runtime.memory import has_room_for_workers, stop_watching_memory, watch_memory
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor

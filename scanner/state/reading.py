@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from scanner.errors import InputError
-from scanner.files import MAX_INPUT_BYTES, read_input, to_utf8
+from scanner.files.reading import MAX_INPUT_BYTES, read_input, to_utf8
 
 STANDARD_INPUT = "-"
 

@@ -6,12 +6,12 @@ import zlib
 from collections.abc import Iterator
 
 from scanner.errors import InputError
-from scanner.files import MAX_INPUT_BYTES
-from scanner.protobuf import Message
+from scanner.files.reading import MAX_INPUT_BYTES
 from scanner.state.model import StateContents
 from scanner.state.reading import Artifact
 from scanner.state.shown import PlannedOrigin, before_plan
 from scanner.state.state_file import read_state_file
+from scanner.terraform.protobuf import Message
 
 # Field numbers in Terraform's planfile.proto, which OpenTofu shares.
 _RESOURCE_CHANGES, _RESOURCE_DRIFT = 3, 18

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from scanner.errors import InputError
-from scanner.files import read_input
+from scanner.files.reading import read_input
 from scanner.state.reading import read_artifact
 
 _STATE = "terraform.tfstate"

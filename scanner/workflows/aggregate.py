@@ -11,7 +11,7 @@ from scanner.analysis.org.model import OrgReport, Skipped
 from scanner.analysis.org.survey import judge, survey
 from scanner.analysis.org.tables import InstanceFile, noting_files
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.clock import now
 from scanner.facts.meta import read_runs

@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.repos.git import LocalRepo
 from scanner.repos.head import list_index
 from scanner.repos.ignored import Ignored

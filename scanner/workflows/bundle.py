@@ -12,7 +12,7 @@ from scanner.bundle.plan_json import read_plan
 from scanner.bundle.wiring.graph import mermaid
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.meta import META, read_provider_schemas
-from scanner.files import write_atomic
+from scanner.files.writing import write_atomic
 from scanner.output.bundle import STANDARD_OUTPUT, BundleSummary
 from scanner.workflows.schemas import FORMATS
 from scanner.workflows.validate import problems

@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from scanner.config import Config, FindingsConfig, parse_config
-from scanner.config_findings import name_clashes
+from scanner.config.findings import name_clashes
+from scanner.config.model import Config, FindingsConfig, parse_config
 from scanner.errors import InputError
-from scanner.files import read_input
+from scanner.files.reading import read_input
 
 LOCAL_CONFIG = Path("tffacts.toml")
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scanner.analysis.changes.report import Diff
 from scanner.analysis.review.review import Review, may_differ
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.facts.meta import snapshots_directory
 from scanner.facts.store import OnDuplicate
 from scanner.workflows.diff_rules import review_rules

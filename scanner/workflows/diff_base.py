@@ -12,9 +12,10 @@ from scanner.analysis.findings.model import NO_VALUES
 from scanner.analysis.review.review import Review, within
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.forge_sites import configured_sites
+from scanner.config.model import Config
 from scanner.errors import InputError
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.repos.blobs import Blobs
 from scanner.repos.checkout import Checkout, origin_url, repo_name
 from scanner.repos.commit import Commit, empty_commit
@@ -28,7 +29,6 @@ from scanner.scan.layout import is_read
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.settings import Settings
 from scanner.scan.sides import scan_sides
-from scanner.sites import configured_sites
 from scanner.workflows.config_file import LOCAL_CONFIG, load_config, named_config, read_config
 from scanner.workflows.diff_rules import review_rules
 from scanner.workflows.diff_trees import open_trees

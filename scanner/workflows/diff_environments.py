@@ -1,6 +1,6 @@
 """Choose the environments in which a root is compared, and pair those of its two sides."""
 
-from scanner.configuration.tfvars import loaded_by_itself
+from scanner.loader.tfvars import loaded_by_itself
 from scanner.repos.tree import Unread
 from scanner.workflows.evaluating import RootVersion
 from scanner.workflows.expander import NO_ENVIRONMENT, Expander

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from scanner.analysis.review.review import Review
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.facts.store import facts_path
 from scanner.facts.values_store import ValuesWriter, read_values, stamp_of, values_path
-from scanner.files import write_atomic
+from scanner.files.writing import write_atomic
 from scanner.repos.scratch import scratch_directory
 from scanner.workflows.expander import Expander
 from scanner.workflows.house_rules import check_house_rules

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from scanner.config import Config
-from scanner.configuration.packages import Package
+from scanner.config.model import Config
+from scanner.loader.packages import Package
 from scanner.repos import changes
 from scanner.repos.commit import Commit
 from scanner.repos.edited import Edited

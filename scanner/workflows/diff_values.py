@@ -13,11 +13,11 @@ from scanner.analysis.changes.roots import RootPair
 from scanner.analysis.changes.unread_files import submodule_changes, unread_changes
 from scanner.analysis.review.review import Review
 from scanner.analysis.view import RepoView
-from scanner.config import Config
-from scanner.configuration.packages import Package
-from scanner.configuration.recipes import OWN_CONFIG
+from scanner.config.model import Config
 from scanner.expansion.run import Comparing
 from scanner.facts.evaluated import Sides
+from scanner.loader.environment_files import OWN_CONFIG
+from scanner.loader.packages import Package
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
 from scanner.workflows.changed_files import ChangedFiles

@@ -5,10 +5,6 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.environments import LoadedEnvironment
-from scanner.configuration.module import LoadedModule
-from scanner.configuration.packages import Missing
 from scanner.expansion.comparable import Comparable
 from scanner.expansion.ignoring import ignored_paths
 from scanner.expansion.inputs import Input
@@ -17,6 +13,10 @@ from scanner.expansion.run import Comparing
 from scanner.facts import model
 from scanner.facts.evaluated import EvaluatedRoot
 from scanner.lang.values import Cause
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.environments import LoadedEnvironment
+from scanner.loader.module import LoadedModule
+from scanner.loader.packages import Missing
 from scanner.scan.module import ModuleFiles, read_module
 from scanner.scan.settings import Settings
 from scanner.secrets.values import Secrets

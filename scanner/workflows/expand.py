@@ -6,16 +6,16 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scanner.config import Config
-from scanner.configuration.environments import LoadedEnvironment
-from scanner.configuration.packages import Missing
-from scanner.configuration.recipes import OWN_CONFIG
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.expansion.first_plan import first_plan
 from scanner.expansion.inputs import Assignment
 from scanner.expansion.publishing import Publisher
 from scanner.expansion.results import Results
 from scanner.facts.instances import EXPANSION_VERSION, ExpandedRoot, Expansion
+from scanner.loader.environment_files import OWN_CONFIG
+from scanner.loader.environments import LoadedEnvironment
+from scanner.loader.packages import Missing
 from scanner.suggestions import nearest
 from scanner.workflows.expander import NO_ENVIRONMENT
 from scanner.workflows.given_inputs import read_inputs

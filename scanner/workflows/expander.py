@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from scanner.config import Config
-from scanner.configuration.calls import FindRemote
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.environments import Environments, LoadedEnvironment
-from scanner.configuration.packages import Missing, Package
+from scanner.config.model import Config
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results
 from scanner.expansion.root import expand_root
 from scanner.expansion.run import Comparing, ExpansionOptions
 from scanner.expansion.terragrunt.units import Units
+from scanner.loader.calls import FindRemote
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.environments import Environments, LoadedEnvironment
+from scanner.loader.packages import Missing, Package
 from scanner.scan.module import root_reason
 from scanner.scan.settings import Settings
 from scanner.scan.states import find_backend

@@ -19,7 +19,7 @@ from scanner.analysis.findings.state_rules import state_shared
 from scanner.analysis.findings.unreached import Reachability
 from scanner.analysis.states import state_claims
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts.clock import now
 from scanner.facts.decode import read_header

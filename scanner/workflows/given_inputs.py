@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scanner.configuration.tfvars import read_variable_file
 from scanner.errors import InputError
 from scanner.expansion.inputs import Assignment, Input
-from scanner.files import read_input
+from scanner.files.reading import read_input
+from scanner.loader.tfvars import read_variable_file
 from scanner.repos.tree import as_text
 
 

@@ -15,7 +15,8 @@ from scanner.analysis.view import RepoView
 from scanner.errors import InputError
 from scanner.facts.clock import now
 from scanner.facts.meta import META, read_stored
-from scanner.files import locked, write_atomic
+from scanner.files.locking import locked
+from scanner.files.writing import write_atomic
 
 _CURE = "It is left as it is. Restore it from a copy, or name a new file to start again."
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import InputError, TffactsError
 from scanner.facts import meta
 from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchema, ProviderSchemas
-from scanner.files import locked
+from scanner.files.locking import locked
 from scanner.lookups.providers.identity import parse_flag
 from scanner.lookups.providers.items import Item, items_at
 from scanner.lookups.providers.reader import SchemaReader

@@ -9,12 +9,12 @@ from scanner.analysis.org.survey import judge, survey
 from scanner.analysis.org.tables import TABLES, InstanceFile, Tables, noting_files
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.view import RepoView
-from scanner.config import Config
-from scanner.extras import require
+from scanner.config.model import Config
 from scanner.facts.clock import now
 from scanner.facts.meta import read_runs
 from scanner.facts.store import OnDuplicate
 from scanner.query.database import SQL_TYPES, Database, tables_named
+from scanner.runtime.extras import require
 from scanner.workflows.snapshots import load_snapshots
 from scanner.workflows.views import read_views
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from scanner.analysis.places import path_and_parents
 from scanner.analysis.view import RepoView
 from scanner.facts.model import Module
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.repos.tree import Tree, Unread, join
 from scanner.terraform.file_names import CONFIG_SUFFIXES, LOCK_FILE
 from scanner.workflows.changed_files import ChangedFiles

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import msgspec
 from msgspec import structs
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts import clock, meta, store
 from scanner.facts.releases import RELEASES_VERSION, Released, Releases
-from scanner.files import locked, read_input
+from scanner.files.locking import locked
+from scanner.files.reading import read_input
 from scanner.lookups.credentials import registry_tokens
 from scanner.lookups.git_tags import remotes_of
 from scanner.lookups.run import LookupFailure, Lookups, Result

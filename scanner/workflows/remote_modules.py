@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
-from scanner.config import Config
-from scanner.configuration.calls import Fetched, FindRemote, ModuleRequest
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.packages import Missing, Package
+from scanner.config.model import Config
+from scanner.loader.calls import Fetched, FindRemote, ModuleRequest
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.packages import Missing, Package
 from scanner.lookups.generic_host import (
     CURE,
     GENERIC_HOST,

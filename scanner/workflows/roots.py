@@ -4,8 +4,8 @@ import functools
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner.config import Config
-from scanner.configuration.packages import Package
+from scanner.config.model import Config
+from scanner.loader.packages import Package
 from scanner.repos.checkout import repo_name
 from scanner.repos.git import LocalRepo
 from scanner.repos.targets import entries_of, find_checkouts, is_configuration

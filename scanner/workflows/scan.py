@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from scanner.config import Config
+from scanner.config.forge_sites import configured_sites, host_of, web_url
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts import store
 from scanner.facts.clock import timestamp
@@ -32,7 +33,6 @@ from scanner.scan.run import run_all
 from scanner.scan.settings import Settings
 from scanner.scan.skipped_roots import skipped_roots_warning
 from scanner.scan.whole_repos import WholeRepos, small_checkouts
-from scanner.sites import configured_sites, host_of, web_url
 from scanner.workflows.scan_at import local_commit_before, not_begun
 from scanner.workflows.values.request import ValuesRequest
 

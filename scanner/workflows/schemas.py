@@ -25,7 +25,7 @@ from scanner.facts.provider_schemas import PROVIDERS_VERSION, ProviderSchemas
 from scanner.facts.releases import RELEASES_VERSION, Releases
 from scanner.facts.runs import RUN_VERSION, RunReport
 from scanner.facts.values import Header, StoredInstance, StoredRoot
-from scanner.files import write_atomic
+from scanner.files.writing import write_atomic
 
 JsonObject = dict[str, Any]
 

@@ -6,10 +6,10 @@ from operator import attrgetter
 from pathlib import Path
 
 from scanner.analysis.org.model import OrgReport
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import InputError
-from scanner.files import write_atomic
-from scanner.origins import origin
+from scanner.files.writing import write_atomic
+from scanner.network.origins import origin
 from scanner.output.sinks import SINKS, Sink
 from scanner.suggestions import similar
 

@@ -12,7 +12,7 @@ from scanner.analysis.changes.against_state import (
 from scanner.analysis.changes.root import RootReporter, reporter_for
 from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.facts.store import find_repo, read_repo
 from scanner.state.model import StateContents
 from scanner.state.states import locate_state, read_state

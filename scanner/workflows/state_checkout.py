@@ -12,17 +12,17 @@ from msgspec.structs import replace
 from scanner.analysis.changes.against_instances import compare_instances
 from scanner.analysis.changes.against_state import StateReport
 from scanner.analysis.changes.root import reporter_for
-from scanner.config import Config
-from scanner.configuration.environments import LoadedEnvironment
-from scanner.configuration.packages import Missing
+from scanner.config.forge_sites import configured_sites
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.expansion.inputs import Assignment, Input
 from scanner.expansion.results import Results
 from scanner.expansion.run import Comparing
+from scanner.loader.environments import LoadedEnvironment
+from scanner.loader.packages import Missing
 from scanner.repos.checkout import repo_name
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
-from scanner.sites import configured_sites
 from scanner.state.states import locate_state, read_state
 from scanner.suggestions import nearest
 from scanner.workflows.evaluating import RootVersion, as_evaluated_roots, mark_unsure_faults

@@ -16,7 +16,7 @@ from scanner.facts.decode import check_version, json_errors
 from scanner.facts.model import SCHEMA_VERSION
 from scanner.facts.store import facts_files
 from scanner.facts.values_store import SUFFIX, values_files
-from scanner.files import read_input
+from scanner.files.reading import read_input
 from scanner.workflows.history import read_history
 from scanner.workflows.schemas import FORMATS, JsonFormat, schema_of
 from scanner.workflows.validate_instances import validate_instances

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scanner.analysis.snapshots import Snapshots
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.facts.store import OnDuplicate, OnInvalid, read_repo_files, reporting
 from scanner.facts.values_store import read_values
 

@@ -3,12 +3,12 @@
 import functools
 from collections.abc import Callable, Iterator, Sequence
 
-from scanner.configuration.calls import FindRemote, Located, find_module, locate
-from scanner.configuration.module import LoadedModule
-from scanner.configuration.packages import Missing, Package
 from scanner.expansion.run import ExpansionOptions
 from scanner.expansion.terragrunt.units import Units
 from scanner.expansion.tree import MAX_CALL_DEPTH, ModuleInTree, literal_request
+from scanner.loader.calls import FindRemote, Located, find_module, locate
+from scanner.loader.module import LoadedModule
+from scanner.loader.packages import Missing, Package
 
 FinderOf = Callable[[Package, str], FindRemote]
 

@@ -6,7 +6,7 @@ from scanner.analysis.uses.filters import parse_filters
 from scanner.analysis.uses.model import Usage, UseKind
 from scanner.analysis.uses.query import Query
 from scanner.analysis.uses.search import find_uses
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts.store import OnDuplicate
 from scanner.terraform.sources import alias_table

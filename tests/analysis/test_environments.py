@@ -9,7 +9,7 @@ from scanner.analysis.environments import locking
 from scanner.analysis.findings.engine import all_findings
 from scanner.analysis.review.review import Review
 from scanner.analysis.view import RepoView
-from scanner.config import DEFAULT_WEIGHTS, Config
+from scanner.config.model import DEFAULT_WEIGHTS, Config
 from scanner.repos.checkout import open_checkout
 from scanner.scan.pool import ModuleReader
 from scanner.scan.repo import scan_repo

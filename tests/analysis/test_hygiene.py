@@ -5,7 +5,7 @@ import pytest
 
 from scanner.analysis.hygiene import Tally, grade, tally
 from scanner.analysis.view import RepoView
-from scanner.config import DEFAULT_WEIGHTS
+from scanner.config.model import DEFAULT_WEIGHTS
 from scanner.facts.model import Repo
 from tests.builders import call, module, provider, repo, resource, variable
 

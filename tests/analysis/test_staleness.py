@@ -10,7 +10,7 @@ import pytest
 from scanner.analysis.findings.engine import repo_findings
 from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.view import RepoView
-from scanner.config import DEFAULT_WEIGHTS, FindingsConfig
+from scanner.config.model import DEFAULT_WEIGHTS, FindingsConfig
 from scanner.facts.model import ModuleCall, Repo
 from scanner.terraform.sources import parse_source
 from tests.analysis.released import VPC, released, snapshots, write_releases

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scanner.analysis.org.history import EMPTY, Checked, Entry, Numbers, change_on, with_entry
-from scanner.files import locked
+from scanner.files.locking import locked
 from tests.builders import DETAILS, call, module, repo, write_facts
 from tests.harness import COMMAND, PROJECT, tffacts
 

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from scanner import net
-from scanner.config import GitLabConfig
+from scanner.config.forge_sites import web_url
+from scanner.config.model import GitLabConfig
+from scanner.network import http_client
 from scanner.repos.forges.gitlab import GitLab
-from scanner.sites import web_url
 from tests.cli.org_runs import FILES, add, configure, facts, org, report, statuses, stored
 from tests.cli.org_runs import hub as hub
 from tests.gitlab_server import TOKEN, gitlab_server
@@ -149,7 +149,7 @@ def test_no_forge_prunes_the_org_of_its_name_on_another(hub, lab):
 @pytest.mark.parametrize(("headers", "seconds"), [({"Retry-After": 7}, 7), ({}, 60)])
 def test_a_rate_limit_is_waited_out(lab, monkeypatch, headers, seconds):
     waits, messages = [], []
-    monkeypatch.setattr(net, "time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr(http_client, "time", SimpleNamespace(sleep=waits.append))
     for name in "abcde":
         lab.add(f"acme/{name}", {})
     lab.faults[2] = [(429, headers, b"Retry later")]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.config import QueryConfig
+from scanner.config.model import QueryConfig
 from scanner.query.database import Database
 from scanner.query.model import QueryError
 from tests.cli.query_org import facts as facts

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from scanner.cli.app import COMMANDS
-from scanner.files import locked
+from scanner.files.locking import locked
 from tests import builders
 from tests.cli.org_runs import FILES, add, configure, report, stored
 from tests.cli.org_runs import hub as hub

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.config import Config, ModulesConfig
+from scanner.config.model import Config, ModulesConfig
 from scanner.workflows.who_uses import who_uses
 from tests import builders
 from tests.harness import tffacts, write_tree

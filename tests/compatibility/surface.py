@@ -7,7 +7,7 @@ from typer.core import TyperArgument
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.measures import METRICS, LabelScope
 from scanner.cli.app import build_app
-from scanner.config import DEFAULT_WEIGHTS, Config
+from scanner.config.model import DEFAULT_WEIGHTS, Config
 from scanner.errors import Exit
 from scanner.output.sinks import SINKS
 from scanner.workflows.schemas import FORMATS, schema_of

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.json_files import indented
 from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.harness import write_tree

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scanner.config import Config, DiffConfig, ScanConfig
+from scanner.config.model import Config, DiffConfig, ScanConfig
 from tests.expansion import real_plans
 from tests.expansion.running import UNKNOWN, expand, problems, reasons, values
 from tests.harness import provider_mirror, write_tree

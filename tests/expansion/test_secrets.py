@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output import markdown
 from scanner.output.expand import expansion_document
 from scanner.output.json_files import indented

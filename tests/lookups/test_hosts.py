@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.config import ReleasesConfig
+from scanner.config.model import ReleasesConfig
 from scanner.lookups.credentials import registry_tokens
 from scanner.lookups.hosts import Hosts, LookupFailed, locate
 from tests.harness import write_tree

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.config import parse_config
+from scanner.config.model import parse_config
 from scanner.repos.codeowners.gitea import GiteaRules
 from scanner.repos.codeowners.gitlab import GitLabRules
 from scanner.scan.settings import Settings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.facts.store import read_repo
 from scanner.scan.cache import update
 from scanner.scan.pool import ModuleReader

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.config import Config, parse_config
+from scanner.config.model import Config, parse_config
 from scanner.repos.checkout import open_checkout
 from scanner.repos.commit import open_commit
 from scanner.scan.pool import ModuleReader

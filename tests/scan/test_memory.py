@@ -44,13 +44,13 @@ def test_python_never_runs_out_so_far_that_it_spins():
     """Without the watch, Python 3.11 never leaves this `with`, and heeds no signal."""
     program = "\n".join(
         [
-            "import contextlib, os, scanner.memory",
+            "import contextlib, os, scanner.runtime.memory",
             "def fill():",
             *["    held = None"] * 200,  # An offset past 256 is a number that needs memory.
             "    with contextlib.suppress(MemoryError):",
             "        for n in range(1 << 40): held = (held, n)",
             "    os._exit(3)",
-            "scanner.memory.watch_memory()",
+            "scanner.runtime.memory.watch_memory()",
             "fill()",
         ]
     )

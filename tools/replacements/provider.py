@@ -11,7 +11,7 @@ from msgspec import msgpack
 
 from scanner.lookups.providers.handshake import parse_handshake
 from scanner.lookups.providers.process import first_line, running
-from scanner.protobuf import Message
+from scanner.terraform.protobuf import Message
 from tools.replacements.isolation import Sandbox
 from tools.replacements.objects import completed, proposed
 from tools.replacements.schema import Field, Names, Object, read_block

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from scanner.protobuf import Message
+from scanner.terraform.protobuf import Message
 
 Object = dict[str, Any]
 Names = tuple[str, ...]

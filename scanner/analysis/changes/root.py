@@ -8,7 +8,7 @@ from scanner.analysis.changes.stateful import stateful_test
 from scanner.analysis.changes.tree import NotAnalysable
 from scanner.analysis.findings.model import Severity
 from scanner.analysis.places import Place
-from scanner.config import DiffConfig
+from scanner.config.model import DiffConfig
 from scanner.terraform.addresses import Address, Keys, spell_in_hcl
 
 READ_PLAN = "Read its plan."

@@ -15,7 +15,7 @@ from scanner.analysis.published import published_at
 from scanner.analysis.states import StateClaim, StateRead, state_claims, state_in, state_reads
 from scanner.analysis.unread import may_lack_blocks
 from scanner.analysis.view import RepoView
-from scanner.config import FindingsConfig
+from scanner.config.model import FindingsConfig
 from scanner.facts.model import Module
 from scanner.terraform.state_identity import reads
 

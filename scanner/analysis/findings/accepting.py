@@ -9,10 +9,10 @@ from scanner.analysis.findings.model import Accepted, Finding
 from scanner.analysis.findings.rule import list_in_words
 from scanner.analysis.findings.rules import RULE_NAMES
 from scanner.analysis.places import path_and_parents
-from scanner.config_findings import FindingsConfig, Ignore
+from scanner.config.findings import FindingsConfig, Ignore
+from scanner.config.globs import PathPatterns
 from scanner.facts.clock import now
-from scanner.files import repo_stem
-from scanner.globs import PathPatterns
+from scanner.files.names import repo_stem
 
 
 class Acceptances:

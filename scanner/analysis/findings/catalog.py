@@ -9,7 +9,7 @@ from scanner.analysis.findings.rule import Rule
 from scanner.analysis.findings.rules import RULES
 from scanner.analysis.findings.undecided import lacks_values
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 
 
 class RuleText(NamedTuple):

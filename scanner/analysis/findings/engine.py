@@ -12,7 +12,7 @@ from scanner.analysis.findings.state_rules import state_shared
 from scanner.analysis.places import path_and_parents
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView
-from scanner.config import FindingsConfig
+from scanner.config.model import FindingsConfig
 from scanner.terraform.state_identity import StateId
 
 

@@ -15,7 +15,7 @@ from scanner.analysis.findings.model import NO_VALUES, Finding, NotChecked, Seve
 from scanner.analysis.findings.undecided import UndecidedBlocks, lacks_values, undecided_blocks
 from scanner.analysis.places import path_and_parents
 from scanner.analysis.view import RepoView
-from scanner.config_findings import HouseRule
+from scanner.config.findings import HouseRule
 from scanner.errors import InputError
 
 _NEEDED = ("repo", "module")

@@ -12,7 +12,7 @@ from scanner.analysis.findings.sight import Visibility, presumed_claims
 from scanner.analysis.hygiene import mean_score
 from scanner.analysis.org.model import Comparison, RepoSummary, ScoreChange
 from scanner.analysis.states import StateClaim
-from scanner.config import FindingsConfig
+from scanner.config.model import FindingsConfig
 
 
 class RunSummary(Struct, frozen=True):

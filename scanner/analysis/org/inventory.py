@@ -19,10 +19,10 @@ from scanner.analysis.states import state_in
 from scanner.analysis.tooling import provider_standings, terraform_standings
 from scanner.analysis.units import is_unit
 from scanner.analysis.view import RepoView, called_version, provider_source
-from scanner.config import Config
+from scanner.config.forge_sites import configured_sites
+from scanner.config.model import Config
 from scanner.facts.model import Locking, Module, Pinned, SourceKind
 from scanner.facts.values import StoredRoot
-from scanner.sites import configured_sites
 from scanner.terraform.addresses import names_of, parse_address
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from scanner.config.forge_sites import Site, SiteKind, site_of
 from scanner.facts.model import Repo
-from scanner.sites import Site, SiteKind, site_of
 
 
 class LinkTemplate(NamedTuple):

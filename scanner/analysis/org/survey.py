@@ -27,7 +27,7 @@ from scanner.analysis.org.tooling import ToolUses
 from scanner.analysis.snapshots import Snapshots
 from scanner.analysis.states import state_claims
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 
 CheckHouse = Callable[[Iterable[RepoView], Config, Acceptances], HouseCheck]
 """Runs the house rules. It is given the stream of repos, so that each is read only once."""

@@ -17,7 +17,7 @@ from scanner.analysis.review.renames import renamed_environments, without_moved,
 from scanner.analysis.review.sides import MovedDirectories, moved_directories, unmatched
 from scanner.analysis.states import StateClaim, state_claims
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 
 _UNLOCKED = "state-unlocked"
 

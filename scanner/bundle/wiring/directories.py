@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scanner.bundle.wiring.written import Member, SourceArgument, arguments, members
-from scanner.configuration.bodies import Expression
-from scanner.configuration.declarations import Declarations
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.loading import read_files
-from scanner.configuration.manifest import read_manifest
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.hcl.blocks import SourceText
+from scanner.loader.bodies import Expression
+from scanner.loader.declarations import Declarations
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.file_choice import read_files
+from scanner.loader.manifest import read_manifest
 from scanner.repos.tree import Unread
 from scanner.state.workspace import data_directory
 from scanner.terraform.file_names import CONFIG_SUFFIXES

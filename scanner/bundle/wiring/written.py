@@ -8,11 +8,11 @@ from functools import cached_property
 
 from scanner.bundle.wiring.traversals import Traversal, traversals
 from scanner.bundle.wiring.uses import TOP_LEVEL, ArgumentUse, EnclosingBlock, Iterators, through
-from scanner.configuration import bodies
-from scanner.configuration.bodies import Body, Expression, arguments_of, body_of
 from scanner.hcl.blocks import Block
 from scanner.hcl.problems import BadSyntax, SyntaxProblem
 from scanner.lang.budget import Budget
+from scanner.loader import bodies
+from scanner.loader.bodies import Body, Expression, arguments_of, body_of
 
 
 class SourceArgument:

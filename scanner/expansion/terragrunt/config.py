@@ -4,8 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
-from scanner.configuration.bodies import Expression
-from scanner.configuration.constants import UNKNOWN, Constants, known_text, step_name
 from scanner.expansion.files import RootFiles
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.files import File, label_of
@@ -21,6 +19,8 @@ from scanner.lang.evaluation import evaluate_leniently
 from scanner.lang.scope import Scope
 from scanner.lang.types import ANY
 from scanner.lang.values import Cause, Members, Object, Unknown, Value
+from scanner.loader.bodies import Expression
+from scanner.loader.constants import UNKNOWN, Constants, known_text, step_name
 from scanner.repos.tree import join
 from scanner.terraform.file_names import STACK_FILE, UNIT_FILES
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.packages import Package
-from scanner.configuration.reading import text_of_file
 from scanner.expansion.terragrunt.overlay import ContentOrigin, Overlay
 from scanner.expansion.terragrunt.paths import in_repo, parent
 from scanner.expansion.terragrunt.unresolved import Unresolved
 from scanner.facts.model import Diagnostic
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.hcl.blocks import Block, SourceText
 from scanner.hcl.reader.json_syntax import read_json
 from scanner.hcl.reader.native import read_native
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.packages import Package
+from scanner.loader.reading import text_of_file
 from scanner.repos.tree import Unread, as_text
 from scanner.terraform.file_names import HCL_SUFFIXES
 

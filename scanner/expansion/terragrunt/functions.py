@@ -7,8 +7,6 @@ from contextlib import suppress
 from functools import partial, reduce
 from typing import Protocol, cast
 
-from scanner.configuration import constants
-from scanner.configuration.constants import AS_GIVEN, known_text
 from scanner.expansion.terragrunt.merging import shallow_merge
 from scanner.expansion.terragrunt.paths import ROOT, absolute, as_value, in_repo, relative, spelled
 from scanner.expansion.terragrunt.unresolved import Unresolved, needed
@@ -19,6 +17,8 @@ from scanner.lang.scope import Scope
 from scanner.lang.types import ANY, STRING, Type
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import Cause, Items, Members, Tuple, Unknown, Value, summary_of
+from scanner.loader import constants
+from scanner.loader.constants import AS_GIVEN, known_text
 
 FUNCTIONS = dict(constants.FUNCTIONS)
 

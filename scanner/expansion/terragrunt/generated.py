@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.constants import known_text
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.merging import member
@@ -17,6 +15,8 @@ from scanner.hcl.reader.native import read_native
 from scanner.lang.types import STRING
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import Null, Value
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.constants import known_text
 
 _STRING_OR_ESCAPE = re.compile(r'\\.|"')
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scanner.configuration.module import LoadedModule
-from scanner.configuration.packages import Missing, Package
 from scanner.expansion.terragrunt.paths import ancestors, parent
+from scanner.loader.module import LoadedModule
+from scanner.loader.packages import Missing, Package
 from scanner.repos.tree import Listing, Unread, join
 from scanner.terraform.file_names import CONFIG_SUFFIXES
 

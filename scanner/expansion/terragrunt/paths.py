@@ -7,10 +7,10 @@ it can still be read from the steps that made the value, and that is enough to f
 import posixpath
 from functools import lru_cache
 
-from scanner.configuration.constants import UNKNOWN, known_text
 from scanner.expansion.terragrunt.unresolved import Unresolved
 from scanner.lang.types import STRING
 from scanner.lang.values import Cause, Derivation, Unknown, Value
+from scanner.loader.constants import UNKNOWN, known_text
 
 _CHECKOUT = Unknown(
     STRING, Cause("outside", "the repo's directory", "which depends on the machine"), not_null=True

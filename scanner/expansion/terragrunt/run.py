@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.constants import UNKNOWN
-from scanner.configuration.packages import Package
 from scanner.expansion.changes import FunctionResults
 from scanner.expansion.terragrunt.files import File, TerragruntFiles
 from scanner.lang.budget import Budget
 from scanner.lang.values import Value
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.constants import UNKNOWN
+from scanner.loader.packages import Package
 
 
 class ValueWithRun(NamedTuple):

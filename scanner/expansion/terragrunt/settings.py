@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from scanner.configuration.constants import UNKNOWN, known_text, step_name
 from scanner.expansion.terragrunt.files import label_of
 from scanner.expansion.terragrunt.merging import (
     deep_merge,
@@ -21,6 +20,7 @@ from scanner.lang.errors import Invalid
 from scanner.lang.types import ANY
 from scanner.lang.unknowns import unknown_from
 from scanner.lang.values import NULL, Cause, Members, Null, Object, Unknown, Value, summary_of
+from scanner.loader.constants import UNKNOWN, known_text, step_name
 from scanner.terraform.file_names import UNIT_FILES
 
 if TYPE_CHECKING:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from scanner.configuration.bodies import SourcePlace
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.paths import ROOT, from_root, spelled
 from scanner.expansion.terragrunt.unresolved import needed, resolved
 from scanner.hcl.blocks import Block
 from scanner.lang.values import NULL, Null, Value
+from scanner.loader.bodies import SourcePlace
 from scanner.repos.tree import as_text
 from scanner.secrets.urls import mask_secrets
 from scanner.terraform.sources import Source

@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from scanner.configuration.calls import Fetched, ModuleRequest
-from scanner.configuration.constants import UNKNOWN, known_text
-from scanner.configuration.packages import Missing
 from scanner.expansion.terragrunt.config import VALUES_FILE, TerragruntConfig
 from scanner.expansion.terragrunt.files import File, label_of
 from scanner.expansion.terragrunt.merging import through_json
@@ -18,6 +15,9 @@ from scanner.expansion.terragrunt.sources import WrittenSource
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.hcl.blocks import Block
 from scanner.lang.values import Null, Value, summary_of
+from scanner.loader.calls import Fetched, ModuleRequest
+from scanner.loader.constants import UNKNOWN, known_text
+from scanner.loader.packages import Missing
 from scanner.repos.tree import Listing, join
 from scanner.terraform.file_names import STACK_FILE, UNIT_FILES
 

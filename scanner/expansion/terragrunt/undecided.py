@@ -4,9 +4,6 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from scanner.configuration.bodies import SourcePlace, place_of
-from scanner.configuration.packages import Missing
-from scanner.configuration.tfvars import VariableFile, is_loaded_by_itself
 from scanner.expansion.learning import Learner
 from scanner.expansion.masking import as_data
 from scanner.expansion.repetition import main_cause
@@ -20,9 +17,12 @@ from scanner.expansion.terragrunt.run import UnitRun
 from scanner.expansion.terragrunt.sources import WrittenSource
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.expansion.terragrunt.variables import ExtraArguments
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.lang.marks import marked
 from scanner.lang.values import SENSITIVE, Cause, Tuple, Unknown, Value
+from scanner.loader.bodies import SourcePlace, place_of
+from scanner.loader.packages import Missing
+from scanner.loader.tfvars import VariableFile, is_loaded_by_itself
 from scanner.repos.tree import Listing, join
 from scanner.secrets.values import Secrets
 from scanner.terraform.file_names import CONFIG_SUFFIXES

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.calls import Fetched, ModuleRequest
-from scanner.configuration.packages import Missing, Package
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import FoundProblem, Open, RemoteCall, Results
 from scanner.expansion.root import expand_root
@@ -25,6 +22,9 @@ from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.expansion.terragrunt.variables import ExtraArguments, as_environment
 from scanner.expansion.terragrunt.working_copy import WorkingCopy
 from scanner.lang.values import Cause, Items, is_wholly_known
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.calls import Fetched, ModuleRequest
+from scanner.loader.packages import Missing, Package
 from scanner.repos.tree import Unread, join
 
 _AUTO_INCLUDE = "terragrunt.autoinclude.hcl"

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from scanner.configuration.calls import Fetched
-from scanner.configuration.packages import Missing, Package
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results
 from scanner.expansion.run import Comparing, ExpansionOptions
@@ -20,6 +18,8 @@ from scanner.expansion.terragrunt.undecided import members_of, with_secrets_mark
 from scanner.expansion.terragrunt.unit import expand_unit, module_source
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.lang.values import Value
+from scanner.loader.calls import Fetched
+from scanner.loader.packages import Missing, Package
 from scanner.repos.tree import join
 from scanner.terraform.file_names import UNIT_FILES
 

@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from scanner.configuration.bodies import SourcePlace, place_of
-from scanner.configuration.tfvars import read_variable_file
-from scanner.configuration.variables import VariableBlock
 from scanner.expansion.inputs import Assignment, Input, TerragruntInputs, assigned
 from scanner.expansion.module_scope import ModuleScope
 from scanner.expansion.terragrunt import settings
@@ -17,7 +14,7 @@ from scanner.expansion.terragrunt.overlay import ContentOrigin, Overlay
 from scanner.expansion.terragrunt.paths import ROOT, in_repo, spelled, template_parts
 from scanner.expansion.terragrunt.unresolved import needed, resolved
 from scanner.expansion.variables import GivenValue
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.lang.constraints import TypeConstraint
 from scanner.lang.functions.json_text import json_text
 from scanner.lang.types import ANY, PRIMITIVES, STRING
@@ -31,6 +28,9 @@ from scanner.lang.values import (
     Value,
     is_wholly_known,
 )
+from scanner.loader.bodies import SourcePlace, place_of
+from scanner.loader.tfvars import read_variable_file
+from scanner.loader.variables import VariableBlock
 from scanner.repos.tree import Unread
 
 _FLAGS = ("-var", "--var")

@@ -3,8 +3,6 @@
 import json
 import posixpath
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.calls import Fetched
 from scanner.expansion.repetition import main_cause
 from scanner.expansion.results import FoundProblem, Open, Results
 from scanner.expansion.terragrunt import settings
@@ -14,6 +12,8 @@ from scanner.expansion.terragrunt.merging import known_members, member
 from scanner.expansion.terragrunt.overlay import ContentOrigin, Overlay
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.lang.values import NULL, Object, Value
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.calls import Fetched
 from scanner.repos.tree import Unread, join
 
 _CACHE = ".terragrunt-cache"

@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import IO, cast
 
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.lookups.hosts import LookupFailed
 from scanner.lookups.modules import contents
 from scanner.lookups.modules.contents import PackageFile

@@ -14,7 +14,9 @@ from pathlib import Path
 import msgspec
 
 from scanner.errors import IncompleteError
-from scanner.files import cache_directory, locked, write_atomic
+from scanner.files.cache import cache_directory
+from scanner.files.locking import locked
+from scanner.files.writing import write_atomic
 from scanner.lookups.modules.contents import PackageFile
 from scanner.lookups.modules.stored import pack, read_index, stored_tree
 from scanner.repos.commit_tree import CommitTree

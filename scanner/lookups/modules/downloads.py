@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Callable
 
-from scanner.config import Config
-from scanner.configuration.calls import Fetched
-from scanner.configuration.packages import Missing, Package
+from scanner.config.model import Config
 from scanner.errors import TffactsError
+from scanner.loader.calls import Fetched
+from scanner.loader.packages import Missing, Package
 from scanner.lookups.hosts import NotAllowed
 from scanner.lookups.modules.cache import Cache, Resolution
 from scanner.lookups.modules.packages import directory_in

@@ -19,7 +19,7 @@ from scanner.lookups.once import Once
 from scanner.lookups.registry import Registries, host_of
 from scanner.lookups.s3 import Buckets
 from scanner.lookups.web import Web
-from scanner.net import Reply
+from scanner.network.http_client import Reply
 from scanner.terraform.constraints import newest_allowed, parse_constraint
 from scanner.terraform.package_source import (
     Download,

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal
 
 from scanner.errors import InputError
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
 from scanner.lookups.git_tags import Reached, Remotes
 from scanner.lookups.hosts import LookupFailed
 from scanner.lookups.modules.cache import Cache, Resolution

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-from scanner.configuration.calls import Fetched, ModuleRequest, package_path
-from scanner.configuration.manifest import InstalledModule, read_manifest
-from scanner.configuration.packages import Package
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
+from scanner.loader.calls import Fetched, ModuleRequest, package_path
+from scanner.loader.manifest import InstalledModule, read_manifest
+from scanner.loader.packages import Package
 from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree
 from scanner.terraform.constraints import parse_constraint

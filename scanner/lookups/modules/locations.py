@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import msgspec
 
 from scanner.lookups.hosts import Hosts, Location, LookupFailed
-from scanner.net import Reply
+from scanner.network.http_client import Reply
 from scanner.terraform.package_source import (
     NoPackage,
     PackageSource,

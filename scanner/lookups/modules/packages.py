@@ -3,7 +3,7 @@
 import posixpath
 from fnmatch import fnmatchcase
 
-from scanner.configuration.packages import Missing, Package
+from scanner.loader.packages import Missing, Package
 from scanner.repos.tree import Tree, Unread, join
 
 

@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from scanner.config import Config
-from scanner.configuration.calls import Fetched
-from scanner.configuration.packages import Missing, Package
+from scanner.config.model import Config
 from scanner.errors import InputError
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
+from scanner.loader.calls import Fetched
+from scanner.loader.packages import Missing, Package
 from scanner.lookups.modules.packages import directory_in
 from scanner.repos.git import GitError, LocalRepo
 from scanner.repos.head import read_index

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scanner.errors import InputError
-from scanner.files import read_input
+from scanner.files.reading import read_input
 from scanner.hcl.blocks import SourceText
 from scanner.hcl.reader.native import read_native
 from scanner.terraform.file_names import LOCK_FILE

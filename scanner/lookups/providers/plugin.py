@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import ModuleType
 
-from scanner.extras import require
 from scanner.lookups.providers.handshake import Handshake, parse_handshake
 from scanner.lookups.providers.process import Process, ending, first_line, running
 from scanner.lookups.providers.protocol import decode_response
 from scanner.lookups.providers.schema import ProviderError, ProviderJson
 from scanner.repos.stopping import stoppable, stopping
+from scanner.runtime.extras import require
 
 _OPTIONS = (
     ("grpc.max_receive_message_length", 64 << 20),  # What Terraform accepts.

@@ -13,7 +13,7 @@ from scanner.lookups.providers.schema import (
     SchemaBlock,
     too_deep,
 )
-from scanner.protobuf import Malformed, Message
+from scanner.terraform.protobuf import Malformed, Message
 
 # Field numbers, from tfplugin5.proto and tfplugin6.proto.
 _PROVIDER, _RESOURCES, _DATA_SOURCES, _DIAGNOSTICS = 1, 2, 3, 4

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from scanner.facts.decode import json_errors
-from scanner.files import read_input
+from scanner.files.reading import read_input
 from scanner.lookups.providers.identity import full_address
 from scanner.lookups.providers.schema import ProviderError, ProviderJson
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER

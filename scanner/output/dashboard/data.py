@@ -12,7 +12,7 @@ from scanner.analysis.findings.model import Finding
 from scanner.analysis.hygiene_failures import CHECK_TEXTS
 from scanner.analysis.org import inventory as records
 from scanner.analysis.org.model import OrgReport
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.dashboard.history_data import history_data
 from scanner.output.unjudged import by_reason
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from scanner.analysis.org.model import OrgReport
-    from scanner.config import Config
+    from scanner.config.model import Config
 
 
 class Sink(NamedTuple):

@@ -7,7 +7,7 @@ import msgspec
 
 from scanner.analysis.findings.model import Severity
 from scanner.analysis.org.model import OrgReport
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.json_files import indented
 from scanner.output.sinks.per_repo import RepoFile, clipped, digest, place, repo_files
 from scanner.output.text import printable

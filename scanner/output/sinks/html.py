@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scanner.analysis.org.model import OrgReport
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.dashboard.data import page_data
 from scanner.output.dashboard.page import render
 from scanner.output.title import org_title

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from scanner.analysis.org.model import OrgReport
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.json_files import indented
 
 

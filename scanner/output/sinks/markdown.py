@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.org.model import Comparison, ModuleUse, OrgReport, ScoreChange, VersionInUse
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.coverage import coverage_line
 from scanner.output.document import DocumentBlock, Heading, Paragraph, Span, Table, Text, code, dim
 from scanner.output.findings import finding_items, unreached_line

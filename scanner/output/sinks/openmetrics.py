@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 from scanner.analysis.measures import METRICS
 from scanner.analysis.metrics import Series
 from scanner.analysis.org.model import OrgReport
-from scanner.config import Config
+from scanner.config.model import Config
 
 # The format has no escape for these control characters. Text that already reads like one of them
 # spelled out is marked too, or two series could become one.

@@ -14,7 +14,7 @@ from scanner import __version__
 from scanner.analysis.measures import METRICS
 from scanner.analysis.metrics import Series
 from scanner.analysis.org.model import OrgReport
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import IncompleteError
 from scanner.output.pushing import Receiver, with_path
 

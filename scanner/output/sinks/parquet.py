@@ -6,8 +6,8 @@ from itertools import islice
 
 from scanner.analysis.org.model import FlatTable, OrgReport
 from scanner.analysis.org.tables import Json
-from scanner.config import Config
-from scanner.extras import require
+from scanner.config.model import Config
+from scanner.runtime.extras import require
 
 _ARROW_TYPES: dict[type, str] = {
     str: "string",

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scanner.analysis.findings.model import SEVERITIES, Finding, NotChecked
 from scanner.analysis.org.model import OrgReport, RepoSummary
-from scanner.files import repo_stem
+from scanner.files.names import repo_stem
 
 _LONGEST_STEM_BYTES = 249
 _LONGEST_TEXT = 2_000

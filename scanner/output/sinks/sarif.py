@@ -12,7 +12,7 @@ from scanner import __version__
 from scanner.analysis.findings.catalog import RuleText, every_rule
 from scanner.analysis.findings.model import Finding, Identity, NotChecked
 from scanner.analysis.org.model import OrgReport, RepoSummary
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.sinks.per_repo import clipped, digest, place, repo_files, stems
 from scanner.output.text import plural, printable
 from scanner.output.unjudged import undecided_line

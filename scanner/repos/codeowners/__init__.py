@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from scanner.config import ForgeKind
-from scanner.files import decode_text
+from scanner.config.model import ForgeKind
+from scanner.files.reading import decode_text
 from scanner.repos.codeowners.expressions import TooManyRules
 from scanner.repos.codeowners.gitea import GiteaRules
 from scanner.repos.codeowners.github import GitHubRules

@@ -3,11 +3,11 @@
 import os
 import re
 
-from scanner.config import ForgeConfig
+from scanner.config.forge_sites import api_url, web_url
+from scanner.config.model import ForgeConfig
 from scanner.errors import InputError
-from scanner.origins import origin
+from scanner.network.origins import origin
 from scanner.repos.access import Access
-from scanner.sites import api_url, web_url
 
 _LOOPBACK = re.compile(r"https?://(?:localhost|127(?:\.[0-9]+){3}|\[::1\])(?::[0-9]+)?")
 

@@ -10,11 +10,11 @@ from urllib.parse import urlencode, urljoin, urlsplit
 import msgspec
 from msgspec import Struct
 
-from scanner import net
-from scanner.config import ForgeConfig
+from scanner.config.forge_sites import api_url
+from scanner.config.model import ForgeConfig
 from scanner.errors import IncompleteError, InputError
-from scanner.origins import origin
-from scanner.sites import api_url
+from scanner.network import http_client
+from scanner.network.origins import origin
 
 MOST_REDIRECTS = 3
 RETRY_SECONDS = (0.25, 0.5, 1.0)
@@ -38,7 +38,7 @@ class _Failure(Struct, frozen=True):
     error_description: str = ""
 
 
-class ForgeReply(net.Reply, frozen=True):
+class ForgeReply(http_client.Reply, frozen=True):
     """The names of `headers` are in lower case."""
 
     forge: ForgeConfig
@@ -96,28 +96,30 @@ class Api:
 
         def seconds_to_wait(outcome: ForgeReply | Exception) -> float | None:
             if isinstance(outcome, Exception):
-                return None if net.is_timeout(outcome) else next(pauses, None)
+                return None if http_client.is_timeout(outcome) else next(pauses, None)
             if self._is_rate_limit(outcome):
                 return self._announced(_seconds_to_wait(outcome, next(limits)))
             return next(pauses, None) if outcome.status >= 500 else None
 
         try:
-            return net.with_retries(send, seconds_to_wait)
-        except net.HttpError as error:
+            return http_client.with_retries(send, seconds_to_wait)
+        except http_client.HttpError as error:
             raise ApiError(str(error)) from None
         except (OSError, ValueError) as error:
-            raise ApiError(f"{self._server} {net.failure_cause(error, self._timeout)}.") from None
+            raise ApiError(
+                f"{self._server} {http_client.failure_cause(error, self._timeout)}."
+            ) from None
 
     def _exchange(
         self, method: str, path: str, token: str | None, query: dict[str, str] | None, body: object
-    ) -> net.Reply:
+    ) -> http_client.Reply:
         """Follow redirects on the same server: that is how a renamed repo is found."""
         url = f"{self._server}{path}?{urlencode(query or {})}".removesuffix("?")
         headers = {"Accept": "application/json"}
         if token:
             headers["Authorization"] = f"Bearer {token}"
         for _ in range(MOST_REDIRECTS + 1):
-            reply = net.send_once(method, url, None, headers, self._timeout)
+            reply = http_client.send_once(method, url, None, headers, self._timeout)
             if not 300 <= reply.status < 400:
                 return reply
             url = urljoin(url, reply.headers.get("Location", ""))
@@ -125,7 +127,7 @@ class Api:
                 break
         raise self._led_away()
 
-    def _reply(self, reply: net.Reply, token: str | None) -> ForgeReply:
+    def _reply(self, reply: http_client.Reply, token: str | None) -> ForgeReply:
         body = reply.body
         if token and reply.status >= 300:  # A proxy's error may quote the request.
             body = body.replace(token.encode(), b"***")

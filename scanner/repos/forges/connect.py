@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from scanner.config import Config, ForgeKind
+from scanner.config.model import Config, ForgeKind
 from scanner.repos.forges.forge import Forge
 
 

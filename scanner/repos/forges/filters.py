@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from scanner.config import GitHubConfig, RepoChoice, RepoFilter, TopicFilter
+from scanner.config.model import GitHubConfig, RepoChoice, RepoFilter, TopicFilter
 from scanner.errors import InputError
 from scanner.repos.forges.model import PROPERTIES_CURE, ListedRepo
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, Literal, Protocol
 
-from scanner.config import ForgeKind, GitHubConfig, RepoChoice
+from scanner.config.model import ForgeKind, GitHubConfig, RepoChoice
 from scanner.repos.access import Access
 from scanner.repos.forges.model import Gone, ListedRepo, RepoListing
 

@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from msgspec import structs
 
-from scanner.config import ForgeConfig
+from scanner.config.forge_sites import web_url
+from scanner.config.model import ForgeConfig
 from scanner.errors import InputError
 from scanner.repos.access import Access
 from scanner.repos.forges.access import clone_url, env_token, token_access, token_variable
@@ -15,7 +16,6 @@ from scanner.repos.forges.api import Api, ApiError, ForgeReply
 from scanner.repos.forges.forge import Forge
 from scanner.repos.forges.model import Gone, ListedRepo, RepoListing, is_under
 from scanner.repos.forges.paging import Query, every_item
-from scanner.sites import web_url
 
 _PATH = re.compile(r"(?:(?!\.+/)[\w.+-]{1,255}+/)++", re.ASCII)
 

@@ -1,11 +1,11 @@
 """The token for a git URL: that of the configured forge which serves it."""
 
-from scanner.config import Config
+from scanner.config.forge_sites import configured_sites, site_of, web_url
+from scanner.config.model import Config
 from scanner.repos.access import Access
 from scanner.repos.forges.access import token_access
 from scanner.repos.github.tokens import Tokens
 from scanner.repos.names import remote_name
-from scanner.sites import configured_sites, site_of, web_url
 
 
 class UrlAccess:

@@ -5,16 +5,17 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner.config import Config
+from scanner.config.forge_sites import configured_sites, host_of, site_of
+from scanner.config.model import Config
 from scanner.errors import InputError
-from scanner.files import read_input, repo_stem
+from scanner.files.names import repo_stem
+from scanner.files.reading import read_input
 from scanner.repos.access import Access
 from scanner.repos.forges.forge import Forge
 from scanner.repos.forges.model import ListedRepo, RepoListing
 from scanner.repos.forges.url_access import UrlAccess
 from scanner.repos.names import remote_name
 from scanner.repos.urls import parse_url
-from scanner.sites import configured_sites, host_of, site_of
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _SECOND_COLUMN = re.compile(r"\.git/?[\s,;]")  # A space alone is no sign: Azure's names have them.

@@ -7,7 +7,8 @@ from github import Auth
 from github.Requester import Requester
 from msgspec import Struct
 
-from scanner import __version__, net
+from scanner import __version__
+from scanner.network import http_client
 from scanner.repos.forges.api import Api, ForgeReply, Token
 
 PAGE_SIZE = 100
@@ -43,7 +44,7 @@ class GitHubApi(Api):
 
     def _exchange(
         self, method: str, path: str, token: str | None, query: dict[str, str] | None, body: object
-    ) -> net.Reply:
+    ) -> http_client.Reply:
         # One for each request, since a requester keeps the request under way in itself.
         requester = Requester(
             auth=_Bearer(token) if token else None,
@@ -56,13 +57,13 @@ class GitHubApi(Api):
             pool_size=None,
         )
 
-        def exchange() -> net.Reply:
+        def exchange() -> http_client.Reply:
             headers = {"Accept": "application/vnd.github+json"}
             status, received, text = requester.requestJson(method, path, query, headers, body)
-            return net.Reply(status, received, text.encode())
+            return http_client.Reply(status, received, text.encode())
 
         try:
-            return net.within(self._timeout, exchange)
+            return http_client.within(self._timeout, exchange)
         except RuntimeError:
             raise self._led_away() from None
         finally:

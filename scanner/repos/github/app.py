@@ -8,7 +8,7 @@ from datetime import datetime
 from github import Auth
 from msgspec import Struct
 
-from scanner.config import GitHubConfig
+from scanner.config.model import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.api import ForgeReply, server_time
 from scanner.repos.github.api import GitHubApi

@@ -5,7 +5,8 @@ from functools import partial
 
 from msgspec import structs
 
-from scanner.config import GitHubConfig
+from scanner.config.forge_sites import web_url
+from scanner.config.model import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.access import Access
 from scanner.repos.forges.access import env_token
@@ -17,7 +18,6 @@ from scanner.repos.github.app import App
 from scanner.repos.github.batches import BATCH_SIZE, batch_heads, batch_names
 from scanner.repos.github.listing import LOGIN, Lister
 from scanner.repos.github.properties import RepoProperties
-from scanner.sites import web_url
 
 _Question = Callable[[GitHubApi, str, Sequence[str], Token], Iterator[tuple[str, str | Gone]]]
 

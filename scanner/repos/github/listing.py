@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 from msgspec import Struct, structs
 
-from scanner.config import GitHubConfig
+from scanner.config.forge_sites import web_url
+from scanner.config.model import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.access import clone_url, token_variable
 from scanner.repos.forges.api import ApiError, ForgeReply, Token
@@ -13,7 +14,6 @@ from scanner.repos.forges.model import ListedRepo, RepoListing
 from scanner.repos.forges.paging import Query, every_item
 from scanner.repos.github.api import PAGE, GitHubApi
 from scanner.repos.github.properties import Refused, Value, flat, of_org
-from scanner.sites import web_url
 
 LOGIN = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
 

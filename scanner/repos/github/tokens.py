@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scanner.config import GitHubConfig
+from scanner.config.model import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.access import env_token
 

@@ -4,11 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanner.configuration.backend_settings import GROUPS, Written, written_in
-from scanner.configuration.constants import known_text
-from scanner.configuration.declarations import Declarations
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.reading import read_file
 from scanner.expansion.terragrunt import sources
 from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.generated import Generated, generated_files
@@ -18,6 +13,11 @@ from scanner.expansion.terragrunt.settings import remote_state, sets_remote_stat
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.facts.model import Locking, State
 from scanner.lang.values import NULL, Members, Null, Object, Value
+from scanner.loader.backend_settings import GROUPS, Written, written_in
+from scanner.loader.constants import known_text
+from scanner.loader.declarations import Declarations
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.reading import read_file
 from scanner.repos.tree import as_text
 from scanner.scan.states import ScannedBackend, find_backend, state_from
 from scanner.terraform.backends import BACKENDS, UNRESOLVED

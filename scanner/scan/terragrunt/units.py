@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scanner.configuration.packages import Missing, Package
 from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.finding import Finder
 from scanner.expansion.terragrunt.paths import parent
@@ -16,6 +15,7 @@ from scanner.expansion.terragrunt.stacks import STACK_DIRECTORY, Component, Stac
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.facts.model import Diagnostic, State, TerragruntUnit
 from scanner.hcl.blocks import MAX_PROBLEMS
+from scanner.loader.packages import Missing, Package
 from scanner.repos.snapshot import Snapshot
 from scanner.repos.tree import as_text, join
 from scanner.scan.calls import ScannedCall, as_written, evaluated_call

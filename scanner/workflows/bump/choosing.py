@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from scanner.analysis.impact.model import VERDICTS, UnreadRepo, Verdict
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import IncompleteError
 from scanner.terraform.named_source import names_provider
 from scanner.workflows.bump.pins import Pin, User

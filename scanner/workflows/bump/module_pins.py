@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from scanner.configuration.editable import EditableBody, EditableExpression
 from scanner.facts.model import Module
+from scanner.loader.editable import EditableBody, EditableExpression
 from scanner.secrets.placeholders import UNKNOWN_TEXT
 from scanner.terraform.bumping import Stays, bump_archive, bump_constraint, bump_parameter
 from scanner.terraform.file_names import LOCK_FILE, STACK_FILE, is_override

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from scanner.config import Config
-from scanner.configuration.calls import Fetched, ModuleRequest
+from scanner.config.model import Config
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.model import Repo
 from scanner.facts.releases import Released, ReleaseKind
+from scanner.loader.calls import Fetched, ModuleRequest
 from scanner.lookups.wanted import Wanted, wanted_by
 from scanner.terraform.package_source import GitPackage, PackageSource, RegistryPackage
 from scanner.terraform.pinning import is_commit_sha

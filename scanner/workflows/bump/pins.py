@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanner.configuration.editable import EditableBody, EditableExpression, Splice
+from scanner.loader.editable import EditableBody, EditableExpression, Splice
 from scanner.terraform.bumping import Stays
 
 

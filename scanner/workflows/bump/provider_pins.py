@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from scanner.configuration.editable import EditableBody, EditableExpression
+from scanner.loader.editable import EditableBody, EditableExpression
 from scanner.lookups.providers.identity import full_address
 from scanner.secrets.placeholders import UNKNOWN_TEXT
 from scanner.terraform.bumping import Stays, bump_constraint

@@ -9,10 +9,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scanner.analysis.view import RepoView
-from scanner.config import Config
-from scanner.configuration.editable import EditableBody, read_body
-from scanner.configuration.reading import WHY_UNREAD
-from scanner.files import MAX_FILE_BYTES, wide_encoding
+from scanner.config.forge_sites import configured_sites
+from scanner.config.model import Config
+from scanner.files.reading import MAX_FILE_BYTES, wide_encoding
+from scanner.loader.editable import EditableBody, read_body
+from scanner.loader.reading import WHY_UNREAD
 from scanner.repos.checkout import find_checkouts, open_checkout, repo_name
 from scanner.repos.tree import Unread, join
 from scanner.repos.worktree import WorkTree, is_checkout
@@ -20,7 +21,6 @@ from scanner.scan.layout import Layout, find_layout
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
-from scanner.sites import configured_sites
 
 _CACHES = (".terraform", ".terragrunt-cache", ".terragrunt-stack")
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from scanner.analysis.bump import Bump, BumpLine, EditedFile
 from scanner.analysis.impact.model import VERDICTS
-from scanner.config import Config
-from scanner.configuration.editable import Splice, spliced
-from scanner.configuration.edits import Edit, RefusedEdit, check_edit, write_checked
+from scanner.config.model import Config
 from scanner.errors import InputError
+from scanner.loader.editable import Splice, spliced
+from scanner.loader.edits import Edit, RefusedEdit, check_edit, write_checked
 from scanner.lookups.generic_host import is_generic
 from scanner.suggestions import similar
 from scanner.terraform.bumping import Stays

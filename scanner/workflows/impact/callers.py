@@ -1,9 +1,9 @@
 """Choose from a repo's facts the roots that may lead to a module."""
 
 from scanner.analysis.view import RepoView, is_from_registry
-from scanner.configuration.calls import Fetched, ModuleRequest, locate
-from scanner.configuration.packages import Missing
 from scanner.facts.model import ModuleCall
+from scanner.loader.calls import Fetched, ModuleRequest, locate
+from scanner.loader.packages import Missing
 from scanner.terraform.named_source import NamedModule
 from scanner.workflows.remote_modules import RemoteModules
 from scanner.workflows.values.code import ScannedCode

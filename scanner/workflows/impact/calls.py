@@ -12,12 +12,12 @@ from scanner.analysis.impact.requirements import new_conflicts
 from scanner.analysis.impact.verdicts import CallSite, judged
 from scanner.analysis.places import Place
 from scanner.analysis.view import RepoView
-from scanner.config import Config
-from scanner.configuration.calls import locate
-from scanner.configuration.packages import Missing, Package
+from scanner.config.model import Config
 from scanner.expansion.results import Results
 from scanner.expansion.run import Comparing
 from scanner.facts.evaluated import EvaluatedRoot, Sides
+from scanner.loader.calls import locate
+from scanner.loader.packages import Missing, Package
 from scanner.secrets.values import Secrets
 from scanner.terraform.sources import parse_source
 from scanner.terraform.terragrunt_source import parse_unit_source

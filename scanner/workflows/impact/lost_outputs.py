@@ -9,10 +9,10 @@ from contextlib import suppress
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.places import Place
-from scanner.configuration.bodies import Body, Expression, body_of
-from scanner.configuration.module import CallBlock, LoadedModule
 from scanner.hcl.parser import nodes
 from scanner.hcl.problems import BadSyntax
+from scanner.loader.bodies import Body, Expression, body_of
+from scanner.loader.module import CallBlock, LoadedModule
 
 _BLOCKS = ("resource", "data", "ephemeral", "output", "module", "provider", "check")
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from scanner.analysis.impact.model import IMPACT_VERSION, CallImpact, Impact
 from scanner.analysis.view import RepoView
-from scanner.config import Config
-from scanner.configuration.calls import Fetched, FindRemote
+from scanner.config.model import Config
 from scanner.errors import InputError
+from scanner.loader.calls import Fetched, FindRemote
 from scanner.suggestions import similar
 from scanner.terraform.named_source import NamedModule
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table

@@ -5,12 +5,12 @@ An expansion lets an unknown condition pass, and checks no value of a call with 
 
 from collections.abc import Iterator
 
-from scanner.configuration.bodies import Expression
-from scanner.configuration.module import CallBlock, LoadedModule
-from scanner.configuration.variables import Condition, VariableBlock
 from scanner.expansion.results import Results
 from scanner.hcl.problems import BadSyntax
 from scanner.lang.values import is_wholly_known
+from scanner.loader.bodies import Expression
+from scanner.loader.module import CallBlock, LoadedModule
+from scanner.loader.variables import Condition, VariableBlock
 from scanner.workflows.impact.switching import Key
 
 _KNOWN = ("count", "each", "path")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from scanner.config import Config
-from scanner.configuration.calls import Fetched, ModuleRequest
-from scanner.configuration.packages import Missing
+from scanner.config.model import Config
 from scanner.errors import IncompleteError, InputError, TffactsError
+from scanner.loader.calls import Fetched, ModuleRequest
+from scanner.loader.packages import Missing
 from scanner.lookups.modules.replacements import Replacements
 from scanner.lookups.wanted import Wanted
 from scanner.secrets.urls import mask_secrets

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.root import RootReporter
 from scanner.analysis.places import Place
-from scanner.configuration.environments import LoadedEnvironment
-from scanner.configuration.packages import Missing
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results, Unseen
 from scanner.lang.values import Object
+from scanner.loader.environments import LoadedEnvironment
+from scanner.loader.packages import Missing
 from scanner.workflows.expander import Expander
 
 _OUTPUT = "output."

@@ -11,13 +11,13 @@ from scanner.analysis.impact.provider_model import (
     RootImpact,
 )
 from scanner.analysis.view import RepoView, provider_source
-from scanner.config import Config
-from scanner.configuration.diagnostics import Diagnostics
-from scanner.configuration.module import LoadedModule
-from scanner.configuration.packages import Missing, Package
-from scanner.configuration.reading import read_file
+from scanner.config.model import Config
 from scanner.facts import meta
-from scanner.files import MAX_FILE_BYTES
+from scanner.files.reading import MAX_FILE_BYTES
+from scanner.loader.diagnostics import Diagnostics
+from scanner.loader.module import LoadedModule
+from scanner.loader.packages import Missing, Package
+from scanner.loader.reading import read_file
 from scanner.repos.tree import Unread, join
 from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.named_source import names_provider

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from scanner.analysis.impact.provider_model import Kind
-from scanner.configuration.bodies import SourcePlace, place_of
-from scanner.configuration.overrides import Overridden
 from scanner.hcl.blocks import Block, Computed
 from scanner.hcl.reader.native import NativeBlock
+from scanner.loader.bodies import SourcePlace, place_of
+from scanner.loader.overrides import Overridden
 from scanner.workflows.impact.provider_schema import Shape
 
 _DYNAMIC = "dynamic"

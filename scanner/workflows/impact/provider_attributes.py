@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from scanner.configuration.bodies import Body, Expression, arguments_of, body_of
-from scanner.configuration.module import LoadedModule, ResourceBlock
 from scanner.hcl.parser import nodes, parse_expression
 from scanner.hcl.problems import BadSyntax
+from scanner.loader.bodies import Body, Expression, arguments_of, body_of
+from scanner.loader.module import LoadedModule, ResourceBlock
 from scanner.workflows.impact.provider_arguments import Mismatch
 from scanner.workflows.impact.provider_schema import Shape
 

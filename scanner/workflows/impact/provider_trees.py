@@ -4,10 +4,6 @@ import posixpath
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from scanner.configuration.bodies import SourcePlace
-from scanner.configuration.calls import FindRemote, Located, find_module
-from scanner.configuration.module import LoadedModule
-from scanner.configuration.packages import Missing, Package
 from scanner.expansion.run import ExpansionOptions
 from scanner.expansion.terragrunt.config import TerragruntConfig
 from scanner.expansion.terragrunt.sources import unit_source
@@ -16,6 +12,10 @@ from scanner.expansion.terragrunt.units import Units
 from scanner.expansion.terragrunt.unresolved import resolved
 from scanner.expansion.terragrunt.working_copy import WorkingCopy
 from scanner.expansion.tree import MAX_CALL_DEPTH, ModuleInTree, literal_request
+from scanner.loader.bodies import SourcePlace
+from scanner.loader.calls import FindRemote, Located, find_module
+from scanner.loader.module import LoadedModule
+from scanner.loader.packages import Missing, Package
 from scanner.repos.tree import join
 from scanner.secrets.urls import mask_secrets
 from scanner.terraform.file_names import UNIT_FILES

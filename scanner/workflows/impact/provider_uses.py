@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scanner.analysis.view import provider_source
-from scanner.configuration.bodies import SourcePlace, place_of
-from scanner.configuration.module import LoadedModule
-from scanner.configuration.requirements import provider_of, required_providers
 from scanner.hcl.blocks import Block
+from scanner.loader.bodies import SourcePlace, place_of
+from scanner.loader.module import LoadedModule
+from scanner.loader.requirements import provider_of, required_providers
 from scanner.repos.tree import join
 from scanner.terraform.constraints import parse_constraint
 from scanner.workflows.impact.provider_arguments import Mismatch, argument_mismatches

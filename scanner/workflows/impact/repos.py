@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scanner.analysis.impact.model import UnreadRepo
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts.outcomes import Outcome
 from scanner.facts.store import OnDuplicate, read_repos

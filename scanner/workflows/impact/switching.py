@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanner.configuration.calls import Fetched, FindRemote, ModuleRequest
-from scanner.configuration.packages import Missing, Package
+from scanner.loader.calls import Fetched, FindRemote, ModuleRequest
+from scanner.loader.packages import Missing, Package
 from scanner.terraform.named_source import NamedModule
 from scanner.workflows.remote_modules import RemoteModules
 

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from pathlib import Path
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts.meta import META, read_releases
 from scanner.facts.releases import Released

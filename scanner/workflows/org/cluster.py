@@ -12,12 +12,12 @@ from typing import Any
 import msgspec
 
 from scanner import __version__
-from scanner.config import Config, ForgeKind
+from scanner.config.model import Config, ForgeKind
 from scanner.errors import IncompleteError, InputError, TffactsError
-from scanner.extras import require
 from scanner.repos.forges.connect import connect
 from scanner.repos.forges.forge import Forge
 from scanner.repos.urls import parse_url
+from scanner.runtime.extras import require
 from scanner.scan.pool import ModuleReader
 from scanner.scan.remote import ScanJob
 from scanner.scan.settings import Settings

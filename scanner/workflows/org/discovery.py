@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from scanner.config import ForgeKind, RepoFilter
+from scanner.config.model import ForgeKind, RepoFilter
 from scanner.errors import InputError, TffactsError
 from scanner.facts.clock import timestamp
 from scanner.facts.runs import RepoRun, Shard

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from scanner.config.forge_sites import is_on
 from scanner.errors import IncompleteError, InputError
 from scanner.facts import store
 from scanner.facts.decode import read_header
 from scanner.facts.runs import RunReport
 from scanner.facts.values_store import INSTANCES, facts_beside, remove_values, values_files
-from scanner.origins import origin
+from scanner.files.temporary import sweep_temporaries
+from scanner.network.origins import origin
 from scanner.repos.forges.forge import Forge
 from scanner.repos.forges.model import Gone, ListedRepo, RepoListing, is_under
-from scanner.sites import is_on
-from scanner.temporary_files import sweep_temporaries
 from scanner.workflows.org.claims import dropped, held_by_others
 
 _MOST_NAMES_SHOWN = 5

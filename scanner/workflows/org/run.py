@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from msgspec import structs
 
-from scanner.config import Config, ForgeKind, RepoFilter
+from scanner.config.model import Config, ForgeKind, RepoFilter
 from scanner.errors import Exit, InputError
-from scanner.extras import require
 from scanner.facts.clock import timestamp
 from scanner.facts.meta import read_runs, write_run
 from scanner.facts.outcomes import Outcome
@@ -18,6 +17,7 @@ from scanner.facts.runs import RUN_VERSION, RepoRun, RunReport, Status
 from scanner.facts.store import facts_path
 from scanner.repos.forges.connect import connect
 from scanner.repos.forges.model import ListedRepo
+from scanner.runtime.extras import require
 from scanner.scan.cache import Done
 from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.run import run_all

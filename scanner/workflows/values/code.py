@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner.configuration.packages import Package
+from scanner.loader.packages import Package
 from scanner.lookups.modules.installed import MANIFEST
 from scanner.repos import changes
 from scanner.repos.checkout import Checkout

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from scanner.analysis.view import RepoView
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.facts.model import Module, Repo
 from scanner.facts.store import facts_path
 from scanner.facts.values import UsedModule

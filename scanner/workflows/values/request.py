@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.errors import InputError
 
 if TYPE_CHECKING:

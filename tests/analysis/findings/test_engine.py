@@ -12,8 +12,8 @@ from scanner.analysis.findings.rules import RULES
 from scanner.analysis.snapshots import NO_SNAPSHOTS
 from scanner.analysis.states import state_claims, state_reads
 from scanner.analysis.view import RepoView
-from scanner.config import DEFAULT_WEIGHTS, FindingsConfig
-from scanner.config_findings import Ignore
+from scanner.config.findings import Ignore
+from scanner.config.model import DEFAULT_WEIGHTS, FindingsConfig
 from scanner.facts.model import Repo
 from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
 from scanner.facts.store import read_repos

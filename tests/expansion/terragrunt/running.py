@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.json_files import indented
 from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.expansion.running import problems, values

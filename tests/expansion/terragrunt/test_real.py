@@ -4,13 +4,13 @@ import json
 import re
 import subprocess
 
-from scanner.configuration.packages import Package
 from scanner.expansion.masking import as_data
 from scanner.expansion.terragrunt import settings
 from scanner.expansion.terragrunt.finding import Finder
 from scanner.expansion.terragrunt.run import TerragruntRepo
 from scanner.expansion.terragrunt.sources import unit_source
 from scanner.expansion.terragrunt.stacks import Stacks
+from scanner.loader.packages import Package
 from scanner.repos.worktree import WorkTree
 from tests.expansion.real_plans import arguments, planned
 from tests.expansion.running import values

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from scanner.configuration.packages import Package
 from scanner.expansion.masking import as_data
 from scanner.expansion.run import ExpansionOptions
 from scanner.expansion.terragrunt import unit
 from scanner.expansion.terragrunt.units import MAX_CHAIN, Units
 from scanner.lang.values import Marked
+from scanner.loader.packages import Package
 from scanner.repos.checkout import open_checkout
 from tests.expansion.terragrunt.running import expand, read_cases, summary
 from tests.harness import checkout, scan, tffacts, write_tree

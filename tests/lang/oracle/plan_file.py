@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from msgspec import msgpack
 
-from scanner.protobuf import Message
+from scanner.terraform.protobuf import Message
 from tests.lang.oracle.verdicts import Part
 
 # Field numbers of the plan's protocol buffer.

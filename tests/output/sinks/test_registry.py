@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.config import SinksConfig
+from scanner.config.model import SinksConfig
 from scanner.output.sinks import SINKS
 from tests.builders import write_facts
 from tests.harness import tffacts, write_tree

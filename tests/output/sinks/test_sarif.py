@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import jsonschema
 import pytest
 
-from scanner.config import Config
+from scanner.config.model import Config
 from scanner.output.sinks import sarif
 from scanner.workflows import aggregate as workflow
 from tests.builders import call, diagnostic, module, repo, write_facts

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from scanner import net
-from scanner.config import GitHubConfig
+from scanner.config.model import GitHubConfig
+from scanner.network import http_client
 from scanner.repos.github.client import GitHub
 from tests.github_server import github_server
 
@@ -21,7 +21,7 @@ def hub(monkeypatch):
 def waits(monkeypatch):
     """Record sleeps in place of sleeping, and the messages about them."""
     waits = SimpleNamespace(seconds=[], messages=[])
-    monkeypatch.setattr(net, "time", SimpleNamespace(sleep=waits.seconds.append))
+    monkeypatch.setattr(http_client, "time", SimpleNamespace(sleep=waits.seconds.append))
     return waits
 
 

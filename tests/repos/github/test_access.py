@@ -2,10 +2,10 @@
 
 import pytest
 
-from scanner.config import GitHubConfig
+from scanner.config.forge_sites import web_url
+from scanner.config.model import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.access import env_token
-from scanner.sites import web_url
 
 
 @pytest.mark.parametrize(

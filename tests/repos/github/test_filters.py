@@ -3,7 +3,7 @@
 import pytest
 from msgspec import structs
 
-from scanner.config import GitHubConfig, RepoFilter
+from scanner.config.model import GitHubConfig, RepoFilter
 from scanner.errors import InputError
 from scanner.repos.forges.filters import why_left_out
 from scanner.repos.forges.model import ListedRepo

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scanner.config import GitHubConfig
+from scanner.config.model import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.access import clone_url
 from scanner.repos.forges.model import ListedRepo

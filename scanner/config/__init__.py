@@ -1,0 +1,1 @@
+"""tffacts' own config file: its keys, and how it is read."""

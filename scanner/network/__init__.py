@@ -1,0 +1,1 @@
+"""HTTP requests, and what of a URL may be shown."""

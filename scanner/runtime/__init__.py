@@ -1,0 +1,1 @@
+"""The Python process itself: its optional libraries and its memory."""
