@@ -6,8 +6,8 @@ from pathlib import Path
 import typer.main
 from typer.core import TyperArgument
 
-from scanner.analysis.findings.rules import RULES
-from scanner.analysis.measures import METRICS, LabelScope
+from scanner.analysis.findings.rules.built_in import RULES
+from scanner.analysis.metrics.definitions import METRICS, LabelScope
 from scanner.cli.app import build_app
 from scanner.cli.usage import PlainCommand, described_option
 from scanner.config.model import SinksConfig

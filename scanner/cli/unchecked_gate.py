@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 
 from scanner.analysis.findings.model import NotChecked, any_at_least
-from scanner.analysis.findings.rule import list_in_words
+from scanner.analysis.findings.rules.definition import list_in_words
 from scanner.cli.options import FailOn
 from scanner.errors import IncompleteError
 

@@ -1,6 +1,6 @@
 """An `org` run's coverage, in words."""
 
-from scanner.analysis.coverage import Coverage
+from scanner.analysis.metrics.coverage import Coverage
 from scanner.output.text import plural
 
 

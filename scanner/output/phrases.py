@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from scanner.analysis.findings.model import SEVERITIES, Severity
-from scanner.analysis.places import directory_in_words
+from scanner.analysis.repo.places import directory_in_words
 from scanner.output.document import DocumentBlock, Paragraph, Span, code, dim
 from scanner.output.text import plural
 

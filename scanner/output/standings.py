@@ -1,6 +1,6 @@
 """A version in use beside the latest, in words."""
 
-from scanner.analysis.standing import Standing
+from scanner.analysis.snapshots.release_history import Standing
 from scanner.output.document import Paragraph, Span, Text, code, dim
 
 STANDING_HEADERS = ("In use", "Latest", "Behind")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from scanner.analysis.changes.against_state import StateReport, StateSummary
-from scanner.analysis.places import directory_in_words
+from scanner.analysis.changes.state.by_blocks import StateReport, StateSummary
+from scanner.analysis.repo.places import directory_in_words
 from scanner.output.changes import change_blocks
 from scanner.output.document import DocumentBlock, Heading, Paragraph, Span, Text, code, dim
 from scanner.output.text import plural

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import astuple
 
-from scanner.analysis.places import directory_in_words
+from scanner.analysis.repo.places import directory_in_words
 from scanner.analysis.uses.model import Usage, Use
 from scanner.output.csv_files import csv_text
 from scanner.output.document import (

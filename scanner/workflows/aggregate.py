@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from scanner.analysis.coverage import coverage
+from scanner.analysis.metrics.coverage import coverage
 from scanner.analysis.org.model import OrgReport, Skipped
 from scanner.analysis.org.survey import judge, survey
 from scanner.analysis.org.tables import InstanceFile, noting_files
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.errors import IncompleteError, InputError
 from scanner.facts.clock import now

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from scanner.analysis.places import path_and_parents
+from scanner.analysis.repo.places import path_and_parents
 
 _MOST_LINKS_IN_A_ROW = 3
 

@@ -38,7 +38,7 @@ def read_config(data: bytes, name: str, trusted: bool) -> Config:
     config = parse_config(data, name, trusted)
     if config.rules or config.findings != FindingsConfig():
         # Imported here, since most commands run no rule.
-        from scanner.analysis.findings.rules import RULE_NAMES
+        from scanner.analysis.findings.rules.built_in import RULE_NAMES
 
         names = [*RULE_NAMES, *(rule.name for rule in config.rules)]
         problems = (*name_clashes(config.rules, RULE_NAMES), *config.findings.unknown_rules(names))

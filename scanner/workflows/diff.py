@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scanner.analysis.changes.report import Diff
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.review.review import Review, may_differ
-from scanner.analysis.view import RepoView
 from scanner.config.model import Config
 from scanner.facts.meta import snapshots_directory
 from scanner.facts.store import OnDuplicate

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from scanner.analysis.changes.report import Diff, Revisions
 from scanner.analysis.findings.model import NO_VALUES
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.review.review import Review, within
-from scanner.analysis.snapshots import NO_SNAPSHOTS
-from scanner.analysis.view import RepoView
+from scanner.analysis.snapshots.model import NO_SNAPSHOTS
 from scanner.config.forge_sites import configured_sites
 from scanner.config.model import Config
 from scanner.errors import InputError

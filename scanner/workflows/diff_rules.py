@@ -3,8 +3,8 @@
 from collections.abc import Container
 from pathlib import Path
 
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.review.review import Review
-from scanner.analysis.view import RepoView
 from scanner.config.model import Config
 from scanner.facts.store import facts_path
 from scanner.facts.values_store import ValuesWriter, read_values, stamp_of, values_path

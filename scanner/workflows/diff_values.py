@@ -6,13 +6,13 @@ from posixpath import dirname
 
 from msgspec.structs import replace
 
-from scanner.analysis.changes.other_inputs import environments_changed
 from scanner.analysis.changes.report import Affected, Diff, sort_changes
-from scanner.analysis.changes.root import reporter_for
-from scanner.analysis.changes.roots import RootPair
-from scanner.analysis.changes.unread_files import submodule_changes, unread_changes
+from scanner.analysis.changes.reporter import reporter_for
+from scanner.analysis.changes.root_pairs import RootPair
+from scanner.analysis.changes.rows.other_inputs import environments_changed
+from scanner.analysis.changes.rows.unread_changes import submodule_changes, unread_changes
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.review.review import Review
-from scanner.analysis.view import RepoView
 from scanner.config.model import Config
 from scanner.expansion.run import Comparing
 from scanner.facts.evaluated import Sides

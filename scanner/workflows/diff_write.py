@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from scanner.analysis.changes.fixes.writable import proved_blocks, why_not_to_write
 from scanner.analysis.changes.report import Diff, Written
-from scanner.analysis.changes.writing import proved_blocks, why_not_to_write
 from scanner.loader.edits import Edit, append_blocks, write_edits
 from scanner.workflows.block_files import BlockFiles
 from scanner.workflows.diff_base import DiffRequest, diff_repo, scoped

@@ -15,10 +15,10 @@ from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.catalog import built_in_checked, built_in_not_checked, house_checked
 from scanner.analysis.findings.engine import all_findings
 from scanner.analysis.findings.model import NotChecked
-from scanner.analysis.findings.state_rules import state_shared
+from scanner.analysis.findings.rules.state_rules import state_shared
 from scanner.analysis.findings.unreached import Reachability
-from scanner.analysis.states import state_claims
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.states import state_claims
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts.clock import now

@@ -11,7 +11,7 @@ from msgspec import json, structs
 from scanner.analysis.org.history import EMPTY, HISTORY_VERSION, History, with_entry
 from scanner.analysis.org.history_entry import entry_of
 from scanner.analysis.org.model import OrgReport
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.errors import InputError
 from scanner.facts.clock import now
 from scanner.facts.meta import META, read_stored

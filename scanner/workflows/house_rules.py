@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.engine import in_order
-from scanner.analysis.findings.house import HouseCheck, KnownRepo, known_repo, row_findings
-from scanner.analysis.view import RepoView
+from scanner.analysis.findings.house_rules import HouseCheck, KnownRepo, known_repo, row_findings
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.errors import TffactsError
 from scanner.facts.values_store import read_instances

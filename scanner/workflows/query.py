@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from scanner.analysis.coverage import Coverage, coverage
+from scanner.analysis.metrics.coverage import Coverage, coverage
 from scanner.analysis.org.query_result import QUERY_VERSION, QueryResult, Reach
 from scanner.analysis.org.survey import judge, survey
 from scanner.analysis.org.tables import TABLES, InstanceFile, Tables, noting_files
-from scanner.analysis.snapshots import NO_SNAPSHOTS
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
+from scanner.analysis.snapshots.model import NO_SNAPSHOTS
 from scanner.config.model import Config
 from scanner.facts.clock import now
 from scanner.facts.meta import read_runs

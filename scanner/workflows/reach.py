@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from scanner.analysis.places import path_and_parents
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.places import path_and_parents
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Module
 from scanner.files.reading import MAX_FILE_BYTES
 from scanner.repos.tree import Tree, Unread, join

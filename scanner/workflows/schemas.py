@@ -9,12 +9,12 @@ from typing import Any
 
 import msgspec
 
-from scanner.analysis.changes.against_state import STATE_REPORT_VERSION, StateReport
 from scanner.analysis.changes.report import DIFF_VERSION, Diff
+from scanner.analysis.changes.state.by_blocks import STATE_REPORT_VERSION, StateReport
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.impact.model import IMPACT_VERSION, Impact
 from scanner.analysis.impact.provider_model import PROVIDER_IMPACT_VERSION, ProviderImpact
-from scanner.analysis.metrics import METRICS_VERSION, MetricsReport
+from scanner.analysis.metrics.series import METRICS_VERSION, MetricsReport
 from scanner.analysis.org.history import HISTORY_VERSION, History
 from scanner.analysis.org.query_result import QUERY_VERSION, QueryResult
 from scanner.analysis.uses.model import USAGE_VERSION, Usage

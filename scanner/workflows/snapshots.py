@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scanner.analysis.snapshots import Snapshots
-from scanner.analysis.staleness import Catalog
+from scanner.analysis.snapshots.catalog import Catalog
+from scanner.analysis.snapshots.model import Snapshots
 from scanner.errors import InputError
 from scanner.facts.meta import read_provider_schemas, read_releases, snapshots_directory
 

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from scanner.analysis.changes.against_state import (
+from scanner.analysis.changes.reporter import RootReporter, reporter_for
+from scanner.analysis.changes.state.by_blocks import (
     STATE_REPORT_VERSION,
     StateComparison,
     StateReport,
     StateSummary,
     compare_state,
 )
-from scanner.analysis.changes.root import RootReporter, reporter_for
 from scanner.analysis.explain.selection import DirectoryFilter
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.facts.store import find_repo, read_repo
 from scanner.state.model import StateContents

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from scanner.analysis.snapshots import Snapshots
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
+from scanner.analysis.snapshots.model import Snapshots
 from scanner.config.model import Config
 from scanner.facts.store import OnDuplicate, OnInvalid, read_repo_files, reporting
 from scanner.facts.values_store import read_values

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from scanner.analysis.snapshots import Snapshots
-from scanner.analysis.staleness import Catalog
+from scanner.analysis.snapshots.catalog import Catalog
+from scanner.analysis.snapshots.model import Snapshots
 from scanner.facts.meta import write_stored
 from scanner.facts.releases import Released, Releases
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.analysis.changes.stateful import STATEFUL_TYPES
+from scanner.analysis.changes.stateful_types import STATEFUL_TYPES
 from tests.harness import PROJECT, tffacts, write_tree
 from tests.schema import assert_valid
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.analysis.findings.value_rules import call_invalid, value_invalid
+from scanner.analysis.findings.rules.value_rules import call_invalid, value_invalid
 from tests.cli.house import ROOT, explained, of_rule, scanned
 from tests.harness import tffacts
 

@@ -4,8 +4,8 @@ import msgspec
 import typer.main
 from typer.core import TyperArgument
 
-from scanner.analysis.findings.rules import RULES
-from scanner.analysis.measures import METRICS, LabelScope
+from scanner.analysis.findings.rules.built_in import RULES
+from scanner.analysis.metrics.definitions import METRICS, LabelScope
 from scanner.cli.app import build_app
 from scanner.config.model import DEFAULT_WEIGHTS, Config
 from scanner.errors import Exit

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from scanner.analysis.metrics import MetricsReport
+from scanner.analysis.metrics.series import MetricsReport
 from scanner.bundle.model import Bundle
 from scanner.facts import meta, store, values_store
 from scanner.workflows.config_file import load_config

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from scanner.analysis.changes.stateful import STATEFUL_TYPES
+from scanner.analysis.changes.stateful_types import STATEFUL_TYPES
 from scanner.terraform.replacements import Argument, argument_of, provider_versions
 from tools.replacements import table
 from tools.replacements.corrections import corrected

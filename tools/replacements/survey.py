@@ -4,7 +4,7 @@ import contextlib
 import functools
 from typing import NamedTuple
 
-from scanner.analysis.changes.stateful import stateful_test
+from scanner.analysis.changes.stateful_types import stateful_test
 from scanner.terraform.replacements import Argument
 from tools.replacements.corrections import given_samples
 from tools.replacements.objects import values_at

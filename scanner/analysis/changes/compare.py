@@ -3,25 +3,25 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from scanner.analysis.changes.effects import Effects
-from scanner.analysis.changes.environments import new_faults, value_changes
-from scanner.analysis.changes.interfaces import interface_changes
+from scanner.analysis.changes.addresses.objects import objects_of
+from scanner.analysis.changes.addresses.tree import BlockTree, DeclaredBlock, NotAnalysable
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.objects import objects_of
-from scanner.analysis.changes.other_inputs import environments_unpaired, hidden_by_defaults
-from scanner.analysis.changes.root import RootReporter
-from scanner.analysis.changes.roots import (
+from scanner.analysis.changes.reporter import RootReporter
+from scanner.analysis.changes.root_pairs import (
     RootPair,
     pair_roots,
     pair_up,
     state_change,
     state_changes_by_environment,
 )
-from scanner.analysis.changes.tree import BlockTree, DeclaredBlock, NotAnalysable
-from scanner.analysis.changes.upgrades import call_upgrade, lock_upgrades, requirement_upgrades
-from scanner.analysis.places import Place, path_and_parents, place_of
-from scanner.analysis.unread import may_lack_blocks
-from scanner.analysis.view import RepoView
+from scanner.analysis.changes.rows.effects import Effects
+from scanner.analysis.changes.rows.environments import new_faults, value_changes
+from scanner.analysis.changes.rows.interfaces import interface_changes
+from scanner.analysis.changes.rows.other_inputs import environments_unpaired, hidden_by_defaults
+from scanner.analysis.changes.rows.upgrades import call_upgrade, lock_upgrades, requirement_upgrades
+from scanner.analysis.repo.places import Place, path_and_parents, place_of
+from scanner.analysis.repo.unread_files import may_lack_blocks
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.evaluated import Sides
 from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import Names

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from scanner.analysis.explain.model import Branch, Call, Expansion, Focus, Spread, VersionUse
-from scanner.analysis.units import is_unit
-from scanner.analysis.view import RepoView, called_version
+from scanner.analysis.repo.terragrunt_units import is_unit
+from scanner.analysis.repo.view import RepoView, called_version
 from scanner.facts.model import Module, ModuleCall, RootReason
 
 

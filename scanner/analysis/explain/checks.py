@@ -1,9 +1,9 @@
 """Each check's status. It is unknown where the facts can't settle it; the score is unchanged."""
 
 from scanner.analysis.explain.model import CheckResult, Status
-from scanner.analysis.hygiene import Check, tally
-from scanner.analysis.hygiene_failures import CHECK_TEXTS
-from scanner.analysis.unread import may_lack_blocks
+from scanner.analysis.repo.hygiene import Check, tally
+from scanner.analysis.repo.hygiene_failures import CHECK_TEXTS
+from scanner.analysis.repo.unread_files import may_lack_blocks
 from scanner.facts.model import Module
 
 # These fail for want of a block, which may be in the part of a file that could not be read.

@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from scanner.analysis.environments import state_deciders
 from scanner.analysis.explain.calls import call_row
 from scanner.analysis.explain.model import Caller, Context, Reader
 from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.published import published_at
-from scanner.analysis.states import StateClaim, StateRead, state_claims, state_in, state_reads
-from scanner.analysis.unread import may_lack_blocks
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.environments import state_deciders
+from scanner.analysis.repo.source_repos import published_at
+from scanner.analysis.repo.states import StateClaim, StateRead, state_claims, state_in, state_reads
+from scanner.analysis.repo.unread_files import may_lack_blocks
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import FindingsConfig
 from scanner.facts.model import Module
 from scanner.terraform.state_identity import reads

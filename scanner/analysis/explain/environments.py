@@ -1,14 +1,14 @@
 """A root's environments, as `explain` lists them."""
 
-from scanner.analysis.environments import (
+from scanner.analysis.explain.model import RootEnvironment
+from scanner.analysis.repo.environments import (
     environments_of,
     has_environment_states,
     locking,
     locking_in,
 )
-from scanner.analysis.explain.model import RootEnvironment
-from scanner.analysis.states import state_in
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.states import state_in
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Environment, Module
 
 _FIRST_RECORDED_IN = 2

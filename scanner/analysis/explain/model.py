@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from scanner.analysis.findings.model import Accepted, Finding, NotChecked
-from scanner.analysis.hygiene_failures import Failure
-from scanner.analysis.standing import Standing
+from scanner.analysis.repo.hygiene_failures import Failure
+from scanner.analysis.snapshots.release_history import Standing
 from scanner.facts.model import FoundBy, Kind, Locking, Pinned, RootReason, SourceKind
 
 EXPLANATION_VERSION = 1

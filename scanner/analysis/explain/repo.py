@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from scanner.analysis.environments import environments_of, locking
 from scanner.analysis.explain.calls import call_row, focus_on, several_versions
 from scanner.analysis.explain.checks import check_results
 from scanner.analysis.explain.environments import environment_rows
@@ -21,12 +20,13 @@ from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.explain.upgrades import upgrades
 from scanner.analysis.findings.model import Accepted, Finding, NotChecked
 from scanner.analysis.findings.undecided import UndecidedBlocks
-from scanner.analysis.hygiene import Weights, grade, tally
-from scanner.analysis.hygiene_failures import Failure, failures
-from scanner.analysis.places import place_at
-from scanner.analysis.tooling import provider_standings, terraform_standings
-from scanner.analysis.units import is_unit
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.environments import environments_of, locking
+from scanner.analysis.repo.hygiene import Weights, grade, tally
+from scanner.analysis.repo.hygiene_failures import Failure, failures
+from scanner.analysis.repo.places import place_at
+from scanner.analysis.repo.terragrunt_units import is_unit
+from scanner.analysis.repo.tool_versions import provider_standings, terraform_standings
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Module
 
 _LACKS = {"provider_constraints": "version", "typed_vars": "type", "described": "description"}

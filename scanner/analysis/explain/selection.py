@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Collection, Iterable
 
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.places import directory_in_words
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.places import directory_in_words
+from scanner.analysis.repo.view import RepoView
 from scanner.errors import InputError
 from scanner.facts.model import Module
 from scanner.suggestions import choices, similar_by_ending

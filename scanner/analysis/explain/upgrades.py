@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from scanner.analysis.explain.model import GoneType, Upgrade
-from scanner.analysis.provider_types import TypeUse, VersionChoice, type_uses
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.provider_types import TypeUse, VersionChoice, type_uses
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Module
 from scanner.terraform.constraints import Clause, Constraint, satisfiable
 from scanner.terraform.versions import Version

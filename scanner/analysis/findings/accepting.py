@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from scanner.analysis.findings.model import Accepted, Finding
-from scanner.analysis.findings.rule import list_in_words
-from scanner.analysis.findings.rules import RULE_NAMES
-from scanner.analysis.places import path_and_parents
+from scanner.analysis.findings.rules.built_in import RULE_NAMES
+from scanner.analysis.findings.rules.definition import list_in_words
+from scanner.analysis.repo.places import path_and_parents
 from scanner.config.findings import FindingsConfig, Ignore
 from scanner.config.globs import PathPatterns
 from scanner.facts.clock import now

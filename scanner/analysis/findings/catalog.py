@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scanner.analysis.findings.house import HouseCheck, fix_of, why_of
+from scanner.analysis.findings.house_rules import HouseCheck, fix_of, why_of
 from scanner.analysis.findings.model import NO_RELEASE_SNAPSHOT, NO_VALUES, NotChecked, Severity
-from scanner.analysis.findings.rule import Rule
-from scanner.analysis.findings.rules import RULES
+from scanner.analysis.findings.rules.built_in import RULES
+from scanner.analysis.findings.rules.definition import Rule
 from scanner.analysis.findings.undecided import lacks_values
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 
 

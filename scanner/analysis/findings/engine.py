@@ -5,13 +5,13 @@ from operator import attrgetter
 
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.rule import Input, Rule, Violation
-from scanner.analysis.findings.rules import REPO_RULES
-from scanner.analysis.findings.scope import RuleScope
-from scanner.analysis.findings.state_rules import state_shared
-from scanner.analysis.places import path_and_parents
-from scanner.analysis.states import StateClaim, state_claims
-from scanner.analysis.view import RepoView
+from scanner.analysis.findings.rules.built_in import REPO_RULES
+from scanner.analysis.findings.rules.definition import Input, Rule, Violation
+from scanner.analysis.findings.rules.scope import RuleScope
+from scanner.analysis.findings.rules.state_rules import state_shared
+from scanner.analysis.repo.places import path_and_parents
+from scanner.analysis.repo.states import StateClaim, state_claims
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import FindingsConfig
 from scanner.terraform.state_identity import StateId
 

@@ -5,7 +5,7 @@ import sys
 
 from msgspec import Struct
 
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.terraform.addresses import without_keys
 
 # Addresses that name no block: `unit`, `the root`, a file, or a file that Terragrunt generates.

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scanner.analysis.findings.call_rules import module_credentials
 from scanner.analysis.findings.engine import in_order
-from scanner.analysis.findings.file_rules import state_committed
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.hygiene import is_remote
-from scanner.analysis.places import path_and_parents, place_of
-from scanner.analysis.published import published_at
-from scanner.analysis.units import is_unit
-from scanner.analysis.unread import damage_to
-from scanner.analysis.view import RepoView
+from scanner.analysis.findings.rules.call_rules import module_credentials
+from scanner.analysis.findings.rules.file_rules import state_committed
+from scanner.analysis.repo.hygiene import is_remote
+from scanner.analysis.repo.places import path_and_parents, place_of
+from scanner.analysis.repo.source_repos import published_at
+from scanner.analysis.repo.terragrunt_units import is_unit
+from scanner.analysis.repo.unread_files import damage_to
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Module, ModuleCall, RepoDetails
 
 # A secret in git is exposed whether or not anything runs the code.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scanner.analysis.changes.model import ArgumentChange, Change
 from scanner.analysis.impact.model import VERDICTS, CallImpact, NewProblem, Verdict
 from scanner.analysis.impact.verdicts import is_inside, verdict_of
-from scanner.analysis.places import Place
+from scanner.analysis.repo.places import Place
 from scanner.terraform.addresses import without_keys
 
 _CALL = re.compile(r'\bmodule\.[\w-]++(?:\[(?:"[^"]*+"|\d++)\])?(?:\.(?=module\.))?')

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scanner.analysis.changes.model import Action, Change
 from scanner.analysis.changes.report import sort_changes
 from scanner.analysis.impact.model import VERDICTS, CallImpact, NewProblem, Verdict
-from scanner.analysis.places import Place
+from scanner.analysis.repo.places import Place
 
 _VERDICTS: dict[Action, Verdict] = {
     "invalid": "breaks",

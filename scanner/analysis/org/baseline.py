@@ -6,12 +6,12 @@ from itertools import chain
 from msgspec import Struct
 
 from scanner.analysis.findings.engine import shared_state_findings
-from scanner.analysis.findings.house import HouseCheck
+from scanner.analysis.findings.house_rules import HouseCheck
 from scanner.analysis.findings.model import Finding, Identity
-from scanner.analysis.findings.sight import Visibility, presumed_claims
-from scanner.analysis.hygiene import mean_score
+from scanner.analysis.findings.visibility import Visibility, presumed_claims
 from scanner.analysis.org.model import Comparison, RepoSummary, ScoreChange
-from scanner.analysis.states import StateClaim
+from scanner.analysis.repo.hygiene import mean_score
+from scanner.analysis.repo.states import StateClaim
 from scanner.config.model import FindingsConfig
 
 

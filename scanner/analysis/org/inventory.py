@@ -9,16 +9,16 @@ from itertools import chain
 
 from msgspec import Struct
 
-from scanner.analysis.environments import environments_of, locking, state_deciders
-from scanner.analysis.hygiene import Check, grade, is_remote, tally
-from scanner.analysis.hygiene_failures import failures
 from scanner.analysis.org.links import LinkTemplate, link_template
-from scanner.analysis.places import place_at, place_of
-from scanner.analysis.standing import Standing
-from scanner.analysis.states import state_in
-from scanner.analysis.tooling import provider_standings, terraform_standings
-from scanner.analysis.units import is_unit
-from scanner.analysis.view import RepoView, called_version, provider_source
+from scanner.analysis.repo.environments import environments_of, locking, state_deciders
+from scanner.analysis.repo.hygiene import Check, grade, is_remote, tally
+from scanner.analysis.repo.hygiene_failures import failures
+from scanner.analysis.repo.places import place_at, place_of
+from scanner.analysis.repo.states import state_in
+from scanner.analysis.repo.terragrunt_units import is_unit
+from scanner.analysis.repo.tool_versions import provider_standings, terraform_standings
+from scanner.analysis.repo.view import RepoView, called_version, provider_source
+from scanner.analysis.snapshots.release_history import Standing
 from scanner.config.forge_sites import configured_sites
 from scanner.config.model import Config
 from scanner.facts.model import Locking, Module, Pinned, SourceKind

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.model import Accepted, Finding, Identity, NotChecked
-from scanner.analysis.hygiene import Check
-from scanner.analysis.metrics import MetricsReport
+from scanner.analysis.metrics.coverage import Coverage
+from scanner.analysis.metrics.series import MetricsReport
 from scanner.analysis.org.history import History
 from scanner.analysis.org.inventory import Inventory
-from scanner.analysis.standing import Standing
+from scanner.analysis.repo.hygiene import Check
+from scanner.analysis.snapshots.release_history import Standing
 from scanner.facts.model import Pinned, SourceKind
 
 Cell = str | int | float | bool | None

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from scanner.analysis.hygiene import is_remote
 from scanner.analysis.org.model import ModuleUse, VersionInUse
-from scanner.analysis.standing import Standing
-from scanner.analysis.view import RepoView, called_version
+from scanner.analysis.repo.hygiene import is_remote
+from scanner.analysis.repo.view import RepoView, called_version
+from scanner.analysis.snapshots.release_history import Standing
 from scanner.facts.model import Pinned, SourceKind
 
 _Use = tuple[str, str, Pinned]

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 
 QUERY_VERSION = 1
 

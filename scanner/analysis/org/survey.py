@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from itertools import chain
 
-from scanner.analysis.coverage import Coverage
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.catalog import built_in_checked, built_in_not_checked, house_checked
 from scanner.analysis.findings.engine import repo_findings, shared_state_findings
-from scanner.analysis.findings.house import HouseCheck
+from scanner.analysis.findings.house_rules import HouseCheck
 from scanner.analysis.findings.model import NO_VALUES, Finding, NotChecked
-from scanner.analysis.findings.rules import RULES
-from scanner.analysis.findings.sight import visibility_of
+from scanner.analysis.findings.rules.built_in import RULES
 from scanner.analysis.findings.unreached import Reachability
-from scanner.analysis.hygiene import mean_score
-from scanner.analysis.measures import Whole
-from scanner.analysis.metrics import Measurer
+from scanner.analysis.findings.visibility import visibility_of
+from scanner.analysis.metrics.coverage import Coverage
+from scanner.analysis.metrics.definitions import Whole
+from scanner.analysis.metrics.series import Measurer
 from scanner.analysis.org.baseline import RunSummary, compare
 from scanner.analysis.org.inventory import Inventory
 from scanner.analysis.org.model import OrgReport, Rate, RepoSummary, Skipped, Totals
@@ -24,9 +23,10 @@ from scanner.analysis.org.modules import ModuleUses
 from scanner.analysis.org.tables import Tables
 from scanner.analysis.org.teams import Teams
 from scanner.analysis.org.tooling import ToolUses
-from scanner.analysis.snapshots import Snapshots
-from scanner.analysis.states import state_claims
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.hygiene import mean_score
+from scanner.analysis.repo.states import state_claims
+from scanner.analysis.repo.view import RepoView
+from scanner.analysis.snapshots.model import Snapshots
 from scanner.config.model import Config
 
 CheckHouse = Callable[[Iterable[RepoView], Config, Acceptances], HouseCheck]

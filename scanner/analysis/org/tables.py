@@ -4,14 +4,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
-from scanner.analysis.environments import environments_of, locking
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.measures import METRICS
-from scanner.analysis.metrics import MetricsReport
+from scanner.analysis.metrics.definitions import METRICS
+from scanner.analysis.metrics.series import MetricsReport
 from scanner.analysis.org.model import Cell, Comparison, FlatTable
-from scanner.analysis.places import place_at
-from scanner.analysis.standing import Standing
-from scanner.analysis.view import RepoView, provider_source
+from scanner.analysis.repo.environments import environments_of, locking
+from scanner.analysis.repo.places import place_at
+from scanner.analysis.repo.view import RepoView, provider_source
+from scanner.analysis.snapshots.release_history import Standing
 from scanner.facts.model import Module
 from scanner.facts.values import Header
 

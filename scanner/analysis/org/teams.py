@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.hygiene import Check, Tally, Weights, grade, tally
 from scanner.analysis.org.model import Team
-from scanner.analysis.units import is_unit
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.hygiene import Check, Tally, Weights, grade, tally
+from scanner.analysis.repo.terragrunt_units import is_unit
+from scanner.analysis.repo.view import RepoView
 
 _Tallies = defaultdict[str, Tally]
 

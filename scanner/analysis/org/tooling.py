@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import chain
 
 from scanner.analysis.org.model import ToolUse
-from scanner.analysis.standing import Standing
-from scanner.analysis.tooling import provider_standings, terraform_standings
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.tool_versions import provider_standings, terraform_standings
+from scanner.analysis.repo.view import RepoView
+from scanner.analysis.snapshots.release_history import Standing
 
 
 class ToolUses:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from scanner.analysis.changes.model import Change
 from scanner.analysis.findings.hidden_values import subject_of
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.terraform.addresses import without_keys
 
 GoneAndNew = tuple[list[Finding], list[Finding]]

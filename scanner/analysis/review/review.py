@@ -7,16 +7,20 @@ from msgspec.structs import replace
 from scanner.analysis.changes.compare import Evaluate, compare_repo
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.report import DIFF_VERSION, Diff, FindingChanges, Repos, sort_changes
-from scanner.analysis.changes.root import reporter_for
+from scanner.analysis.changes.reporter import reporter_for
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
-from scanner.analysis.findings.house import HouseCheck
+from scanner.analysis.findings.house_rules import HouseCheck
 from scanner.analysis.findings.model import Finding, NotChecked
-from scanner.analysis.findings.sight import Visibility, presumed_claims, visibility_of
-from scanner.analysis.places import path_and_parents
+from scanner.analysis.findings.visibility import Visibility, presumed_claims, visibility_of
+from scanner.analysis.repo.places import path_and_parents
+from scanner.analysis.repo.states import StateClaim, state_claims
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.review.renames import renamed_environments, without_moved, without_renamed
-from scanner.analysis.review.sides import MovedDirectories, moved_directories, unmatched
-from scanner.analysis.states import StateClaim, state_claims
-from scanner.analysis.view import RepoView
+from scanner.analysis.review.unmatched_findings import (
+    MovedDirectories,
+    moved_directories,
+    unmatched,
+)
 from scanner.config.model import Config
 
 _UNLOCKED = "state-unlocked"

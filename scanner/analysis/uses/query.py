@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from fnmatch import fnmatchcase
 
-from scanner.analysis.states import StateClaim
-from scanner.analysis.view import provider_source
+from scanner.analysis.repo.states import StateClaim
+from scanner.analysis.repo.view import provider_source
 from scanner.facts.model import ModuleCall
 from scanner.secrets.urls import mask_secrets
 from scanner.suggestions import similar

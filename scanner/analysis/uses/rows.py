@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from scanner.analysis.places import place_of
-from scanner.analysis.standing import Standing
-from scanner.analysis.states import StateRead
-from scanner.analysis.uses.filters import UnfilteredUse
-from scanner.analysis.uses.model import Use
-from scanner.analysis.uses.runs import CallRuns
-from scanner.analysis.view import (
+from scanner.analysis.repo.places import place_of
+from scanner.analysis.repo.states import StateRead
+from scanner.analysis.repo.view import (
     RepoView,
     called_version,
     is_from_registry,
     locked_versions,
     provider_source,
 )
+from scanner.analysis.snapshots.release_history import Standing
+from scanner.analysis.uses.filters import UnfilteredUse
+from scanner.analysis.uses.model import Use
+from scanner.analysis.uses.runs import CallRuns
 from scanner.facts.model import Module, ModuleCall, Provider
 from scanner.terraform.constraints import Constraint, parse_constraint
 from scanner.terraform.pinning import constraint_pinning

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Module, ModuleCall
 from scanner.facts.values import StoredCall, StoredRoot
 

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from scanner.analysis.repo.view import RepoView, provider_source
 from scanner.analysis.uses.filters import Filters, UnfilteredUse
 from scanner.analysis.uses.model import USAGE_VERSION, Usage, Use, UseKind
 from scanner.analysis.uses.query import Fit, Query
 from scanner.analysis.uses.rows import RepoUses
 from scanner.analysis.uses.state_readers import StateIndex
-from scanner.analysis.view import RepoView, provider_source
 from scanner.errors import InputError
 from scanner.terraform.versions import Version, parse_version
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from scanner.analysis.states import StateClaim, state_claims, state_reads
+from scanner.analysis.repo.states import StateClaim, state_claims, state_reads
 from scanner.analysis.uses.filters import UnfilteredUse
 from scanner.analysis.uses.model import Use
 from scanner.analysis.uses.query import Fit, Query

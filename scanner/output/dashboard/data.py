@@ -9,9 +9,9 @@ from msgspec import to_builtins
 from scanner.analysis.findings.catalog import every_rule
 from scanner.analysis.findings.causes import seems_unused
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.hygiene_failures import CHECK_TEXTS
 from scanner.analysis.org import inventory as records
 from scanner.analysis.org.model import OrgReport
+from scanner.analysis.repo.hygiene_failures import CHECK_TEXTS
 from scanner.config.model import Config
 from scanner.output.dashboard.history_data import history_data
 from scanner.output.unjudged import by_reason

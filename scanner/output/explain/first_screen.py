@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import RepoExplanation, Root, Spread, Unit
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.places import directory_in_words
+from scanner.analysis.repo.places import directory_in_words
 from scanner.output.document import (
     Bullets,
     DocumentBlock,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import CheckResult, RepoExplanation
-from scanner.analysis.hygiene_failures import Failure
+from scanner.analysis.repo.hygiene_failures import Failure
 from scanner.output.document import (
     Bullets,
     DocumentBlock,

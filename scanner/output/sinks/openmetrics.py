@@ -9,8 +9,8 @@ from prometheus_client.metrics_core import Metric
 from prometheus_client.openmetrics.exposition import generate_latest
 from prometheus_client.registry import Collector
 
-from scanner.analysis.measures import METRICS
-from scanner.analysis.metrics import Series
+from scanner.analysis.metrics.definitions import METRICS
+from scanner.analysis.metrics.series import Series
 from scanner.analysis.org.model import OrgReport
 from scanner.config.model import Config
 

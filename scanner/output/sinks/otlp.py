@@ -11,8 +11,8 @@ from urllib.parse import unquote
 import msgspec
 
 from scanner import __version__
-from scanner.analysis.measures import METRICS
-from scanner.analysis.metrics import Series
+from scanner.analysis.metrics.definitions import METRICS
+from scanner.analysis.metrics.series import Series
 from scanner.analysis.org.model import OrgReport
 from scanner.config.model import Config
 from scanner.errors import IncompleteError

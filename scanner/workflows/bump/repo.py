@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.config.forge_sites import configured_sites
 from scanner.config.model import Config
 from scanner.files.reading import MAX_FILE_BYTES, wide_encoding

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from scanner.analysis.changes.environments import new_faults, value_changes
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import RootReporter, reporter_for
+from scanner.analysis.changes.reporter import RootReporter, reporter_for
+from scanner.analysis.changes.rows.environments import new_faults, value_changes
 from scanner.analysis.impact.model import CallImpact
 from scanner.analysis.impact.requirements import new_conflicts
 from scanner.analysis.impact.verdicts import CallSite, judged
-from scanner.analysis.places import Place
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.places import Place
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.expansion.results import Results
 from scanner.expansion.run import Comparing

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import READ_PLAN, RootReporter
+from scanner.analysis.changes.reporter import READ_PLAN, RootReporter
 from scanner.analysis.impact.verdicts import CallSite
 from scanner.expansion.results import Results
 from scanner.lang.values import is_wholly_known

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import RootReporter
-from scanner.analysis.places import Place
+from scanner.analysis.changes.reporter import RootReporter
+from scanner.analysis.repo.places import Place
 from scanner.hcl.parser import nodes
 from scanner.hcl.problems import BadSyntax
 from scanner.loader.bodies import Body, Expression, body_of

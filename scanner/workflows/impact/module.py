@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from scanner.analysis.impact.model import IMPACT_VERSION, CallImpact, Impact
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.loader.calls import Fetched, FindRemote

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from scanner.analysis.changes.model import Change
-from scanner.analysis.changes.root import RootReporter
-from scanner.analysis.places import Place
+from scanner.analysis.changes.reporter import RootReporter
+from scanner.analysis.repo.places import Place
 from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results, Unseen
 from scanner.lang.values import Object

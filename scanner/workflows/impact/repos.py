@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scanner.analysis.impact.model import UnreadRepo
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts.outcomes import Outcome

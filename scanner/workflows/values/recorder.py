@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from scanner.analysis.view import RepoView
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.facts.model import Module, Repo
 from scanner.facts.store import facts_path

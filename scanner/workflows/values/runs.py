@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
-from scanner.analysis.units import is_unit
+from scanner.analysis.repo.terragrunt_units import is_unit
 from scanner.expansion.results import Open, Results
 from scanner.expansion.run import Comparing
 from scanner.expansion.storing import as_stored

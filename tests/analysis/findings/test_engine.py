@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.findings.engine import all_findings, repo_findings
-from scanner.analysis.findings.rules import RULES
-from scanner.analysis.snapshots import NO_SNAPSHOTS
-from scanner.analysis.states import state_claims, state_reads
-from scanner.analysis.view import RepoView
+from scanner.analysis.findings.rules.built_in import RULES
+from scanner.analysis.repo.states import state_claims, state_reads
+from scanner.analysis.repo.view import RepoView
+from scanner.analysis.snapshots.model import NO_SNAPSHOTS
 from scanner.config.findings import Ignore
 from scanner.config.model import DEFAULT_WEIGHTS, FindingsConfig
 from scanner.facts.model import Repo

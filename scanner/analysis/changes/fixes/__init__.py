@@ -1,0 +1,1 @@
+"""Suggest the `moved` blocks that would prevent a destroy."""

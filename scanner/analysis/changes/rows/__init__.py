@@ -1,0 +1,1 @@
+"""Turn what a plan would do into the rows of a report."""

@@ -1,0 +1,1 @@
+"""Compare a real state with the code of its root."""

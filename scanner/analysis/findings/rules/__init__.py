@@ -1,0 +1,1 @@
+"""The built-in rules. `built_in.py` lists them."""

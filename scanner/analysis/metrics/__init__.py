@@ -1,0 +1,1 @@
+"""The metrics: what each one counts, and the series that they give."""

@@ -1,0 +1,1 @@
+"""One repo's facts, and what follows from them. Every report starts here."""

@@ -1,0 +1,1 @@
+"""Questions to the snapshots of releases and of provider schemas."""
