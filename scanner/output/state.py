@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scanner.analysis.changes.state.by_blocks import StateReport, StateSummary
+from scanner.analysis.changes.state.report import StateReport, StateSummary
 from scanner.analysis.repo.places import directory_in_words
 from scanner.output.changes import change_blocks
 from scanner.output.document import DocumentBlock, Heading, Paragraph, Span, Text, code, dim

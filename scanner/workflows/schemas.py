@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from scanner.analysis.changes.report import DIFF_VERSION, Diff
-from scanner.analysis.changes.state.by_blocks import STATE_REPORT_VERSION, StateReport
+from scanner.analysis.changes.state.report import STATE_REPORT_VERSION, StateReport
 from scanner.analysis.explain.model import EXPLANATION_VERSION, Explanation
 from scanner.analysis.impact.model import IMPACT_VERSION, Impact
 from scanner.analysis.impact.provider_model import PROVIDER_IMPACT_VERSION, ProviderImpact

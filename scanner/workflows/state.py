@@ -3,13 +3,8 @@
 from pathlib import Path
 
 from scanner.analysis.changes.reporter import RootReporter, reporter_for
-from scanner.analysis.changes.state.by_blocks import (
-    STATE_REPORT_VERSION,
-    StateComparison,
-    StateReport,
-    StateSummary,
-    compare_state,
-)
+from scanner.analysis.changes.state.by_blocks import StateComparison, compare_state
+from scanner.analysis.changes.state.report import STATE_REPORT_VERSION, StateReport, StateSummary
 from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scanner.analysis.changes.reporter import reporter_for
-from scanner.analysis.changes.state.by_blocks import StateReport
 from scanner.analysis.changes.state.by_instances import compare_instances
+from scanner.analysis.changes.state.report import StateReport
 from scanner.config.forge_sites import configured_sites
 from scanner.config.model import Config
 from scanner.errors import InputError

@@ -7,18 +7,13 @@ from scanner.analysis.changes.addresses.objects import objects_of
 from scanner.analysis.changes.addresses.tree import BlockTree, DeclaredBlock, NotAnalysable
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.reporter import RootReporter
-from scanner.analysis.changes.root_pairs import (
-    RootPair,
-    pair_roots,
-    pair_up,
-    state_change,
-    state_changes_by_environment,
-)
+from scanner.analysis.changes.root_pairs import RootPair, pair_roots, pair_up
 from scanner.analysis.changes.rows.effects import Effects
 from scanner.analysis.changes.rows.environments import new_faults, value_changes
 from scanner.analysis.changes.rows.interfaces import interface_changes
 from scanner.analysis.changes.rows.other_inputs import environments_unpaired, hidden_by_defaults
 from scanner.analysis.changes.rows.upgrades import call_upgrade, lock_upgrades, requirement_upgrades
+from scanner.analysis.changes.state_changes import state_change, state_changes_by_environment
 from scanner.analysis.repo.places import Place, path_and_parents, place_of
 from scanner.analysis.repo.unread_files import may_lack_blocks
 from scanner.analysis.repo.view import RepoView

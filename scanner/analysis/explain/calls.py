@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from scanner.analysis.explain.model import Branch, Call, Expansion, Focus, Spread, VersionUse
 from scanner.analysis.repo.terragrunt_units import is_unit
-from scanner.analysis.repo.view import RepoView, called_version
+from scanner.analysis.repo.versions import called_version
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Module, ModuleCall, RootReason
 
 

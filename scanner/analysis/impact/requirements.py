@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.reporter import RootReporter
 from scanner.analysis.impact.verdicts import CallSite
-from scanner.analysis.repo.view import locked_versions, provider_source
+from scanner.analysis.repo.versions import locked_versions, provider_source
 from scanner.facts.evaluated import EvaluatedRoot, Sides
 from scanner.facts.model import Module
 from scanner.terraform.constraints import Dialect, parse_constraint, satisfiable

@@ -11,7 +11,8 @@ from scanner.analysis.metrics.coverage import Coverage
 from scanner.analysis.repo.environments import locking
 from scanner.analysis.repo.hygiene import is_remote, mean_score
 from scanner.analysis.repo.tool_versions import provider_standings, terraform_standings
-from scanner.analysis.repo.view import RepoView, called_version, provider_source
+from scanner.analysis.repo.versions import called_version, provider_source
+from scanner.analysis.repo.view import RepoView
 
 # Each sample is the values of the metric's own labels, then what it adds to that series.
 Samples = Iterator[tuple[Any, ...]]

@@ -17,7 +17,8 @@ from scanner.analysis.repo.places import place_at, place_of
 from scanner.analysis.repo.states import state_in
 from scanner.analysis.repo.terragrunt_units import is_unit
 from scanner.analysis.repo.tool_versions import provider_standings, terraform_standings
-from scanner.analysis.repo.view import RepoView, called_version, provider_source
+from scanner.analysis.repo.versions import called_version, provider_source
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.snapshots.release_history import Standing
 from scanner.config.forge_sites import configured_sites
 from scanner.config.model import Config

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 
 from scanner.analysis.org.model import ModuleUse, VersionInUse
 from scanner.analysis.repo.hygiene import is_remote
-from scanner.analysis.repo.view import RepoView, called_version
+from scanner.analysis.repo.versions import called_version
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.snapshots.release_history import Standing
 from scanner.facts.model import Pinned, SourceKind
 

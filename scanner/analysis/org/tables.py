@@ -10,7 +10,8 @@ from scanner.analysis.metrics.series import MetricsReport
 from scanner.analysis.org.model import Cell, Comparison, FlatTable
 from scanner.analysis.repo.environments import environments_of, locking
 from scanner.analysis.repo.places import place_at
-from scanner.analysis.repo.view import RepoView, provider_source
+from scanner.analysis.repo.versions import provider_source
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.snapshots.release_history import Standing
 from scanner.facts.model import Module
 from scanner.facts.values import Header

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from scanner.analysis.repo.places import Place, place_of
 from scanner.analysis.repo.unread_files import may_be_overridden, may_lack_blocks
-from scanner.analysis.repo.view import RepoView, locked_versions, provider_source
+from scanner.analysis.repo.versions import locked_versions, provider_source
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Module
 from scanner.facts.provider_schemas import ProviderSchema, TypeSchema
 from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable

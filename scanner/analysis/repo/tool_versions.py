@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from scanner.analysis.repo.view import RepoView, provider_source
+from scanner.analysis.repo.versions import provider_source
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.snapshots.catalog import tool_of
 from scanner.analysis.snapshots.release_history import Standing
 from scanner.facts.model import Module

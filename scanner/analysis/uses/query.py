@@ -7,7 +7,7 @@ from enum import IntEnum
 from fnmatch import fnmatchcase
 
 from scanner.analysis.repo.states import StateClaim
-from scanner.analysis.repo.view import provider_source
+from scanner.analysis.repo.versions import provider_source
 from scanner.facts.model import ModuleCall
 from scanner.secrets.urls import mask_secrets
 from scanner.suggestions import similar

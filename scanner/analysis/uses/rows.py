@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from scanner.analysis.repo.places import place_of
 from scanner.analysis.repo.states import StateRead
-from scanner.analysis.repo.view import (
-    RepoView,
+from scanner.analysis.repo.versions import (
     called_version,
     is_from_registry,
     locked_versions,
     provider_source,
 )
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.snapshots.release_history import Standing
 from scanner.analysis.uses.filters import UnfilteredUse
 from scanner.analysis.uses.model import Use

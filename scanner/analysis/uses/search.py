@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from scanner.analysis.repo.view import RepoView, provider_source
+from scanner.analysis.repo.versions import provider_source
+from scanner.analysis.repo.view import RepoView
 from scanner.analysis.uses.filters import Filters, UnfilteredUse
 from scanner.analysis.uses.model import USAGE_VERSION, Usage, Use, UseKind
 from scanner.analysis.uses.query import Fit, Query

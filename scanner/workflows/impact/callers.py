@@ -1,6 +1,7 @@
 """Choose from a repo's facts the roots that may lead to a module."""
 
-from scanner.analysis.repo.view import RepoView, is_from_registry
+from scanner.analysis.repo.versions import is_from_registry
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import ModuleCall
 from scanner.loader.calls import Fetched, ModuleRequest, locate
 from scanner.loader.packages import Missing

@@ -10,7 +10,8 @@ from scanner.analysis.impact.provider_model import (
     ProviderImpact,
     RootImpact,
 )
-from scanner.analysis.repo.view import RepoView, provider_source
+from scanner.analysis.repo.versions import provider_source
+from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.facts import meta
 from scanner.files.reading import MAX_FILE_BYTES

@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-from scanner.analysis.repo.view import provider_source
+from scanner.analysis.repo.versions import provider_source
 from scanner.errors import InputError
 from scanner.facts import meta
 from scanner.facts.provider_schemas import Members, ProviderSchema

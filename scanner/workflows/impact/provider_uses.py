@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanner.analysis.repo.view import provider_source
+from scanner.analysis.repo.versions import provider_source
 from scanner.hcl.blocks import Block
 from scanner.loader.bodies import SourcePlace, place_of
 from scanner.loader.module import LoadedModule

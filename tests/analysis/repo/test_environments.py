@@ -4,11 +4,8 @@ import json
 
 import pytest
 
-from scanner.analysis.changes.root_pairs import (
-    pair_roots,
-    state_change,
-    state_changes_by_environment,
-)
+from scanner.analysis.changes.root_pairs import pair_roots
+from scanner.analysis.changes.state_changes import state_change, state_changes_by_environment
 from scanner.analysis.findings.engine import all_findings
 from scanner.analysis.repo.environments import locking
 from scanner.analysis.repo.view import RepoView

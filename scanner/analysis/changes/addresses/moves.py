@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from scanner.analysis.changes.addresses.move_order import in_apply_order
 from scanner.analysis.changes.addresses.objects import ManagedObject, index_of, must_share_instance
-from scanner.analysis.changes.addresses.statements import Moved, in_apply_order
+from scanner.analysis.changes.addresses.statements import Moved
 from scanner.terraform.addresses import ANY_KEY, Address, Keys, Step, names_of, repetition_of
 
 

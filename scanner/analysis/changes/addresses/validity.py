@@ -4,12 +4,8 @@ from collections.abc import Iterator, Sequence
 from graphlib import CycleError
 from typing import NamedTuple
 
-from scanner.analysis.changes.addresses.statements import (
-    Moved,
-    RemovedOrImport,
-    Statements,
-    in_apply_order,
-)
+from scanner.analysis.changes.addresses.move_order import in_apply_order
+from scanner.analysis.changes.addresses.statements import Moved, RemovedOrImport, Statements
 from scanner.analysis.changes.addresses.tree import BlockTree, DeclaredBlock
 from scanner.analysis.changes.model import Engine
 from scanner.terraform.addresses import (

@@ -6,14 +6,10 @@ from itertools import groupby
 
 import msgspec
 
+from scanner.analysis.changes.addresses.move_order import in_apply_order
 from scanner.analysis.changes.addresses.objects import ManagedObject, must_share_instance
 from scanner.analysis.changes.addresses.plan import AddressPlan, Fate, ObjectOutcome, forgets, plan
-from scanner.analysis.changes.addresses.statements import (
-    Moved,
-    Statements,
-    in_apply_order,
-    statements_of,
-)
+from scanner.analysis.changes.addresses.statements import Moved, Statements, statements_of
 from scanner.analysis.changes.addresses.tree import BlockTree, DeclaredBlock
 from scanner.analysis.changes.addresses.validity import Rejection, rejections
 from scanner.analysis.changes.fixes.block_fixes import Remedies, find_remedies

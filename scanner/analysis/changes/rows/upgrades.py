@@ -8,7 +8,7 @@ from scanner.analysis.changes.addresses.tree import details_of
 from scanner.analysis.changes.model import Change
 from scanner.analysis.changes.reporter import RootReporter
 from scanner.analysis.repo.places import Place, path_in, place_at, place_of
-from scanner.analysis.repo.view import called_version, is_from_registry, provider_source
+from scanner.analysis.repo.versions import called_version, is_from_registry, provider_source
 from scanner.facts.model import Module, ModuleCall
 from scanner.terraform.addresses import Names
 from scanner.terraform.constraints import Dialect, parse_constraint

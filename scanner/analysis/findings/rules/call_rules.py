@@ -8,7 +8,7 @@ from scanner.analysis.findings.rules.scope import RuleScope
 from scanner.analysis.repo.hygiene import is_remote
 from scanner.analysis.repo.places import directory_in_words, path_and_parents, place_at
 from scanner.analysis.repo.terragrunt_units import is_unit
-from scanner.analysis.repo.view import is_from_registry
+from scanner.analysis.repo.versions import is_from_registry
 from scanner.analysis.snapshots.catalog import Catalog
 from scanner.facts.model import Module, ModuleCall
 from scanner.secrets.urls import MASK, mask_secrets

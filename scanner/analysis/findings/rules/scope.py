@@ -6,7 +6,8 @@ from typing import NamedTuple
 from scanner.analysis.repo.places import Place, place_of
 from scanner.analysis.repo.provider_types import TypeUse, type_uses
 from scanner.analysis.repo.unread_files import may_be_overridden, may_lack_blocks
-from scanner.analysis.repo.view import RepoView, provider_source
+from scanner.analysis.repo.versions import provider_source
+from scanner.analysis.repo.view import RepoView
 from scanner.facts.model import Module
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from scanner.analysis.findings.rules.definition import Violation, list_in_words, rule
 from scanner.analysis.findings.rules.scope import RuleScope, StatedConstraint
 from scanner.analysis.repo.places import Place, directory_in_words, place_of
-from scanner.analysis.repo.view import locked_versions
+from scanner.analysis.repo.versions import locked_versions
 from scanner.facts.model import Module
 from scanner.terraform.constraints import Constraint, combined, parse_constraint, satisfiable
 from scanner.terraform.file_names import LOCK_FILE
