@@ -9,7 +9,7 @@ from msgspec import json, structs
 from bench.invent import write_facts
 from bench.measure import TFFACTS, report, run
 from scanner.analysis.org.history import Series
-from scanner.workflows.history import read_history
+from scanner.workflows.aggregate.history import read_history
 
 REPOS, DAYS, CHANGED_A_DAY = 10_000, 3 * 365, 0.02
 

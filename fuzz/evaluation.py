@@ -13,9 +13,9 @@ from scanner.facts.instances import EXPANSION_VERSION, Expansion
 from scanner.lang.budget import Budget
 from scanner.loader.module import LoadedModule
 from scanner.loader.packages import Package
-from scanner.output import markdown
 from scanner.output.expand import expansion_document
-from scanner.output.json_files import indented
+from scanner.output.formats import markdown
+from scanner.output.formats.json_files import indented
 from scanner.repos.tree import Listing, Unread
 
 # Runaway input meets the same limits as in a real run, in a hundredth of the time.

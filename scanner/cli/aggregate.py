@@ -58,11 +58,11 @@ def aggregate(
       tffacts aggregate facts --history history.json
     """
     from scanner.cli.reports import warn_of_duplicate
-    from scanner.output.history import recorded_line
-    from scanner.output.summary import summary_document
-    from scanner.output.terminal import show
-    from scanner.workflows import aggregate as workflow
-    from scanner.workflows.config_file import load_config
+    from scanner.output.aggregate import summary_document
+    from scanner.output.aggregate_history import recorded_line
+    from scanner.output.formats.terminal import show
+    from scanner.workflows.aggregate import run as workflow
+    from scanner.workflows.inputs.config_file import load_config
 
     done = workflow.aggregate(
         facts or [DEFAULT_FACTS],

@@ -78,9 +78,9 @@ def bump(
     """
     from scanner.cli.progress import ProgressBar
     from scanner.output.bump import file_diff, summary
-    from scanner.output.text import plural
+    from scanner.output.formats.text import plural
     from scanner.workflows.bump import run
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
 
     settings = load_config(config)
     verdicts = [each.value for each in only or ()]

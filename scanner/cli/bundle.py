@@ -59,7 +59,7 @@ def bundle(
     """
     from scanner.output.bundle import STANDARD_OUTPUT, summary_lines
     from scanner.workflows.bundle import write_bundle
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
 
     load_config(config)  # No key applies here, but a broken config is an error in every command.
     summary = write_bundle(plan_json, path, out, graph, snapshots, sys.stdout.buffer)

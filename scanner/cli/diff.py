@@ -99,8 +99,8 @@ def diff(
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
     from scanner.cli.unchecked_gate import require_checked
     from scanner.output.diff import diff_document
-    from scanner.output.written import written_blocks
-    from scanner.workflows.config_file import load_config
+    from scanner.output.diff_write import written_blocks
+    from scanner.workflows.inputs.config_file import load_config
 
     if write:
         _check_writable(base, head, no_values)
@@ -108,7 +108,7 @@ def diff(
         if sides:
             raise InputError("--base takes no OLD or NEW. To name the checkout, use --path.")
         from scanner.cli.progress import ProgressBar
-        from scanner.workflows.diff_base import DiffRequest, diff_base
+        from scanner.workflows.diff.base import DiffRequest, diff_base
 
         request = DiffRequest(
             path or Path(), base, head, config, snapshots, not no_values, fetch, replace or ()
@@ -117,7 +117,7 @@ def diff(
         with ProgressBar("Fetching", 0) if fetch else nullcontext() as bar:
             on_fetch = bar.show if bar else lambda done, total: None
             if write:
-                from scanner.workflows.diff_write import diff_and_write
+                from scanner.workflows.diff.write import diff_and_write
 
                 result, warnings = diff_and_write(request, on_fetch)
             else:
@@ -129,7 +129,7 @@ def diff(
     elif head is not None or path is not None:
         raise InputError("--head and --path go with --base. Add --base REF.")
     elif sides and len(sides) == 2:
-        from scanner.workflows.diff import diff_facts
+        from scanner.workflows.diff.facts import diff_facts
 
         settings = load_config(config)
         result = diff_facts(sides[0], sides[1], settings, snapshots, warn_of_duplicate)

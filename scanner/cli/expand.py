@@ -82,9 +82,9 @@ def expand(
     from scanner.cli.progress import ProgressBar
     from scanner.cli.reports import apply_gate, print_report
     from scanner.output.expand import expansion_document, plan_caveat
-    from scanner.output.json_files import indented
-    from scanner.workflows.config_file import load_config
+    from scanner.output.formats.json_files import indented
     from scanner.workflows.expand import ExpandJob, ExpandRequest
+    from scanner.workflows.inputs.config_file import load_config
 
     given: dict[str, Iterator[Path | str]] = {
         "var_file": iter(var_file or ()),

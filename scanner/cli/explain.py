@@ -111,7 +111,7 @@ def explain(
     from scanner.output.explain.csv_lists import csv_list_text, left_out_of_csv
     from scanner.output.explain.report import explain_document
     from scanner.workflows import explain as workflow
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
 
     if csv_list and format is not FormatOrCsv.CSV:
         raise InputError("--list chooses the rows of a CSV file. Add --format csv.")

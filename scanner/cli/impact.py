@@ -74,13 +74,13 @@ def impact(
     from scanner.analysis.impact.provider_model import ProviderImpact
     from scanner.cli.progress import ProgressBar
     from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
-    from scanner.output.impact import impact_csv, impact_document
-    from scanner.output.provider_impact import provider_csv, provider_document
-    from scanner.output.text import plural
-    from scanner.workflows.config_file import load_config
+    from scanner.output.formats.text import plural
+    from scanner.output.impact.module import impact_csv, impact_document
+    from scanner.output.impact.provider import provider_csv, provider_document
     from scanner.workflows.impact.module import ImpactRequest, module_impact
     from scanner.workflows.impact.provider import is_provider, provider_impact
     from scanner.workflows.impact.repos import Where
+    from scanner.workflows.inputs.config_file import load_config
 
     settings = load_config(config)
     where = Where(targets or (), facts, warn_of_duplicate)

@@ -120,7 +120,7 @@ def org(
       tffacts org acme/platform --forge gitlab
       tffacts org --from repos.txt
     """
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
     from scanner.workflows.org.discovery import select, source
     from scanner.workflows.org.run import OrgOptions, OrgRun
     from scanner.workflows.values.request import values_request
@@ -154,7 +154,7 @@ def _show(plan: "DiscoveredRepos", run: "OrgRun") -> None:
 def _scan(plan: "DiscoveredRepos", run: "OrgRun", out: Path) -> None:
     from scanner.cli.progress import ProgressBar
     from scanner.output.org import opening_line, summary_lines
-    from scanner.output.outcomes import outcome_line
+    from scanner.output.scan import outcome_line
 
     outcomes = []
     if plan.wanted:

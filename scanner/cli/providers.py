@@ -44,7 +44,7 @@ def providers(
     from scanner.cli.progress import ProgressBar
     from scanner.output.providers import summary_lines, warnings
     from scanner.workflows import providers as workflow
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
 
     plan = workflow.plan(paths, identities or [], facts, snapshots, load_config(config))
     with ProgressBar("Reading", len(plan.items)) as bar:

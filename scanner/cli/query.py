@@ -45,7 +45,7 @@ def query(
     from scanner.cli.streams import print_note
     from scanner.output import query as output
     from scanner.workflows import query as workflow
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
 
     if sql is None:
         result, reach = workflow.list_columns(), None

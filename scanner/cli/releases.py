@@ -33,7 +33,7 @@ def releases(
     from scanner.cli.reports import warn_of_duplicate
     from scanner.output.releases import failure_warnings, passed_over_warning, summary_lines
     from scanner.workflows import releases as workflow
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
 
     settings = load_config(config)
     plan = workflow.plan(

@@ -11,9 +11,9 @@ from scanner.analysis.findings.model import Severity, any_at_least
 from scanner.cli.options import FailOn, Format
 from scanner.cli.streams import print_error, print_warning
 from scanner.errors import Exit
-from scanner.output import markdown
-from scanner.output.document import DocumentBlock
-from scanner.output.json_files import indented
+from scanner.output.formats import markdown
+from scanner.output.formats.document import DocumentBlock
+from scanner.output.formats.json_files import indented
 
 _COMMENT_LIMIT = 65_536  # The longest comment that GitHub takes on a pull request.
 
@@ -26,7 +26,7 @@ def print_report(answer: Struct, document: Iterable[DocumentBlock], format: Form
         case Format.MARKDOWN:
             sys.stdout.buffer.write(markdown.render(document, _COMMENT_LIMIT).encode())
         case Format.TEXT:
-            from scanner.output.terminal import show
+            from scanner.output.formats.terminal import show
 
             show(document)
 

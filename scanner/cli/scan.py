@@ -69,10 +69,10 @@ def scan(
       tffacts scan ~/src/infra --at 2025-06-01 --out past
     """
     from scanner.cli.progress import ProgressBar
-    from scanner.output.outcomes import closing_line, outcome_line
-    from scanner.workflows import scan as workflow
-    from scanner.workflows.config_file import load_config
-    from scanner.workflows.scan_at import past_moment
+    from scanner.output.scan import closing_line, outcome_line
+    from scanner.workflows.inputs.config_file import load_config
+    from scanner.workflows.scan import run as workflow
+    from scanner.workflows.scan.at_date import past_moment
     from scanner.workflows.values.request import values_request
 
     settings = load_config(config)

@@ -86,11 +86,11 @@ def state(
     """
     from scanner.cli.reports import apply_gate, print_report
     from scanner.output.state import state_document
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
 
     if path is not None:
         from scanner.cli.progress import ProgressBar
-        from scanner.workflows.state_checkout import StateRequest, check_in_checkout
+        from scanner.workflows.state.checkout import StateRequest, check_in_checkout
 
         given: dict[str, Iterator[Path | str]] = {
             "var_file": iter(var_file or ()),
@@ -110,7 +110,7 @@ def state(
     elif repo is None or module is None:
         raise InputError("Name the code with --path DIR, or its facts with --repo and --module.")
     else:
-        from scanner.workflows.state import check_state
+        from scanner.workflows.state.facts import check_state
 
         report = check_state(file, facts, repo, module, load_config(config))
     print_report(report, state_document(report, show_all=everything), format)

@@ -6,7 +6,7 @@ import sys
 from typing import Any, TextIO
 
 from scanner.errors import IncompleteError
-from scanner.output.text import printable
+from scanner.output.formats.text import printable
 
 _INDENT = "  "
 _NARROWEST = 20

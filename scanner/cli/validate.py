@@ -8,7 +8,7 @@ import typer
 from scanner.cli.options import ConfigOption
 from scanner.cli.streams import print_error
 from scanner.errors import Exit, InputError
-from scanner.output.text import printable
+from scanner.output.formats.text import printable
 
 
 def validate(
@@ -29,8 +29,8 @@ def validate(
     Example:
       tffacts validate facts metrics/metrics.json
     """
-    from scanner.workflows.config_file import load_config
-    from scanner.workflows.validate import validate_files
+    from scanner.workflows.inputs.config_file import load_config
+    from scanner.workflows.validate.run import validate_files
 
     load_config(config)  # No key applies here, but a broken config is still an error.
     rejected = False

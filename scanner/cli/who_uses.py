@@ -85,9 +85,9 @@ def who_uses(
     """
     from scanner.cli.reports import print_report, warn_of_duplicate
     from scanner.cli.streams import print_warning
-    from scanner.output.uses import uses_csv, uses_document, uses_warnings
+    from scanner.output.who_uses import uses_csv, uses_document, uses_warnings
     from scanner.workflows import who_uses as workflow
-    from scanner.workflows.config_file import load_config
+    from scanner.workflows.inputs.config_file import load_config
 
     usage = workflow.who_uses(
         query,

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.bump import Bump, BumpLine, EditedFile
-from scanner.output.text import plural, printable
+from scanner.output.formats.text import plural, printable
 from scanner.secrets.texts import has_private_key
 from scanner.secrets.urls import mask_secrets
 from scanner.secrets.verdicts import evidence_in

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scanner.output.text import plural, printable
+from scanner.output.formats.text import plural, printable
 
 STANDARD_OUTPUT = "-"
 

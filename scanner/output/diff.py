@@ -7,8 +7,7 @@ from scanner.analysis.changes.model import Action
 from scanner.analysis.changes.report import Diff
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.findings.model import Finding
-from scanner.output.changes import change_blocks
-from scanner.output.document import (
+from scanner.output.formats.document import (
     Bullets,
     DocumentBlock,
     Heading,
@@ -19,10 +18,11 @@ from scanner.output.document import (
     code,
     dim,
 )
-from scanner.output.findings import finding_items
-from scanner.output.phrases import names, place, severity_counts
-from scanner.output.text import plural
-from scanner.output.unjudged import not_checked_blocks, undecided_line
+from scanner.output.formats.text import plural
+from scanner.output.parts.changes import change_blocks
+from scanner.output.parts.findings import finding_items
+from scanner.output.parts.phrases import names, place, severity_counts
+from scanner.output.parts.uncounted_findings import not_checked_blocks, undecided_line
 
 _LIMITS = "This sees addresses, not argument values or the inside of remote modules."
 _LIMITS_OF_VALUES = "This compares code with code. It does not see drift, or what a cloud answers."

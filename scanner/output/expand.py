@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from scanner.facts.instances import ExpandedRoot, Expansion, Instance, Undecided
-from scanner.output.document import (
+from scanner.output.formats.document import (
     Bullets,
     DocumentBlock,
     Heading,
@@ -18,8 +18,8 @@ from scanner.output.document import (
     code,
     dim,
 )
-from scanner.output.phrases import more, names
-from scanner.output.text import plural
+from scanner.output.formats.text import plural
+from scanner.output.parts.phrases import more, names
 
 _MOST_TYPES = 20
 _MOST_INSTANCES = 200

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from scanner.facts.runs import STATUSES, RepoRun, RunReport, Shard
-from scanner.output.text import plural, printable
+from scanner.output.formats.text import plural, printable
 
 _WORDS = {"empty": "without Terraform", "filtered": "filtered out"}
 

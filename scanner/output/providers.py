@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scanner.facts.provider_schemas import ProviderSchema
-from scanner.output.text import plural, printable
+from scanner.output.formats.text import plural, printable
 
 
 class ProvidersSummary(NamedTuple):

@@ -7,9 +7,18 @@ import msgspec
 
 from scanner.analysis.org.query_result import QueryResult, Reach
 from scanner.analysis.org.tables import TABLES
-from scanner.output.csv_files import csv_text
-from scanner.output.document import Code, DocumentBlock, Heading, Paragraph, Span, Table, code, dim
-from scanner.output.text import plural
+from scanner.output.formats.csv_files import csv_text
+from scanner.output.formats.document import (
+    Code,
+    DocumentBlock,
+    Heading,
+    Paragraph,
+    Span,
+    Table,
+    code,
+    dim,
+)
+from scanner.output.formats.text import plural
 
 _MOST_ROWS = 1_000
 _COLUMNS_THAT_WRAP_WELL = 2

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scanner.facts.releases import Released
-from scanner.output.text import plural, printable
+from scanner.output.formats.text import plural, printable
 
 _MOST_SHOWN = 10
 _WIDTH = 70  # With its label, a warning then fits in 80 columns.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from scanner.analysis.changes.state.report import StateReport, StateSummary
 from scanner.analysis.repo.places import directory_in_words
-from scanner.output.changes import change_blocks
-from scanner.output.document import DocumentBlock, Heading, Paragraph, Span, Text, code, dim
-from scanner.output.text import plural
+from scanner.output.formats.document import DocumentBlock, Heading, Paragraph, Span, Text, code, dim
+from scanner.output.formats.text import plural
+from scanner.output.parts.changes import change_blocks
 
 _WRONG_PAIR = (
     "The state and the root share no address, so they are probably the wrong pair. "

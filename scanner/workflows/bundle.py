@@ -15,7 +15,7 @@ from scanner.facts.meta import META, read_provider_schemas
 from scanner.files.writing import write_atomic
 from scanner.output.bundle import STANDARD_OUTPUT, BundleSummary
 from scanner.workflows.schemas import FORMATS
-from scanner.workflows.validate import problems
+from scanner.workflows.validate.run import problems
 
 _DEFAULT_SNAPSHOTS = Path("facts", META)
 

@@ -17,10 +17,10 @@ from scanner.loader.environment_files import OWN_CONFIG
 from scanner.loader.environments import LoadedEnvironment
 from scanner.loader.packages import Missing
 from scanner.suggestions import nearest
-from scanner.workflows.expander import NO_ENVIRONMENT
-from scanner.workflows.given_inputs import read_inputs
-from scanner.workflows.remote_modules import RemoteModules
-from scanner.workflows.roots import CandidateRoot, find_candidates
+from scanner.workflows.expanding.candidate_roots import CandidateRoot, find_candidates
+from scanner.workflows.expanding.expander import NO_ENVIRONMENT
+from scanner.workflows.expanding.given_inputs import read_inputs
+from scanner.workflows.expanding.remote_modules import RemoteModules
 
 _MOST_NAMED = 10
 

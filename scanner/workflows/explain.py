@@ -25,8 +25,8 @@ from scanner.facts.clock import now
 from scanner.facts.decode import read_header
 from scanner.facts.store import OnDuplicate, facts_files, find_repo
 from scanner.workflows.house_rules import check_house_rules
-from scanner.workflows.snapshots import load_snapshots
-from scanner.workflows.views import read_views
+from scanner.workflows.inputs.repo_views import read_views
+from scanner.workflows.inputs.snapshots import load_snapshots
 
 _DEFAULT_FACTS = Path("facts")
 

@@ -15,8 +15,8 @@ from scanner.facts.meta import read_runs
 from scanner.facts.store import OnDuplicate
 from scanner.query.database import SQL_TYPES, Database, tables_named
 from scanner.runtime.extras import require
-from scanner.workflows.snapshots import load_snapshots
-from scanner.workflows.views import read_views
+from scanner.workflows.inputs.repo_views import read_views
+from scanner.workflows.inputs.snapshots import load_snapshots
 
 
 def query(

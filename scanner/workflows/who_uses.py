@@ -10,8 +10,8 @@ from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts.store import OnDuplicate
 from scanner.terraform.sources import alias_table
-from scanner.workflows.snapshots import load_snapshots
-from scanner.workflows.views import read_views
+from scanner.workflows.inputs.repo_views import read_views
+from scanner.workflows.inputs.snapshots import load_snapshots
 
 
 def who_uses(

@@ -3,8 +3,8 @@
 import json
 import re
 
-from scanner.output.document import Paragraph, code
-from scanner.output.markdown import render
+from scanner.output.formats.document import Paragraph, code
+from scanner.output.formats.markdown import render
 from tests import builders as b
 from tests.harness import tffacts, write_tree
 from tests.schema import assert_valid

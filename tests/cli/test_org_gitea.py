@@ -9,7 +9,7 @@ import pytest
 from scanner.analysis.org.links import link_template
 from scanner.config.forge_sites import configured_sites
 from scanner.facts.store import read_repo
-from scanner.workflows.config_file import load_config
+from scanner.workflows.inputs.config_file import load_config
 from tests.cli.org_runs import (
     CHANGED,
     FILES,

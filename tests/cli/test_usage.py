@@ -30,8 +30,8 @@ pkgutil.resolve_name(entry)()
     ("module", "way"),
     [
         ("typer", "send()"),
-        ("scanner.workflows.scan", "type('Wrapped', (), {'a': Named()})"),
-        ("scanner.workflows.scan", "Lost(); time.sleep(20)"),
+        ("scanner.workflows.scan.run", "type('Wrapped', (), {'a': Named()})"),
+        ("scanner.workflows.scan.run", "Lost(); time.sleep(20)"),
     ],
 )
 def test_ctrl_c_during_start_up(module, way):

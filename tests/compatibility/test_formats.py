@@ -15,8 +15,8 @@ import pytest
 from scanner.analysis.metrics.series import MetricsReport
 from scanner.bundle.model import Bundle
 from scanner.facts import meta, store, values_store
-from scanner.workflows.config_file import load_config
-from scanner.workflows.history import read_history
+from scanner.workflows.aggregate.history import read_history
+from scanner.workflows.inputs.config_file import load_config
 from scanner.workflows.schemas import FORMATS
 from tests.harness import PROJECT, tffacts
 

@@ -11,7 +11,7 @@ from scanner import __version__
 from scanner.config.model import DEFAULT_WEIGHTS, Config, parse_config
 from scanner.config.reader import TRUSTED_ONLY, decode_config
 from scanner.errors import InputError
-from scanner.workflows.config_file import load_config
+from scanner.workflows.inputs.config_file import load_config
 from tests.harness import PROJECT, tffacts, write_tree
 
 ALL_ZERO = "[hygiene.weights]\n" + "".join(f"{name} = 0\n" for name in DEFAULT_WEIGHTS)

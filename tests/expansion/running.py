@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scanner.config.model import Config
-from scanner.output.json_files import indented
+from scanner.output.formats.json_files import indented
 from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.harness import write_tree
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from scanner.config.model import Config
-from scanner.output import markdown
 from scanner.output.expand import expansion_document
-from scanner.output.json_files import indented
+from scanner.output.formats import markdown
+from scanner.output.formats.json_files import indented
 from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.expansion.running import UNKNOWN, expand, problems, read_cases, values
 from tests.harness import checkout, git, write_tree

@@ -7,7 +7,7 @@ from pathlib import Path
 from scanner.errors import InputError
 from scanner.facts.decode import decode_repo
 from scanner.workflows.schemas import FORMATS, write_schemas
-from scanner.workflows.validate import problems
+from scanner.workflows.validate.run import problems
 from tests.harness import PROJECT
 from tests.schema import published, sample_facts
 

@@ -14,7 +14,7 @@ from scanner.analysis.org.model import OrgReport
 from scanner.analysis.repo.hygiene_failures import CHECK_TEXTS
 from scanner.config.model import Config
 from scanner.output.dashboard.history_data import history_data
-from scanner.output.unjudged import by_reason
+from scanner.output.parts.uncounted_findings import by_reason
 
 _REPO = ("repo", "commit", "owners", "scanned_at", "has_details", "score", "checks")
 _PLACED: dict[str, type[records.Placed]] = {

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from scanner.analysis.explain.model import Explanation, RepoExplanation
 from scanner.analysis.findings.rules.definition import list_in_words
 from scanner.analysis.repo.hygiene_failures import CHECK_TEXTS
-from scanner.output.csv_files import csv_text
+from scanner.output.formats.csv_files import csv_text
 
 _Row = dict[str, object]
 

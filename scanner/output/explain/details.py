@@ -17,7 +17,8 @@ from scanner.analysis.explain.model import (
     Unit,
 )
 from scanner.analysis.findings.model import Finding
-from scanner.output.document import (
+from scanner.output.explain.first_screen import MOST_CAUSES
+from scanner.output.formats.document import (
     Bullets,
     DocumentBlock,
     Heading,
@@ -28,10 +29,9 @@ from scanner.output.document import (
     code,
     dim,
 )
-from scanner.output.explain.first_screen import MOST_CAUSES
-from scanner.output.findings import finding_items
-from scanner.output.phrases import more, names, owner_names, place
-from scanner.output.text import plural
+from scanner.output.formats.text import plural
+from scanner.output.parts.findings import finding_items
+from scanner.output.parts.phrases import more, names, owner_names, place
 
 _MOST_NAMES = 3
 _LOCKING = {"on": Span("on", "good"), "off": Span("off", "warning"), "unknown": dim("unknown")}

@@ -7,7 +7,7 @@ from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import RepoExplanation, Root, Spread, Unit
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.repo.places import directory_in_words
-from scanner.output.document import (
+from scanner.output.formats.document import (
     Bullets,
     DocumentBlock,
     Heading,
@@ -18,10 +18,10 @@ from scanner.output.document import (
     code,
     dim,
 )
-from scanner.output.findings import finding_items, unreached_line
-from scanner.output.phrases import Parts, names, owner_names, place
-from scanner.output.text import ago, and_units, plural
-from scanner.output.unjudged import finding_counts, undecided_line
+from scanner.output.formats.text import ago, and_units, plural
+from scanner.output.parts.findings import finding_items, unreached_line
+from scanner.output.parts.phrases import Parts, names, owner_names, place
+from scanner.output.parts.uncounted_findings import finding_counts, undecided_line
 
 MOST_CAUSES = 5
 _MOST_SPREADS = 3

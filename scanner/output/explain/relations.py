@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import Branch, Caller, Context, Focus, Reader
-from scanner.output.document import (
+from scanner.output.formats.document import (
     Bullets,
     Code,
     DocumentBlock,
@@ -14,8 +14,8 @@ from scanner.output.document import (
     Text,
     code,
 )
-from scanner.output.phrases import more, names, owner_names, place
-from scanner.output.text import plural, printable
+from scanner.output.formats.text import plural, printable
+from scanner.output.parts.phrases import more, names, owner_names, place
 
 _ROOT_REASONS = {
     "backend": "it has a backend block",

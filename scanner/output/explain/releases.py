@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from scanner.analysis.explain.groups import behind_by_version
 from scanner.analysis.explain.model import InUse, RepoExplanation
-from scanner.output.document import Bullets, DocumentBlock, Heading, Item, Span, code
-from scanner.output.phrases import more
-from scanner.output.standings import NO_RELEASES, latest
-from scanner.output.text import plural
+from scanner.output.formats.document import Bullets, DocumentBlock, Heading, Item, Span, code
+from scanner.output.formats.text import plural
+from scanner.output.parts.phrases import more
+from scanner.output.parts.versions import NO_RELEASES, latest
 
 
 def versions_in_use(repo: RepoExplanation, limit: int | None) -> Iterator[DocumentBlock]:

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 
 from scanner.analysis.explain.model import Explanation, RepoExplanation
 from scanner.analysis.findings.causes import by_cause
-from scanner.output.document import DocumentBlock
 from scanner.output.explain import details, first_screen, relations, releases, score, upgrades
-from scanner.output.unjudged import accepted_blocks, asks_for_releases, not_checked_blocks
+from scanner.output.formats.document import DocumentBlock
+from scanner.output.parts.uncounted_findings import (
+    accepted_blocks,
+    asks_for_releases,
+    not_checked_blocks,
+)
 
 _MOST_ROWS = 10
 

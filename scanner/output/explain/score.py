@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scanner.analysis.explain.groups import group_by
 from scanner.analysis.explain.model import CheckResult, RepoExplanation
 from scanner.analysis.repo.hygiene_failures import Failure
-from scanner.output.document import (
+from scanner.output.formats.document import (
     Bullets,
     DocumentBlock,
     Heading,
@@ -17,8 +17,8 @@ from scanner.output.document import (
     code,
     dim,
 )
-from scanner.output.phrases import Parts, owner_names, place, prose
-from scanner.output.text import plural
+from scanner.output.formats.text import plural
+from scanner.output.parts.phrases import Parts, owner_names, place, prose
 
 _MOST_DIRECTORIES = 3
 _STATUSES = {

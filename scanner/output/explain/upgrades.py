@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scanner.analysis.explain.model import GoneType, Upgrade
-from scanner.output.document import (
+from scanner.output.formats.document import (
     Bullets,
     DocumentBlock,
     Heading,
@@ -13,8 +13,8 @@ from scanner.output.document import (
     code,
     dim,
 )
-from scanner.output.phrases import more, place
-from scanner.output.text import plural
+from scanner.output.formats.text import plural
+from scanner.output.parts.phrases import more, place
 
 
 def provider_upgrades(upgrades: Sequence[Upgrade], limit: int | None) -> Iterator[DocumentBlock]:

@@ -8,10 +8,10 @@ import msgspec
 from scanner.analysis.findings.model import Severity
 from scanner.analysis.org.model import OrgReport
 from scanner.config.model import Config
-from scanner.output.json_files import indented
+from scanner.output.formats.json_files import indented
+from scanner.output.formats.text import printable
+from scanner.output.parts.uncounted_findings import undecided_line
 from scanner.output.sinks.per_repo import RepoFile, clipped, digest, place, repo_files
-from scanner.output.text import printable
-from scanner.output.unjudged import undecided_line
 
 _ENGINE = "tffacts"
 _SEVERITIES: dict[Severity, str] = {"error": "major", "warning": "minor", "note": "info"}

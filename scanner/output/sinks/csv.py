@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scanner.analysis.org.model import OrgReport
 from scanner.config.model import Config
-from scanner.output.csv_files import csv_pieces
+from scanner.output.formats.csv_files import csv_pieces
 
 
 def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, Iterator[bytes]]]:

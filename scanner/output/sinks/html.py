@@ -6,7 +6,7 @@ from scanner.analysis.org.model import OrgReport
 from scanner.config.model import Config
 from scanner.output.dashboard.data import page_data
 from scanner.output.dashboard.page import render
-from scanner.output.title import org_title
+from scanner.output.parts.title import org_title
 
 
 def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:

@@ -7,7 +7,7 @@ import msgspec
 
 from scanner.analysis.org.model import OrgReport
 from scanner.config.model import Config
-from scanner.output.json_files import indented
+from scanner.output.formats.json_files import indented
 
 
 def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:

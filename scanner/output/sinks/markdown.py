@@ -6,20 +6,29 @@ from collections.abc import Iterator, Sequence
 from scanner.analysis.findings.causes import by_cause
 from scanner.analysis.org.model import Comparison, ModuleUse, OrgReport, ScoreChange, VersionInUse
 from scanner.config.model import Config
-from scanner.output.coverage import coverage_line
-from scanner.output.document import DocumentBlock, Heading, Paragraph, Span, Table, Text, code, dim
-from scanner.output.findings import finding_items, unreached_line
-from scanner.output.markdown import render
-from scanner.output.phrases import owner_names
-from scanner.output.standings import NO_RELEASES, STANDING_HEADERS, standing_cells
-from scanner.output.text import and_units, plural
-from scanner.output.title import org_title
-from scanner.output.unjudged import (
+from scanner.output.formats.document import (
+    DocumentBlock,
+    Heading,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    code,
+    dim,
+)
+from scanner.output.formats.markdown import render
+from scanner.output.formats.text import and_units, plural
+from scanner.output.parts.coverage import coverage_line
+from scanner.output.parts.findings import finding_items, unreached_line
+from scanner.output.parts.phrases import owner_names
+from scanner.output.parts.title import org_title
+from scanner.output.parts.uncounted_findings import (
     accepted_blocks,
     finding_counts,
     not_checked_blocks,
     undecided_line,
 )
+from scanner.output.parts.versions import NO_RELEASES, STANDING_HEADERS, standing_cells
 
 _STEP_SUMMARY_BYTES = 1024 * 1024
 _MOST_CAUSES = 15

@@ -16,7 +16,7 @@ from scanner.analysis.metrics.series import Series
 from scanner.analysis.org.model import OrgReport
 from scanner.config.model import Config
 from scanner.errors import IncompleteError
-from scanner.output.pushing import Receiver, with_path
+from scanner.output.sinks.pushing import Receiver, with_path
 
 # With its envelope, a request stays under 1 MiB, where proxies such as nginx refuse by default.
 MAX_POINT_BYTES = 1_000_000

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from scanner.analysis.org.model import OrgReport
 from scanner.config.model import Config
-from scanner.output.pushing import Receiver, with_path
 from scanner.output.sinks.openmetrics import exposition
+from scanner.output.sinks.pushing import Receiver, with_path
 
 
 def emit(report: OrgReport, config: Config) -> Iterator[tuple[str, bytes]]:

@@ -13,9 +13,9 @@ from scanner.analysis.findings.catalog import RuleText, every_rule
 from scanner.analysis.findings.model import Finding, Identity, NotChecked
 from scanner.analysis.org.model import OrgReport, RepoSummary
 from scanner.config.model import Config
+from scanner.output.formats.text import plural, printable
+from scanner.output.parts.uncounted_findings import undecided_line
 from scanner.output.sinks.per_repo import clipped, digest, place, repo_files, stems
-from scanner.output.text import plural, printable
-from scanner.output.unjudged import undecided_line
 
 # GitHub refuses a whole file that is past either limit.
 MAX_RESULTS = 25_000

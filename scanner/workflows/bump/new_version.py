@@ -15,8 +15,8 @@ from scanner.terraform.pinning import is_commit_sha
 from scanner.terraform.sources import Source, is_oci
 from scanner.terraform.tags import spellings_like, tag_name
 from scanner.terraform.versions import parse_version
+from scanner.workflows.expanding.remote_modules import RemoteModules
 from scanner.workflows.impact.versions import ask_server, names_in, no_such_version, released
-from scanner.workflows.remote_modules import RemoteModules
 
 _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.+/@-]*+")
 _KINDS: dict[str, ReleaseKind] = {

@@ -6,9 +6,9 @@ from scanner.facts.model import ModuleCall
 from scanner.loader.calls import Fetched, ModuleRequest, locate
 from scanner.loader.packages import Missing
 from scanner.terraform.named_source import NamedModule
-from scanner.workflows.remote_modules import RemoteModules
+from scanner.workflows.expanding.remote_modules import RemoteModules
+from scanner.workflows.expanding.wanted_modules import ask_below
 from scanner.workflows.values.code import ScannedCode
-from scanner.workflows.wanted_modules import ask_below
 
 
 class Callers:

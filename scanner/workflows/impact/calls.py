@@ -21,9 +21,13 @@ from scanner.loader.packages import Missing, Package
 from scanner.secrets.values import Secrets
 from scanner.terraform.sources import parse_source
 from scanner.terraform.terragrunt_source import parse_unit_source
-from scanner.workflows.diff_environments import versions_by_environment
-from scanner.workflows.evaluating import RootVersion, as_evaluated_roots, mark_unsure_faults
-from scanner.workflows.expander import NO_ENVIRONMENT
+from scanner.workflows.expanding.environments import versions_by_environment
+from scanner.workflows.expanding.expander import NO_ENVIRONMENT
+from scanner.workflows.expanding.root_versions import (
+    RootVersion,
+    as_evaluated_roots,
+    mark_unsure_faults,
+)
 from scanner.workflows.impact.interface import interface_changes
 from scanner.workflows.impact.outputs import (
     OutputWatcher,

@@ -11,6 +11,7 @@ from scanner.loader.calls import Fetched, FindRemote
 from scanner.suggestions import similar
 from scanner.terraform.named_source import NamedModule
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table
+from scanner.workflows.expanding.remote_modules import RemoteModules
 from scanner.workflows.impact.callers import Callers
 from scanner.workflows.impact.calls import CallJudge
 from scanner.workflows.impact.new_version import (
@@ -21,7 +22,6 @@ from scanner.workflows.impact.new_version import (
 )
 from scanner.workflows.impact.repos import Where, visit_repos
 from scanner.workflows.impact.switching import Switchboard
-from scanner.workflows.remote_modules import RemoteModules
 from scanner.workflows.values.code import ScannedCode
 
 OnProgress = Callable[[int, int], None]

@@ -16,8 +16,8 @@ from scanner.terraform.named_source import module_address
 from scanner.terraform.package_source import GitPackage, PackageSource, RegistryPackage
 from scanner.terraform.tags import spellings_like
 from scanner.terraform.versions import parse_version
+from scanner.workflows.expanding.remote_modules import RemoteModules
 from scanner.workflows.impact.versions import names_in, no_such_version, released
-from scanner.workflows.remote_modules import RemoteModules
 
 _NOT_VERSIONED = Missing(
     "is in no git repo or registry, so tffacts can't tell where that version is",

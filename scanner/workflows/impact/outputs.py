@@ -10,7 +10,7 @@ from scanner.expansion.results import Results, Unseen
 from scanner.lang.values import Object
 from scanner.loader.environments import LoadedEnvironment
 from scanner.loader.packages import Missing
-from scanner.workflows.expander import Expander
+from scanner.workflows.expanding.expander import Expander
 
 _OUTPUT = "output."
 

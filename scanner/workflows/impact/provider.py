@@ -23,13 +23,13 @@ from scanner.repos.tree import Unread, join
 from scanner.terraform.file_names import LOCK_FILE
 from scanner.terraform.named_source import names_provider
 from scanner.terraform.versions import parse_version
+from scanner.workflows.expanding.remote_modules import RemoteModules
 from scanner.workflows.impact.module import ImpactRequest, OnProgress
 from scanner.workflows.impact.provider_arguments import Mismatch
 from scanner.workflows.impact.provider_schema import RECORD, NewSchema, recorded_schema
 from scanner.workflows.impact.provider_trees import Loaded, ModuleTrees
 from scanner.workflows.impact.provider_uses import ProviderUse, use_in
 from scanner.workflows.impact.repos import visit_repos
-from scanner.workflows.remote_modules import RemoteModules
 from scanner.workflows.values.code import ScannedCode
 
 _NO_ARGUMENTS = "Arguments and attributes were not checked: this schema was recorded without them."

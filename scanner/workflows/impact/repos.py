@@ -24,7 +24,7 @@ from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.remote import ScanJob, head_of, refreshed
 from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
-from scanner.workflows.scan import access_to, find_targets
+from scanner.workflows.scan.run import access_to, find_targets
 from scanner.workflows.values.code import ScannedCode, committed_code, work_tree_code
 
 _NO_ORIGIN = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scanner.loader.calls import Fetched, FindRemote, ModuleRequest
 from scanner.loader.packages import Missing, Package
 from scanner.terraform.named_source import NamedModule
-from scanner.workflows.remote_modules import RemoteModules
+from scanner.workflows.expanding.remote_modules import RemoteModules
 
 Key = tuple[str, ...]
 """The names of the calls that lead to a module. A Terragrunt unit's own source has none."""

@@ -14,7 +14,7 @@ from scanner.repos.side_trees import ReadingAhead, Remembering, Visible
 from scanner.repos.tree import join
 from scanner.scan.layout import is_read
 from scanner.scan.settings import Settings
-from scanner.workflows.own_code import OwnCode
+from scanner.workflows.expanding.own_code import OwnCode
 
 
 class ScannedCode(NamedTuple):

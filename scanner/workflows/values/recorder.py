@@ -18,8 +18,8 @@ from scanner.repos.commit import Commit
 from scanner.scan.repo import OnProgress
 from scanner.scan.settings import Settings
 from scanner.secrets.urls import mask_secrets
-from scanner.workflows.expander import Expander
-from scanner.workflows.remote_modules import RemoteModules
+from scanner.workflows.expanding.expander import Expander
+from scanner.workflows.expanding.remote_modules import RemoteModules
 from scanner.workflows.values.code import ScannedCode, committed_code, work_tree_code
 from scanner.workflows.values.runs import add_root
 

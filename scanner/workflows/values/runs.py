@@ -13,9 +13,9 @@ from scanner.facts.values import StoredCall, StoredRoot
 from scanner.facts.values_store import ValuesWriter
 from scanner.lang.values import Cause
 from scanner.terraform.constraints import parse_constraint, satisfiable
-from scanner.workflows.diff_environments import versions_by_environment
-from scanner.workflows.evaluating import RootVersion
-from scanner.workflows.expander import Expander
+from scanner.workflows.expanding.environments import versions_by_environment
+from scanner.workflows.expanding.expander import Expander
+from scanner.workflows.expanding.root_versions import RootVersion
 
 _MODERN = parse_constraint(">= 1.0", "terraform")
 

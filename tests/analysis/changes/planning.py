@@ -12,7 +12,7 @@ from collections import defaultdict
 
 import msgspec
 
-from scanner.workflows.diff_base import DiffRequest, diff_base
+from scanner.workflows.diff.base import DiffRequest, diff_base
 from tests.analysis.changes.reviewing import by_case, call
 from tests.harness import checkout, program, write_tree
 

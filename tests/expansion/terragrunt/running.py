@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from scanner.config.model import Config
-from scanner.output.json_files import indented
+from scanner.output.formats.json_files import indented
 from scanner.workflows.expand import ExpandJob, ExpandRequest
 from tests.expansion.running import problems, values
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
-from scanner.output.json_files import indented
-from scanner.workflows.config_file import load_config
+from scanner.output.formats.json_files import indented
 from scanner.workflows.expand import ExpandJob, ExpandRequest
+from scanner.workflows.inputs.config_file import load_config
 from tests.harness import checkout, commit, git, tffacts, write_tree
 from tests.registry_server import releases_config
 

@@ -9,8 +9,8 @@ from unittest import mock
 
 import pytest
 
-from scanner.workflows.config_file import load_config
 from scanner.workflows.expand import ExpandJob, ExpandRequest
+from scanner.workflows.inputs.config_file import load_config
 from tests.git_server import serving
 from tests.harness import COMMAND, checkout, commit, git
 from tests.lookups.modules.running import (

@@ -14,7 +14,7 @@ import pytest
 
 from scanner.config.model import Config
 from scanner.output.sinks import sarif
-from scanner.workflows import aggregate as workflow
+from scanner.workflows.aggregate import run as workflow
 from tests.builders import call, diagnostic, module, repo, write_facts
 from tests.harness import checkout, commit, tffacts, write_tree
 from tests.output.sinks.org import EMPTY, HOSTILE, INFRA, ODD, aggregate

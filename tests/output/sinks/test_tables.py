@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pyarrow.parquet import read_table
 
-from scanner.output.csv_files import csv_text
+from scanner.output.formats.csv_files import csv_text
 from tests.builders import write_facts
 from tests.output.sinks.org import EMPTY, HOSTILE, INFRA, ODD, aggregate, written_series
 

@@ -1,0 +1,1 @@
+"""Text, Markdown, CSV and JSON. These know nothing of Terraform."""

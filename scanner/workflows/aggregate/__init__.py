@@ -1,0 +1,1 @@
+"""`aggregate`: turn facts into an org's report, and deliver it."""

@@ -1,0 +1,1 @@
+"""`diff`: compare two sets of facts, or a checkout with its base."""

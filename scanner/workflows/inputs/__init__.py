@@ -1,0 +1,1 @@
+"""Load what commands start from: the config, the facts and the snapshots."""

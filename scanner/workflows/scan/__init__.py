@@ -1,0 +1,1 @@
+"""`scan`: turn repos into facts."""

@@ -1,0 +1,1 @@
+"""`state`: compare a state with a root's facts, or with its checkout."""
