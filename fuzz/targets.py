@@ -14,7 +14,7 @@ from msgspec.json import encode
 
 from fuzz import agreement, evaluation
 from scanner.bundle.sanitize import Sanitizer
-from scanner.bundle.wiring import written
+from scanner.bundle.wiring import source_blocks
 from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.lang.budget import Budget
@@ -38,7 +38,7 @@ from scanner.scan.settings import Settings
 from scanner.secrets.collector import Collector
 from scanner.secrets.copies import KnownSecrets
 from scanner.secrets.expressions import mask_literals
-from scanner.state.states import read_state
+from scanner.state.any_file import read_state
 from scanner.terraform.addresses import parse_address, spell
 from scanner.terraform.constraints import newest_allowed, parse_constraint, satisfiable
 from scanner.terraform.pinning import constraint_pinning
@@ -190,8 +190,8 @@ def _module(contents: dict[str, bytes], name: str) -> None:
             encode(beside.text(block, argument))
             encode(as_written(block, argument))
             block.reference(argument)
-        for member_name, member in written.members(block).items():
-            encode([use.reads for use in written.uses(member_name, member, Budget())])
+        for member_name, member in source_blocks.members(block).items():
+            encode([use.reads for use in source_blocks.uses(member_name, member, Budget())])
 
 
 def _texts(data: bytes) -> tuple[str, str]:

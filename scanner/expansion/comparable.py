@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Container
 from scanner.expansion.attributes import is_built_in
 from scanner.expansion.ignoring import ignored_paths
 from scanner.expansion.masking import as_data
-from scanner.expansion.origins import Origins
 from scanner.expansion.publishing import Publisher
 from scanner.expansion.results import UNLISTED, Key, Path, Planned, Results, Unseen
+from scanner.expansion.unknown_sources import Origins
 from scanner.facts import model
 from scanner.facts.evaluated import Datum, Evaluated, EvaluatedRoot, Fault, Spot
 from scanner.lang.marks import unmarked

@@ -2,7 +2,7 @@
 
 from scanner.expansion.attributes import is_built_in
 from scanner.expansion.lifecycle import lifecycle_entries
-from scanner.expansion.origins import AS_BEFORE
+from scanner.expansion.unknown_sources import AS_BEFORE
 from scanner.facts.evaluated import ArgumentPath
 from scanner.hcl.parser import nodes as n
 from scanner.lang.collections import with_items

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from scanner.expansion.learning import Learner
+from scanner.expansion.finding_secrets import Learner
 from scanner.expansion.masking import Masked, as_data, marked_parts, masked
 from scanner.expansion.results import FoundProblem, Key, Open, Planned, Results
 from scanner.facts.instances import ExpandedRoot, FoundCall, Instance, Problem, Undecided

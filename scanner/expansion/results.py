@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from scanner.expansion.changes import FunctionResults
+from scanner.expansion.function_results import FunctionResults
 from scanner.facts.evaluated import Trigger
 from scanner.facts.values import ProblemKind
 from scanner.lang import scope

@@ -9,7 +9,7 @@ from scanner.errors import InputError
 from scanner.files.reading import MAX_INPUT_BYTES
 from scanner.state.model import StateContents
 from scanner.state.reading import Artifact
-from scanner.state.shown import PlannedOrigin, before_plan
+from scanner.state.show_json import PlannedOrigin, before_plan
 from scanner.state.state_file import read_state_file
 from scanner.terraform.protobuf import Message
 

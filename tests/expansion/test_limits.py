@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from scanner.expansion.learning import Learner
+from scanner.expansion.finding_secrets import Learner
 from scanner.lang.budget import Budget
 from scanner.lang.values import Tuple
 from tests.expansion.runaways import RUNAWAYS, chain, use

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from scanner.errors import InputError
-from scanner.state.states import locate_state, read_state
+from scanner.state.any_file import locate_state, read_state
 from scanner.terraform.addresses import spell
 from tests.harness import write_tree
 

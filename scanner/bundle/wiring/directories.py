@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scanner.bundle.wiring.written import Member, SourceArgument, arguments, members
+from scanner.bundle.wiring.source_blocks import Member, SourceArgument, arguments, members
 from scanner.files.reading import MAX_FILE_BYTES
 from scanner.hcl.blocks import SourceText
 from scanner.loader.bodies import Expression

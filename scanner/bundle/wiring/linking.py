@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scanner.bundle.model import MAX_REFERENCES, Reference
-from scanner.bundle.wiring import planned, written
+from scanner.bundle.wiring import plan_configuration, source_blocks
 from scanner.bundle.wiring.costs import steps_for_names, steps_for_reads
 from scanner.bundle.wiring.directories import Directories, WrittenModule
-from scanner.bundle.wiring.planned import PlannedBlock, PlannedModule
+from scanner.bundle.wiring.plan_configuration import PlannedBlock, PlannedModule
+from scanner.bundle.wiring.source_blocks import Member, SourceArgument
 from scanner.bundle.wiring.targets import ReferenceTarget, Symbols, is_index, target
 from scanner.bundle.wiring.traversals import ANY_INDEX, Traversal
 from scanner.bundle.wiring.uses import TOP_LEVEL, ArgumentUse, EnclosingBlock, through
-from scanner.bundle.wiring.written import Member, SourceArgument
 from scanner.errors import InputError
 from scanner.lang.budget import Budget
 from scanner.lang.errors import Exhausted
@@ -114,7 +114,7 @@ def wire(configuration: dict[str, Any], source: Path) -> Wiring:
 def _wire(configuration: dict[str, Any], directories: Directories, budget: Budget) -> Wiring:
     modules = [
         _Module(module, directories.module(module.path, module.source), budget)
-        for module in planned.modules(configuration)
+        for module in plan_configuration.modules(configuration)
     ]
     symbols = Symbols(dict(each for module in modules for each in module.symbols()), budget)
     origins: dict[_Origin, set[ReferenceTarget]] = defaultdict(set)
@@ -137,7 +137,7 @@ def _member_uses(
     name: str, plan: Any, code: Member | None, budget: Budget
 ) -> Iterable[ArgumentUse]:
     """Believe the plan, except where it is known to say less than the source."""
-    uses = list(planned.uses(name, plan))
+    uses = list(plan_configuration.uses(name, plan))
     if isinstance(code, SourceArgument):
         return [
             use._replace(reads=_with_outputs(use.reads, code, budget))
@@ -148,10 +148,10 @@ def _member_uses(
     if code is None or name in _META_BLOCKS:
         return uses
     # Some providers take blocks for one argument, such as `ingress`, and the plan merges them.
-    is_merged = planned.is_expression(plan)
+    is_merged = plan_configuration.is_expression(plan)
     is_cut_short = any(_may_be_cut_short(use.reads) for use in uses)
-    if is_merged or is_cut_short or written.has_dynamic(code, budget):
-        return written.uses(name, code, budget)
+    if is_merged or is_cut_short or source_blocks.has_dynamic(code, budget):
+        return source_blocks.uses(name, code, budget)
     return uses
 
 

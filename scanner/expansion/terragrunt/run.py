@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scanner.expansion.changes import FunctionResults
+from scanner.expansion.function_results import FunctionResults
 from scanner.expansion.terragrunt.files import File, TerragruntFiles
 from scanner.lang.budget import Budget
 from scanner.lang.values import Value

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from scanner.expansion.learning import Learner
+from scanner.expansion.finding_secrets import Learner
 from scanner.expansion.masking import as_data
 from scanner.expansion.repetition import main_cause
 from scanner.expansion.results import Open, Results

@@ -8,7 +8,7 @@ from scanner.expansion.inputs import Input
 from scanner.expansion.results import Results
 from scanner.expansion.run import Comparing, ExpansionOptions
 from scanner.expansion.terragrunt.config import TerragruntConfig
-from scanner.expansion.terragrunt.finding import Finder
+from scanner.expansion.terragrunt.detection import Finder
 from scanner.expansion.terragrunt.outputs import OF_UNIT, outputs_of, unknown_outputs
 from scanner.expansion.terragrunt.overlay import ContentOrigin
 from scanner.expansion.terragrunt.run import TerragruntRepo, UnitRun

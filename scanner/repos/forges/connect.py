@@ -11,7 +11,7 @@ def connect(kind: ForgeKind | None, config: Config, warn: Callable[[str], None])
     timeout = config.scan.timeout_seconds
     match kind:
         case "github":
-            from scanner.repos.github.client import GitHub
+            from scanner.repos.forges.github.client import GitHub
 
             return GitHub(config.github, timeout, warn)
         case "gitlab":

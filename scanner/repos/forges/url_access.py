@@ -4,7 +4,7 @@ from scanner.config.forge_sites import configured_sites, site_of, web_url
 from scanner.config.model import Config
 from scanner.repos.access import Access
 from scanner.repos.forges.access import token_access
-from scanner.repos.github.tokens import Tokens
+from scanner.repos.forges.github.tokens import Tokens
 from scanner.repos.names import remote_name
 
 

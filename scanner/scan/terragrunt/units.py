@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scanner.expansion.terragrunt.config import TerragruntConfig
-from scanner.expansion.terragrunt.finding import Finder
+from scanner.expansion.terragrunt.detection import Finder
 from scanner.expansion.terragrunt.paths import parent
 from scanner.expansion.terragrunt.run import TerragruntRepo, UnitRun
 from scanner.expansion.terragrunt.sources import WrittenSource, unit_source

@@ -23,7 +23,7 @@ from scanner.loader.packages import Missing
 from scanner.repos.checkout import repo_name
 from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
-from scanner.state.states import locate_state, read_state
+from scanner.state.any_file import locate_state, read_state
 from scanner.suggestions import nearest
 from scanner.workflows.expanding.candidate_roots import open_directory
 from scanner.workflows.expanding.expander import NO_ENVIRONMENT, Expander

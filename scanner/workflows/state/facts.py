@@ -9,8 +9,8 @@ from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.repo.view import RepoView
 from scanner.config.model import Config
 from scanner.facts.store import find_repo, read_repo
+from scanner.state.any_file import locate_state, read_state
 from scanner.state.model import StateContents
-from scanner.state.states import locate_state, read_state
 
 
 def check_state(file: Path, facts: Path, repo: str, module: str, config: Config) -> StateReport:

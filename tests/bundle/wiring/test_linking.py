@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scanner.bundle.wiring import wire, written
+from scanner.bundle.wiring import source_blocks, wire
 from scanner.errors import InputError
 from tests.harness import write_tree
 
@@ -171,8 +171,8 @@ def test_following_stops_long_before_it_squares_the_input(tmp_path, monkeypatch,
 
 
 def test_source_is_read_once_for_all_its_calls(tmp_path, monkeypatch):
-    read = Mock(wraps=written.traversals)
-    monkeypatch.setattr(written, "traversals", read)
+    read = Mock(wraps=source_blocks.traversals)
+    monkeypatch.setattr(source_blocks, "traversals", read)
     text = "locals { x = t.b.id }\n" + resource(dynamic("local.x", "v = d.value\n"))
     wiring = wire({"root_module": calls(50, module())}, write_tree(tmp_path, {"a.tf": text}))
     assert (len(wiring.references), read.call_count) == (50, 3)

@@ -6,7 +6,7 @@ import subprocess
 
 from scanner.expansion.masking import as_data
 from scanner.expansion.terragrunt import settings
-from scanner.expansion.terragrunt.finding import Finder
+from scanner.expansion.terragrunt.detection import Finder
 from scanner.expansion.terragrunt.run import TerragruntRepo
 from scanner.expansion.terragrunt.sources import unit_source
 from scanner.expansion.terragrunt.stacks import Stacks

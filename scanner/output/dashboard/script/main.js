@@ -11,7 +11,7 @@ import { keepingPosition } from "./position.js";
 import { repoView } from "./repo.js";
 import { hashOf, route, update } from "./route.js";
 import { scopeKey } from "./scope.js";
-import { strangerCard } from "./strangers.js";
+import { notFoundCard } from "./not_found.js";
 import { inventoryTabs, tabs } from "./tabs.js";
 import { listOf } from "./views.js";
 import { plural } from "./words.js";
@@ -45,7 +45,7 @@ function draw() {
   fill(byId("freshness"), freshness());
   fill(byId("tabs"), tabs(state, rows));
   fill(byId("inventory"), inventoryTabs(state));
-  fill(byId("view"), strangerCard(state) ?? content(list, rows, state));
+  fill(byId("view"), notFoundCard(state) ?? content(list, rows, state));
   fill(byId("announcer"), list && plural(rows.length, list.noun));
   fill(byId("written"), writtenAt());
 }

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec import Struct
 
 from scanner.repos.forges.api import ApiError, ForgeReply, Token
+from scanner.repos.forges.github.api import PAGE, GitHubApi
 from scanner.repos.forges.model import PROPERTIES_CURE
 from scanner.repos.forges.paging import Query, every_item
-from scanner.repos.github.api import PAGE, GitHubApi
 
 # One refusal may be of a repo that was just deleted. Several are of the token, or the server.
 _FAILURES_IN_A_ROW = 3

@@ -12,7 +12,7 @@ const KNOWN_NAMES = [
 ];
 
 /** Null if the report knows every name in the URL. */
-export function strangerCard(state) {
+export function notFoundCard(state) {
   const [key, noun] = KNOWN_NAMES.find(([name, , has]) => state[name] && !has(state[name])) ?? [];
   if (!key) return null;
   const view = state.view === key ? "repos" : state.view;

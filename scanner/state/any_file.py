@@ -7,7 +7,7 @@ from scanner.errors import InputError
 from scanner.state.model import BadAddress, StateContents, UnknownMode
 from scanner.state.reading import STANDARD_INPUT, FileKind, kind_of, read_artifact
 from scanner.state.saved_plan import read_saved_plan
-from scanner.state.shown import read_shown_plan, read_shown_state
+from scanner.state.show_json import read_shown_plan, read_shown_state
 from scanner.state.state_file import read_state_file
 from scanner.state.workspace import state_path
 

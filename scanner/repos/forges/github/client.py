@@ -12,12 +12,12 @@ from scanner.repos.access import Access
 from scanner.repos.forges.access import env_token
 from scanner.repos.forges.api import ApiError, Token
 from scanner.repos.forges.forge import Forge
+from scanner.repos.forges.github.api import GitHubApi
+from scanner.repos.forges.github.app import App
+from scanner.repos.forges.github.batches import BATCH_SIZE, batch_heads, batch_names
+from scanner.repos.forges.github.listing import LOGIN, Lister
+from scanner.repos.forges.github.properties import RepoProperties
 from scanner.repos.forges.model import Gone, ListedRepo, RepoListing
-from scanner.repos.github.api import GitHubApi
-from scanner.repos.github.app import App
-from scanner.repos.github.batches import BATCH_SIZE, batch_heads, batch_names
-from scanner.repos.github.listing import LOGIN, Lister
-from scanner.repos.github.properties import RepoProperties
 
 _Question = Callable[[GitHubApi, str, Sequence[str], Token], Iterator[tuple[str, str | Gone]]]
 

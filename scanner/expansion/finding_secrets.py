@@ -6,7 +6,7 @@ evaluate. So each part is searched once, wherever it stands.
 
 from typing import Any
 
-from scanner.expansion.changes import FunctionResults
+from scanner.expansion.function_results import FunctionResults
 from scanner.expansion.masking import as_data
 from scanner.lang.values import Items, Marked, Members, Null, Unknown, Value
 from scanner.secrets.names import is_credential

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from scanner.repos.forges.api import Token
+from scanner.repos.forges.github.api import GitHubApi, GraphQLError
 from scanner.repos.forges.model import Gone
-from scanner.repos.github.api import GitHubApi, GraphQLError
 from scanner.repos.urls import is_commit_id
 
 BATCH_SIZE = 100

@@ -11,7 +11,7 @@ from msgspec import Struct
 from scanner.config.model import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.api import ForgeReply, server_time
-from scanner.repos.github.api import GitHubApi
+from scanner.repos.forges.github.api import GitHubApi
 
 # A token must outlast the git command that it is given to.
 RENEW_BEFORE_SECONDS = 600

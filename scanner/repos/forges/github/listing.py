@@ -10,10 +10,10 @@ from scanner.config.model import GitHubConfig
 from scanner.errors import InputError
 from scanner.repos.forges.access import clone_url, token_variable
 from scanner.repos.forges.api import ApiError, ForgeReply, Token
+from scanner.repos.forges.github.api import PAGE, GitHubApi
+from scanner.repos.forges.github.properties import Refused, Value, flat, of_org
 from scanner.repos.forges.model import ListedRepo, RepoListing
 from scanner.repos.forges.paging import Query, every_item
-from scanner.repos.github.api import PAGE, GitHubApi
-from scanner.repos.github.properties import Refused, Value, flat, of_org
 
 LOGIN = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from scanner.errors import InputError
-from scanner.repos.github import app
+from scanner.repos.forges.github import app
 from tests.github_server.api import APP_ID, private_key
 from tests.harness import git
 

@@ -6,7 +6,7 @@ import pytest
 
 from scanner.config.model import GitHubConfig
 from scanner.network import http_client
-from scanner.repos.github.client import GitHub
+from scanner.repos.forges.github.client import GitHub
 from tests.github_server import github_server
 
 

@@ -8,7 +8,7 @@ from scanner.errors import InputError
 from scanner.repos.forges.access import env_token
 
 if TYPE_CHECKING:
-    from scanner.repos.github.client import GitHub
+    from scanner.repos.forges.github.client import GitHub
 
 
 class Tokens:
@@ -33,6 +33,6 @@ class Tokens:
     def _app(self) -> "GitHub | None":
         if not self._config.app_id:
             return None
-        from scanner.repos.github.client import GitHub
+        from scanner.repos.forges.github.client import GitHub
 
         return GitHub(self._config, self._timeout, lambda _: None)
