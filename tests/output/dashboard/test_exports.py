@@ -24,7 +24,7 @@ def test_findings_go_one_to_a_row_with_their_links(visit, reports):
     page = visit("shop", "view=findings&rule=module-unpinned")
     assert len(rows(page)) == 1
     found = {row["Repo"]: row for row in download(page)}
-    assert list(found) == ["acme/infra", "acme/payments", "acme/shop"]
+    assert list(found) == ["acme/infra", "acme/shop", "acme/payments"]  # The last is in test/.
     url = f"{reports.shop_url('blob')}/data/a%20%28b%29%23.tf#L4"
     assert (found["acme/shop"]["Link"], found["acme/shop"]["Owners"]) == (
         url,
