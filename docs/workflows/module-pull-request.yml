@@ -23,7 +23,7 @@ jobs:
       - name: Install tffacts
         run: pip install "$SOURCE"
         env:
-          SOURCE: ${{ vars.TFFACTS_SOURCE }} # git+https://github.com/OWNER/tffacts@TAG
+          SOURCE: ${{ vars.TFFACTS_SOURCE }} # tffacts[query] @ git+https://github.com/OWNER/tffacts@TAG
 
       # In a directory of its own, so that no tffacts.toml of the pull request is read.
       - uses: actions/checkout@v4

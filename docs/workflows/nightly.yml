@@ -27,7 +27,7 @@ jobs:
       - name: Install tffacts
         run: pip install "$SOURCE"
         env:
-          SOURCE: ${{ vars.TFFACTS_SOURCE }} # git+https://github.com/OWNER/tffacts@TAG
+          SOURCE: ${{ vars.TFFACTS_SOURCE }} # tffacts[query] @ git+https://github.com/OWNER/tffacts@TAG
 
       - name: Restore last night's facts
         uses: actions/cache/restore@v4

@@ -21,7 +21,7 @@ jobs:
       - name: Install tffacts
         run: pip install "$SOURCE"
         env:
-          SOURCE: git+https://github.com/OWNER/tffacts@TAG
+          SOURCE: tffacts[query] @ git+https://github.com/OWNER/tffacts@TAG
 
       # This checks out the pull request merged into its base branch, which is the first parent.
       - uses: actions/checkout@v4

@@ -3,7 +3,7 @@
 .tffacts:
   image: python:3.13
   variables:
-    TFFACTS_SOURCE: git+https://gitlab.com/OWNER/tffacts@TAG
+    TFFACTS_SOURCE: tffacts[query] @ git+https://gitlab.com/OWNER/tffacts@TAG
   timeout: 10m
   before_script:
     - pip install "$TFFACTS_SOURCE"

@@ -4,7 +4,7 @@
 terraform-facts:
   image: python:3.13
   variables:
-    TFFACTS_SOURCE: git+https://gitlab.com/OWNER/tffacts@TAG
+    TFFACTS_SOURCE: tffacts[query] @ git+https://gitlab.com/OWNER/tffacts@TAG
     TFFACTS_GROUP: $CI_PROJECT_ROOT_NAMESPACE
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
