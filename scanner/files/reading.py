@@ -9,6 +9,7 @@ from scanner.errors import InputError
 MAX_INPUT_BYTES = 1 << 30
 MAX_FILE_BYTES = 32 << 20
 """The limit for one configuration file."""
+WIDE_CURE = "If it is text, save it as UTF-8."
 
 
 def decode_text(data: bytes, errors: str = "strict") -> str:
@@ -17,7 +18,7 @@ def decode_text(data: bytes, errors: str = "strict") -> str:
 
 
 def wide_encoding(data: bytes) -> str | None:
-    """Name UTF-16 or UTF-32 in a message about a file that Terraform reads only as UTF-8."""
+    """Give UTF-16 or UTF-32 if the first bytes look like it, as those of a binary file may too."""
     encoding = json.detect_encoding(data)
     return None if encoding.startswith("utf-8") else encoding[: len("utf-16")].upper()
 

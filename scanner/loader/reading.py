@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scanner.files.reading import MAX_FILE_BYTES, wide_encoding
+from scanner.files.reading import MAX_FILE_BYTES, WIDE_CURE, wide_encoding
 from scanner.hcl.blocks import Block, SourceText
 from scanner.loader.copies import Copies
 from scanner.loader.diagnostics import Diagnostics
@@ -66,7 +66,8 @@ def text_of_file(path: str, content: bytes | Unread, diagnostics: Diagnostics) -
         diagnostics.add(*_UNREAD[content], path)
         return None
     if encoding := wide_encoding(content):
-        diagnostics.add("error", f"File is {encoding}, not UTF-8", "Save it as UTF-8.", path, 1)
+        summary = f"File is {encoding} or binary, not UTF-8"
+        diagnostics.add("error", summary, WIDE_CURE, path, 1)
         return None
     return content.decode(errors="replace")
 

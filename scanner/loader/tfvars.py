@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scanner.files.reading import wide_encoding
+from scanner.files.reading import WIDE_CURE, wide_encoding
 from scanner.hcl.blocks import Block, SourceText
 from scanner.hcl.reader.native import read_native
 from scanner.loader.reading import WHY_UNREAD
@@ -39,7 +39,9 @@ def read_variable_file(
     if isinstance(content, Unread):
         return VariableFile(name, None, WHY_UNREAD[content])
     if encoding := wide_encoding(content):
-        return VariableFile(name, None, f"File is {encoding}. Save it as UTF-8.", is_invalid=True)
+        return VariableFile(
+            name, None, f"File is {encoding} or binary. {WIDE_CURE}", is_invalid=True
+        )
     text = content.decode("utf-8-sig", errors="replace")
     if name.endswith(".json"):
         return read_json_variables(name, text)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from scanner.analysis.repo.view import RepoView
 from scanner.config.forge_sites import configured_sites
 from scanner.config.model import Config
-from scanner.files.reading import MAX_FILE_BYTES, wide_encoding
+from scanner.files.reading import MAX_FILE_BYTES, WIDE_CURE, wide_encoding
 from scanner.loader.editable import EditableBody, read_body
 from scanner.loader.reading import WHY_UNREAD
 from scanner.repos.checkout import find_checkouts, open_checkout, repo_name
@@ -71,7 +71,7 @@ class EditableRepo:
             elif word.encode(errors="replace") in content.replace(b"\0", b"").lower():
                 encoding = wide_encoding(content)
                 self.unread[path] = (
-                    f"It is {encoding}. Save it as UTF-8."
+                    f"It is {encoding} or binary. {WIDE_CURE}"
                     if encoding
                     else "It has a syntax error, which 'tffacts explain' shows after a scan."
                 )
