@@ -57,7 +57,7 @@ def aggregate(
       tffacts aggregate facts --out metrics --baseline yesterday
       tffacts aggregate facts --history history.json
     """
-    from scanner.cli.reports import warn_of_duplicate
+    from scanner.cli.reports import note_unused_rules, warn_of_duplicate
     from scanner.output.aggregate import summary_document
     from scanner.output.aggregate_history import recorded_line
     from scanner.output.formats.terminal import show
@@ -82,6 +82,7 @@ def aggregate(
     show(summary_document(done.report, done.written))
     if history and done.recorded:
         show([recorded_line(history, *done.recorded)])
+    note_unused_rules(config)
     for name, reason in done.failed.items():
         print_error(f"The {name} sink failed: {reason}")
     if done.failed:

@@ -96,7 +96,7 @@ def diff(
       tffacts diff --base origin/main --write
       tffacts diff old/acme__infra.json new/acme__infra.json
     """
-    from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
+    from scanner.cli.reports import apply_gate, note_unused_rules, print_report, warn_of_duplicate
     from scanner.cli.unchecked_gate import require_checked
     from scanner.output.diff import diff_document
     from scanner.output.diff_write import written_blocks
@@ -125,7 +125,7 @@ def diff(
         for warning in warnings:
             print_warning(warning)
     elif fetch or replace:
-        raise InputError("--fetch and --replace go with --base, as facts hold no values.")
+        raise InputError("--fetch and --replace go with --base. Add --base REF, or leave them out.")
     elif head is not None or path is not None:
         raise InputError("--head and --path go with --base. Add --base REF.")
     elif sides and len(sides) == 2:
@@ -134,17 +134,21 @@ def diff(
         settings = load_config(config)
         result = diff_facts(sides[0], sides[1], settings, snapshots, warn_of_duplicate)
     else:
-        raise InputError("Give two facts files or directories, OLD and NEW, or --base REF.")
+        raise InputError(
+            "Say what to compare. Use --base main to review this checkout against main, "
+            "or give two facts files or directories, OLD and NEW."
+        )
     written = () if result.written is None else written_blocks(result.written, everything)
     print_report(result, chain(written, diff_document(result, everything)), format)
+    note_unused_rules(config)
     apply_gate(result.severities, fail_on)
     require_checked(result.not_checked, fail_on)
 
 
 def _check_writable(base: str | None, head: str | None, no_values: bool) -> None:
     if base is None:
-        raise InputError("--write edits a checkout, and facts are not code. Use --base REF.")
+        raise InputError("--write edits the files of a checkout, so it needs --base REF.")
     if head is not None:
         raise InputError("--write edits the work tree. Check out the branch, and leave --head out.")
     if no_values:
-        raise InputError("--write proves its blocks by their values. Leave --no-values out.")
+        raise InputError("--write needs values to check the blocks it adds. Leave --no-values out.")

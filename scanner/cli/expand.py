@@ -73,7 +73,7 @@ def expand(
 
     Examples:
       tffacts expand live/prod
-      tffacts expand live/db --var-file staging.tfvars --format json
+      tffacts expand live/db --var-file live/db/staging.tfvars --format json
       tffacts expand --env '*' --fetch
       tffacts expand live/prod --format plan | conftest test -
     """
@@ -107,4 +107,4 @@ def expand(
             expansion = job.expansion(bar.finish)
         roots = expansion.roots
         print_report(expansion, expansion_document(expansion, everything), Format(format))
-    apply_gate(("error" for root in roots if root.problems), fail_on)
+    apply_gate(("error" for root in roots for _ in root.problems), fail_on)

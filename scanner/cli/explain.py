@@ -105,7 +105,7 @@ def explain(
       tffacts explain --owner payments --format csv > findings.csv
     """
     from scanner.analysis.explain.selection import DirectoryFilter
-    from scanner.cli.reports import apply_gate, print_report, warn_of_duplicate
+    from scanner.cli.reports import apply_gate, note_unused_rules, print_report, warn_of_duplicate
     from scanner.cli.streams import print_warning
     from scanner.cli.unchecked_gate import require_checked
     from scanner.output.explain.csv_lists import csv_list_text, left_out_of_csv
@@ -134,5 +134,6 @@ def explain(
         sys.stdout.buffer.write(csv_list_text(shown, name, with_accepted=accepted).encode())
     else:
         print_report(shown, explain_document(shown, everything, accepted), Format(format.value))
+    note_unused_rules(config)
     apply_gate((each.severity for repo in explanation.repos for each in repo.findings), fail_on)
     require_checked((each for repo in explanation.repos for each in repo.not_checked), fail_on)

@@ -98,7 +98,7 @@ def impact(
         print_report(result, impact_document(result, everything), Format(format.value))
     else:
         print_report(result, provider_document(result, everything), Format(format.value))
-    apply_gate(result.severities, fail_on)
+    apply_gate(result.severities, fail_on, show_counts=False)  # The report counts calls.
     if unread := result.unread_repos:
         sys.stdout.flush()
         first = f"{unread[0].repo}: {unread[0].reason}"

@@ -100,7 +100,10 @@ VarOption = Annotated[
 VarFileOption = Annotated[
     list[Path] | None,
     typer.Option(
-        "--var-file", metavar="FILE", help="Read variables from this .tfvars file. Repeatable."
+        "--var-file",
+        metavar="FILE",
+        help="Read variables from this .tfvars file. The path is relative to the current "
+        "directory. Repeatable.",
     ),
 ]
 WorkspaceOption = Annotated[

@@ -105,10 +105,19 @@ def state(
     elif any((env, var_file, var, workspace, fetch, replace)):
         raise InputError(
             "--env, --var-file, --var, --workspace, --fetch and --replace go with --path, "
-            "as facts hold no values. Add --path DIR."
+            "which evaluates the code. Add --path DIR."
         )
-    elif repo is None or module is None:
-        raise InputError("Name the code with --path DIR, or its facts with --repo and --module.")
+    elif repo is None and module is None:
+        raise InputError(
+            "Say which root this state belongs to: give its directory with --path DIR, "
+            "or name a scanned root with --repo and --module."
+        )
+    elif module is None:
+        raise InputError(
+            "--repo needs --module, the root's directory in that repo. For the top, use --module ."
+        )
+    elif repo is None:
+        raise InputError("--module needs --path DIR for a checkout, or --repo for a scanned repo.")
     else:
         from scanner.workflows.state.facts import check_state
 

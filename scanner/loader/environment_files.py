@@ -28,6 +28,7 @@ from scanner.loader.tfvars import (
     VARIABLE_SUFFIXES,
     VariableFile,
     is_loaded_by_itself,
+    loaded_by_itself,
     read_json_variables,
     read_variable_file,
 )
@@ -70,6 +71,23 @@ class Recipe(NamedTuple):
         return [*self.var_files, *self.backend_files]
 
 
+class Misdirected(NamedTuple):
+    """A `var_files` pattern that matches no file, and the unused file that it probably means."""
+
+    pattern: str
+    root: str
+    unused_file: str
+
+    @property
+    def advice(self) -> str:
+        root = "the root" if self.root == "." else self.root
+        return (
+            f'The var_files pattern "{self.pattern}" matches no file in any environment of '
+            f"{root}. If it should match this file, correct it: its path starts at the top of "
+            "the repo."
+        )
+
+
 class _OwnConfig(Struct, frozen=True):
     environments: tuple[EnvironmentEntry, ...] = ()
 
@@ -101,15 +119,40 @@ class Recipes:
         return self.configured(directory) or self.conventional(directory)
 
     def configured(self, directory: str) -> list[Recipe]:
+        return self._first_match(directory)[1]
+
+    def misdirected(self, directory: str) -> Misdirected | None:
+        """Find a `var_files` pattern that matches no file, while the root has one it may mean.
+
+        A missing file alone is no mistake: it may be optional, ignored by git, or written by CI.
+        """
+        patterns, recipes = self._first_match(directory)
+        for index, pattern in enumerate(patterns):
+            paths = [recipe.var_files[index] for recipe in recipes]
+            if any(map(self._exists, paths)):
+                continue
+            meant = [join(directory, path) for path in paths]
+            if f"{{{ENV}}}" in pattern:
+                names = {recipe.name for recipe in recipes}
+                meant += (r.var_files[0] for r in self.conventional(directory) if r.name in names)
+            used = {path for recipe in recipes for path in recipe.var_files}
+            used.update(join(directory, n) for n in loaded_by_itself(self.files_in(directory)))
+            for path in meant:
+                if path not in used and self._exists(path) and not self._is_left_out(path):
+                    return Misdirected(pattern, as_text(directory), as_text(path))
+        return None
+
+    def _first_match(self, directory: str) -> tuple[Sequence[str], list[Recipe]]:
+        """Give the `var_files` patterns and the recipes of the first entry that fits a root."""
         for entry in self.entries:
             if (captured := captures(entry.roots, directory)) is None:
                 continue
             if not entry.names:
-                return [_recipe(entry, None, captured)]
+                return entry.var_files, [_recipe(entry, None, captured)]
             # A path that names its environment is run in that one alone.
             if names := [name for name in entry.names if captured.get(ENV, name) == name]:
-                return [_recipe(entry, name, captured | {ENV: name}) for name in names]
-        return []
+                return entry.var_files, [_recipe(entry, n, captured | {ENV: n}) for n in names]
+        return (), []
 
     def conventional(self, directory: str) -> list[Recipe]:
         if any(name in self.files_in(directory) for name in UNIT_FILES):

@@ -7,7 +7,13 @@ from typing import NamedTuple
 from scanner.config.environments import EnvironmentEntry
 from scanner.config.model import Config
 from scanner.loader.backend_settings import given_backend
-from scanner.loader.environment_files import OWN_CONFIG, Recipe, Recipes, variable_files
+from scanner.loader.environment_files import (
+    OWN_CONFIG,
+    Misdirected,
+    Recipe,
+    Recipes,
+    variable_files,
+)
 from scanner.loader.packages import Package
 from scanner.loader.tfvars import VariableFile
 
@@ -39,6 +45,9 @@ class Environments:
 
     def of(self, directory: str) -> list[LoadedEnvironment]:
         return [self._load(recipe) for recipe in self._recipes.of(directory)]
+
+    def misdirected(self, directory: str) -> Misdirected | None:
+        return self._recipes.misdirected(directory)
 
     @property
     def entries(self) -> Sequence[EnvironmentEntry]:

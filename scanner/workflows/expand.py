@@ -52,10 +52,11 @@ class ExpandJob:
         self, request: ExpandRequest, config: Config, warn: Callable[[str], None] = lambda _: None
     ) -> None:
         self._request, self._warn = request, warn
-        self._inputs = read_inputs(request.variables)
+        self._inputs = read_inputs(request.variables, request.path)
         self._remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)
         self._find_candidates = partial(find_candidates, request.path, config, self._remote)
         self._faults: set[str] = set()
+        self._misdirected: set[str] = set()
         self._has_root = False
         self._environment_names: set[str] = set()
 
@@ -109,6 +110,8 @@ class ExpandJob:
         self._has_root = True
         environments = expander.environments.of(directory)
         self._warn_of_fault(candidate)
+        if self._request.environments:
+            self._warn_of_var_files(candidate)
         names = [each.name for each in environments if each.name]
         self._environment_names.update(names)
         for environment in self._chosen(environments):
@@ -122,6 +125,12 @@ class ExpandJob:
         if fault and (message := f"{candidate.prefix}{fault}") not in self._faults:
             self._faults.add(message)
             self._warn(f"{message}\nThe [[environments]] of that file are not used.")
+
+    def _warn_of_var_files(self, candidate: CandidateRoot) -> None:
+        found = candidate.expander.environments.misdirected(candidate.directory)
+        if found and found.pattern not in self._misdirected:
+            self._misdirected.add(found.pattern)
+            self._warn(f"{candidate.prefix}{found.unused_file} is not used. {found.advice}")
 
     def _chosen(self, environments: list[LoadedEnvironment]) -> list[LoadedEnvironment]:
         """`*` also takes a root that has no named environment."""

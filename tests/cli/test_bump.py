@@ -333,7 +333,8 @@ def test_fetch_changes_nothing_unless_the_server_has_the_version(released):
     checkout("repo", {"u/terragrunt.hcl": text})
     flags = ("bump", DB, "repo", "--write", "--to")
     assert "could not be listed" in tffacts(*flags, "3.0.0", "--fetch", code=3).stderr
-    assert "The nearest: db/v3.0.0." in tffacts(*flags, "3.1.0", *FETCH, code=2).stderr
+    wrong = tffacts(*flags, "3.1.0", *FETCH, code=2).stderr
+    assert "error: --to 3.1.0: " in wrong and "The nearest: db/v3.0.0." in wrong
     assert changed() == []
     assert "?ref=db/v3.0.0" in tffacts(*flags, "3.0.0", *FETCH).stdout
 

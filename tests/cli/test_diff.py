@@ -124,7 +124,7 @@ def test_a_template_is_marked_and_markdown_fits_a_comment():
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        (["old"], "Give two facts files"),
+        (["old"], "Say what to compare. Use --base main"),
         (["old", "new"], "does not exist"),
         (["old", "--base", "main"], "--base takes no OLD or NEW"),
         (["--head", "main"], "Add --base"),

@@ -67,7 +67,7 @@ def test_json():
 def test_text_gives_types_then_instances_then_what_is_undecided_and_how_to_settle_it():
     shown = " ".join(tffacts("expand", write_tree("repo", REPO)).stdout.split())
     parts = [
-        "At least 3 resources and 1 data source in live. 1 undecided, 1 problem.",
+        "At least 3 resources and 1 data source in live. 1 undecided block, 1 problem.",
         "2 aws_db_instance",
         'module.db["a.b"] Instance Declared at aws_db_instance.this modules/db/main.tf:2',
         "1 block needs var.zones, which has no value. Give it a value with --var zones=VALUE",
@@ -82,7 +82,7 @@ def test_markdown_keeps_a_key_as_text_and_a_problem_fails_the_gate():
     done = tffacts("expand", repo, "--format", "markdown", "--fail-on", "error", code=1)
     assert done.stdout.startswith("**At least 3 resources") and "`aws_subnet.this`" in done.stdout
     assert "<i>*c*" not in done.stdout
-    assert done.stderr.startswith("error: --fail-on error failed")
+    assert done.stderr == "error: --fail-on error failed: found 1 error.\n"
 
 
 def test_every_root_under_a_path_is_expanded_and_undecided_blocks_pass_the_gate():
@@ -125,6 +125,7 @@ def test_no_secret_that_is_given_is_shown(format):
     [
         ("repo --var zone=planted", "Did you mean zones?"),
         ("repo --var-file broken.tfvars", "broken.tfvars:2: Unclosed string"),
+        ("repo --var-file live/main.tf", "current directory. Did you mean repo/live/main.tf?"),
         (". --format plan", "writes one root"),
     ],
 )
@@ -190,7 +191,7 @@ deny contains message if {
 def test_conftest_runs_a_policy_on_the_plan_which_warns_of_its_gaps():
     write_tree(".", REPO | {"policy/main.rego": POLICY})
     done = tffacts("expand", ".", "--format", "plan")
-    assert "The plan is incomplete: 1 undecided, 1 problem." in done.stderr
+    assert "The plan is incomplete: 1 undecided block, 1 problem." in done.stderr
     command = [program("conftest"), "test", "--output", "json", "-"]
     judged = subprocess.run(command, input=done.stdout, capture_output=True, encoding="utf-8")
     [result] = json.loads(judged.stdout)
@@ -245,3 +246,21 @@ def test_the_plan_is_shaped_as_terraform_shows_one():
         ),  # Where the code sets none, or a mask is false.
     }
     assert done.stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("patterns", "unused"),
+    [
+        (["{env}.tfvars"], "live/db/prod.tfvars"),
+        (["live/db/{env}.tfvar"], "live/db/prod.tfvars"),
+        (["live/db/{env}.tfvars", "common.tfvars"], "live/db/common.tfvars"),
+        (["live/db/{env}.tfvars", "secrets/{env}.tfvars", "terraform.tfvars"], None),
+    ],
+)
+def test_a_var_files_pattern_that_misses_the_roots_file_is_a_warning(patterns, unused):
+    entry = f'[[environments]]\nroots = "live/*"\nnames = ["dev", "prod"]\nvar_files = {patterns}'
+    files = {f"live/db/{name}.tfvars": "" for name in ("prod", "common", "terraform")}
+    write_tree("repo", files | {"live/db/main.tf": BACKEND, "tffacts.toml": entry})
+    warning = tffacts("expand", "repo", "--env", "*").stderr
+    expected = f'warning: {unused} is not used. The var_files pattern "{patterns[-1]}" matches no'
+    assert warning.startswith(expected) if unused else not warning

@@ -169,3 +169,15 @@ def test_an_undecided_block_is_counted_and_fixes_nothing(base):
 )
 def test_a_mistake_in_a_rule_is_refused(config, message):
     assert message in with_config(config, "explain", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("local", "in_use", "is_noted"),
+    [(UNPROTECTED, "", True), (UNPROTECTED, UNPROTECTED, False), ("[[rules", "", False)],
+    ids=["left behind", "copied", "broken"],
+)
+def test_rules_that_another_config_hides_are_noted(base, local, in_use, is_noted):
+    write_tree(".", {"tffacts.toml": local})
+    done = with_config(in_use, "explain", base / "plain")
+    note = "note: 1 house rule in ./tffacts.toml did not run, because the config in use is house"
+    assert done.stderr.startswith(note) if is_noted else not done.stderr

@@ -66,8 +66,9 @@ def test_answers_are_reused_then_stale_then_cured(server):
 
     server.answers[VPC_PATH] = (500, {}, b"")
     done = releases(server, env=at_hour(12))
-    assert done.found[VPC] == first | {"error": f"{PUBLIC} answered 500."}
-    assert f"{VPC} (keeps its answer of 2026-01-01)" in done.err
+    error = f"{server.url} (the mirror of {PUBLIC}) answered 500."
+    assert done.found[VPC] == first | {"error": error}
+    assert f"{VPC} (still using the result from 2026-01-01)" in done.err
 
     server.answers.clear()
     done = releases(server, env=at_hour(13))
@@ -91,7 +92,7 @@ def test_a_bad_answer_fails_that_lookup_alone(server):
         "busy": ((429, {"Retry-After": "0"}, b""), "too many requests"),
         "slow": (lambda stream: time.sleep(4), "did not answer within 2 s"),
         "page": ((200, {}, b"<html>Sign in</html>"), "a web page"),
-        "shape": ((200, {}, b'{"modules": 1}'), "in place of the JSON"),
+        "shape": ((200, {}, b'{"modules": 1}'), "instead of the expected JSON"),
         "empty": ((200, {}, b'{"modules": [{"versions": []}]}'), "no versions"),
         "none": ((200, {}, b'{"modules": []}'), "no versions"),
         "loop": ((302, {"Location": "versions"}, b""), "redirects more than"),
@@ -133,3 +134,12 @@ def test_a_damaged_snapshot_is_rebuilt_and_a_newer_one_refused(server):
 def test_a_url_in_place_of_a_host_is_refused(server):
     use()
     assert "Leave out the scheme" in releases(server, hosts=["https://a.test"], code=2).err
+
+
+def test_a_404_from_a_mirror_names_the_mirror_and_no_token(server):
+    use("acme/absent/aws")
+    error = releases(server).found[f"{PUBLIC}/acme/absent/aws"]["error"]
+    assert error == (
+        f"{server.url} (the mirror of {PUBLIC}) answered 404: not found. "
+        "Check the address, and that the mirror has it."
+    )

@@ -229,7 +229,9 @@ def test_a_key_that_is_a_secret_is_not_shown(report):
         ("--path repo/live --env prod --var pasword=1", "Did you mean password?"),
         ("--path repo/plain --workspace blue", "has the workspace default selected"),
         ("--repo repo --module live --env prod", "go with --path"),
-        ("--repo repo", "Name the code with --path DIR"),
+        ("", "give its directory with --path DIR"),
+        ("--repo repo", "--repo needs --module"),
+        ("--module live", "--module needs --path DIR"),
     ],
 )
 def test_bad_usage(options, message):

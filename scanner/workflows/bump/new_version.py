@@ -82,8 +82,8 @@ class NewVersionCheck:
             return False
         cure = "" if self._fetch else "If it is newer than the release snapshot, run with --fetch."
         ref = min((source.version for source in self._sources if source.kind == "git"), default="")
-        to = spellings_like(ref, self._to)[0]
-        raise no_such_version(self._address, to, names_in(releases[0]), cure)
+        tag = spellings_like(ref, self._to)[0]
+        raise no_such_version(self._address, self._to, tag, names_in(releases[0]), cure)
 
     def _is_in(self, release: Released) -> bool:
         if release.kind == "git":

@@ -92,7 +92,7 @@ class NewModuleCode:
         release = released(wanted, self._config, self._facts, fetch)
         if release and set(spellings).isdisjoint(known := names_in(release)):
             cure = "" if fetch else "If it is newer than the release snapshot, run with --fetch."
-            return no_such_version(address, spellings[0], known, cure)
+            return no_such_version(address, to, spellings[0], known, cure)
         if missing is _NOT_VERSIONED:
             return InputError(f"--to {to} is neither a directory nor a version such as 1.2.0.")
         if not fetch:

@@ -41,8 +41,9 @@ def names_in(release: Released) -> list[str]:
     return [*release.versions, *release.other_tags, *release.branches]
 
 
-def no_such_version(name: str, to: str, known: Sequence[str], cure: str = "") -> InputError:
-    near = _nearest(to, known)
+def no_such_version(name: str, to: str, tag: str, known: Sequence[str], cure: str) -> InputError:
+    """`to` is what the user typed, such as 1.2.0, and `tag` is the repo's spelling, v1.2.0."""
+    near = _nearest(tag, known)
     advice = f"The nearest: {', '.join(near)}." if near else "It has no releases."
     return InputError(f"--to {to}: {name} has no such version. {advice} {cure}".rstrip())
 

@@ -2,13 +2,21 @@
 
 import os
 from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
 
 from scanner.config.findings import name_clashes
 from scanner.config.model import Config, FindingsConfig, parse_config
+from scanner.config.reader import decode_part
 from scanner.errors import InputError
 from scanner.files.reading import read_input
 
 LOCAL_CONFIG = Path("tffacts.toml")
+
+
+class _OnlyRules(Struct, frozen=True):
+    rules: tuple[dict[str, Any], ...] = ()
 
 
 def named_config(path: Path | None) -> Path | None:
@@ -45,3 +53,18 @@ def read_config(data: bytes, name: str, trusted: bool) -> Config:
         if problems:
             raise InputError(f"{name}: {problems[0]}")
     return config
+
+
+def unused_local_rules(in_use: Path) -> set[str]:
+    """Name the house rules that ./tffacts.toml has and the config in use lacks."""
+    if not (os.path.isfile(LOCAL_CONFIG) and os.path.isfile(in_use)):  # A pipe reads only once.
+        return set()
+    try:
+        return _rule_names(LOCAL_CONFIG) - _rule_names(in_use)
+    except InputError:  # A mistake in a file that is not in use must not stop the run.
+        return set()
+
+
+def _rule_names(path: Path) -> set[str]:
+    rules = decode_part(read_input(path), _OnlyRules, str(path)).rules
+    return {str(rule.get("name")) for rule in rules}

@@ -58,7 +58,7 @@ class StateRequest(NamedTuple):
 def check_in_checkout(
     request: StateRequest, config: Config, on_fetch: Callable[[int, int], None] | None = None
 ) -> StateReport:
-    inputs = read_inputs(request.variables)
+    inputs = read_inputs(request.variables, request.path / request.module)
     remote = RemoteModules(config, fetch=request.fetch, replace=request.replace)
     expander, directory = _open_root(request, config, remote)
     file = locate_state(request.file)
