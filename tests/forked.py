@@ -16,7 +16,7 @@ from pathlib import Path
 from scanner.cli.app import COMMANDS
 
 # Python, the loader or a library reads these only once, before the fork.
-_READ_AT_START = ("PYTHON", "PATH", "LANG", "LC_", "TZ", "LD_", "GIT_PYTHON_", "TYPER_")
+_READ_AT_START = ("PYTHON", "PATH", "LANG", "LC_", "TZ", "LD_", "TYPER_")
 # Forks share their server's hash seed. Servers take turns, so that two runs in a row still
 # differ if the order of a set reaches the output.
 _SERVERS_PER_COMMAND = 2

@@ -1,20 +1,16 @@
 """The one place that runs git: with a time-out, and trusting nothing in the checkout."""
 
-import contextlib
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from scanner.errors import IncompleteError
 from scanner.repos.stopping import kill_session, raise_if_stopping, stoppable
-
-if TYPE_CHECKING:
-    from subprocess import Popen
-
-    from git import Git
 
 SCAN_TIMEOUT_KEY = "scan.timeout_seconds"
 
@@ -48,6 +44,8 @@ _RUN_NOTHING = (
 )
 # A lazy fetch runs the checkout's own transport commands. Older gits know only the second setting.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+# Some of git's complaints are told apart by their words.
+_IN_ENGLISH = {"LANGUAGE": "C", "LC_ALL": "C"}
 
 
 class GitError(IncompleteError):
@@ -86,13 +84,9 @@ def run_git(
     timeout_key: str = SCAN_TIMEOUT_KEY,
 ) -> bytes:
     """`timeout_key` is the config key that `timeout` came from."""
-    import subprocess
-
     if "GIT_CONFIG_COUNT" in env:
         _require_recent(timeout, timeout_key)
-    running = _start([*_RUN_NOTHING, *args], env)
-    assert running.proc is not None
-    with running.proc as process:
+    with _start([*_RUN_NOTHING, *args], env) as process:
         try:
             with stoppable(lambda: _kill(process)):
                 output, complaints = process.communicate(stdin, timeout)
@@ -104,7 +98,7 @@ def run_git(
     raise_if_stopping()
     if process.returncode:
         raise GitError(f"git failed: {_reason(complaints)}", process.returncode)
-    return bytes(output)
+    return output
 
 
 @cache
@@ -116,32 +110,28 @@ def _require_recent(timeout: float, timeout_key: str) -> None:
         raise GitError(f"git {has} is too old for remote repos. Install git {needs} or newer.")
 
 
-def _start(args: list[str], env: dict[str, str]) -> "Git.AutoInterrupt":
-    import subprocess
-
-    # GitPython can add to a command's environment but not take from it.
-    for name in _INHERITED:
-        with contextlib.suppress(KeyError):
-            del os.environ[name]
-    missing = GitError("git is not installed, or not on PATH")
+def _start(args: list[str], env: dict[str, str]) -> subprocess.Popen[bytes]:
+    if sys.platform == "win32":  # Else a git.exe in the current directory, a checkout, would run.
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+    kept = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     try:
-        from git import Git, GitCommandNotFound
-    except ImportError:
-        raise missing from None
-    command = [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *args]
-    # GitPython's own time-out needs `ps`, and is refused on Windows. In a session of its own,
-    # git can be killed with its children, and ssh has no terminal to ask questions on.
-    options: dict[str, Any] = {"env": env, "istream": subprocess.PIPE, "start_new_session": True}
-    try:
-        running: Git.AutoInterrupt = Git().execute(command, as_process=True, **options)
-    except GitCommandNotFound:
-        raise missing from None
+        # In a session of its own, git can be killed with its children, and ssh has no terminal
+        # to ask questions on.
+        return subprocess.Popen(
+            ["git", *args],
+            env=kept | _IN_ENGLISH | env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except FileNotFoundError:
+        raise GitError("git is not installed, or not on PATH") from None
     except OSError as error:
         raise GitError(f"git can't be started: {error.strerror}") from None
-    return running
 
 
-def _kill(process: "Popen[bytes]") -> None:
+def _kill(process: subprocess.Popen[bytes]) -> None:
     """Kill git and all that it started, unless it has been seen to end."""
     if process.returncode is None:
         kill_session(process)
