@@ -1,4 +1,4 @@
-"""Worker processes that start on first use, stop at Ctrl-C and never outlive the command."""
+"""Worker processes that start on first use, stop when told to and never outlive the command."""
 
 import contextlib
 import gc
@@ -17,10 +17,19 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _MAX_WINDOWS_JOBS = 61
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+# A terminal sends its signals to the workers too. They ignore them, since only the command knows
+# whether to stop, as under `nohup`. It then tells them with a signal that has no other meaning.
+if sys.platform == "win32":
+    _FROM_TERMINAL, _STOP = (signal.SIGINT,), signal.SIGTERM
+else:
+    _FROM_TERMINAL, _STOP = (signal.SIGINT, signal.SIGHUP), signal.SIGUSR1
+_HANDLED = {*_FROM_TERMINAL, _STOP, signal.SIGTERM}
 # A thread takes each answer from a pipe in pieces, and waits this long for its turn at each
 # while the main thread is busy. With Python's 5 ms, the worker would stand still meanwhile.
 _SECONDS_PER_TURN = 0.0002
+
+_received: list[int] = []
+"""In a worker: the signals that have told it to stop."""
 
 
 class Workers:
@@ -45,19 +54,18 @@ class Workers:
                 return None
             try:
                 self._pool = self._pool or _start_pool(self.count)
-                interruptible = signal.getsignal(signal.SIGINT) != signal.SIG_IGN
                 with _signals_held():
-                    return self._pool.submit(_run_task, task, interruptible)
+                    return self._pool.submit(_run_task, task)
             except (OSError, NotImplementedError, RuntimeError):
                 self.count = 0  # No processes can be had here, or one has died.
                 return None
 
     def interrupt(self) -> None:
-        """Unlike Ctrl-C, SIGTERM reaches only this process. A killed worker could jam the pool."""
+        """End the tasks, those that wait too. Killing a worker could jam the pool."""
         workers = self._pool._processes if self._pool else None  # There is no public list.
         for pid in list(workers or ()):
             with contextlib.suppress(OSError):
-                os.kill(pid, signal.SIGINT)
+                os.kill(pid, _STOP)
 
     def close(self, at_once: bool) -> None:
         self.count = 0
@@ -90,24 +98,26 @@ def _signals_held() -> Iterator[None]:
         return
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [])
     try:
-        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        signal.pthread_sigmask(signal.SIG_BLOCK, _HANDLED)
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:
+    for number in _FROM_TERMINAL:
+        signal.signal(number, signal.SIG_IGN)
     _set_idle_signals()
     gc.freeze()
     gc.set_threshold(200_000)
     with _signals_held():
         threading.Thread(target=_exit_with_parent, daemon=True).start()
     if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _HANDLED)
 
 
 def _set_idle_signals() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Dying between tasks would break the pool.
+    signal.signal(_STOP, _note)  # Dying between tasks would break the pool.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A fork inherits the command's handler.
 
 
@@ -119,22 +129,29 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _run_task(task: Callable[[], Result], interruptible: bool) -> Result:
+def _run_task(task: Callable[[], Result]) -> Result:
     """A signal unwinds the task, so that it stops its git and removes a half-written file."""
     try:
-        signal.signal(signal.SIGTERM, _unwind)
-        if interruptible:
-            signal.signal(signal.SIGINT, _unwind)
-        watch_memory()
-        return task()
-    except SystemExit:
-        os._exit(1)
+        try:
+            signal.signal(signal.SIGTERM, _unwind)
+            signal.signal(_STOP, _unwind)
+            if _received:
+                raise KeyboardInterrupt
+            watch_memory()
+            return task()
+        finally:
+            stop_watching_memory()
+            _set_idle_signals()
     finally:
-        stop_watching_memory()
-        _set_idle_signals()
+        if signal.SIGTERM in _received:
+            os._exit(1)
+
+
+def _note(number: int, _: object) -> None:
+    _received.append(number)
 
 
 def _unwind(number: int, _: object) -> None:
-    for each in _STOP_SIGNALS:
-        signal.signal(each, lambda *_: None)  # A second signal would cut the cleaning up short.
-    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit
+    _received.append(number)
+    if len(_received) == 1:  # A second signal would cut the cleaning up short.
+        raise KeyboardInterrupt

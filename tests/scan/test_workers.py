@@ -5,7 +5,7 @@ import select
 import shutil
 import signal
 import subprocess
-from functools import partial
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,23 +16,16 @@ from tests.harness import COMMAND, checkout, tffacts, write_tree
 NAMES = ["a", "large", "b", "c"]
 
 
-@pytest.fixture
-def interrupted_worker():
-    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    yield partial(workers._run_task, lambda: signal.raise_signal(signal.SIGINT) or "finished")
-    for number, handler in before.items():
-        signal.signal(number, handler)
-
-
-def test_ctrl_c_ends_a_task(interrupted_worker):
-    with pytest.raises(KeyboardInterrupt):
-        interrupted_worker(True)
-    assert signal.getsignal(signal.SIGINT) == signal.SIG_IGN
-
-
-def test_a_scan_that_ignores_ctrl_c_has_workers_that_do(interrupted_worker):
-    assert interrupted_worker(False) == "finished"
+def test_a_worker_that_was_interrupted_between_tasks_starts_no_other():
+    pool = workers.Workers(jobs=2)
+    interval = sys.getswitchinterval()
+    try:
+        assert pool.submit(int).result(30) == 0
+        pool.interrupt()
+        assert isinstance(pool.submit(int).exception(30), KeyboardInterrupt)
+    finally:
+        pool.close(at_once=False)
+        sys.setswitchinterval(interval)
 
 
 @pytest.fixture(scope="module")
@@ -73,13 +66,35 @@ def test_a_dead_workers_repo_is_scanned_again(repos):
     assert Path("killed").exists()
 
 
-@pytest.mark.parametrize("send", [os.kill, os.killpg])
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_a_workers_git(repos, send, number):
+def ignoring(names, repos):
+    """Give a scan that starts with signals ignored: HUP under `nohup`, INT after a script's `&`."""
+    script = "".join(f"trap '' {name}; " for name in names) + 'exec "$@"'
+    return ["sh", "-c", script, "sh", *COMMAND, "scan", *repos, "--jobs", "2"]
+
+
+def test_workers_ignore_the_signals_that_the_scan_does(repos):
+    env = with_git_that_first_runs("kill -INT $PPID; kill -HUP $PPID; echo >>opened")
+    command = ignoring(["INT", "HUP"], repos)
+    subprocess.run(command, env=os.environ | env, check=True, capture_output=True, timeout=60)
+    assert Path("opened").read_text() == "\n"
+
+
+@pytest.mark.parametrize(
+    ("send", "number", "ignored"),
+    [
+        (os.kill, signal.SIGINT, []),
+        (os.kill, signal.SIGTERM, []),
+        (os.kill, signal.SIGTERM, ["INT"]),
+        (os.killpg, signal.SIGINT, []),
+        (os.killpg, signal.SIGTERM, []),
+        (os.killpg, signal.SIGHUP, []),
+    ],
+)
+def test_a_signal_ends_a_workers_git(repos, send, number, ignored):
     os.mkfifo("pipe")
     # `cat` ends once the worker has finished starting git, and waits for it.
     env = os.environ | with_git_that_first_runs("cat; exec 9>pipe; echo >&9; exec sleep 90")
-    command = [*COMMAND, "scan", *repos, "--jobs", "2"]
+    command = ignoring(ignored, repos)
     with (
         subprocess.Popen(command, stderr=subprocess.PIPE, env=env, start_new_session=True) as scan,
         open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as pipe,
