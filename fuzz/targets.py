@@ -25,6 +25,7 @@ from scanner.lookups.providers.protocol import PROTOCOLS, decode_response
 from scanner.lookups.providers.schema import reduced
 from scanner.lookups.providers.schema_json import read_schemas
 from scanner.repos.checkout import Checkout
+from scanner.repos.codeowners.expressions import TooManyRules
 from scanner.repos.codeowners.gitea import GiteaRules
 from scanner.repos.codeowners.github import GitHubRules
 from scanner.repos.codeowners.gitlab import GitLabRules
@@ -119,8 +120,10 @@ def addresses(data: bytes) -> None:
 
 def codeowners(data: bytes) -> None:
     text, path = _texts(data)
-    for rules in GitHubRules(text), GitLabRules(text), GiteaRules(text):
-        encode([rules.repo_owners(), rules.owners_of(path[:4096] or "main.tf")])
+    for dialect in GitHubRules, GitLabRules, GiteaRules:
+        with suppress(TooManyRules):  # A scan then names no owner.
+            rules = dialect(text)
+            encode([rules.repo_owners(), rules.owners_of(path[:4096] or "main.tf")])
 
 
 def state(data: bytes) -> None:
@@ -137,7 +140,7 @@ def plan(data: bytes) -> None:
     with TemporaryDirectory() as directory:
         root = _write(directory, "main.tf", code).parent
         given = _write(directory, "plan.json", document)
-        write_bundle(given, root, root / "bundle.json", root / "graph.md", None)
+        write_bundle(given, root, "-", str(root / "graph.md"), None, io.BytesIO())
 
 
 def sanitizer(data: bytes) -> None:

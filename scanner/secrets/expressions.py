@@ -83,7 +83,7 @@ def _literals(top: n.Node, text: str, is_template: bool) -> _Literals:
 
 def _own_text(part: n.Node, text: str) -> range | None:
     """Give a template's own text. The `"a"` of `${"a"}` is a string by itself."""
-    is_own = text[part.end - 1] == "\n" or not _CLOSING_BRACE(text, part.end)
+    is_own = text.endswith("\n", 0, part.end) or not _CLOSING_BRACE(text, part.end)
     return range(part.start, part.end) if isinstance(part, n.Literal) and is_own else None
 
 

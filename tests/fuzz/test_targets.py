@@ -22,6 +22,16 @@ def test_seeds_are_accepted_and_their_mutants_raise_only_input_errors(target):
         run(target, mutate(seed, random, lambda part: part[:-1]))
 
 
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_empty_input_that_libfuzzer_starts_with_is_no_find(target):
+    run(target, b"")
+
+
+def test_a_codeowners_file_with_too_many_rules_is_no_find(monkeypatch):
+    monkeypatch.setattr("scanner.repos.codeowners.expressions._MOST_BYTES_COMPILED", 10_000)
+    run("codeowners", b"".join(b"/dir-%d/*.tf @a\n" % number for number in range(1000)))
+
+
 @pytest.mark.parametrize(("power", "is_found"), [(1, False), (2, True)])
 def test_pumping_tells_quadratic_time_from_linear(tmp_path, monkeypatch, power, is_found):
     costs = []

@@ -188,3 +188,7 @@ def test_no_text_around_it_saves_a_password():
         text = f'{before}"hunter2@host"{after}'
         for is_template in (False, True):
             assert "hunter2" not in mask_literals(text, "", is_template=is_template), text
+
+
+def test_an_empty_template_has_nothing_to_hide():
+    assert mask_literals("", "", is_template=True) == ""
