@@ -40,3 +40,8 @@ def test_actionlint_accepts_the_example_workflows():
     workflows = list(PROJECT.glob("docs/workflows/*.yml"))
     done = subprocess.run([program("actionlint"), *workflows], capture_output=True, text=True)
     assert workflows and done.returncode == 0, done.stdout
+
+
+def test_the_check_of_oldest_libraries_names_tests_that_exist():
+    paths = re.findall(r"(?m)^ +(tests/\S+)", (PROJECT / ".ci/check-floors").read_text("utf-8"))
+    assert paths and [path for path in paths if not (PROJECT / path).exists()] == []
