@@ -83,7 +83,8 @@ def _start_pool(workers: int) -> "ProcessPoolExecutor":
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
     sys.setswitchinterval(_SECONDS_PER_TURN)
-    return ProcessPoolExecutor(workers, context, _start_worker)
+    with _signals_held():  # Else a hang-up would kill the resource tracker that `spawn` starts.
+        return ProcessPoolExecutor(workers, context, _start_worker)
 
 
 @contextlib.contextmanager
