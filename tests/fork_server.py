@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle
 
 # What most runs import further down, once they need it.
-LATER = ("git", "rich.console", "rich.table", "tomllib", "scanner.output.formats.terminal")
+LATER = ("rich.console", "rich.table", "tomllib", "scanner.output.formats.terminal")
 
 
 def load(command):
