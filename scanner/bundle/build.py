@@ -29,8 +29,8 @@ def build_bundle(plan: Plan, source: Path, schemas: SchemaMarks) -> Built:
     instances = _instances(plan)
     if len(instances) > MAX_RESOURCES:
         raise InputError(
-            f"The plan has {len(instances):,} resources; a bundle holds {MAX_RESOURCES:,}. "
-            "Plan a part of it with -target, or split the root."
+            f"The plan has {len(instances):,} resources; a bundle holds at most "
+            f"{MAX_RESOURCES:,}. Plan a part of it with -target, or split the root."
         )
     wiring = wire(plan.configuration, source)
     collector = Collector()

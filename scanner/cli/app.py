@@ -127,7 +127,9 @@ def _run_to_the_end(args: list[str]) -> int:
             return Exit.INTERRUPTED
         if not is_out_of_memory(error):
             raise
-        print_error("Memory ran out. Allow tffacts more, or give it less to read at once.")
+        print_error(
+            "Memory ran out. Give tffacts more memory, or read fewer repos or roots at once."
+        )
         return Exit.INCOMPLETE
 
 

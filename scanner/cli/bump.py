@@ -95,7 +95,7 @@ def bump(
     for line in summary(result, [file for file, diff in diffs if diff is None]):
         print(line, file=sys.stderr)
     if result.files and not result.is_confirmed:
-        cure = "" if fetch else " --fetch asks the server."
+        cure = "" if fetch else " Run with --fetch to ask the server."
         print_note(f"tffacts could not check that {result.to} exists.{cure}")
     if result.refused:
         raise IncompleteError(f"{plural(len(result.refused), 'file')} could not be edited.")

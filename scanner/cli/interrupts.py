@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and SIGHUP all unwind the command once, wherever they find it."""
+"""Turn Ctrl-C, SIGTERM and SIGHUP into one clean stop of the running command."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""Printing that the commands which read facts share."""
+"""Print a report, apply `--fail-on`, and give the warnings that several commands share."""
 
 import sys
 from collections import Counter

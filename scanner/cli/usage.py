@@ -65,7 +65,8 @@ def _check_options(given: dict[str, object], in_order: list[Any]) -> None:
         flag = max(option.opts, key=len)
         if given.get(option.name) == "-" and (flag, option.metavar) in _NO_STREAMS:
             raise InputError(
-                f"{flag} can't be standard output. Give it a path, or ./- for one named -."
+                f"{flag} can't be standard output. Give it a path. For a file named -, write ./- "
+                "instead."
             )
         if count > 1 and not (option.multiple or option.is_flag):
             print_warning(f"{flag} is given {count} times, and only the last is used.")

@@ -60,7 +60,7 @@ def _mistakes(entry: EnvironmentEntry) -> Iterator[str]:
         if len(written) > _MOST_FILES:
             yield f"{key} has more than {_MOST_FILES} files. Merge some."
     if len(set(entry.names)) < len(entry.names):
-        yield "names has a name twice. Keep one."
+        yield "names lists the same name twice. Keep one."
     if len(entry.names) > _MOST_NAMES:
         yield f"names has more than {_MOST_NAMES} names. Give each root only its own."
     if any(re.search("[{}]", p) and not _CAPTURING_PART.fullmatch(p) for p in _parts(entry.roots)):
@@ -76,7 +76,10 @@ def _mistakes(entry: EnvironmentEntry) -> Iterator[str]:
         if lacking := set(_PLACEHOLDER.findall(" ".join(texts))) - given:
             name = min(lacking)[:60]
             cure = "Set names, or capture" if name == ENV else "Capture"
-            yield f"{key} uses {{{name}}}, which nothing gives. {cure} it in roots."
+            yield (
+                f"{key} uses {{{name}}}, which is not defined. "
+                f'{cure} it in roots, as in roots = "live/{{{name}}}".'
+            )
 
 
 def leaves_repo(path: str) -> bool:

@@ -54,12 +54,12 @@ class FindingsConfig(Struct, frozen=True):
         for index, ignore in enumerate(self.ignore):
             if not any(fnmatchcase(rule, ignore.rule) for rule in rules):
                 meant = nearest(ignore.rule, rules)
-                yield f"findings.ignore[{index}].rule is no rule. Did you mean {meant}?"
+                yield f"findings.ignore[{index}].rule is not a known rule. Did you mean {meant}?"
 
 
 def name_clashes(house_rules: Iterable[HouseRule], built_in: Iterable[str]) -> Iterator[str]:
     taken = dict.fromkeys(built_in, "a built-in rule")
     for index, rule in enumerate(house_rules):
         if other := taken.get(rule.name.lower()):
-            yield f"rules[{index}] has the name of {other}. Rename it."
+            yield f"rules[{index}] has the same name as {other}. Rename it."
         taken[rule.name.lower()] = f"rules[{index}]"

@@ -102,7 +102,9 @@ def _parse_toml(data: bytes, name: str) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not valid {error.encoding}. Save it as UTF-8.") from None
     except RecursionError:
-        raise InputError(f"{name} is nested too deeply. Compare config.example.toml.") from None
+        raise InputError(
+            f"{name} is nested too deeply. Compare it with config.example.toml."
+        ) from None
     except ValueError as error:
         cause, _, place = str(error).rpartition(" (at ")
         raise InputError(
@@ -125,7 +127,10 @@ def _toml_cure(cause: str) -> str:
     if cause.startswith(("Cannot", "Duplicate")):
         return "a key or table is set twice. Keep one."
     if cause.startswith("Invalid value"):
-        return "this is no value. Put strings in quotes, and write true and false in lower case."
+        return (
+            "this is not a valid value. Put strings in quotes, and write true and false in lower "
+            "case."
+        )
     if cause.startswith(("Unescaped", "Invalid hex")):
         return "a backslash starts an escape. Double it, or use single quotes."
     if cause.startswith(("Expected", "Unclosed", "Unterminated")):

@@ -1,4 +1,4 @@
-"""Expand a module call into its instances, or into stand-ins if its module is not at hand."""
+"""Expand a module call into its instances, or into placeholders if its module can't be read."""
 
 from collections.abc import Mapping, Sequence, Sized
 from functools import partial
@@ -43,7 +43,10 @@ from scanner.terraform.sources import LOCAL_PREFIXES
 
 _STEPS_PER_DECLARATION = 12
 _STEPS_PER_CALL = 100
-_REPLACED = "one directory replaces both versions of its module. Run without that replacement."
+_REPLACED = (
+    "--replace or modules.replace gives the same directory for the old and the new version of "
+    "its module. Run without that replacement."
+)
 
 
 class BuildsModules(Protocol):

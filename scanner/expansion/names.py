@@ -32,7 +32,7 @@ def referent_of(reference: Reference, module: LoadedModule) -> Referent:
         raise Invalid("self exists only in a postcondition, a provisioner or a connection")
     if not steps or not isinstance(name := steps[0], str):
         # It is not quoted, as it may be a password.
-        raise Invalid("a bare word names nothing. If this is text, put it in quotes")
+        raise Invalid("a bare word is not a reference. If this is text, put it in quotes")
     if first == "var":
         return _declared("var", name, module.variables)
     if first == "local":

@@ -15,7 +15,7 @@ from scanner.repos.tree import as_text
 from scanner.secrets.values import Secrets
 from scanner.terraform.addresses import QUOTED_KEY
 
-_HIDDEN_KEY = Cause("secret", "a key", "which is taken for a secret, and would show in an address")
+_HIDDEN_KEY = Cause("secret", "a key", "which looks like a secret, and would show in an address")
 _LONGEST_QUOTE = 500
 _FIXES = {
     "variable": "Give it a value with --var {name}=VALUE, or in a --var-file.",

@@ -74,7 +74,9 @@ def _constraint(variable: VariableBlock, module: ModuleScope) -> TypeConstraint:
     except (Invalid, BadSyntax) as error:
         assert variable.type is not None
         at, clause = (
-            (error.at, error.message) if isinstance(error, Invalid) else (0, "this is no type")
+            (error.at, error.message)
+            if isinstance(error, Invalid)
+            else (0, "this is not a valid type")
         )
         module.fail(variable.type.place(at), clause)
         return UNCONSTRAINED

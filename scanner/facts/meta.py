@@ -36,7 +36,7 @@ def read_stored(path: Path, kind: type[Stored], newest: int, cure: str) -> Store
             check_version(path, msgspec.json.decode(data, type=_Versioned).schema_version, newest)
             return msgspec.json.decode(data, type=kind)
         except msgspec.ValidationError:
-            raise InputError(f"{path} is not what tffacts keeps there. {cure}") from None
+            raise InputError(f"{path} is not in the format that tffacts writes. {cure}") from None
 
 
 def write_stored(path: Path, record: Record) -> Path:
@@ -49,7 +49,7 @@ def snapshots_directory(facts: Sequence[Path], chosen: Path | None = None) -> Pa
     if chosen is not None:
         if chosen.exists() and not chosen.is_dir():
             raise InputError(
-                f"{chosen} is not a directory. Give --snapshots the one that holds it."
+                f"{chosen} is not a directory. Give --snapshots the directory that holds it."
             )
         return chosen
     return next((path for path in facts if path.is_dir()), facts[0].parent) / META

@@ -1,4 +1,4 @@
-"""The `instances/` directory beside the facts. Its files count only with the facts they name."""
+"""The `instances/` directory. Each file is used only with the facts of the scan that wrote it."""
 
 import contextlib
 import gzip

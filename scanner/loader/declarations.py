@@ -100,7 +100,7 @@ class Declarations:
         elif block.labels:
             self._override_named(block)
         elif block.type in ("moved", "import"):
-            cure = "Move it to a file that is no override."
+            cure = "Move it to a file that is not an override file."
             self._diagnostics.error(block, f"{block.type} block in an override file", cure)
 
     def _override_named(self, block: Block) -> None:
@@ -115,7 +115,7 @@ class Declarations:
             self._has_no_base(block, _called(block.type, key))
 
     def _has_no_base(self, block: Block, what: str) -> None:
-        cure = "Declare it in a file that is no override, or remove it here."
+        cure = "Declare it in a file that is not an override file, or remove it here."
         self._diagnostics.error(block, f"Nothing to override for {what}", cure)
 
 

@@ -90,7 +90,7 @@ def check_edit(edit: Edit) -> None:
     for name, read in readers.items():
         old = read(edit.before) if edit.before else {}
         if old is not None and not _differs_only_in(edit.parts, old, read(edit.after)):
-            raise _refused(edit, f"{name} does not read the edited file as it is meant")
+            raise _refused(edit, f"{name} would read the edited file differently than intended")
 
 
 def _differs_only_in(parts: frozenset[Part], old: _Reading, new: _Reading | None) -> bool:

@@ -59,7 +59,10 @@ class Package:
             return Missing("is in a git submodule", "tffacts does not read submodules.")
         listing = self.tree.listing(directory)
         if listing is Unread.LINK_LEAVES_REPO:
-            fix = "Outside a git checkout, the repo is the path given: name one that holds both."
+            fix = (
+                "Outside a git checkout, tffacts reads only the directory that you name. Name "
+                "one that holds both the caller and the module."
+            )
             return Missing(WHY_UNREAD[listing], fix if self.top else "")
         if isinstance(listing, Unread):
             is_error = listing is Unread.MISSING and not self.is_withheld(directory)

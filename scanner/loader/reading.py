@@ -30,13 +30,18 @@ WHY_UNREAD = {
 _UNREAD: dict[Unread, tuple[Literal["error", "warning"], str, str]] = {
     Unread.TOO_LARGE: ("error", "File too large", "tffacts reads up to 32 MiB. Split the file."),
     Unread.UNREADABLE: ("error", "File can't be read", "Check its permissions."),
-    Unread.MISSING: ("error", "File is missing", "It was listed but could not be had. Scan again."),
+    Unread.MISSING: (
+        "error",
+        "File is missing",
+        "It was listed, but was gone when tffacts came to read it. Scan again.",
+    ),
     Unread.NOT_A_FILE: ("warning", "Not a regular file", "It was not read. Rename or remove it."),
-    Unread.LINK_DANGLES: ("warning", "Broken symlink", "It was not read. Mend or remove it."),
+    Unread.LINK_DANGLES: ("warning", "Broken symlink", "It was not read. Fix or remove the link."),
     Unread.LINK_LEAVES_REPO: (
         "warning",
         "Symlink leaves the repo",
-        "It was not read. Copy the file in, or scan a directory that holds both.",
+        "It was not read. Copy the file in, or scan a directory that holds both the link and its "
+        "target.",
     ),
 }
 

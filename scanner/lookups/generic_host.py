@@ -9,7 +9,7 @@ from scanner.terraform.backends import UNRESOLVED
 
 GENERIC_HOST = "localterraform.com"
 MEANING = f"{GENERIC_HOST} stands for the host of a root's cloud or remote backend"
-CURE = "To choose one, give it a mirror in releases.mirrors."
+CURE = "To choose the host, give localterraform.com a mirror in releases.mirrors."
 
 _DEFAULT_HOST = "app.terraform.io"
 _GENERIC = re.compile(r"(tfr://|)localterraform\.com(?=/)", re.IGNORECASE)

@@ -86,7 +86,7 @@ class Remotes(NamedTuple):
         for _ in range(MOST_REDIRECTS + 1):
             url = self.hosts.route_git(location)
             if not _PATH.fullmatch(location.path):
-                raise LookupFailed("its path is not that of a repo.")
+                raise LookupFailed("its path is not a valid path for a git repo.")
             try:
                 return self._list(url)
             except GitError as error:
@@ -105,7 +105,9 @@ class Remotes(NamedTuple):
             self.hosts.route(target)
             if target.path.endswith(_ADVERTISEMENT):
                 return target._replace(path=target.path.removesuffix(_ADVERTISEMENT))
-        raise LookupFailed(f"{location.host} redirects, and not to a repo. Check the address.")
+        raise LookupFailed(
+            f"{location.host} redirects to something that is not a git repo. Check the address."
+        )
 
     def _list(self, url: str) -> Reached:
         access = self.access.to(url)._replace(timeout_key=_TIMEOUT_KEY)

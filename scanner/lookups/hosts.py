@@ -61,7 +61,7 @@ def locate(url: str) -> Location:
     """Drop any user and password: those in a repo's text, or in a server's, are never used."""
     origin = origins.origin(url)
     if origin is None:
-        raise LookupFailed("it leads to something that is no valid HTTP URL.")
+        raise LookupFailed("it leads to something that is not a valid HTTP URL.")
     scheme, _, host = origin.partition("://")
     parts = urlsplit(url)
     name, port = name_and_port(canonical(host))
@@ -108,7 +108,7 @@ class Hosts:
     def route_git(self, location: Location) -> str:
         """Give a repo's URL. On disk, git finds `vpc` whether or not its name ends in `.git`."""
         if not _HOST.fullmatch(location.host):
-            raise LookupFailed("its host is no valid name.")
+            raise LookupFailed("its host name is not valid.")
         if not self.allows(location.host):
             raise NotAllowed(location.host)
         mirror = self.mirror(location.host)
@@ -126,7 +126,7 @@ class Hosts:
                     return location._replace(path=locate(target).path[len(urlsplit(base).path) :])
             return locate(urljoin(location.url, reference))
         except ValueError:
-            raise LookupFailed("it leads to something that is no valid HTTP URL.") from None
+            raise LookupFailed("it leads to something that is not a valid HTTP URL.") from None
 
 
 def _matches(host: str, pattern: str) -> bool:
@@ -140,7 +140,7 @@ def _pattern(host: str, key: str) -> str:
     if not _PATTERN.fullmatch(host.lower()):
         # Not quoted: it may be a URL with a password in it.
         raise InputError(
-            f"{key} holds something that is no host. Leave out the scheme and the path, "
+            f"{key} holds something that is not a host name. Leave out the scheme and the path, "
             'as in "git.example.com", "git.example.com:8443" or "*.example.com".'
         )
     return canonical(host)

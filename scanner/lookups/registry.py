@@ -72,7 +72,7 @@ class Registries:
         services, found_at = self._discover(canonical(host))
         base = services.modules if service == "modules" else services.providers
         if not base:
-            raise LookupFailed(f"{host} is no registry of {service}.")
+            raise LookupFailed(f"{host} is not a registry of {service}.")
         return self._web.hosts.follow(found_at, f"{base.rstrip('/')}/{package}/{path}")
 
     def _discover(self, host: str) -> tuple[_Services, Location]:

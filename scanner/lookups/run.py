@@ -77,7 +77,7 @@ class Lookups:
             return wanted.address
         if len(hosts := wanted.backend_hosts) == 1:
             return on_host(wanted.address, hosts[0])
-        found = f"its users have {' and '.join(hosts)}" if hosts else "none is known"
+        found = f"its callers use {' and '.join(hosts)}" if hosts else "none is known"
         raise LookupFailed(f"{MEANING}, and {found}. {CURE}")
 
 

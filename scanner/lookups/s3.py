@@ -66,7 +66,7 @@ class Buckets:
     @contextlib.contextmanager
     def _asking(self, place: _Place, failure: str, action: str) -> Iterator[None]:
         if not _BUCKET.fullmatch(place.bucket):
-            raise LookupFailed("its bucket has no valid name.")
+            raise LookupFailed("its bucket name is not valid.")
         require("boto3", "s3")
         errors = require("botocore.exceptions", "s3")
         try:

@@ -1,4 +1,4 @@
-"""What the facts use that has releases: each module package, provider and tool, once."""
+"""List the module packages, providers and tools in the facts whose releases can be looked up."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Answers from allowed hosts. Each gets its own token, or that of a registry that names it."""
+"""GET from allowed hosts. A request carries the token of its host, or of the registry it is for."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar

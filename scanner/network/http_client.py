@@ -174,7 +174,9 @@ def failure_cause(error: Exception, timeout: float) -> str:
     if is_timeout(error):
         return f"did not answer within {timeout:g} s"
     if isinstance(error, requests.exceptions.SSLError):
-        return "failed the TLS handshake (for a private authority, set REQUESTS_CA_BUNDLE)"
+        return (
+            "failed the TLS handshake (for a private certificate authority, set REQUESTS_CA_BUNDLE)"
+        )
     if isinstance(error, requests.exceptions.ProxyError):
         return "can't be reached through the proxy"
     if isinstance(error, ValueError):
@@ -182,7 +184,7 @@ def failure_cause(error: Exception, timeout: float) -> str:
     for each in reversed(list(_chain(error))):
         if isinstance(each, OSError) and isinstance(each.strerror, str):
             return f"can't be reached: {each.strerror}"
-    return "gave no whole HTTP answer"
+    return "did not send a complete HTTP answer"
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

@@ -1,4 +1,4 @@
-"""A URL's origin. It stands apart from `net`, whose library is slow to import."""
+"""A URL's origin. It is kept out of `http_client`, whose library is slow to import."""
 
 from urllib.parse import urlsplit
 

@@ -35,8 +35,8 @@ def tables_read(connection: Any, sql: str) -> frozenset[str]:
             name = node["function"].get("function_name", "")
             if name.lower() not in TABLE_FUNCTIONS:
                 raise QueryError(
-                    f"A query can't use {name}(). "
-                    f"It can read the tables, and {', '.join(TABLE_FUNCTIONS)}."
+                    f"A query can't use {name}(). It can read only the tables and these "
+                    f"functions: {', '.join(TABLE_FUNCTIONS)}."
                 )
     return frozenset(names)
 

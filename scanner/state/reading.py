@@ -47,7 +47,10 @@ class Artifact(NamedTuple):
             raise InputError(f"{self.name} {cause}. Fetch or write it again.") from None
 
     def damaged(self) -> InputError:
-        return InputError(f"{self.name} is not as Terraform writes it. Fetch or write it again.")
+        return InputError(
+            f"{self.name} does not have the structure that Terraform writes. Fetch or write it "
+            "again."
+        )
 
 
 class _Versioned(msgspec.Struct):

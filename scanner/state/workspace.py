@@ -65,5 +65,8 @@ def _workspace(data: Path) -> str:
     if not name and os.path.isfile(marker := data / "environment"):
         name, origin = read_input(marker).decode(errors="replace").strip(), str(marker)
     if name and not _WORKSPACE.fullmatch(name):
-        raise InputError(f"{origin} holds no workspace's name. Select one, or give the state file.")
+        raise InputError(
+            f"{origin} does not hold a valid workspace name. Select a workspace, or give the "
+            "state file."
+        )
     return name or _DEFAULT

@@ -144,7 +144,7 @@ class ExpandJob:
 
     def _no_environment(self) -> InputError:
         names = sorted(self._environment_names)
-        cure = "None was found. Leave --env out, or add [[environments]] to the config."
+        cure = "No environments were found. Leave --env out, or add [[environments]] to the config."
         if self._faults:
             cure = f"Correct {OWN_CONFIG} first."
         elif names:

@@ -121,7 +121,10 @@ def without_unreached(explanation: Explanation) -> Explanation:
 def _states_not_compared(repo: RepoView, config: Config) -> Iterator[NotChecked]:
     severity = config.findings.severity.get(state_shared.name, state_shared.severity)
     if severity != "off" and state_claims(repo):
-        reason = "States were compared only within the repo. Add --context."
+        reason = (
+            "States were compared only within the repo. Add --context to compare them with those "
+            "of the other scanned repos."
+        )
         yield NotChecked(state_shared.name, severity, repo.facts.repo, reason, is_house_rule=False)
 
 

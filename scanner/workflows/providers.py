@@ -33,7 +33,9 @@ def plan(
     identities = list(dict.fromkeys(map(parse_flag, flags)))
     items = [item for path in dict.fromkeys(paths) for item in items_at(path)]
     if snapshots is None and os.path.exists(facts) and not facts.is_dir():
-        raise InputError(f"{facts} is not a directory. Give --facts the one that holds the facts.")
+        raise InputError(
+            f"{facts} is not a directory. Give --facts the directory that scan or org wrote."
+        )
     directory = meta.snapshots_directory([facts], snapshots or facts / meta.META)
     meta.read_provider_schemas(directory)
     return ProviderInputs(

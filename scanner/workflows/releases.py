@@ -119,7 +119,7 @@ def _known(directory: Path, warn: Warn) -> Known:
     except InputError:
         if _is_newer(read_input(path)):
             raise
-        warn(f"{path} is damaged, so it is built anew.")
+        warn(f"{path} is damaged, so everything is looked up again.")
         return {}
     return {(each.kind, each.address): each for each in snapshot.releases} if snapshot else {}
 

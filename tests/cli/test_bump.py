@@ -266,7 +266,7 @@ def test_a_version_that_the_snapshot_lacks_names_the_nearest():
         (("aws", "--to", "latest"), "is not a version"),
         (("./db", "--to", "1.0.0"), "SOURCE is"),
         ((DB, "absent", "--to", "1.0.0"), "does not exist"),
-        ((DB, "--to", "v2", "--only", "unchanged"), "also a name in the current directory"),
+        ((DB, "--to", "v2", "--only", "unchanged"), "also the name of a file or directory"),
         ((DB, "--to", "1.0.0", "--owner", "nobody"), "owns nothing"),
     ],
 )

@@ -110,8 +110,8 @@ def test_the_summary():
     Path("plan.json").write_text(json.dumps(plan(marked, errored=True)))
     done = tffacts("bundle", "plan.json", "--graph", "g.mmd")
     assert done.stdout.splitlines() == [
-        "Wrote bundle.json: 1 resource, 0 references, 0 symbols.",
-        "Removed 1 sensitive value and 2 with a credential's name.",
+        "Wrote bundle.json: 1 resource, 0 references.",
+        "Removed 1 sensitive value and 2 values named like a credential.",
         "Wrote g.mmd.",
     ]
     assert done.stderr.startswith("warning: Terraform failed to finish this plan")
@@ -131,7 +131,7 @@ BAD = {
     "JSON format 2": '{"format_version": "2.0", "resource_changes": []}',
     "is not a plan": "hunter2",
     "is cut short": '{"format_version": "1.2", "variables": {"hunter2',
-    "is not as Terraform": json.dumps(plan(configuration={"root_module": "hunter2"})),
+    "does not have the structure": json.dumps(plan(configuration={"root_module": "hunter2"})),
     "20,001 resources": json.dumps(plan(*(change(index=f"[{at}]") for at in range(20_001)))),
 }
 
@@ -141,7 +141,10 @@ def test_bad_input_is_named_and_never_quoted(message):
     Path("plan.json").write_text(BAD[message])
     done = tffacts("bundle", "plan.json", code=2)
     assert message in done.stderr
-    assert "show -json" in done.stderr or message in ("is not as Terraform", "20,001 resources")
+    assert "show -json" in done.stderr or message in (
+        "does not have the structure",
+        "20,001 resources",
+    )
     assert "hunter2" not in done.stderr
     assert not Path("bundle.json").exists()
 

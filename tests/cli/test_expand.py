@@ -156,7 +156,7 @@ def test_more_bad_usage_without_a_process_for_each(path, variables, words):
 
 def test_outside_a_checkout_a_module_above_the_path_is_undecided_with_a_cure():
     root = expand(path=write_tree("repo", REPO) / "live")
-    assert "name one that holds both" in root["undecided"][-1]["fix"]
+    assert "Name one that holds both" in root["undecided"][-1]["fix"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a terminal")

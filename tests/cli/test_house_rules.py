@@ -160,8 +160,8 @@ def test_an_undecided_block_is_counted_and_fixes_nothing(base):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        (rule("select 1", "parse-error"), "rules[0] has the name of a built-in rule"),
-        (rule("select 1") + rule("select 2", "Mine"), "rules[1] has the name of rules[0]"),
+        (rule("select 1", "parse-error"), "rules[0] has the same name as a built-in rule"),
+        (rule("select 1") + rule("select 2", "Mine"), "rules[1] has the same name as rules[0]"),
         (rule("select 1", "a b"), "rules[0].name must be a name of"),
         ('[[rules]]\nname = "a"', "rules[0].query is missing"),
         ('findings.severity.mien = "off"\n' + rule("select 1"), "findings.severity.mine?"),

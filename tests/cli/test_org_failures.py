@@ -76,7 +76,7 @@ def test_a_listing_that_breaks_off_scans_what_it_has_and_prunes_nothing(hub):
     hub.fail(BAD_GATEWAY, on="repos", page=2)
     done = org("--prune", code=3)
     assert "error: acme could not be listed in full: GitHub answered 502" in done.stderr
-    assert "--prune removes nothing of acme: the listing is incomplete." in done.stderr
+    assert "--prune removes no facts of acme: the listing is incomplete." in done.stderr
     assert statuses()["a"] == "scanned"
     assert "acme__z.json" in stored()
 

@@ -171,7 +171,7 @@ def test_what_the_user_must_put_right(lab):
     lab.add("acme/a", {})
     assert "GITLAB_TOKEN is wrong" in group(env={"GITLAB_TOKEN": "x"}, code=2).stderr
     assert "set GITLAB_TOKEN to a token" in group(env={"GITLAB_TOKEN": ""}, code=2).stderr
-    assert "--property is for GitHub" in group("--property", "a=b", code=2).stderr
+    assert "--property works only with GitHub" in group("--property", "a=b", code=2).stderr
     assert "SECRET" not in group(name=f"http://a:SECRET@{lab.url[7:]}/acme", code=2).stderr
     lab.faults[1] = [(200, {}, json.dumps([{"path_with_namespace": "renamed/a"}]).encode())]
     assert "by its current name" in group(code=2).stderr

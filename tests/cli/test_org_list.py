@@ -75,7 +75,7 @@ def test_pruning_removes_only_what_this_list_alone_had(url):
     run([url("a"), url("both"), url("dropped")])
     run([url("a")])
     missing = Path("missing").resolve().as_uri()
-    assert "could be a new name" in run([url("a"), missing], "--prune").stderr
+    assert "under a new name" in run([url("a"), missing], "--prune").stderr
     assert "prune local/dropped" in run([url("a")], "--prune", "--dry-run").stdout
     run([url("a")], "--prune")
     assert names() == {"a", "both", "by-hand"}
@@ -95,7 +95,7 @@ def test_a_list_that_is_cut_short_prunes_nothing(url):
     ("args", "message"),
     [
         ([], "Name an org, or give --from FILE"),
-        (["acme", "--from", "x"], "no ORG or --forge"),
+        (["acme", "--from", "x"], "with ORG or --forge"),
         (["--from", "x", "--from", "y"], "takes one file"),
         (["--from", "x", "--topic", "t"], "a URL has no topics"),
         (["--from", "x"], "x does not exist"),

@@ -42,7 +42,10 @@ def test_without_a_token_git_gives_the_heads_and_nothing_is_pruned(hub):
     hub.requests.clear()
     for _ in range(2):
         done = org("--prune", env={"GITHUB_TOKEN": ""})
-        assert "--prune keeps the facts of acme/private: a hidden repo" in done.stderr
+        assert (
+            "--prune keeps the facts of acme/private: a repo that the token can't see"
+            in done.stderr
+        )
     assert statuses() == {"a": "cached"}
     assert len(stored()) == 2
     assert not any("Authorization" in request.headers for request in hub.requests)
@@ -92,7 +95,7 @@ def test_with_no_count_a_token_keeps_many_missing_repos_and_an_app_prunes_them(h
     hub.rename("acme/old", "acme/new")
     assert "prune acme/unseen" not in org("--prune", "--dry-run").stdout
     warning = org("--prune").stderr
-    assert "acme/unseen4 and 2 more: a hidden repo" in warning
+    assert "acme/unseen4 and 2 more: a repo that the token can't see" in warning
     assert "7 are missing at once" in warning
     assert report()["pruned"] == ["acme/old"]
 
@@ -167,7 +170,7 @@ def test_where_renames_are_unknown_any_failed_first_scan_may_be_one(hub, has_tok
     hub.fail(FORBIDDEN, on="graphql")
     hub.fail(BAD_GATEWAY, on="git", repo="acme/new")
     done = org("--prune", env={} if has_token else {"GITHUB_TOKEN": ""})
-    assert "keeps the facts of acme/old: acme/new could be a new name" in done.stderr
+    assert "keeps the facts of acme/old: acme/new is not scanned yet" in done.stderr
     assert "acme__old.json" in stored()
 
 
@@ -175,5 +178,8 @@ def test_a_repo_that_the_listing_missed_is_kept(hub):
     add(hub, "a", "missed", private=False)
     org()
     hub.fail(answer(200, [{"full_name": "acme/a", "private": False}]), on="repos")
-    assert "acme/missed: GitHub did not list it, but has it" in org("--prune").stderr
+    assert (
+        "acme/missed: GitHub did not list it, but says that it still exists"
+        in org("--prune").stderr
+    )
     assert len(stored()) == 2

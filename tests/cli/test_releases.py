@@ -96,7 +96,7 @@ def test_a_bad_answer_fails_that_lookup_alone(server):
         "empty": ((200, {}, b'{"modules": [{"versions": []}]}'), "no versions"),
         "none": ((200, {}, b'{"modules": []}'), "no versions"),
         "loop": ((302, {"Location": "versions"}, b""), "redirects more than"),
-        "broken": ((302, {"Location": "http://["}, b""), "no valid HTTP URL"),
+        "broken": ((302, {"Location": "http://["}, b""), "not a valid HTTP URL"),
     }
     for name, (answer, _) in cases.items():
         server.answers[f"/v1/modules/acme/{name}/aws/versions"] = answer

@@ -32,7 +32,7 @@ def test_every_bad_file_is_reported_without_its_values():
         "gone.json does not exist",
         "cut.json is truncated",
         "deep.json is nested too deeply",
-        "foreign.json is JSON but in no format",
+        "foreign.json is JSON, but not in a format",
         "$.topics[9] must be of type string\n  and more",
         "newer.json has schema_version 3",
         "series.json does not match metrics.schema.json",

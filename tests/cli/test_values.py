@@ -202,7 +202,7 @@ def test_validate_names_what_is_wrong_and_a_scan_mends_it():
     for content, cause in [
         (
             packed([*lines[:-1], lines[-1] | {"mode": "hunter2"}]),
-            "line 7 is no instance, at $.mode",
+            "line 7 is not a valid instance, at $.mode",
         ),
         (packed([lines[0] | {"schema_version": 2}]), "Upgrade tffacts"),
         (packed(lines[:-1]), "has 5 records, and its header says 6"),

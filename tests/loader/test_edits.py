@@ -47,9 +47,9 @@ def test_one_argument_can_be_changed():
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (Edit("main.tf", CALLS, CALLS.replace(b"1", b"3"), SECOND_VERSION), "as it is meant"),
-        (Edit("main.tf", CALLS, CALLS.replace(b'"2"', b'"3'), SECOND_VERSION), "as it is meant"),
-        (append_blocks("main.tf", CALLS, "moved {"), "as it is meant"),
+        (Edit("main.tf", CALLS, CALLS.replace(b"1", b"3"), SECOND_VERSION), "than intended"),
+        (Edit("main.tf", CALLS, CALLS.replace(b'"2"', b'"3'), SECOND_VERSION), "than intended"),
+        (append_blocks("main.tf", CALLS, "moved {"), "than intended"),
         (append_blocks("main.tf", b"/* open", BLOCK), "syntax error"),
         (append_blocks("main.tf", b"locals {}\n", BLOCK), "changed after it was read"),
         (append_blocks("main.tf", None, BLOCK), "changed after it was read"),

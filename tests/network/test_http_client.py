@@ -95,7 +95,7 @@ def test_errors_hold_no_secret():
             (f"ftp://me:hunter2@{closed}", "", "not a valid"),
             (f"http://{closed}\\hunter2@{closed}", "", "not a valid"),
             (garbled.url, "hunter2\nmore", "a header is not valid"),
-            (garbled.url, "", "no whole HTTP answer"),
+            (garbled.url, "", "a complete HTTP answer"),
         ]:
             with pytest.raises(http_client.HttpError, match=cause) as caught:
                 http_client.request("GET", url, headers={"Token": token})

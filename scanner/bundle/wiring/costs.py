@@ -1,4 +1,4 @@
-"""What wiring spends of its budget. Calls repeat their source, and iterators their `for_each`."""
+"""What each step of finding references costs, so that a huge plan stops at a work limit."""
 
 from collections.abc import Sequence
 

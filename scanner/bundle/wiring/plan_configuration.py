@@ -1,4 +1,4 @@
-"""Read a plan's `configuration`. What has another shape than Terraform's is passed over."""
+"""Read a plan's `configuration`, skipping any part that is not shaped as Terraform writes it."""
 
 import functools
 import re

@@ -1,4 +1,4 @@
-"""Spell what an expression reads as a plan does, but past computed indexes and splats too."""
+"""List an expression's references as a plan writes them, also past computed indexes and splats."""
 
 import json
 from collections.abc import Iterator

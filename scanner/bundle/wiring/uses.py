@@ -1,4 +1,4 @@
-"""What the plan and the source both tell: the names that each argument reads."""
+"""The names that each argument reads, in one form for both the plan and the source."""
 
 from typing import NamedTuple
 

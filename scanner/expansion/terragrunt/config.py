@@ -27,7 +27,7 @@ from scanner.terraform.file_names import STACK_FILE, UNIT_FILES
 VALUES_FILE = "terragrunt.values.hcl"
 
 _Steps = tuple[str | n.Key, ...]
-_NO_VALUES = Unknown(ANY, Cause("outside", "values", "which no stack gives"))
+_NO_VALUES = Unknown(ANY, Cause("outside", "values", "which no stack file sets"))
 
 
 class TerragruntConfig(Constants):

@@ -101,7 +101,7 @@ def _sops_decrypt_file(place: CallingFile, path: Value) -> Value:
     with suppress(Invalid, Unresolved):
         if isinstance(content := place.content(path), bytes):
             digest = hashlib.sha256(content).hexdigest()
-    return unknown_call("sops_decrypt_file", (path, digest), "which needs a key", STRING)
+    return unknown_call("sops_decrypt_file", (path, digest), "which needs a decryption key", STRING)
 
 
 def _mark_as_read(place: CallingFile, path: Value) -> Value:

@@ -23,7 +23,7 @@ from scanner.lang.values import (
 )
 
 _SECRET = Unknown(ANY, Cause("secret", "a sensitive value", "which Terragrunt passes on"))
-_MISMATCH = Unknown(ANY, Cause("limit", "a deep merge", "whose two sides are of different kinds"))
+_MISMATCH = Unknown(ANY, Cause("limit", "a deep merge", "whose two sides have different types"))
 
 
 def known_members(value: Value) -> Mapping[str, Value]:

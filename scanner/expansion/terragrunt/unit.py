@@ -152,7 +152,7 @@ def _early_hook(config: TerragruntConfig) -> Cause | None:
 
 def _excuse(results: Results, cause: Cause) -> None:
     for fault in results.problems.values():
-        need = f"it would fail ({fault.clause.removesuffix('.')}) but for"
+        need = f"it seems to fail ({fault.clause.removesuffix('.')}), but that depends on"
         results.leave_open(Open(fault.address or UNIT, fault.place, need, cause))
     results.problems.clear()
     _blame(results, cause)

@@ -80,7 +80,7 @@ class Units:
         options = self._options_for(directory)._replace(workspace=workspace)
         if _is_plain(inputs, options) and directory in self._early:
             return self._early.pop(directory)
-        return self._expand(directory, inputs, options) or Missing("is no Terragrunt unit")
+        return self._expand(directory, inputs, options) or Missing("is not a Terragrunt unit")
 
     def _expand(
         self, directory: str, inputs: Sequence[Input], options: ExpansionOptions

@@ -38,7 +38,7 @@ def check_sum(data: bytes, checksum: str) -> None:
     named, _, digits = checksum.lower().rpartition(":")
     algorithm = _HASHES.get(len(digits))
     if algorithm is None or named not in ("", algorithm):
-        raise LookupFailed("its checksum is of no known form. Write it as sha256:DIGITS.")
+        raise LookupFailed("its checksum is not in a known format. Write it as sha256:DIGITS.")
     if hashlib.new(algorithm, data, usedforsecurity=False).hexdigest() != digits:
         raise LookupFailed("its archive does not match its checksum. Find out which one changed.")
 
@@ -48,7 +48,9 @@ def archive_files(data: bytes) -> Iterator[PackageFile]:
     try:
         for name, content in _zip_files(data) if data.startswith(b"PK") else _tar_files(data):
             if ".." in name.replace("\\", "/").split("/"):
-                raise LookupFailed("its archive has a path with '..' in it. Pack it anew.")
+                raise LookupFailed(
+                    "its archive has a path with '..' in it. Rebuild the archive without it."
+                )
             is_empty = False
             yield PackageFile(posixpath.normpath(name.lstrip("/")), content)
     except _DAMAGE:
@@ -67,7 +69,9 @@ def _zip_files(data: bytes) -> Iterator[tuple[str, bytes | None]]:
             raise contents.too_many_bytes()
         for entry in entries:
             if entry.compress_type not in _ZIP_METHODS:
-                raise LookupFailed("its zip file is not compressed by deflate. Pack it anew.")
+                raise LookupFailed(
+                    "its zip file uses a compression other than deflate. Rebuild it with deflate."
+                )
             with archive.open(entry) as file:
                 is_read = entry.file_size <= MAX_FILE_BYTES
                 yield entry.orig_filename, file.read(entry.file_size + 1) if is_read else None
@@ -77,7 +81,7 @@ def _tar_files(data: bytes) -> Iterator[tuple[str, bytes | None]]:
     opener = next((each for sign, each in _DECOMPRESSORS.items() if data.startswith(sign)), None)
     if opener is None:
         found = "a web page" if data.lstrip().startswith(b"<") else "something else"
-        raise LookupFailed(f"{found} came in place of its archive. Check the address.")
+        raise LookupFailed(f"the server sent {found} instead of an archive. Check the address.")
     bounded = cast(IO[bytes], _Bounded(opener(io.BytesIO(data))))
     with tarfile.open(fileobj=bounded, mode="r:", encoding="utf-8") as archive:
         for count, entry in enumerate(archive, 1):

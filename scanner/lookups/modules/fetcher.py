@@ -74,7 +74,9 @@ class Fetcher:
         constraint = parse_constraint(package.constraint, "module")
         chosen = constraint and newest_allowed(constraint, filter(None, map(parse_version, listed)))
         if not chosen:
-            raise LookupFailed("no version in its registry fits. Check the call's version.")
+            raise LookupFailed(
+                "no version in its registry matches the constraint. Check the call's version."
+            )
         if package.exact != str(chosen):
             resolution = self.resolve(package._replace(constraint=str(chosen)))
             return replace(resolution, is_fixed=bool(package.exact))
@@ -100,7 +102,9 @@ class Fetcher:
             reply = self._get(asked, self._without_tokens)
             target, subdirectory = page_location(reply, asked, self._hosts)
             top = posixpath.join(subdirectory, top).rstrip("/")
-        raise LookupFailed(f"it leads through more than {_MOST_PAGES} pages. Check the address.")
+        raise LookupFailed(
+            f"its address redirects through more than {_MOST_PAGES} pages. Check the address."
+        )
 
     def _from_web(self, package: WebPackage, web: Web, registry: str = "") -> Resolution:
         return self._of_archive(package, self._get(locate(package.url), web, registry).body)

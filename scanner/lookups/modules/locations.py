@@ -46,7 +46,9 @@ def registry_location(reply: Reply, asked: Location, hosts: Hosts) -> tuple[Pack
         return PackageSource(package, ""), answer.use_registry_credentials
     if location := answer.location or reply.headers.get(_HEADER):
         return _source(location, asked, hosts), False
-    raise LookupFailed(f"{asked.host} does not say where it is. Tell the registry's owner.")
+    raise LookupFailed(
+        f"{asked.host} does not say where to download it. Tell the registry's owner."
+    )
 
 
 def page_location(reply: Reply, asked: Location, hosts: Hosts) -> PackageSource:
@@ -60,8 +62,8 @@ def page_location(reply: Reply, asked: Location, hosts: Hosts) -> PackageSource:
     if location:
         return _source(location, asked, hosts)
     raise LookupFailed(
-        "its URL is no archive's, and names no other source. "
-        "For an archive, add ?archive=zip or the like. For a repo, put git:: first."
+        "its URL is not an archive, and the page there does not point to a module. For an "
+        "archive, add ?archive=zip or the like. For a repo, put git:: first."
     )
 
 
@@ -78,5 +80,5 @@ def _source(location: str, asked: Location, hosts: Hosts) -> PackageSource:
     if isinstance(source, NoPackage):
         raise LookupFailed(f"{asked.host} names a location that {source.why}. {source.fix}")
     if isinstance(source.package, RegistryPackage):
-        raise LookupFailed(f"{asked.host} names a location that is no URL. Tell its owner.")
+        raise LookupFailed(f"{asked.host} names a location that is not a URL. Tell its owner.")
     return source

@@ -23,7 +23,9 @@ def parse_handshake(line: bytes) -> Handshake:
             return Handshake(PROTOCOLS[version], _target(network, address))
         case ["1", _, _, _, *_]:
             raise ProviderError("speaks neither version 5 nor 6 of the plugin protocol.")
-    raise ProviderError("is not a provider: its first line is no plugin handshake.")
+    raise ProviderError(
+        "is not a provider: the first line that it prints is not a plugin handshake."
+    )
 
 
 def _target(network: str, address: str) -> str:
@@ -31,7 +33,9 @@ def _target(network: str, address: str) -> str:
         return f"unix://{quote(address)}"
     if network == "tcp" and (target := _loopback(address)):
         return target
-    raise ProviderError("named neither a unix socket nor a loopback address, so it was not asked.")
+    raise ProviderError(
+        "listens on neither a unix socket nor a loopback address, so tffacts did not connect to it."
+    )
 
 
 def _loopback(address: str) -> str | None:

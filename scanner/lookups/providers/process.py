@@ -1,4 +1,4 @@
-"""Run a provider with nothing of the user's, and leave no process or socket behind."""
+"""Run a provider without the user's environment, and leave no process or socket behind."""
 
 import contextlib
 import os

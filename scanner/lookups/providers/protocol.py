@@ -57,7 +57,7 @@ def decode_response(data: bytes, protocol: Protocol) -> ProviderJson:
             _schema(response.message(_PROVIDER), protocol),
         )
     except Malformed as error:
-        raise ProviderError(f"gave an answer that is no schema: {error}.") from None
+        raise ProviderError(f"gave an answer that is not a schema: {error}.") from None
 
 
 def _schemas(response: Message, field: int, protocol: Protocol) -> dict[str, Schema]:

@@ -31,7 +31,7 @@ def read_schemas(path: Path) -> dict[str, ProviderJson]:
     providers = {}
     for name, provider in document.provider_schemas.items():
         if (address := full_address(name)) is None:
-            raise ProviderError(f"names a provider by something that is no address. {_CURE}")
+            raise ProviderError(f"has a provider whose address is not valid. {_CURE}")
         if address != BUILT_IN_PROVIDER:
             providers[address] = provider
     if not providers:

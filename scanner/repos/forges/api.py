@@ -145,8 +145,9 @@ class Api:
         title = self._config.title
         if self._waited + seconds > WAIT_BUDGET_SECONDS:
             raise ApiError(
-                f"{title}'s rate limit outlasts the {WAIT_BUDGET_SECONDS // 60} minutes that a run "
-                f"waits. Run again later, or use {self.higher_limit} with a higher limit."
+                f"{title}'s rate limit will not reset within the {WAIT_BUDGET_SECONDS // 60} "
+                f"minutes that tffacts waits. Run again later, or use {self.higher_limit} with a "
+                "higher limit."
             )
         self._waited += seconds
         length = f"{seconds} s" if seconds < 120 else f"{round(seconds / 60)} min"

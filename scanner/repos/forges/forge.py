@@ -26,7 +26,10 @@ class Forge(ABC):
     must_confirm: ClassVar[bool] = False
     choice: GitHubConfig | RepoChoice = RepoChoice()
     title = "the list"
-    doubt = "a hidden repo looks like a deleted one, and {}. Delete the file of each that is gone"
+    doubt = (
+        "a repo that the token can't see looks deleted, and {}. If a repo is really gone, delete "
+        "its facts file"
+    )
 
     @abstractmethod
     def listing(self, owner: str) -> RepoListing:

@@ -53,12 +53,12 @@ def _forwards(
         if not (following := _link(reply, "next")):
             return query, items
         query = following
-    raise ApiError("The server's pages lead in a circle.")
+    raise ApiError("The server's next-page links lead back to an earlier page.")
 
 
 def _number(query: Query) -> int:
     if not is_count(query.get("page", "")):
-        raise ApiError("The server's links give no page number.")
+        raise ApiError("The server's next-page link has no page number.")
     return int(query["page"])
 
 

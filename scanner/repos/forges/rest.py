@@ -113,7 +113,10 @@ class RestForge(Forge):
                 f"{self.title} lists {strangers[0]} for {owner}. "
                 f"Give the {self.owner_word} by its current name."
             )
-        warnings = [f"{name} is left out: it is no repo name of {owner}." for name in strangers]
+        warnings = [
+            f"{name} is left out: it is not a valid name for a repo of {owner}."
+            for name in strangers
+        ]
         if not (found or error):  # That is how Gitea shows a private org to a stranger.
             cause = f"{self.title} shows no repo of {owner}. If it has some, {self._cure(owner)}"
             if not self._token:
@@ -135,5 +138,5 @@ class RestForge(Forge):
                 reply = self._get(self.repo_path(repo))
                 names[repo] = Gone() if reply.status == 404 else self.read_name(reply)
         except ApiError as failure:
-            self._warn(f"{failure} Which repos are gone is unknown.")
+            self._warn(f"{failure} tffacts can't tell which repos are gone.")
         return names

@@ -32,7 +32,7 @@ class _Line(NamedTuple):
 class UrlList(Forge):
     kind = None
     holds = "listed"
-    doubt = "the list may be cut short, as {}. Delete the file of each that is gone"
+    doubt = "the list may be cut short, since {}. If a repo is really gone, delete its facts file"
 
     def __init__(self, config: Config) -> None:
         self._access = UrlAccess(config)
@@ -62,7 +62,9 @@ class UrlList(Forge):
             else:
                 repos.append(first.repo)
         if not repos:
-            raise InputError(f"{path} has no usable URL. {_summary(problems) or 'Add one a line.'}")
+            raise InputError(
+                f"{path} has no usable URL. {_summary(problems) or 'Add one per line.'}"
+            )
         return RepoListing(path.name, repos, _summary(problems))
 
     def _read(self, number: int, url: str) -> _Line:
@@ -80,7 +82,7 @@ def _lines(path: Path) -> list[str]:
     try:
         return re.split(r"\r\n?|\n", read_input(path).decode())
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not text. Save it as UTF-8, with one URL a line.") from None
+        raise InputError(f"{path} is not text. Save it as UTF-8, with one URL per line.") from None
 
 
 def _summary(problems: list[str]) -> str:

@@ -32,7 +32,9 @@ class HistoryFile:
 
     def __init__(self, path: Path, facts: Sequence[Path]) -> None:
         if os.path.exists(path) and not os.path.isfile(path):
-            raise InputError(f"{path} is not a file. Give --history one, such as history.json.")
+            raise InputError(
+                f"{path} is not a file. Give --history a file name, such as history.json."
+            )
         is_among_facts = os.path.realpath(path.parent) in map(os.path.realpath, facts)
         if is_among_facts and path.suffix.lower() == ".json":
             raise InputError(
@@ -67,8 +69,9 @@ class HistoryFile:
         first, last = min(days, default=None), max(days, default=now().date())
         if self._backdated and first and first != last:
             raise InputError(
-                f"The facts are of different dates: {days[first]} of {first}, and {days[last]} "
-                f"of {last}. A history entry needs one. Run 'scan --at' into an empty directory."
+                f"The facts are of different dates: {days[first]} of {first}, and {days[last]} of "
+                f"{last}. A history entry needs facts of a single date. Run 'scan --at' into an "
+                "empty directory."
             )
         return last
 

@@ -1,4 +1,4 @@
-"""Tell whose a pin is, what `impact` says of those who use it, and which pins go together."""
+"""Find a pin's owners, its callers' `impact` verdicts, and the pins that must change together."""
 
 import posixpath
 from collections.abc import Iterator

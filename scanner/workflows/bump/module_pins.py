@@ -21,7 +21,7 @@ from scanner.workflows.bump.repo import EditableRepo
 KnownTags = Callable[[Source], Collection[str]]
 """It is told of each call, and raises if the new version doesn't exist."""
 
-_SHARED = "It is also the source of other modules. Change it by hand."
+_SHARED = "Other units get a different module from this same line. Change it by hand."
 _GENERATED = "Its call is in the text of a generate block. Change it by hand."
 _SOURCE_IN_TEXT = re.compile(r'\bsource\s*+=\s*+\\?"([^"\\\n]++)')
 _OVERRIDDEN = "An override file gives this call another source."

@@ -1,4 +1,4 @@
-"""A place where a version is written, and what `bump` makes of it."""
+"""A pin: a place where a version is written, and whether `bump` can change it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

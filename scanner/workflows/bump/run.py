@@ -92,7 +92,9 @@ def _require_owner(team: str, repos: list[EditableRepo]) -> None:
     owners = sorted({owner for repo in repos for owner in owners_in(repo)})
     if not any(names_owner(team, owner) for owner in owners):
         near = similar(team, owners, most=3) or owners[:3]
-        raise InputError(f"--owner {team} owns nothing there. Some who do: {', '.join(near)}.")
+        raise InputError(
+            f"--owner {team} owns nothing there. Owners there include: {', '.join(near)}."
+        )
 
 
 class _Planned(NamedTuple):
@@ -122,8 +124,8 @@ class _Job:
             self.version.require_number()
         elif request.only and os.path.lexists(request.to):  # `impact` would judge that instead.
             raise InputError(
-                f"--to {request.to} is also a name in the current directory, which --only can't "
-                "tell from the version. Run it elsewhere, and give this directory as PATH."
+                f"--to {request.to} is also the name of a file or directory here, so --only can't "
+                "tell which you mean. Run from another directory, and give this one as PATH."
             )
         self._is_wave = bool(request.owner is not None or request.only or request.limit)
         self._room = request.limit

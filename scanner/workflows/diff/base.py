@@ -105,7 +105,11 @@ def diff_repo(
 
 
 def _cause(reason: str) -> str:
-    return "It reads instances. Leave --no-values out." if reason == NO_VALUES else reason
+    return (
+        "The rule needs resource instances. Leave --no-values out."
+        if reason == NO_VALUES
+        else reason
+    )
 
 
 def _old_side(repo: LocalRepo, base: str, head: str | None) -> Commit:

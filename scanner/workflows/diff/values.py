@@ -1,4 +1,4 @@
-"""The part of `diff --base` that compares values: which roots to expand, and what none read."""
+"""Compare values for `diff --base`: choose the roots to expand, and list what no root reads."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property

@@ -42,7 +42,10 @@ def diff_and_write(
             if file := beside(wanted):
                 proposed.setdefault((posixpath.dirname(file), block), file)
             else:
-                warnings[f"No file beside {wanted} can take its moved blocks."] = None
+                warnings[
+                    f"The moved blocks for {wanted} were not written: no file in its directory "
+                    "can be edited. Add them by hand."
+                ] = None
         if proposed == blocks:
             break
         contents = {edit.path: edit.after for edit in _edits(proposed, content)}

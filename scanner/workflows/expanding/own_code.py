@@ -1,4 +1,4 @@
-"""A work tree that tells the repo's own code from what only lies beside it on this machine."""
+"""A work tree that can tell the repo's own files from those that git ignores."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

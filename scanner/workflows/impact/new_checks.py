@@ -1,4 +1,4 @@
-"""Find the checks that a new version adds, and that a call may fail for all tffacts can tell.
+"""Find the conditions that a new version adds, where tffacts can't tell if a call passes them.
 
 An expansion lets an unknown condition pass, and checks no value of a call with no instances.
 """
@@ -35,7 +35,10 @@ def unchecked_arguments(call: CallBlock, old: LoadedModule, new: LoadedModule) -
     for name in call.arguments:
         was, now = old.variables.get(name), new.variables.get(name)
         if was and now and not _rules(now) <= _rules(was):
-            yield f"`var.{name}` has a new type or validation, and the call has no instance to try."
+            yield (
+                f"`var.{name}` has a new type or validation, which can't be checked because the "
+                "call has no instances."
+            )
 
 
 def _rules(variable: VariableBlock) -> set[str]:

@@ -20,7 +20,7 @@ from scanner.workflows.expanding.remote_modules import RemoteModules
 from scanner.workflows.impact.versions import names_in, no_such_version, released
 
 _NOT_VERSIONED = Missing(
-    "is in no git repo or registry, so tffacts can't tell where that version is",
+    "does not come from a git repo or a registry, so tffacts can't look up that version",
     "Give --to a directory that holds the new version.",
 )
 

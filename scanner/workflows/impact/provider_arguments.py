@@ -1,4 +1,4 @@
-"""Hold the arguments and nested blocks that a block sets against a provider's schema."""
+"""Check a block's arguments and nested blocks against a provider's schema."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Hold the attributes that a module reads against a provider's schema, by syntax alone."""
+"""Check the attributes that a module reads against a provider's schema, by syntax alone."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -72,7 +72,7 @@ def recorded_schema(named: str, to: str, snapshots: Path) -> NewSchema:
     own = [schema for name, schema in held if name == source and schema.version]
     if not (found := [each for each in own if parse_version(each.version) == version]):
         if near := _nearest(str(version), sorted({each.version for each in own})):
-            instead = f" The nearest recorded: {', '.join(near)}."
+            instead = f" The nearest recorded versions: {', '.join(near)}."
         else:
             others = ", ".join(sorted({name for name, _ in held} - {source}))
             instead = f" It has {others}." if others else ""

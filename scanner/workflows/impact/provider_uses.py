@@ -1,4 +1,4 @@
-"""What one module asks of a provider, and how much of it a version can't give."""
+"""Find what one module uses of a provider that the new version lacks."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -72,10 +72,10 @@ def _of_blocks(module: LoadedModule, blocks: list[Block], schema: NewSchema) -> 
         prefix = "" if block.type == "resource" else f"{block.type}."
         subject, place = prefix + block.labels[0], place_of(block)
         if (types := schema.types.get(block.type)) is None:
-            message = "is of a kind that the snapshot does not hold."
+            message = "was not checked: the recorded schema does not cover this kind of block."
             yield Mismatch("type", subject, message, _VALIDATE, place, is_certain=False)
         elif (type := types.get(block.labels[0])) is None:
-            fix = "Replace it. The provider's upgrade guide says with what."
+            fix = "Replace it. The provider's upgrade guide says what takes its place."
             yield Mismatch("type", subject, "is in use, and this version lacks it.", fix, place)
         elif shape := schema.shape(type.members):
             shapes[f"{subject}.{block.labels[1]}"] = shape

@@ -28,8 +28,8 @@ from scanner.workflows.scan.run import access_to, find_targets
 from scanner.workflows.values.code import ScannedCode, committed_code, work_tree_code
 
 _NO_ORIGIN = (
-    "its facts name no commit at a URL. Scan it again from a URL or a clone, "
-    "or name its checkout as a TARGET."
+    "its facts don't record both a URL and a commit, so its code can't be fetched. Scan it again "
+    "from a URL or a clone, or name its checkout as a TARGET."
 )
 
 

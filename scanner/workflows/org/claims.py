@@ -1,4 +1,4 @@
-"""Which stored facts are a listing's own, and so its to prune."""
+"""Tell which stored facts belong to a listed org, since `--prune` may remove only those."""
 
 import os
 from collections.abc import Sequence

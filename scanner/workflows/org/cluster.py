@@ -75,7 +75,7 @@ class Cluster:
             result: Result = msgspec.msgpack.decode(future.result(), type=Result)
             return result
         if isinstance(error, require("distributed", "cluster").KilledWorker):
-            return "each worker that took it died. Give the workers more memory."
+            return "every worker that tried to scan it died. Give the workers more memory."
         return f"its worker failed with {type(error).__name__}. See the worker's log."
 
     def _await_worker(self) -> None:

@@ -47,7 +47,7 @@ def select(
     for given in properties:
         key, equals, value = given.partition("=")
         if not (key and equals):
-            raise InputError(f"--property {given} is not K=V. Give one such as tier=prod.")
+            raise InputError(f"--property {given} is not K=V. Write it like tier=prod.")
         values[key] = (*values.get(key, ()), value)
     flags = RepoFilter(names=tuple(names), topics=tuple(topics), properties=dict(values))
     return RepoSelection(flags, None if shard is None else parse_shard(shard))
@@ -62,7 +62,10 @@ def source(
             raise InputError("Missing argument 'ORG...'. Name an org, or give --from FILE.")
         return forge or "github", orgs
     if orgs or forge or url_lists[1:]:
-        raise InputError("--from takes one file, and no ORG or --forge. Run once for each.")
+        raise InputError(
+            "--from takes one file, and can't be combined with ORG or --forge. Use a separate "
+            "run for each."
+        )
     return None, [str(url_lists[0])]
 
 

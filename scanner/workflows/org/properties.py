@@ -1,4 +1,4 @@
-"""The custom properties of repos that were listed without them, for few requests."""
+"""Fetch the custom properties that a listing lacked, with as few requests as possible."""
 
 from pathlib import Path
 

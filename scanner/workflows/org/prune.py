@@ -1,4 +1,4 @@
-"""Remove what a facts directory no longer needs: gone repos, and a killed run's leavings."""
+"""Remove the facts of repos that are gone, and the temporary files that a killed run left."""
 
 import os
 from collections import defaultdict
@@ -58,7 +58,7 @@ class Pruner:
     def outdated(self, warn: Callable[[str], None]) -> dict[Path, str]:
         """Give the files of the repos that are gone or renamed, each with its repo."""
         if reason := _why_unfit(self._listing):
-            warn(f"--prune removes nothing of {self._listing.org}: {reason}.")
+            warn(f"--prune removes no facts of {self._listing.org}: {reason}.")
             return {}
         listed = {repo.name.lower(): repo.name for repo in self._listing.repos}
         files = {
@@ -112,7 +112,7 @@ class Pruner:
         """`now` is what the forge calls a repo that it did not list, or None for no answer."""
         if isinstance(now, str):
             if now.lower() == repo.lower():
-                return f"{self._forge.title} did not list it, but has it"
+                return f"{self._forge.title} did not list it, but says that it still exists"
             if any(is_under(now, org, self._forge.holds) for org in self._unlisted_orgs):
                 return f"its new name, {now}, is in an org that could not be listed in full"
             is_awaited = now.lower() in self._awaited
@@ -122,9 +122,15 @@ class Pruner:
         if doubt:
             return self._forge.doubt.format(doubt)
         if now is None and self._without_facts:
-            return f"{_some(self._without_facts)} could be a new name, and is not scanned yet"
+            return (
+                f"{_some(self._without_facts)} is not scanned yet, and could be the same repo "
+                "under a new name"
+            )
         if now is None and self._unlisted_orgs:
-            return f"{_some(self._unlisted_orgs)} could hold a new name, and was not listed in full"
+            return (
+                f"it may have moved to {_some(self._unlisted_orgs)}, which could not be listed in "
+                "full"
+            )
         return ""
 
     def _is_superseded(self, old: Path, name: str) -> bool:

@@ -171,7 +171,10 @@ def _check(options: OrgOptions) -> None:
     if options.scheduler is not None:
         require("distributed", "cluster")  # Before the listing, which can take minutes.
     if options.selection.flags.properties and options.forge != "github":
-        raise InputError("--property is for GitHub, which alone has custom properties. Remove it.")
+        raise InputError(
+            "--property works only with GitHub, as other forges have no custom properties. "
+            "Remove it."
+        )
     if options.selection.flags.topics and options.forge is None:
         raise InputError("--topic can't be used with --from: a URL has no topics. Use --name.")
     if options.prune and options.selection != RepoSelection(RepoFilter(), shard=None):

@@ -10,7 +10,10 @@ from scanner.facts.runs import Shard
 def parse_shard(text: str) -> Shard:
     found = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text.strip())
     if not found or not 1 <= int(found[1]) <= int(found[2]):
-        raise InputError(f"--shard {text} is not I/N with I from 1 to N. Give one such as 1/4.")
+        raise InputError(
+            f"--shard {text} is not valid. Write I/N, with I from 1 to N: 1/4 is the first of "
+            "four shards."
+        )
     return Shard(index=int(found[1]), count=int(found[2]))
 
 

@@ -16,7 +16,9 @@ _ROOT, _INSTANCE = msgspec.json.Decoder(StoredRoot), msgspec.json.Decoder(Stored
 def validate_instances(path: Path) -> None:
     header = _checked_lines(path)
     if os.path.isfile(facts := facts_beside(path)) and not belongs_to(header, read_repo(facts)):
-        raise InputError(f"{path} is not from the scan that wrote {facts}, so it is unused. {CURE}")
+        raise InputError(
+            f"{path} is not from the scan that wrote {facts}, so tffacts ignores it. {CURE}"
+        )
 
 
 def _checked_lines(path: Path) -> Header:
@@ -30,8 +32,8 @@ def _checked_lines(path: Path) -> Header:
                 # The rest of the message may quote the file.
                 place = str(error).rpartition(" - at ")[2] if " - at `" in str(error) else "`$`"
                 raise InputError(
-                    f"{path} does not match instances.schema.json: line {count + 1} is no "
-                    f"{'root' if is_root else 'instance'}, at {place.strip('`')}. {CURE}"
+                    f"{path} does not match instances.schema.json: line {count + 1} is not a "
+                    f"valid {'root' if is_root else 'instance'}, at {place.strip('`')}. {CURE}"
                 ) from None
     if count != header.roots + header.instances:
         expected = header.roots + header.instances

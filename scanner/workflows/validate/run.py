@@ -1,4 +1,4 @@
-"""Hold files to the schema of whichever format each one is."""
+"""Recognise the format of each file, and check the file against its schema."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -72,7 +72,9 @@ def _recognise(document: object, path: Path) -> JsonFormat:
         if format:
             return format
     names = ", ".join(format.name for format in FORMATS)
-    raise InputError(f"{path} is JSON but in no format of tffacts ({names}). Check the path.")
+    raise InputError(
+        f"{path} is JSON, but not in a format that tffacts writes ({names}). Check the path."
+    )
 
 
 def problems(document: object, format: JsonFormat) -> Iterator[str]:

@@ -23,5 +23,8 @@ class ValuesRequest(NamedTuple):
 def values_request(values: bool, fetch: bool, replace: list[str] | None) -> ValuesRequest | None:
     if not values and (fetch or replace):
         flag = "--fetch" if fetch else "--replace"
-        raise InputError(f"{flag} is for --values: facts alone need no modules. Add --values.")
+        raise InputError(
+            f"{flag} only applies with --values, as a plain scan reads no remote modules. Add "
+            "--values."
+        )
     return ValuesRequest(fetch, replace or []) if values else None

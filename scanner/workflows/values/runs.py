@@ -1,4 +1,4 @@
-"""Expand a root in each of its environments, claiming only what is sure."""
+"""Expand a root in each of its environments. An error that is not certain becomes undecided."""
 
 from collections.abc import Container, Iterator
 

@@ -27,7 +27,10 @@ class GitHub(Forge):
 
     kind = "github"
     title = GitHubConfig.title
-    doubt = f"{Forge.doubt}, or prune as an owner or an App on all repos"
+    doubt = (
+        f"{Forge.doubt}, or prune with an org owner's token or an App that is installed on all "
+        "repos"
+    )
 
     def __init__(self, config: GitHubConfig, timeout: float, warn: Callable[[str], None]) -> None:
         self._config = self.choice = config
@@ -58,7 +61,7 @@ class GitHub(Forge):
         return self._answers(batch_heads, [repo.name for repo in repos], otherwise)
 
     def current_names(self, repos: Sequence[str]) -> dict[str, str | Gone]:
-        return self._answers(batch_names, repos, "Which repos were renamed is unknown.")
+        return self._answers(batch_names, repos, "tffacts can't tell which repos were renamed.")
 
     def _answers(
         self, question: _Question, repos: Sequence[str], otherwise: str

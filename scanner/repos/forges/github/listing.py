@@ -140,7 +140,9 @@ class Lister:
                 repos.append(self._listed(item))
             else:
                 shown = repr(item.full_name[:100])
-                warnings.append(f"{shown} is left out: it is no repo name of {account.login}.")
+                warnings.append(
+                    f"{shown} is left out: it is not a valid name for a repo of {account.login}."
+                )
         return repos, warnings
 
     def _listed(self, item: _Item) -> ListedRepo:
@@ -174,7 +176,7 @@ def _read_account(reply: ForgeReply, owner: str, kind: str) -> _Account:
     account = reply.read(_Account)
     login = account.login or owner
     if not LOGIN.fullmatch(login):
-        raise ApiError(f"GitHub calls {owner} {login[:100]!r}, which is no safe name.")
+        raise ApiError(f"GitHub calls {owner} {login[:100]!r}, which is not safe to use as a name.")
     return structs.replace(account, login=login, type=account.type or kind)
 
 

@@ -33,7 +33,7 @@ def test_a_rate_limit_is_waited_out(hub, connect, waits, fault, kind, seconds):
 @pytest.mark.parametrize("fault", [primary_limit(7200), primary_limit(-9), secondary_limit(None)])
 def test_waiting_is_bounded(hub, connect, waits, fault):
     hub.fail(fault, on="owner")
-    assert "rate limit outlasts" in connect().listing("acme").error
+    assert "rate limit will not reset" in connect().listing("acme").error
     assert sum(waits.seconds) <= WAIT_BUDGET_SECONDS
     assert hub.count() < 15
 
@@ -44,7 +44,7 @@ def test_waiting_is_bounded(hub, connect, waits, fault):
         (HANG, "did not answer within 0.3 s"),
         (answer(202, {}), "did not answer within 0.3 s"),
         (answer(200, b"<html>Sign in</html>"), "Check github.api_url"),
-        (answer(200, {"login": "../x"}), "no safe name"),
+        (answer(200, {"login": "../x"}), "not safe to use"),
     ],
 )
 def test_a_broken_server(hub, connect, fault, error):
