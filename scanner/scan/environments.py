@@ -1,6 +1,6 @@
 """Read the files that a repo's roots are run with, and record each root's environments."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -51,10 +51,12 @@ def _paths(recipes: list[Recipe], own_files: list[str]) -> list[str]:
     return own_files + [path for recipe in recipes for path in recipe.paths]
 
 
-def config_diagnostics(recipes: Recipes) -> list[Diagnostic]:
-    if not recipes.fault:
-        return []
-    return [Diagnostic("warning", "Environments not read", recipes.fault, OWN_CONFIG)]
+def config_diagnostics(recipes: Recipes, roots: Iterable[str]) -> Iterator[Diagnostic]:
+    if recipes.fault:
+        yield Diagnostic("warning", "Environments not read", recipes.fault, OWN_CONFIG)
+    misdirected = filter(None, map(recipes.misdirected, roots))
+    for each in {each.pattern: each for each in misdirected}.values():  # One root for a pattern.
+        yield Diagnostic("warning", "Variable file not used", each.advice, each.unused_file)
 
 
 def environments(inputs: RootInputs, backend: ScannedBackend | None) -> list[Environment]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from scanner.facts.model import UNOWNED, OwnersDialect, OwnersFrom
+from scanner.facts.model import UNOWNED, Diagnostic, OwnersDialect, OwnersFrom
 from scanner.repos.codeowners import read_codeowners
 from scanner.repos.tree import Tree, join
 
@@ -28,10 +28,15 @@ def _names(spellings: Iterable[str]) -> list[str]:
 
 class Ownership:
     def __init__(self, tree: Tree, dialect: OwnersDialect) -> None:
-        self._rules = read_codeowners(tree, dialect)
+        self.diagnostics: list[Diagnostic] = []
+        self._rules = read_codeowners(tree, dialect, self._warn_too_large)
         self._named = self._rules.repo_owners() if self._rules else []
         self.owners = self._named or [UNOWNED]
         self.source: OwnersFrom | None = "codeowners" if self._named else None
+
+    def _warn_too_large(self, path: str) -> None:
+        detail = "It is too large, so tffacts takes no owners from it. Merge or remove rules."
+        self.diagnostics.append(Diagnostic("warning", "CODEOWNERS not read", detail, path))
 
     def exception_for(self, directory: str, file: str = "main.tf") -> list[str]:
         """Give a directory's owners if they are not the repo's."""

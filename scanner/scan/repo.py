@@ -80,6 +80,7 @@ def scan_repo(
     units = with_environments(units, recipes)
     calls = [call for module in modules for call in module.module_calls]
     calls += (unit.module_call for unit in units if unit.module_call)
+    roots = (module.path for module in modules if module.kind == "root")
     outline = _outline(snapshot, layout, calls)
     dirty = snapshot.is_dirty(
         lambda path: shapes_facts(path, settings) or _is_among(path, looked_at)
@@ -107,7 +108,7 @@ def scan_repo(
             skipped_dirs=outline.skipped_dirs,
             state_files=outline.state_files,
             terragrunt_units=units,
-            diagnostics=config_diagnostics(recipes),
+            diagnostics=[*config_diagnostics(recipes, roots), *ownership.diagnostics],
             committed_at=snapshot.committed_at,
             symlinks=dict(sorted(_symlinks(snapshot, layout))),
         ),

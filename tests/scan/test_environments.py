@@ -158,3 +158,13 @@ def test_a_variable_that_is_named_like_a_secret_is_no_owner(tmp_path):
     main = PARTIAL + 'variable "db_password" { default = "hunter2" }'
     facts = facts_of(write_tree(tmp_path, {"main.tf": main}), "owners.variable = 'db_password'")
     assert facts.modules[0].details.owners == []
+
+
+def test_a_misdirected_pattern_and_a_huge_codeowners_are_warnings(tmp_path):
+    entry = '[[environments]]\nroots = "live/*"\nnames = ["prod"]\nvar_files = ["{env}.tfvars"]'
+    files = {"live/db/main.tf": PARTIAL, "live/db/prod.tfvars": "", "CODEOWNERS": "#" * (3 << 20)}
+    found = facts_of(write_tree(tmp_path / "infra", files), entry).details.diagnostics
+    assert [(each.summary, each.file) for each in found] == [
+        ("Variable file not used", "live/db/prod.tfvars"),
+        ("CODEOWNERS not read", "CODEOWNERS"),
+    ]

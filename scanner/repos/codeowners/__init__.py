@@ -43,7 +43,11 @@ def is_codeowners(path: str) -> bool:
     return path in _LOCATIONS
 
 
-def read_codeowners(tree: Tree, dialect: ForgeKind = "github") -> Codeowners | None:
+def read_codeowners(
+    tree: Tree,
+    dialect: ForgeKind = "github",
+    on_too_large: Callable[[str], None] = lambda path: None,
+) -> Codeowners | None:
     """Use the first file that exists, and no other even if that one is too large."""
     parse, locations = _DIALECTS[dialect]
     for location in locations:
@@ -52,7 +56,9 @@ def read_codeowners(tree: Tree, dialect: ForgeKind = "github") -> Codeowners | N
             try:
                 return parse(decode_text(content, "replace"))
             except TooManyRules:
-                break
+                content = Unread.TOO_LARGE
+        if content is Unread.TOO_LARGE:
+            on_too_large(location)
         if content in (Unread.TOO_LARGE, Unread.UNREADABLE):
             break
     return None
