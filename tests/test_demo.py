@@ -22,7 +22,7 @@ def test_demo():
     assert re.search(r"acme/payments +production +aws_db_instance.ledger", shown)
     assert "db-unprotected" in shown.partition("$ tffacts explain")[2]
     assert "3 Terragrunt units" in shown
-    assert "v1.4.0 in 1 call; latest v1.5.0, 1 behind" in shown
+    assert "v1.4.0 in 1 call; latest v1.5.0, 1 minor release behind" in shown
     assert "live/staging/alerts.tf:3" in shown
     assert re.search(r"live/staging +s3 +off +any +acme/developers", shown)
     _, encrypted, renamed, written = shown.split("$ tffacts diff --base main")
@@ -35,10 +35,8 @@ def test_demo():
     assert "Wrote 1 moved block to deploy/main.tf" in written
     assert "No destroy or replacement was found." in written
 
-    assert (
-        "6 calls in 3 repos: 5 destroys, 1 unknown." in shown
-        and "from = aws_sqs_queue.this" in shown
-    )
+    headline = "5 calls in 3 repos, with a verdict for each environment: 5 destroys, 1 unknown."
+    assert headline in " ".join(shown.split()) and "from = aws_sqs_queue.this" in shown
 
     page = Path(shown.rpartition("Open the dashboard: ")[2].strip()).read_text(encoding="utf-8")
     baseline = json.loads(re.search(r'"application/json">([^<]*)', page)[1])["baseline"]

@@ -9,7 +9,7 @@ from scanner.expansion.publishing import Publisher
 from scanner.expansion.results import UNLISTED, Key, Path, Planned, Results, Unseen
 from scanner.expansion.unknown_sources import Origins
 from scanner.facts import model
-from scanner.facts.evaluated import Datum, Evaluated, EvaluatedRoot, Fault, Spot
+from scanner.facts.evaluated import UNIT_ADDRESS, Datum, Evaluated, EvaluatedRoot, Fault, Spot
 from scanner.lang.marks import unmarked
 from scanner.lang.unknowns import has_unsure_type
 from scanner.lang.values import Null, Object, type_of
@@ -68,8 +68,9 @@ class Comparable:
         if gap is None or causes[0].kind != "module":
             return EvaluatedRoot({}, {}, [], [], gap)
         inputs = self._arguments(Object(results.named)) | {"(source)": causes[0].subject}
-        name = "terraform.source"
-        setting = Evaluated(name, (Step(name),), "setting", "", gap.spot, inputs, f"{gap.message}.")
+        name, why = UNIT_ADDRESS, f"{gap.message}."
+        fix = self._publisher.undecided(next(iter(results.undecided.values()))).fix
+        setting = Evaluated(name, (Step(name),), "setting", "", gap.spot, inputs, why, fix=fix)
         return EvaluatedRoot({}, {}, [setting], [], None)
 
     def _gap(self) -> Fault | None:

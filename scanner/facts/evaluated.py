@@ -19,6 +19,8 @@ Datum: TypeAlias = (
 ArgumentPath = tuple[str | int, ...]
 
 BUILT_IN_TYPE = "terraform_data"
+UNIT_ADDRESS = "terraform.source"
+"""The setting that stands for a whole Terragrunt unit whose module is not at hand."""
 KEYS = "(keys)"
 """The argument of a stand-in that holds what its unknown keys depend on."""
 ONE_TO_ONE = ("template", "jsonencode", "yamlencode", "base64encode", "with")
@@ -80,6 +82,8 @@ class Evaluated(Struct, frozen=True, eq=False):
     triggers: list[Trigger] = []
     waits_for: list[str] = []
     """Of a data source: the blocks and calls whose changes put off reading it until apply."""
+    fix: str = ""
+    """Of a unit whose module is not at hand: how to get the module."""
 
     def has_other_type(self, other: "Evaluated", name: str) -> bool:
         return name in self.types and other.types.get(name, self.types[name]) != self.types[name]

@@ -92,13 +92,13 @@ def summary(bump: Bump, unshown: Sequence[EditedFile]) -> Iterator[str]:
         cure = f"Did you mean {' or '.join(bump.similar)}?" if bump.similar else _NOT_FOUND
         yield printable(f"No {noun} of {bump.source} was found. {cure}")
     if bump.current:
-        yield f"Already on that version, or allowing it: {plural(bump.current, noun)}."
+        yield f"Already on that version, or a range that allows it: {plural(bump.current, noun)}."
     for option, number in sorted(bump.held_back.items()):
         yield f"Left out by {option}: {plural(number, noun)}."
     if any(option.startswith("--only") for option in bump.held_back):
         yield "'tffacts impact' gives the cause of each verdict."
     yield from _grouped("Not changed. ", [*bump.listed, *bump.refused])
-    cure = "It was written." if bump.is_written else "--write changes it all the same."
+    cure = "It was written." if bump.is_written else "--write still changes it."
     hidden = [BumpLine(file.path, line, cure) for file in unshown for line in file.lines]
     yield from _grouped(_UNSHOWN, hidden)
 

@@ -22,14 +22,19 @@ class BundleSummary(NamedTuple):
 def summary_lines(summary: BundleSummary) -> Iterator[str]:
     yield printable(
         f"Wrote {_place(summary.path)}: {plural(summary.resources, 'resource')}, "
-        f"{plural(summary.references, 'reference')}, {plural(summary.symbols, 'symbol')}."
+        f"{plural(summary.references, 'reference')}{_passed_through(summary.symbols)}."
     )
-    yield (
-        f"Removed {plural(summary.sensitive_removed, 'sensitive value')} "
-        f"and {summary.denied_removed:,} with a credential's name."
-    )
+    removed = plural(summary.sensitive_removed, "sensitive value")
+    if summary.denied_removed:
+        removed += f" and {plural(summary.denied_removed, 'value')} named like a credential"
+    yield f"Removed {removed}."
     if summary.graph is not None:
         yield printable(f"Wrote {_place(summary.graph)}.")
+
+
+def _passed_through(symbols: int) -> str:
+    what = "local, variable or output" if symbols == 1 else "locals, variables or outputs"
+    return f", through {symbols:,} {what}" if symbols else ""
 
 
 def _place(path: str) -> str:

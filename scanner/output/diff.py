@@ -1,6 +1,5 @@
 """The report of `diff`."""
 
-from collections import Counter
 from collections.abc import Container, Iterator
 
 from scanner.analysis.changes.model import Action
@@ -19,19 +18,19 @@ from scanner.output.formats.document import (
     dim,
 )
 from scanner.output.formats.text import plural
-from scanner.output.parts.changes import change_blocks
+from scanner.output.parts.changes import LOSSES, change_blocks, counted, losses
 from scanner.output.parts.findings import finding_items
 from scanner.output.parts.phrases import names, place, severity_counts
 from scanner.output.parts.uncounted_findings import not_checked_blocks, undecided_line
 
-_LIMITS = "This sees addresses, not argument values or the inside of remote modules."
-_LIMITS_OF_VALUES = "This compares code with code. It does not see drift, or what a cloud answers."
+_LIMITS = "This compares addresses, not argument values or the contents of remote modules."
+_LIMITS_OF_VALUES = "This compares code with code. It can't see drift or data source results."
 _MOST_LISTED = 10
 _MOST_FILES = 5
 _OUTCOMES: dict[Action, str] = {
     "invalid": "Terraform would reject {}.",
     "state": "This change points {} at another state.",
-    "undecided": "The effect on {} can't be told.",
+    "undecided": "The effect on {} is unknown.",
     "not_analysed": "{} could not be analysed.",
 }
 
@@ -56,11 +55,11 @@ def diff_document(diff: Diff, show_all: bool) -> Iterator[DocumentBlock]:
             listed = ", ".join(repos[:limit]) + more
             yield Paragraph(f"Only on the {side} side, and so not compared: {listed}.")
     if diff.revisions and diff.revisions.path != ".":
-        yield Paragraph(("Only ", code(diff.revisions.path), " is reported on."))
+        yield Paragraph(("This report covers only ", code(diff.revisions.path), "."))
     if diff.unread:
         count = plural(len(diff.unread), "changed file")
         files = names(diff.unread, None if show_all else _MOST_FILES)
-        yield Paragraph((f"Not judged: {count} that no root was seen to read: ", *files, "."))
+        yield Paragraph((f"Not checked: {count} that no root is known to read: ", *files, "."))
     yield Paragraph(dim(_LIMITS if diff.affected is None else _LIMITS_OF_VALUES))
 
 
@@ -74,35 +73,28 @@ def _verdict(diff: Diff) -> Text:
         if diff.affected is None:
             return Span("No address, version or state changes, and no new findings.", "good")
         if diff.unread:
-            return Span("No change was found in what could be judged.", "strong")
+            return Span("No change was found in the files that could be checked.", "strong")
         return Span("Nothing changes, and there are no new findings.", "good")
     is_safe = set(severities) == {"note"} and not diff.count_roots("may_replace")
     is_whole = not (diff.unread or diff.not_checked)
     outcome = Span(_outcome(diff), "good" if is_safe and is_whole else "strong")
-    return outcome, f" {severity_counts(severities)}."
+    environments = {each.environment for each in diff.changes if each.environment}
+    apart = " Each environment counts separately." if len(environments) > 1 else ""
+    return outcome, f" {severity_counts(severities)}.{apart}"
 
 
 def _outcome(diff: Diff) -> str:
     """Promise that nothing is destroyed only if every root could be followed."""
-    losses = {action: _counted(diff, action) for action in ("destroy", "replace")}
-    if said := " and ".join(f"{action} {what}" for action, what in losses.items() if what):
-        return f"This change would {said}{_where(diff, losses.keys())}."
+    if lost := losses(diff.changes):
+        return f"This change would {lost}{_where(diff, LOSSES)}."
     for action, outcome in _OUTCOMES.items():
         if roots := diff.count_roots(action):
             return outcome.format(plural(roots, "root"))
-    if unsure := _counted(diff, "may_replace"):
+    if unsure := counted(diff.changes, "may_replace"):
         return f"This change may replace {unsure}{_where(diff, ['may_replace'])}."
-    return (
-        "No destroy was found." if diff.affected is None else "No destroy or replacement was found."
-    )
-
-
-def _counted(diff: Diff, action: str) -> str:
-    kinds: Counter[str] = Counter()
-    for each in diff.changes:
-        if each.action == action:
-            kinds["module call" if each.is_of_call else "resource"] += len(each.instances or [each])
-    return " and ".join(plural(count, kind) for kind, count in sorted(kinds.items()))
+    new = diff.findings.new
+    added = f"This change adds {plural(len(new), 'finding')}. " if new else ""
+    return f"{added}No destroy{'' if diff.affected is None else ' or replacement'} was found."
 
 
 def _where(diff: Diff, actions: Container[str]) -> str:

@@ -20,4 +20,4 @@ def written_blocks(written: Sequence[Written], show_all: bool) -> Iterator[Docum
         yield Code("\n\n".join(shown), "hcl")
         if hidden := len(each.blocks) - len(shown):
             yield Paragraph(dim(f"And {hidden:,} more."))
-    yield Paragraph("This is the report with them in place.")
+    yield Paragraph("With these blocks added, the report is:")

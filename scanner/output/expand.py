@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scanner.facts.instances import ExpandedRoot, Expansion, Instance, Undecided
 from scanner.output.formats.document import (
@@ -60,10 +60,24 @@ def plan_caveat(root: ExpandedRoot) -> str:
 
 
 def _gaps(roots: list[ExpandedRoot]) -> str:
-    undecided = sum(len(root.undecided) for root in roots)
+    undecided = [each for root in roots for each in root.undecided]
     problems = sum(len(root.problems) for root in roots)
-    parts = [f"{undecided:,} undecided"] * bool(undecided)
+    parts = [plural(len(undecided), f"undecided {_noun(undecided)}")] * bool(undecided)
     return ", ".join(parts + [plural(problems, "problem")] * bool(problems))
+
+
+def _noun(undecided: Iterable[Undecided]) -> str:
+    return "unit" if all(each.address == "unit" for each in undecided) else "block"
+
+
+def _where(roots: list[ExpandedRoot]) -> str:
+    """A root is listed once for each environment, but counts once."""
+    if len(roots) == 1:
+        return _name(roots[0])
+    count = len({root.module for root in roots})
+    environments = {root.environment for root in roots if root.environment}
+    across = f" ({plural(len(environments), 'environment')})" if count < len(roots) else ""
+    return plural(count, "root") + across
 
 
 def _name(root: ExpandedRoot) -> str:
@@ -76,11 +90,11 @@ def _headline(roots: list[ExpandedRoot]) -> Text:
     counts = plural(modes["managed"], "resource")
     if modes["data"]:
         counts += f" and {plural(modes['data'], 'data source')}"
-    where = _name(roots[0]) if len(roots) == 1 else plural(len(roots), "root")
+    where = _where(roots)
     if gaps := _gaps(roots):
-        is_partial = any(root.undecided for root in roots)
-        lead = f"At least {counts}" if is_partial and modes else counts
-        return Span(f"{lead} in {where}.", "strong"), " ", Span(f"{gaps}.", "warning")
+        if any(root.undecided for root in roots):
+            counts = f"At least {counts}" if modes else "Can't list the resources"
+        return Span(f"{counts} in {where}.", "strong"), " ", Span(f"{gaps}.", "warning")
     return Span(f"{counts} in {where}.", "strong"), " ", Span("Nothing is undecided.", "good")
 
 
@@ -120,11 +134,14 @@ def _calls(roots: list[ExpandedRoot], limit: int | None) -> Iterator[DocumentBlo
     counts = Counter((call.source, call.version) for root in roots for call in root.calls)
     if ranked := sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:limit]:
         yield Heading("Remote modules", 3)
-        rows: list[list[Text]] = [
-            [f"{n:,}", code(version), code(source)] for (source, version), n in ranked
-        ]
-        yield Table(["Calls", "Version", "Source"], rows, numeric=[0])
+        yield Bullets([Item(code(source), [_used(n, version)]) for (source, version), n in ranked])
         yield from more(len(counts) - len(ranked), "module")
+
+
+def _used(calls: int, version: str) -> Text:
+    if version == "replaced":
+        return f"{plural(calls, 'call')}, read from the copy given with --replace"
+    return plural(calls, "call"), *((" at ", code(version)) if version else ())
 
 
 def _undecided(roots: list[ExpandedRoot], show_all: bool) -> Iterator[DocumentBlock]:
@@ -136,13 +153,14 @@ def _undecided(roots: list[ExpandedRoot], show_all: bool) -> Iterator[DocumentBl
         return
     ranked = sorted(groups.items(), key=lambda pair: (-len(pair[1]), pair[0]))
     ranked = ranked[: None if show_all else _MOST_CAUSES]
-    yield Heading("Undecided", 3)
+    yield Heading("Undecided: instances that can't be listed", 3)
     told: set[str] = set()
     for (cause, fix), members in ranked:
         verb = "needs" if len(members) == 1 else "need"
         advice = () if fix in told else (" ", Span(fix, "strong"))
         told.add(fix)
-        yield Paragraph((f"{plural(len(members), 'block')} {verb} {cause}.", *advice))
+        count = plural(len(members), _noun(each for _, each in members))
+        yield Paragraph((f"{count} {verb} {cause}.", *advice))
         shown = members[: None if show_all else _MOST_FOR_A_CAUSE]
         items = [Item(_placed(each, root, len(roots) > 1)) for root, each in shown]
         if hidden := len(members) - len(shown):

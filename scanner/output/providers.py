@@ -28,7 +28,7 @@ def warnings(summary: ProvidersSummary) -> Iterator[str]:
     for flag in summary.unused_flags if summary.recorded else ():
         yield (
             f"--as {flag} was not used.\n"
-            "It names no provider here, or a path or lock file gave the version."
+            "No schema is of that provider, or a path or lock file already gave its version."
         )
 
 

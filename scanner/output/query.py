@@ -113,12 +113,14 @@ def reach_line(reach: Reach) -> str:
     gaps = []
     if count := reach.undecided:
         what = "1 block or call is" if count == 1 else f"{count:,} blocks or calls are"
-        gaps.append(f"{what} undecided (see the table undecided)")
+        gaps.append(f"{what} undecided (listed in the table 'undecided')")
     if count := reach.roots_with_problems:
         gaps.append(f"{plural(count, 'root')} would fail in Terraform")
     if count := reach.repos_not_expanded:
         gaps.append(f"{plural(count, 'repo')} had no scan with --values")
     source = f"Instances are from {plural(reach.roots, 'root')}"
+    if reach.units:
+        source += f" and {plural(reach.units, 'Terragrunt unit')}"
     source += f" in {plural(reach.repos_expanded, 'repo')}"
     if not gaps:
         return f"{source}. Nothing is undecided, and every repo was expanded."

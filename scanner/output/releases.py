@@ -36,7 +36,9 @@ def failure_warnings(failed: Sequence[Released]) -> Iterator[str]:
         heading = printable(f"{plural(len(group), 'lookup')} failed: {reason}")
         lines = textwrap.wrap(heading, _WIDTH, break_long_words=False, break_on_hyphens=False)
         for each in group[:_MOST_SHOWN]:
-            kept = f" (keeps its answer of {each.checked_at[:10]})" if each.checked_at else ""
+            kept = (
+                f" (still using the result from {each.checked_at[:10]})" if each.checked_at else ""
+            )
             lines.append(printable(f"- {each.address}{kept}"))
         if len(group) > _MOST_SHOWN:
             lines.append(f"and {len(group) - _MOST_SHOWN:,} more, which the snapshot lists")
@@ -51,7 +53,7 @@ def passed_over_warning(passed_over: Sequence[str], allowed: Sequence[str]) -> s
         setting = ["  hosts = [", *(f"    {host}," for host in hosts), "  ]"]
     return "\n".join(
         [
-            f"Passed over {plural(len(counts), 'host')} that the config doesn't allow:",
+            f"Skipped {plural(len(counts), 'host')} that the config doesn't allow:",
             *(f"- {host} ({plural(count, 'lookup')})" for host, count in counts),
             "Allow those that you trust, in a file that you pass with --config:",
             "  [releases]",

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from scanner.analysis.changes.state.report import StateReport, StateSummary
-from scanner.analysis.repo.places import directory_in_words
 from scanner.output.formats.document import DocumentBlock, Heading, Paragraph, Span, Text, code, dim
 from scanner.output.formats.text import plural
-from scanner.output.parts.changes import change_blocks
+from scanner.output.parts.changes import change_blocks, losses
+from scanner.output.parts.phrases import severity_counts
 
 _WRONG_PAIR = (
-    "The state and the root share no address, so they are probably the wrong pair. "
+    "The state and the root share no address, so this is probably another root's state. "
     "Check {}, --module and the workspace."
 )
 _SCOPE = "This compares addresses, not values, instance keys or the inside of remote modules."
@@ -21,13 +21,16 @@ _SCOPE_OF_KEYS = (
 
 def state_document(report: StateReport, *, show_all: bool) -> Iterator[DocumentBlock]:
     environment = f" ({report.environment})" if report.environment else ""
-    yield Heading(f"State of {directory_in_words(report.module)} in {report.repo}{environment}", 1)
+    root = report.repo if report.module == "." else f"{report.module} in {report.repo}"
+    yield Heading(f"State of {root}{environment}", 1)
     yield Paragraph(_contents(report.state))
     if identity := _identity(report.state):
         yield Paragraph(dim(identity))
     if report.shares_nothing:
         option = "--path" if report.compares_keys else "--repo"
         yield Paragraph(Span(_WRONG_PAIR.format(option), "warning"))
+    elif report.changes:
+        yield Paragraph(_summary(report))
     if report.changes:
         yield from change_blocks(report.changes, show_all=show_all, with_repo=False)
     else:
@@ -35,10 +38,18 @@ def state_document(report: StateReport, *, show_all: bool) -> Iterator[DocumentB
     yield Paragraph(dim(_SCOPE_OF_KEYS if report.compares_keys else _SCOPE))
 
 
+def _summary(report: StateReport) -> Text:
+    counts = severity_counts(change.severity for change in report.changes)
+    if lost := losses(report.changes):
+        lost += "" if report.compares_keys else " (each block counts once)"
+        return Span(f"A plan would {lost}.", "strong"), f" {counts}."
+    return f"Compared with the code: {counts}."
+
+
 def _contents(state: StateSummary) -> Text:
     marks = {"tainted": state.tainted, "deposed": state.deposed}
     marked = "".join(f", {count:,} {mark}" for mark, count in marks.items() if count)
-    source = "Standard input" if state.file == "-" else code(state.file)
+    source = "The state on standard input" if state.file == "-" else code(state.file)
     return source, f" holds {plural(state.objects, 'object')}{marked}."
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec.structs import astuple
 
 from scanner.analysis.repo.places import directory_in_words
-from scanner.analysis.uses.model import Usage, Use
+from scanner.analysis.uses.model import Usage, Use, UseKind
 from scanner.output.formats.csv_files import csv_text
 from scanner.output.formats.document import (
     Bullets,
@@ -23,6 +23,10 @@ from scanner.output.formats.text import plural
 from scanner.output.parts.phrases import more, place
 
 _NOUNS = {"module": "call", "provider": "use", "resource": "block", "state": "reader"}
+_UNCOUNTED = (
+    "Instances can't be counted if a module's code was not fetched, or a count or for_each is "
+    "unknown. 'tffacts expand' in the caller's repo gives each cause and its fix."
+)
 _MOST_ROWS = 20
 _MOST_NAMES = 5
 
@@ -39,7 +43,9 @@ def uses_document(usage: Usage, everything: bool) -> Iterator[DocumentBlock]:
         for _, same_version in groupby(group, lambda use: (use.in_use, use.in_use or use.version)):
             uses = list(same_version)
             yield Paragraph(_summary(uses, noun))
-            yield from _listing(uses, noun, everything)
+            yield from _listing(uses, usage.kind, everything)
+    if any(use.instances_undecided and not use.disabled for use in usage.uses):
+        yield Paragraph(dim(_UNCOUNTED))
 
 
 def _summary(uses: Sequence[Use], noun: str) -> Text:
@@ -55,33 +61,48 @@ def _summary(uses: Sequence[Use], noun: str) -> Text:
     version = first.version if is_tagged else first.in_use or first.version
     parts = [Span(version or "No version", "strong")]
     if known := next((use for use in uses if use.latest), None):
-        behind = f", {plural(known.behind, 'line')} behind" if known.behind else ""
+        behind = f", {plural(known.behind, 'minor release')} behind" if known.behind else ""
         parts.append(Span(f" (latest {known.latest}{behind})"))
     if any(use.uncertain for use in uses):
         parts.append(Span(" (may match)", "warning"))
     return (*parts, f": {count}.")
 
 
-def _listing(uses: Sequence[Use], noun: str, everything: bool) -> Iterator[DocumentBlock]:
+def _listing(uses: Sequence[Use], kind: UseKind, everything: bool) -> Iterator[DocumentBlock]:
     """List by repo and owner. A path leaves no room for columns beside it."""
     shown = sorted(uses if everything else uses[:_MOST_ROWS], key=_team)
     yield Bullets(
         [
-            Item(f"{repo}, owner {', '.join(owners)}", [_line(use, everything) for use in group])
+            Item(
+                f"{repo}, owner {', '.join(owners)}",
+                [_line(use, kind, everything) for use in group],
+            )
             for (repo, owners), group in groupby(shown, _team)
         ]
     )
-    yield from more(len(uses) - len(shown), noun)
+    yield from more(len(uses) - len(shown), _NOUNS[kind])
 
 
 def _team(use: Use) -> tuple[str, list[str]]:
     return use.repo, use.owners
 
 
-def _line(use: Use, everything: bool) -> Text:
-    parts = [code(place(use)), Span(f" {use.name}")]
+def _name(use: Use, kind: UseKind) -> str:
+    match kind:
+        case "module":
+            return "Terragrunt unit" if (use.file or "").endswith(".hcl") else f"module.{use.name}"
+        case "provider":
+            return f"provider {use.name}"
+        case "resource":
+            return f"{use.address}.{use.name}"
+        case "state":
+            return f"data source {use.name}"
+
+
+def _line(use: Use, kind: UseKind, everything: bool) -> Text:
+    parts = [code(place(use)), Span(f" {_name(use, kind)}")]
     if use.in_use and use.version and use.version.lstrip("= v") != use.in_use:
-        parts += [dim(", as "), code(use.version)]
+        parts += [dim(", written as "), code(use.version)]
     if use.roots:
         parts.append(
             dim(f", reached from {_listed(list(map(directory_in_words, use.roots)), everything)}")
@@ -96,7 +117,7 @@ def _line(use: Use, everything: bool) -> Text:
 def _instances(use: Use, everything: bool) -> str:
     count = plural(use.instances or 0, "instance")
     if use.instances_undecided:
-        count = f"at least {count}" if use.instances else "instances undecided"
+        count = f"at least {count}" if use.instances else "instances not counted"
     return f"{count} in {_listed(use.environments, everything)}" if use.environments else count
 
 
@@ -116,16 +137,16 @@ def uses_csv(usage: Usage) -> str:
 def uses_warnings(usage: Usage) -> Iterator[str]:
     """Say what a reader of any format would otherwise miss."""
     if usage.unread_states:
-        yield "\n".join(["Nothing is known to read:", _listed(usage.unread_states)])
+        yield f"Nothing is known to read the state {_listed(usage.unread_states)}"
     elif not usage.matched:
         nearest = " The nearest:" if usage.similar else ""
         yield "\n".join(
             [f"No {usage.kind or 'address'} matches {usage.query}.{nearest}", *usage.similar]
         )
     elif usage.similar:
-        yield f"Not shown, since the query names another in full:\n{_listed(usage.similar)}."
+        yield f"Only exact matches are shown. These match in part:\n{_listed(usage.similar)}."
     if usage.matched and not usage.uses:
-        yield f"Of {plural(usage.matched, 'use')}, none passes the filters."
+        yield f"The filters leave out every match ({plural(usage.matched, 'use')})."
     if usage.other_kinds:
         others = (f"--kind {kind} ({count:,})" for kind, count in usage.other_kinds.items())
         yield f"Showing {usage.kind}s. The query also matches with {', '.join(others)}."

@@ -26,7 +26,7 @@ class Stays(Enum):
     COMPUTED = "Its version is computed, or is in no quoted string. Change it by hand."
     NOT_A_STRING = "Its constraint is no plain string. Change it by hand."
     COMMIT = "It is pinned to a commit, and a tag would loosen that."
-    BRANCH = "Its ref is a branch, or a tag that is no release."
+    BRANCH = "Its ref is a branch, or a tag that is not a version number."
     OTHER_COMPONENT = "Its tag has another prefix than that version's."
     INVALID = "Its constraint is not valid."
     EXCLUDED = "Its range rules that version out, with != or as a prerelease."

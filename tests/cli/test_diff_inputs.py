@@ -90,7 +90,7 @@ def test_a_lost_count_lists_its_instances_in_order():
     text = " ".join(tffacts("diff", "--base", "HEAD", cwd=repo).stdout.split())
     assert "destroy: terraform_data.a[1], terraform_data.a[2]" in text
     assert "move: terraform_data.a[0] to terraform_data.a" in text
-    assert "It has room for one instance." in text
+    assert "The block now has only one instance." in text
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ def test_blocks_that_would_harm_another_root_are_not_written():
     after = on + new
     write_tree(repo, {"first/main.tf": after})
     _, files, warning = written(repo)
-    assert files == {} and "a new invalid row for second" in warning
+    assert files == {} and "Terraform would reject second" in warning
     assert (repo / "first/main.tf").read_text() == after
 
 
@@ -154,7 +154,7 @@ def test_blocks_that_would_harm_another_root_are_not_written():
     [
         ("--base HEAD --head HEAD", "leave --head out"),
         ("--base HEAD --no-values", "Leave --no-values out"),
-        ("old new", "Use --base REF"),
+        ("old new", "needs --base REF"),
     ],
 )
 def test_it_is_only_for_the_work_tree(options, cure):

@@ -137,7 +137,7 @@ def test_module_gives_the_reason_the_tree_and_the_callers():
     assert tree == [(1, "below"), (2, "below"), (3, "cycle"), (1, "remote")]
     text = tffacts("explain", "infra", "--module", "modules/b").stdout
     assert "A child: it has no backend" in text
-    assert "A change reaches 1 root: live/prod" in text
+    assert "A change here affects 1 root: live/prod" in text
     for miss in ("live/prd", "prod"):
         assert "Did you mean live/prod?" in tffacts("explain", "--module", miss, code=2).stderr
 

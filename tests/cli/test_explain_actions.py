@@ -57,7 +57,7 @@ def test_unreached_findings_are_marked_and_last_in_every_report():
     summary = tffacts("aggregate", "--sink=markdown", "--sink=csv").stdout
     report = Path("metrics/report.md").read_text()
     for text in (summary, report, tffacts("explain").stdout):
-        assert "Ranked last, as no root reaches their code: 1 error, 1 warning" in text
+        assert "Listed last, as no root uses their module: 1 error, 1 warning" in text
     assert report.index("modules/used/main.tf") < report.index("(unreached)")
     table = list(csv.DictReader(io.StringIO(Path("metrics/tables/findings.csv").read_text())))
     assert [row["unreached"] for row in table[-3:]] == ["false", "true", "true"]
@@ -68,7 +68,7 @@ def test_hiding_them_leaves_the_gate_alone():
     repo = explained("--hide-unreached")
     assert repo["hidden"] == 2 and not any(each["unreached"] for each in repo["findings"])
     text = tffacts("explain", "--hide-unreached", "--all", "--fail-on=error", code=1).stdout
-    assert "module-missing" not in text and "Hidden, as no root reaches" in text
+    assert "module-missing" not in text and "Hidden, as no root uses" in text
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ def test_a_rule_that_could_not_run_is_never_clean():
     summary = tffacts("aggregate", "--sink=markdown", "--sink=json").stdout
     for text in (summary, Path("metrics/report.md").read_text(), tffacts("explain").stdout):
         assert "none found, and 9 rules not checked" in text
-        assert "state-unlocked" in text and "The facts have no details" in text
+        assert "state-unlocked" in text and "The facts lack the details" in text
         assert "module-outdated" in text and "Latest versions are unknown" in text
     assert "tf_rules_not_checked" not in Path("metrics/metrics.json").read_text()
 

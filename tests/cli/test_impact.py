@@ -76,7 +76,10 @@ def test_calls_are_followed_through_modules_environments_and_units():
     ]
 
     shown = impact(RENAMED, "--replace", f"{APP}=app", "--format", "markdown")
-    assert shown.startswith("6 calls in 1 repo: ") and "db-more" in shown
+    assert (
+        shown.startswith("5 calls in 1 repo, with a verdict for each environment: ")
+        and "db-more" in shown
+    )
     assert shown.count("```hcl") == 1 and "acme/one: 1 call" in shown
     fix = shown.partition("```hcl\n")[2].partition("```")[0]
     mended = calls(RENAMED + fix, "--replace", f"{APP}=app")
@@ -221,7 +224,7 @@ def test_the_facts_name_the_callers_and_their_commits(hub):
     assert "1 call in 1 repo" in done.stdout and "as a TARGET" in words(done.stdout)
     Path("facts/acme__one.json").unlink()
     shown = words(tffacts("impact", source, "--to", "v2.0.0", code=3).stdout)
-    assert "found in the repos that could be read." in shown and "Did you mean" not in shown
+    assert "found, but not every repo could be read." in shown and "Did you mean" not in shown
 
 
 def test_no_secret_of_a_source_or_a_value_is_shown():

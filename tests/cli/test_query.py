@@ -71,8 +71,8 @@ def test_an_auditors_question_is_answered_with_what_was_left_out(facts):
         "all_tags_known": True,
     }
     assert done.stderr == (
-        "note: Instances are from 3 roots in 1 repo. Some may be missing: 2 blocks or calls are "
-        "undecided (see the table undecided); 1 repo had no scan with --values.\n"
+        "note: Instances are from 2 roots in 1 repo. Some may be missing: 2 blocks or calls are "
+        "undecided (listed in the table 'undecided'); 1 repo had no scan with --values.\n"
     )
 
 

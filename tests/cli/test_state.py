@@ -248,4 +248,4 @@ def test_a_unit_is_compared_with_its_local_source(roots):
 def test_a_wrong_module_or_pair_is_pointed_out(roots):
     assert "Did you mean chain?" in state(roots, "-", module="chian", input="", code=2).stderr
     done = state(roots, "-", "--format", "markdown", module="chain", input=holding("p", "q"))
-    assert "probably the wrong pair" in done.stdout
+    assert "probably another root's state" in done.stdout

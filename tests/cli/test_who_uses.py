@@ -167,10 +167,10 @@ def test_text_groups_by_version_and_says_what_else_matches(facts):
         "Provider aws: 3 uses in 2 repos.",
         "",
         "hashicorp/aws",
-        "5.1.0 (latest 5.2.0, 1 line behind): 2 uses.",
+        "5.1.0 (latest 5.2.0, 1 minor release behind): 2 uses.",
         "",
         "  - acme/infra, owner acme/data",
-        "    modules/disk/main.tf:2 aws, reached from live",
+        "    modules/disk/main.tf:2 provider aws, reached from live",
         "  - acme/infra, owner acme/platform",
     ]
     assert "--kind module (4)" in done.stderr

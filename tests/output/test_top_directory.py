@@ -30,7 +30,7 @@ def test_each_report_says_the_top_directory():
         "explain infra --module .": ["local/infra: the top directory"],
         "explain infra --module m": ["2 roots: the top directory, live"],
         "who-uses aws_vpc": ["reached from the top directory, live"],
-        "state state.json --repo infra --module .": ["State of the top directory in"],
+        "state state.json --repo infra --module .": ["State of local/infra"],
         "diff facts later": ["2 roots: the top directory, live", "the top directory loses"],
     }.items():
         said = " ".join(tffacts(*line.split()).stdout.split())

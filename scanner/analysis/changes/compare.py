@@ -73,9 +73,11 @@ def _scan_settings_differ(old: RepoView, new: RepoView) -> bool:
 
 def _why_not_comparable(old: RepoView, new: RepoView) -> str:
     if not (old.facts.details and new.facts.details):
-        return "facts from another writer lack the moved blocks, so scan both sides with tffacts"
+        return "facts that tffacts didn't write have no moved blocks, so scan both sides with it"
     return (
-        "the two sides were scanned with unlike settings" if _scan_settings_differ(old, new) else ""
+        "the two sides were scanned with different settings"
+        if _scan_settings_differ(old, new)
+        else ""
     )
 
 
@@ -149,9 +151,9 @@ def _of_blocks(
         if isinstance(old.item, ModuleCall) and isinstance(new.item, ModuleCall):
             yield from call_upgrade(root, address, old.item, new.item)
         elif old.is_protected and not (new.is_protected or new.is_opaque):
-            fix = "Put it back, unless a destroy is coming."
+            fix = "Put it back, unless you mean to destroy the resource."
             yield root.change(
-                "unprotect", "warning", address, new.place, "It loses prevent_destroy.", fix
+                "unprotect", "warning", address, new.place, "Its prevent_destroy is removed.", fix
             )
 
 

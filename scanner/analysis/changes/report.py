@@ -50,7 +50,7 @@ class Diff(Struct, frozen=True):
     """What a change to the code will do. `revisions` is null unless git gave the two sides.
 
     `affected` and `unread` are null unless values were compared. `unread` lists the changed files
-    that no root was seen to read. `written` is null without `--write`, and with it all else
+    that no root is known to read. `written` is null without `--write`, and with it all else
     describes the code as it is afterwards. `not_checked` are the house rules that could not run.
     `undecided_blocks` counts the blocks whose instances they could not see, in the compared roots.
     """

@@ -11,8 +11,8 @@ from scanner.analysis.repo.places import Place
 from scanner.config.model import DiffConfig
 from scanner.terraform.addresses import Address, Keys, spell_in_hcl
 
-READ_PLAN = "Read its plan."
-GIVE_VALUES = "Give the root's variables their values, with [[environments]] in the config."
+READ_PLAN = "Run a plan to see the effect."
+GIVE_VALUES = "Name the root's variable files under [[environments]] in the config."
 
 
 @dataclass(frozen=True)

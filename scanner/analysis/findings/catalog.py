@@ -47,11 +47,11 @@ def built_in_checked(repo: RepoView, config: Config) -> list[str]:
 
 def _why_not_checked(rule: Rule[Any], repo: RepoView) -> str | None:
     if rule.needs_details and repo.facts.details is None:
-        return "The facts have no details. Scan with tffacts."
+        return "The facts lack the details that this needs. Run 'tffacts scan' again."
     if rule.needs_releases and not repo.snapshots.catalog.has_snapshot:
         return NO_RELEASE_SNAPSHOT
     if rule.needs_providers and not repo.snapshots.providers:
-        return "There is no provider snapshot. Run 'tffacts providers'."
+        return "No provider schemas are recorded. Run 'tffacts providers'."
     return NO_VALUES if rule.needs_values and lacks_values(repo) else None
 
 

@@ -88,7 +88,7 @@ def tf_repos(repo: RepoView) -> Samples:
 
 
 @metric(
-    "1 for each owner of a repo, with one owner to a series, for joins.",
+    "Always 1, with one series for each owner of a repo. Join on it to filter by owner.",
     "owner",
     combine=max,
     coarsen=sum,

@@ -18,9 +18,10 @@ class QueryResult(Struct, frozen=True):
 
 
 class Reach(Struct):
-    """A root counts once for each environment. A repo without roots has nothing to expand."""
+    """A root counts once, whatever its environments. A repo without roots has nothing to expand."""
 
     roots: int = 0
+    units: int = 0
     undecided: int = 0
     roots_with_problems: int = 0
     repos_expanded: int = 0
@@ -32,6 +33,9 @@ class Reach(Struct):
             return
         roots = repo.values.roots
         self.repos_expanded += 1
-        self.roots += len(roots)
+        paths = {root.module for root in roots}
+        units = paths & {unit.path for unit in repo.units}
+        self.roots += len(paths - units)
+        self.units += len(units)
         self.undecided += sum(len(root.undecided) for root in roots)
-        self.roots_with_problems += sum(bool(root.problems) for root in roots)
+        self.roots_with_problems += len({root.module for root in roots if root.problems})

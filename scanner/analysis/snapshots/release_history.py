@@ -15,7 +15,7 @@ _FIRST_YEAR = 1970
 
 
 class Standing(Struct, frozen=True, gc=False):
-    """`behind` counts newer major.minor lines. `is_stale` says that the last lookup failed."""
+    """`behind` counts the newer minor releases. `is_stale` says that the last lookup failed."""
 
     in_use: str
     latest: str

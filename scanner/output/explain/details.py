@@ -23,6 +23,7 @@ from scanner.output.formats.document import (
     DocumentBlock,
     Heading,
     Item,
+    Paragraph,
     Span,
     Table,
     Text,
@@ -34,10 +35,15 @@ from scanner.output.parts.findings import finding_items
 from scanner.output.parts.phrases import more, names, owner_names, place
 
 _MOST_NAMES = 3
+_STATE_UNKNOWN = (
+    "A state is unknown if the backend's settings don't locate it. Look for a setting that is "
+    "missing, computed, a placeholder, or not valid (such as a bucket name that is too short)."
+)
 _LOCKING = {"on": Span("on", "good"), "off": Span("off", "warning"), "unknown": dim("unknown")}
 _PINNING = {
     "exact": Span("exact", "good"),
     "range": Span("range"),
+    "ref": Span("branch or movable tag"),
     "none": Span("unpinned", "warning"),
     "local": dim("local"),
     "unknown": dim("unknown"),
@@ -120,6 +126,8 @@ def environments(repo: RepoExplanation, limit: int | None) -> Iterator[DocumentB
     yield Heading(f"Environments: {len(found):,}, {how}")
     yield Bullets(list(map(_environment, found[:limit])))
     yield from more(len(found[limit:]) if limit else 0, "environment")
+    if not all(each.state for each in found[:limit]):
+        yield Paragraph(dim(_STATE_UNKNOWN))
 
 
 def _environment(environment: RootEnvironment) -> Item:
@@ -156,6 +164,8 @@ def _call_group(calls: list[Call], everything: bool) -> Item:
 def _pinning(call: Call) -> str:
     if call.source_kind in ("local", "unknown"):
         return call.source_kind
+    if call.source_kind == "git" and call.pinned == "range":
+        return "ref"
     return call.pinned or "unknown"
 
 

@@ -96,7 +96,7 @@ def _unknowns(repo: RepoExplanation, limit: int | None) -> Iterator[Text]:
         yield f"{plural(len(calls), 'call')} to an unknown source: ", *names(calls, limit)
     unsure = sum(bool(root.backend) and root.locking == "unknown" for root in _standalone(repo))
     if unsure and repo.skipped_dirs is not None:
-        yield f"Locking of {plural(unsure, 'root')}: the backend block doesn't settle it"
+        yield f"Locking of {plural(unsure, 'root')}: the backend block doesn't show it"
     if repo.undecided:
         yield undecided_line(repo.undecided)
     if repo.context and (blind := repo.context.without_details):
@@ -114,7 +114,7 @@ def biggest_problems(repo: RepoExplanation, causes: list[list[Finding]]) -> Iter
 
 
 def unreached_count(repo: RepoExplanation) -> Iterator[DocumentBlock]:
-    hidden = f"Hidden, as no root reaches their code: {plural(repo.hidden, 'finding')}"
+    hidden = f"Hidden, as no root uses their module: {plural(repo.hidden, 'finding')}"
     if text := hidden if repo.hidden else unreached_line(repo.findings):
         line: Parts = (dim(text),)
         if not repo.context:

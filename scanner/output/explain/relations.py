@@ -45,7 +45,9 @@ def focus(module: Focus, limit: int | None) -> Iterator[DocumentBlock]:
         yield Bullets([Item((code(place(call)), " as ", code(call.name))) for call in shown])
         yield from more(len(module.callers) - len(shown), "caller")
     if roots := module.reached_from:
-        yield Paragraph((f"A change reaches {plural(len(roots), 'root')}: ", *names(roots, limit)))
+        yield Paragraph(
+            (f"A change here affects {plural(len(roots), 'root')}: ", *names(roots, limit))
+        )
 
 
 def _count(rows: Sequence[object]) -> str:

@@ -24,7 +24,7 @@ def versions_in_use(repo: RepoExplanation, limit: int | None) -> Iterator[Docume
 def _item(uses: list[InUse]) -> Item:
     first, standing = uses[0], uses[0].standing
     count = plural(len(uses), "call" if first.kind == "module" else "directory")
-    lag = f"{standing.behind:,} behind"
+    lag = f"{plural(standing.behind, 'minor release')} behind"
     verdict = Span(lag, "warning" if standing.is_major_behind else "plain")
     note: tuple[str | Span, ...]
     note = (code(standing.in_use), f" in {count}; latest ", *latest(standing))

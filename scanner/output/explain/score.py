@@ -78,7 +78,7 @@ def _advice(check: CheckResult, failed: list[Failure]) -> Item:
     directories = plural(len({each.module for each in failed}), "directory")
     notes: list[Text] = [prose(check.meaning)]
     if check.status == "unknown":
-        notes.append("These directories have a broken or unread file, which may hold the block.")
+        notes.append("What is missing may be in a broken or unread file in these directories.")
     examples = _examples(failed)
     such_as = ", such as" if len(examples) < len(failed) else ""
     notes.append(f"{len(failed):,} to fix, in {directories}{such_as}:")

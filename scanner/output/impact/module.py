@@ -1,6 +1,6 @@
 """The report of `impact` for a module."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scanner.analysis.impact.causes import Hit, ImpactCause, by_cause, by_team
 from scanner.analysis.impact.model import CallImpact, Impact, Verdict
@@ -33,10 +33,11 @@ from scanner.output.parts.phrases import more, names, prose
 _HEADINGS: dict[Verdict, str] = {
     "breaks": "Breaks",
     "destroys": "Destroys or replaces",
-    "unknown": "Can't be told",
+    "unknown": "Effect unknown",
     "changes": "Changes",
 }
 _ACTIONS = {"may_replace": "may replace ", "undecided": "", "not_analysed": ""}
+_REPLACED = "The copy given with --replace was taken as the current version of every call."
 _COLUMNS = ("repo", "module", "environment", "address", "version", "owners", "file", "line")
 
 
@@ -53,7 +54,7 @@ def impact_document(impact: Impact, everything: bool) -> Iterator[DocumentBlock]
                 yield from _cause(cause, hits, everything, with_repo)
             yield from more(len(own) - len(shown), "cause")
     if impact.is_replaced:
-        yield Paragraph(dim("One replacement stood in for the present version of every call."))
+        yield Paragraph(dim(_REPLACED))
     if impact.calls:
         yield Paragraph(dim("This compares code with code. It does not see drift."))
 
@@ -61,9 +62,18 @@ def impact_document(impact: Impact, everything: bool) -> Iterator[DocumentBlock]
 def _counts(impact: Impact) -> Text:
     if not impact.calls:
         meant = (" Did you mean ", *names(impact.similar, None), "?") if impact.similar else ()
-        return "No call of ", code(impact.source), none_found(impact.unread_repos), *meant
+        return *none_found("call of", impact.source, impact.unread_repos), *meant
     repos = {call.repo for call in impact.calls}
-    return verdict_counts([call.verdict for call in impact.calls], "call", len(repos))
+    calls = _count_calls(impact.calls)
+    total = f"{plural(calls, 'call')} in {plural(len(repos), 'repo')}"
+    if calls < len(impact.calls):
+        total += ", with a verdict for each environment"
+    return f"{total}: ", *verdict_counts([call.verdict for call in impact.calls])
+
+
+def _count_calls(calls: Iterable[CallImpact]) -> int:
+    """Count a call once, in however many environments it runs."""
+    return len({(call.repo, call.module, call.address) for call in calls})
 
 
 def _gaps(impact: Impact, everything: bool) -> Iterator[DocumentBlock]:
@@ -76,7 +86,7 @@ def _gaps(impact: Impact, everything: bool) -> Iterator[DocumentBlock]:
                 "that tffacts could not read (",
                 *names(modules, None if everything else 1),
                 "). ",
-                *prose("`--fetch` or `--replace` gets them."),
+                *prose("Add `--fetch` or `--replace` to include them."),
             )
         )
 
@@ -84,11 +94,12 @@ def _gaps(impact: Impact, everything: bool) -> Iterator[DocumentBlock]:
 def _cause(
     cause: ImpactCause, hits: Sequence[Hit], everything: bool, with_repo: bool
 ) -> Iterator[DocumentBlock]:
-    count = Span(plural(len(hits), "call"), "strong")
+    calls = _count_calls(hit.call for hit in hits)
+    count = Span(plural(calls, "call"), "strong")
     what: tuple[str | Span, ...] = ()
     if cause.subject:
         objects = sum(hit.objects for hit in hits)
-        total = f" ({plural(objects, 'instance')})" if objects != len(hits) else ""
+        total = f" ({plural(objects, 'instance')})" if objects != calls else ""
         name, _, where = cause.subject.partition(" in ")
         action = dim(_ACTIONS.get(cause.action, f"{cause.action} "))
         what = (action, code(name), f" in {where}" if where else "", f"{total}. ")
@@ -97,7 +108,13 @@ def _cause(
         is_alike = all(hit.arguments == arguments for hit in hits)
         lines = argument_lines(arguments, None if everything else MOST_NAMES)
         yield Bullets(
-            [Item(line, [] if is_alike else [dim("In the first call.")]) for line in lines]
+            [
+                Item(
+                    line,
+                    [] if is_alike else [dim("In the first call. Others differ.")],
+                )
+                for line in lines
+            ]
         )
     if cause.paste_in:
         yield Paragraph((dim("Fix:"), " Add this to the module's ", code(cause.paste_in), ":"))
@@ -115,7 +132,8 @@ def _team(team: str, hits: Sequence[Hit], limit: int | None, with_repo: bool) ->
     places = [_place(hit, with_repo) for hit in hits[:limit]]
     if hidden := len(hits) - len(places):
         places.append(dim(f"And {hidden:,} more."))
-    return Item(f"{team}: {plural(len(hits), 'call')}", places)
+    calls = _count_calls(hit.call for hit in hits)
+    return Item(f"Owner {team}: {plural(calls, 'call')}", places)
 
 
 def _place(hit: Hit, with_repo: bool) -> Text:

@@ -14,7 +14,7 @@ from scanner.output.formats.document import (
     code,
 )
 from scanner.output.formats.text import plural
-from scanner.output.parts.phrases import more
+from scanner.output.parts.phrases import Parts, more
 
 MOST_CAUSES = 8
 MOST_TEAMS = 8
@@ -29,15 +29,18 @@ _STYLES: dict[str, Style] = {
 }
 
 
-def verdict_counts(verdicts: Sequence[str], noun: str, repos: int) -> tuple[str | Span, ...]:
+def verdict_counts(verdicts: Sequence[str]) -> Parts:
     counts = Counter(verdicts)
     parts = [Span(f"{counts[v]:,} {v}", style) for v, style in _STYLES.items() if counts[v]]
     listed = [part for span in parts for part in (Span(", "), span)][1:]
-    return f"{plural(len(verdicts), noun)} in {plural(repos, 'repo')}: ", *listed, "."
+    return *listed, "."
 
 
-def none_found(unread: Sequence[UnreadRepo]) -> str:
-    return " was found in the repos that could be read." if unread else " was found."
+def none_found(what: str, name: str, unread: Sequence[UnreadRepo]) -> Parts:
+    if not unread:
+        return f"No {what} ", code(name), " was found."
+    lead = Span("The search is incomplete.", "warning")
+    return lead, f" No {what} ", code(name), " was found, but not every repo could be read."
 
 
 def unread_repos(unread: Sequence[UnreadRepo], everything: bool) -> Iterator[DocumentBlock]:

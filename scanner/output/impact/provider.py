@@ -31,7 +31,7 @@ from scanner.output.parts.phrases import more, names, prose
 
 _SECTIONS: dict[str, Callable[[RootImpact], list[Obstacle]]] = {
     "Breaks": lambda root: root.problems,
-    "Can't be told": lambda root: root.unknowns,
+    "Effect unknown": lambda root: root.unknowns,
     "Blocks the version": lambda root: root.blockers,
 }
 _BLOCKERS = {
@@ -58,17 +58,19 @@ def provider_document(impact: ProviderImpact, everything: bool) -> Iterator[Docu
                 yield from _cause(own, everything, with_repo)
             yield from more(len(causes) - len(shown), "cause")
     if impact.roots:
-        yield Paragraph(dim("This checks names. It does not check values, or see new defaults."))
+        yield Paragraph(dim("Only names are checked, not values or changed defaults."))
 
 
 def _counts(impact: ProviderImpact) -> Text:
     roots = impact.roots
     if not roots:
-        return "No root that uses ", code(impact.provider), none_found(impact.unread_repos)
+        return none_found("root that uses", impact.provider, impact.unread_repos)
     repos = {root.repo for root in roots}
-    blocked = sum(bool(root.blockers) for root in roots)
-    blocking = f" Constraints or locks block {blocked:,}." if blocked else ""
-    return *verdict_counts([root.verdict for root in roots], "root", len(repos)), blocking
+    total = f"{plural(len(roots), 'root')} in {plural(len(repos), 'repo')}: "
+    blocking = ""
+    if blocked := sum(bool(root.blockers) for root in roots):
+        blocking = f" A constraint or lock file blocks the version in {plural(blocked, 'root')}."
+    return total, *verdict_counts([root.verdict for root in roots]), blocking
 
 
 def _cause_of(hit: _Hit) -> tuple[str, ...]:
@@ -112,11 +114,11 @@ def _team(hits: Sequence[_Hit], limit: int | None, with_repo: bool) -> Item:
     places: list[Text] = []
     for root, each in distinct[:limit]:
         repo = (code(root.repo), " ") if with_repo else ()
-        inside = (dim(" at "), code(each.inside)) if each.inside else ()
+        inside = (dim(", which leads to "), code(each.inside)) if each.inside else ()
         places.append((*repo, code(_place(each)), *inside))
     if hidden := len(distinct) - len(places):
         places.append(dim(f"And {hidden:,} more."))
-    return Item(f"{', '.join(hits[0].root.owners)}: {plural(_roots(hits), 'root')}", places)
+    return Item(f"Owner {', '.join(hits[0].root.owners)}: {plural(_roots(hits), 'root')}", places)
 
 
 def _place(each: Obstacle) -> str:

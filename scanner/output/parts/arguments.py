@@ -1,6 +1,7 @@
 """An argument's change on one line: `engine: "mysql" -> "postgres"`."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from scanner.output.parts.phrases import Parts
 
 _LONGEST_VALUE = 60
 _CONTEXT = 15
+# Terragrunt's block `generate "provider"` has the path `["generate.provider"]`.
+_GENERATED = re.compile(r'\["generate\.([^"]++)"\]')
 
 
 def argument_lines(arguments: Sequence[ArgumentChange], limit: int | None) -> list[Text]:
@@ -22,12 +25,14 @@ def argument_lines(arguments: Sequence[ArgumentChange], limit: int | None) -> li
 
 
 def argument_line(change: ArgumentChange) -> Parts:
+    block = _GENERATED.fullmatch(change.path)
+    name = code(f'generate "{block[1]}"' if block else change.path)
     before, after = _spelled(change.before), _spelled(change.after)
     if before == after:
         is_sure = after != UNKNOWN or change.forces
-        return code(change.path), f" {'changes' if is_sure else 'may change'} {after}"
+        return name, f" {'changes' if is_sure else 'may change'} {after}"
     before, after = _around_difference(before, after)
-    return code(change.path), ": ", code(before), " -> ", code(after)
+    return name, ": ", code(before), " -> ", code(after)
 
 
 def _spelled(value: Any) -> str:

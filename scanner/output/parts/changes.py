@@ -1,10 +1,12 @@
 """Changes for people: the worst first, each cause once, with its roots and its fix."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scanner.analysis.changes.model import Change
 from scanner.analysis.review.rows import Row, RowGroup, grouped
+from scanner.facts.evaluated import UNIT_ADDRESS
 from scanner.output.formats.document import (
     Bullets,
     Code,
@@ -26,6 +28,7 @@ _MOST_ROWS_FOR_A_FIX = 4
 _MOST_NAMES = 3
 _MOST_FOLDED = 5
 _FOLDED = ("update", "create")
+LOSSES = ("destroy", "replace")
 
 
 class _Style(NamedTuple):
@@ -65,6 +68,21 @@ def change_blocks(
     return blocks
 
 
+def counted(changes: Iterable[Change], action: str) -> str:
+    """Give `1 module call and 2 resources`, or nothing."""
+    kinds: Counter[str] = Counter()
+    for each in changes:
+        if each.action == action:
+            kinds["module call" if each.is_of_call else "resource"] += len(each.instances or [each])
+    return " and ".join(plural(count, kind) for kind, count in sorted(kinds.items()))
+
+
+def losses(changes: Sequence[Change]) -> str:
+    """Give `destroy 1 resource and replace 2 resources`, or nothing."""
+    counts = {action: counted(changes, action) for action in LOSSES}
+    return " and ".join(f"{action} {what}" for action, what in counts.items() if what)
+
+
 def _group(group: RowGroup, style: _Style) -> list[DocumentBlock]:
     shown = group.rows[: style.limit(_MOST_ROWS_FOR_A_FIX)]
     items = [_item(row, style) for row in shown]
@@ -92,6 +110,8 @@ def _item(row: Row, style: _Style) -> Item:
         list(dict.fromkeys(each.address for each in row)) if is_by_block else _addresses(row)
     )
     headline = [*_label(first), *names(addresses, style.limit(_MOST_NAMES))]
+    if first.action == "undecided" and first.address == UNIT_ADDRESS:
+        headline = [*_label(first), "the Terragrunt unit"]
     if is_move:
         headline += [" to ", code(first.to or "")]
     arguments = [each for each in first.arguments if each.forces] or first.arguments

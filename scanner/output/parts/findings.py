@@ -34,7 +34,7 @@ def finding_items(
 
 def unreached_line(findings: list[Finding]) -> str | None:
     if severities := [each.severity for each in findings if each.unreached]:
-        return f"Ranked last, as no root reaches their code: {severity_counts(severities)}"
+        return f"Listed last, as no root uses their module: {severity_counts(severities)}"
     return None
 
 

@@ -61,7 +61,7 @@ def asks_for_releases(not_checked: Iterable[NotChecked]) -> bool:
 
 
 def undecided_line(blocks: int) -> str:
-    return f"House rules could not see the instances of {plural(blocks, 'undecided block')}."
+    return f"House rules skipped the unknown instances of {plural(blocks, 'undecided block')}."
 
 
 def accepted_blocks(

@@ -80,7 +80,7 @@ def _gaps(report: OrgReport) -> Iterator[DocumentBlock]:
     yield from _table("Repos that failed to scan", ("Repo", "Reason"), failed)
     skipped = [(code(each.file), each.reason) for each in report.skipped]
     yield from _table("Invalid facts files, skipped", ("File", "Reason"), skipped)
-    unknown = "States, lock files and lines"
+    unknown = "States, lock files and line numbers"
     bare = [(code(each.repo), unknown) for each in report.repos if not each.has_details]
     yield from _table("Facts without details", ("Repo", "Unknown"), bare)
     if report.undecided:
@@ -104,7 +104,7 @@ def _changes(report: OrgReport) -> Iterator[DocumentBlock]:
 def _comparison(baseline: Comparison) -> str:
     counts = (
         f"{plural(len(baseline.new), 'new finding')} and {len(baseline.fixed):,} fixed, "
-        f"in the {plural(len(baseline.repos), 'repo')} on both sides."
+        f"in the {plural(len(baseline.repos), 'repo')} in both scans."
     )
     return f"{counts} Score: {_change(baseline.score)}." if baseline.score else counts
 

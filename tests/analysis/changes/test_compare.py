@@ -144,7 +144,7 @@ def test_unlike_settings_are_not_compared(tmp_path):
     (tmp_path / "tofu.toml").write_text("[scan]\nopentofu = true\n")
     tffacts("scan", "new", "--out", "tofu-facts", "--config", "tofu.toml")
     [row] = changes(tmp_path, "diff", old, "tofu-facts")
-    assert (row["action"], "unlike settings" in row["message"]) == ("not_analysed", True)
+    assert (row["action"], "different settings" in row["message"]) == ("not_analysed", True)
 
 
 def test_facts_without_details_are_not_compared(tmp_path):
@@ -152,4 +152,4 @@ def test_facts_without_details_are_not_compared(tmp_path):
     [file] = new.glob("*.json")
     file.write_text(json.dumps(json.loads(file.read_bytes()) | {"details": None}))
     [row] = changes(tmp_path, "diff", old, new)
-    assert (row["action"], "another writer" in row["message"]) == ("not_analysed", True)
+    assert (row["action"], "didn't write" in row["message"]) == ("not_analysed", True)

@@ -183,7 +183,7 @@ def test_change(found, name, engine):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("gains count", "destroyed wherever its count is 0"),
+        ("gains count", "destroyed if its count is 0"),
         ("loses count", "other instance is destroyed"),
         ("protected rekeyed", "the plan will fail"),
         ("protected deleted", "no longer protects it"),

@@ -143,7 +143,8 @@ def test_reports_with_a_snapshot():
     assert "| `1.0.0` | `2.0.0` (stale) | 3 |" in Path("metrics/report.md").read_text()
     rows = csv.reader(Path("metrics/tables/module_calls.csv").read_text().splitlines())
     assert list(rows)[1][-4:-1] == ["1.0.0", "2.0.0", "3"]
-    assert "1.0.0 in 1 call; latest 2.0.0 (stale), 3 behind" in tffacts("explain", "a").stdout
+    shown = tffacts("explain", "a").stdout
+    assert "1.0.0 in 1 call; latest 2.0.0 (stale), 3 minor releases behind" in shown
 
 
 def test_reports_with_the_snapshot_elsewhere():

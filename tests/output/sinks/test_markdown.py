@@ -26,10 +26,10 @@ def test_report():
     text = report("--baseline", "old", "--skip-invalid")
     for line in (
         "# Terraform in acme",
-        "1 new finding and 0 fixed, in the 2 repos on both sides. Score: 70.0 to 55.0 (-15.0).",
+        "1 new finding and 0 fixed, in the 2 repos in both scans. Score: 70.0 to 55.0 (-15.0).",
         "| `module-unpinned` | 2 | 2 of 3 (66.7%) |  |",
         "| `example.com/vpc` | 3 | 3 | unpinned (2), `v1` (1) |",
-        "| `acme/c` | States, lock files and lines |",
+        "| `acme/c` | States, lock files and line numbers |",
         "acme__torn.json",
     ):
         assert line in text

@@ -133,7 +133,7 @@ def check_fully_read(
         damage = [each for each in damage if not _is_skipped_tofu_file(each)]
     if damage:
         first = min(damage, key=lambda each: (each.severity != "error", each.line))
-        raise NotAnalysable("a file could not be read whole", site or place_at(first))
+        raise NotAnalysable("part of a file could not be read", site or place_at(first))
 
 
 def _is_skipped_tofu_file(damage: Diagnostic) -> bool:

@@ -105,7 +105,7 @@ def _cycle(moves: Sequence[Moved]) -> Iterator[Rejection]:
         in_apply_order(moves)
     except CycleError as error:
         move = moves[min(error.args[1])]
-        message = f"The move of {spell(move.old)} is part of a cycle, so none of it can go first."
+        message = f"The move of {spell(move.old)} is part of a cycle of moved blocks."
         yield Rejection(move, message, "Remove one moved block, or move in two applies.")
 
 
@@ -123,7 +123,9 @@ def _bad_import(tree: BlockTree, imported: RemovedOrImport, engine: Engine) -> I
     address = spell(imported.address)
     if imported.prefix:
         if engine == "opentofu":
-            yield Rejection(imported, "An import block is in a child.", "Move it to the root.")
+            yield Rejection(
+                imported, "An import block is in a child module.", "Move it to the root."
+            )
         return
     path = tree.path_to(imported.names)
     if path is None:
@@ -134,4 +136,6 @@ def _bad_import(tree: BlockTree, imported: RemovedOrImport, engine: Engine) -> I
         for block, step in zip(path, imported.address, strict=False)
     ):
         fix = "Give `to` the keys that count or for_each gives the block."
-        yield Rejection(imported, f"{address} is imported, but is no instance of its block.", fix)
+        yield Rejection(
+            imported, f"{address} is imported, but its block has no such instance.", fix
+        )

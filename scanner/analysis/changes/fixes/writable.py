@@ -8,7 +8,7 @@ from scanner.analysis.changes.model import Change
 
 _IN_FILE = "# In "
 # Each of these takes the place of a root's other rows, so it would hide their destroys.
-_OBSTACLES = ("invalid", "not_analysed")
+_OBSTACLES = {"invalid": "Terraform would reject {}", "not_analysed": "{} could not be analysed"}
 
 
 class _Subject(NamedTuple):
@@ -29,15 +29,13 @@ def proved_blocks(changes: Iterable[Change]) -> Iterator[tuple[str, str]]:
 
 def why_not_to_write(before: Sequence[Change], after: Sequence[Change]) -> str | None:
     """Say what is wrong with an edit, from the reports without it and with it."""
-    for action in _OBSTACLES:
+    for action, outcome in _OBSTACLES.items():
         if new := _subjects(after, action) - _subjects(before, action):
-            return (
-                f"with them, the report has a new {action} row for {min(each.root for each in new)}"
-            )
+            return f"with them, {outcome.format(min(each.root for each in new))}"
     if new := _subjects(after, "destroy") - _subjects(before, "destroy"):
         return f"they would destroy {min(each.address for each in new)}"
     lost, still_lost = (_subjects(each, "destroy", "replace").total() for each in (before, after))
-    return None if still_lost < lost else "they would save no instance"
+    return None if still_lost < lost else "they would not prevent any destroy"
 
 
 def _subjects(changes: Iterable[Change], *actions: str) -> Counter[_Subject]:

@@ -49,18 +49,19 @@ def describe_loss(
     if fate is Fate.DROPPED:
         return _dropped(outcome, tree, path)
     if found.was_blocked:
-        fix = "Give it a target of its own, or forget one of the two with a `removed` block."
-        return Loss("Its move is skipped where the target exists already.", fix, is_accident=True)
+        message = "If the address that it moves to is already in the state, it is not moved."
+        fix = "Move it to an unused address, or forget one of the two with a `removed` block."
+        return Loss(message, fix, is_accident=True)
     cause = (
         _why_rekeyed(outcome, tree) if fate is Fate.REKEYED else _why_undeclared(outcome, sources)
     )
     if remedy := remedies.likely.get(found.block):
         moves, target, is_for_one = remedy
         if fate is Fate.UNDECLARED:
-            cause += f" It is likely {relative_address(target, found.block)} now."
+            cause += f" It was probably renamed to {relative_address(target, found.block)}."
         place = there[-1].place if (there := tree.path_to(target)) else Place()
         if not moves:
-            fix = "Correct the moved blocks that name it: one more would not keep it."
+            fix = "Correct the moved blocks that name it. Adding another would not keep it."
             return Loss(cause, fix, place, target, is_accident=True)
         is_template = is_for_one or _has_blank_key(moves)
         return Loss(
@@ -71,7 +72,7 @@ def describe_loss(
     if fate is Fate.REKEYED:
         fix = "Add a `moved` block for each instance."
         if not any(block.repetition for block in path):
-            fix = "It has room for one instance. If the others should stay, undo the change."
+            fix = "The block now has only one instance. To keep the others, undo the change."
         return Loss(cause, fix, path[-1].place, (), True)
     if found.has_moved:
         return Loss(cause, "Correct `to` in the moved block.", is_accident=True)
@@ -84,7 +85,8 @@ def _dropped(outcome: ObjectOutcome, tree: BlockTree, path: Sequence[DeclaredBlo
     gone = (block for at, block in enumerate(path) if tree.lacks(address[: at + 1]))
     block = next((block for block in gone if block.repetition), path[-1])
     name, setting = block.names[-1], block.repetition or "enabled"
-    cause = f"The {setting} of {name} {'is lower' if setting == 'count' else 'lacks its key'} now."
+    change = "is lower now" if setting == "count" else "no longer has this key"
+    cause = f"The {setting} of {name} {change}."
     return Loss(cause, f"If it should stay, restore the {setting}.", block.place)
 
 

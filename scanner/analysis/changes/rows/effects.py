@@ -116,12 +116,12 @@ class Effects:
             yield self._root.change("forget", "note", ".".join(block), removal.place, message)
         moved = [o.object.address for o in outcomes if o.fate is Fate.KEPT and o.object.has_moved]
         is_call = Step(block[-1]).is_call
-        rest = "Whatever else it holds" if is_call else "Any other instance"
+        rest = "Everything else in the module" if is_call else "Any other instance"
         risk = f"{rest} is destroyed." if lost and not certain else ""
         if moved:
             yield self._move(block, moved, risk)
         elif risk and outcomes[0].object.may_be_emptied:
-            message = f"The call is gone, and what other blocks name in it is kept. {risk}"
+            message = f"The call is gone. What moved or removed blocks name in it is kept. {risk}"
             yield self._root.change(
                 "move", "note", ".".join(block), self._old_place(block), message
             )
@@ -147,7 +147,7 @@ class Effects:
         if (now := self._new.blocks.get(names_of(found.address))) and now.is_protected:
             return "It has prevent_destroy, so the plan will fail."
         if (was := self._old and self._old.blocks.get(found.block)) and was.is_protected:
-            return "Its prevent_destroy went with the block, and no longer protects it."
+            return "Its prevent_destroy was deleted with the block, and no longer protects it."
         name = found.block[-1]
         is_stateful = not Step(name).is_call and self._root.is_stateful(resource_type(name))
         return "Its data would be lost." if is_stateful else ""
@@ -158,7 +158,7 @@ class Effects:
         path = self._new.path_to(names_of(first)) or []
         message = "It is moved."
         if was and was.repetition is None and first[-1].key == 0:
-            risk = risk or "It is destroyed wherever its count is 0."
+            risk = risk or "It is destroyed if its count is 0."
         to = spell(first) if len(addresses) == 1 else ".".join(names_of(first))
         message = f"{message} {risk}".rstrip()
         return self._root.change("move", "note", ".".join(block), path[-1].place, message, to=to)
@@ -192,7 +192,7 @@ class Effects:
             if each.names in created or (
                 each.address not in known and self._may_be_new(each.address, planned)
             ):
-                message = "An existing object is brought under management."
+                message = "An existing object is imported."
                 yield self._root.change("import", "note", spell(each.address), each.place, message)
         for block in planned.created:
             if block.names not in imported:
@@ -200,7 +200,7 @@ class Effects:
                 if self._old is None and any(
                     b.repetition for b in self._new.path_to(block.names) or ()
                 ):
-                    message = "It is created, unless count or for_each leaves it no instance."
+                    message = "It is created, unless its count is 0 or its for_each is empty."
                 yield self._root.change(
                     "create", "note", ".".join(block.names), block.place, message
                 )

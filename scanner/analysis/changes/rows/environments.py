@@ -50,7 +50,7 @@ def _of_environment(
     except NotAnalysable as error:
         changes = [root.not_analysed(error)]
     except RecursionError:
-        reason = "its values depend on too long a chain of others"
+        reason = "its values refer to each other in a chain that is too long to follow"
         changes = [root.not_analysed(NotAnalysable(reason, Place()))]
     faults = list(new_faults(root, sides))
     if any(each.action == "invalid" for each in faults):
@@ -67,7 +67,7 @@ def _evaluate_until_stable(
     the values in turn.
     """
     if old and bool(old.modules) != bool(new.modules):
-        raise NotAnalysable("its module is at hand on only one side", Place())
+        raise NotAnalysable("its module's code is available for only one of the two sides", Place())
     was = EvaluatedTree(old) if old else None
     objects = was.objects() if was else []
     effects = InstanceEffects(root, objects, was, EvaluatedTree(new))

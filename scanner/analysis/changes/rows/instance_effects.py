@@ -132,11 +132,13 @@ class InstanceEffects(Effects):
         name, at_stake = ".".join(target), self._what_is_at_stake(outcome)
         cause = change.message.removesuffix(at_stake).rstrip()
         if not saved:
-            why = f"It may be {name} now, but a move would not save it, "
+            why = f"It may have been renamed to {name}, but a moved block would not save it, "
             why += f"since a change of {forcing_names(fix.kept)} replaces it."
             return replace(change, to=name, message=f"{cause} {why} {at_stake}".rstrip())
         if target != outcome.object.block:
-            cause += f" It is likely {relative_address(target, outcome.object.block)} now."
+            cause += (
+                f" It was probably renamed to {relative_address(target, outcome.object.block)}."
+            )
         if len(saved) < lost:
             cause += f" The fix keeps {len(saved):,} of its {lost:,} instances."
         self.suggested += fix.moves

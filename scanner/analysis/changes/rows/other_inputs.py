@@ -27,7 +27,10 @@ def hidden_by_defaults(
     for change in by_blocks:
         if change.action != "destroy" or any(_overlap(change.address, each) for each in told):
             continue
-        message = "With the values that were found it has no instances. Any other is destroyed."
+        message = (
+            "It has no instances with the known variable values. "
+            "If other values give it any, they are destroyed."
+        )
         unsure = replace(change, action="undecided", message=message)
         if old.kind == "child":
             yield unsure
@@ -44,14 +47,16 @@ def _overlap(address: str, other: str) -> bool:
 
 def environments_unpaired(root: RootReporter) -> Change:
     message = (
-        "It has environments on one side only, and which of them has its state is unknown. "
-        "Only its blocks were compared."
+        "Only one of the old and new code has environments, so they can't be paired. "
+        "Addresses were compared, but not values."
     )
-    return root.change("not_analysed", "warning", "", Place(), message, "Read its plans.")
+    return root.change(
+        "not_analysed", "warning", "", Place(), message, "Run a plan in each environment."
+    )
 
 
 def environments_changed(reporter: RootReporter, config_file: str) -> Change:
     """Warn that a change edits `[[environments]]`, which could hide what it does to a root."""
-    message = "Its [[environments]] change, and the new code was judged by the new ones."
+    message = "Its [[environments]] change, and the new code was evaluated with the new entries."
     fix = "Check that they match how the roots are run."
     return reporter.change("not_analysed", "warning", "", Place(config_file), message, fix)

@@ -54,6 +54,8 @@ def _row(root: RootReporter, setting: Evaluated, found: Sequence[Difference]) ->
         change = root.change("update", "note", address, place, message)
         found = [each._replace(effect="update") for each in found]
     else:
-        message = f"It changes, and the effect can't be told: {setting.why_undecided}"
-        change = root.change("undecided", "warning", address, place, message, READ_PLAN)
+        message = f"Its settings change, and the effect is unknown: {setting.why_undecided}"
+        change = root.change(
+            "undecided", "warning", address, place, message, setting.fix or READ_PLAN
+        )
     return replace(change, arguments=shown_differences(found))

@@ -1,4 +1,4 @@
-"""Changed code that no root was seen to read. A report that left it out would sound clean."""
+"""Changed code that no root is known to read. A report that left it out would sound clean."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -39,7 +39,7 @@ def _reason(path: str, is_compared: bool) -> tuple[str, str] | None:
         return "It has changed .tofu files, which were not read.", "Set scan.opentofu = true."
     if (name.endswith(TERRAFORM_SUFFIXES) and name[0] != ".") or name in UNIT_FILES:
         reason = "Its code changed, but it is in a hidden or ignored directory that no root calls."
-        return None if is_compared else (reason, "Read its plan, or check scan.ignore_dirs.")
+        return None if is_compared else (reason, "Run a plan, or check scan.ignore_dirs.")
     return None
 
 

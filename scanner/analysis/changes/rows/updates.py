@@ -48,9 +48,7 @@ class ValueRows:
 
     def arrival(self, names: Names, group: Sequence[PlannedInstance], is_imported: bool) -> Change:
         action: Action = "import" if is_imported else "create"
-        message = (
-            "An existing object is brought under management." if is_imported else "It is created."
-        )
+        message = "An existing object is imported." if is_imported else "It is created."
         change = self._root.change(
             action, "note", ".".join(names), Place(*group[0].new.spot), message
         )
@@ -68,7 +66,7 @@ class ValueRows:
         elif action == "may_replace":
             wording = _Wording("warning" if is_stateful else "note", _why_unsure(group), READ_PLAN)
         elif action == "undecided":
-            message = f"Its inputs change, and the effect can't be told: {group[0].why_undecided}"
+            message = f"Its inputs change, and the effect is unknown: {group[0].why_undecided}"
             wording = _Wording("warning", message, READ_PLAN)
         else:
             is_sure = any(each.action is PlannedAction.UPDATED for each in group)
@@ -86,9 +84,9 @@ class ValueRows:
 
 
 def _replaced(group: Sequence[PlannedInstance], is_stateful: bool, is_protected: bool) -> _Wording:
-    cause, fix = "Its replace_triggered_by fires", ""
+    cause, fix = "Something in its replace_triggered_by changes", ""
     if any(found.forces for each in group for found in each.differences):
-        cause = f"A change of {forcing_names(group)} needs a new object"
+        cause = f"A change of {forcing_names(group)} forces replacement"
         fix = "If it must stay, undo that change or list the argument in ignore_changes."
     message = f"{cause}, so it is destroyed and created again."
     if is_protected:
@@ -123,7 +121,7 @@ def _why_unsure(group: Sequence[PlannedInstance]) -> str:
     found = without_key_changes([found for each in group for found in each.differences])
     unsure = [each for each in found if each.forces is None]
     if not unsure:
-        return "Its replace_triggered_by may fire, which would replace it."
+        return "Something in its replace_triggered_by may change, which would replace it."
     if forcing := [each for each in unsure if each.effect == "replace"]:
         return (
             f"A change of {_names(forcing)} would replace it, and the old or new value is unknown."

@@ -17,7 +17,7 @@ from scanner.terraform.tags import parse_tag
 from scanner.terraform.versions import Version, parse_version
 
 _FIRMNESS = ("none", "range", "exact")
-_READ_NOTES = "Read the release notes between the two, and the plan."
+_READ_NOTES = "Read the release notes between these versions, and check the plan."
 
 
 class _Span(NamedTuple):
@@ -42,7 +42,9 @@ def call_upgrade(
         is_looser = {old.pinned, new.pinned} <= set(_FIRMNESS) and (
             _FIRMNESS.index(new.pinned) < _FIRMNESS.index(old.pinned)
         )
-        risk = "a looser pin" if is_looser else _risk(_call_span(old), _call_span(new))
+        risk = (
+            "a looser version constraint" if is_looser else _risk(_call_span(old), _call_span(new))
+        )
         yield _upgrade(root, address, place, new.address, before, after, risk)
 
 
@@ -75,7 +77,7 @@ def lock_upgrades(root: RootReporter, old: Module, new: Module) -> Iterator[Chan
             risk = _risk(_exactly(parse_version(before)), _exactly(parse_version(each.version)))
             address = f"provider.{source.rpartition('/')[2]}"
             yield _upgrade(
-                root, address, place, f"The lock of {source}", before, each.version, risk
+                root, address, place, f"The locked version of {source}", before, each.version, risk
             )
 
 
@@ -91,7 +93,7 @@ def _upgrade(
 
 def _constraint_risk(before: str, after: str, dialect: Dialect) -> str:
     if before and not after:
-        return "a looser pin"
+        return "a looser version constraint"
     return _risk(_constraint_span(before, dialect), _constraint_span(after, dialect))
 
 
@@ -103,7 +105,7 @@ def _risk(old: _Span | None, new: _Span | None) -> str:
     if new.floor < old.floor and (new.is_exact or new.top_major < old.top_major):
         return "a downgrade"
     is_looser = new.floor < old.floor or new.top_major > old.top_major
-    return "a looser pin" if is_looser or (old.is_exact and not new.is_exact) else ""
+    return "a looser version constraint" if is_looser or (old.is_exact and not new.is_exact) else ""
 
 
 def _call_span(call: ModuleCall) -> _Span | None:

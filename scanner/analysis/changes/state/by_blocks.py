@@ -97,7 +97,7 @@ def _unscanned_calls(root: RootReporter, tree: BlockTree) -> Iterator[Change]:
                 "warning",
                 ".".join(block.names),
                 block.place,
-                f"The facts lack its module, `{call.address}`, so what it holds was not compared.",
+                f"`{call.address}` was not scanned, so its resources were not compared.",
                 "Name the checkout with --path, which follows every call.",
             )
 
@@ -105,7 +105,7 @@ def _unscanned_calls(root: RootReporter, tree: BlockTree) -> Iterator[Change]:
 def _code_of(repo: RepoView, path: str) -> Module:
     """A Terragrunt unit runs its source, with its own directory copied over it."""
     if repo.facts.details is None:
-        reason = "facts from another writer lack the moved blocks, so scan the repo with tffacts"
+        reason = "facts that tffacts didn't write have no moved blocks, so scan the repo with it"
         raise NotAnalysable(reason, Place())
     own = repo.by_path.get(path)
     unit = next((each for each in repo.units if each.path == path), None)
@@ -142,7 +142,7 @@ def _with_state_details(change: Change, lost: dict[str, list[_StateInstance]]) -
     if change.action == "destroy" and (keys := _keys_sentence(lost.get(change.address, []))):
         return replace(change, message=f"{change.message}{keys}")
     if change.action == "create" and change.is_of_call:
-        message = "The state holds nothing of this call, so any resource in it is created."
+        message = "The state has nothing under this call, so all its resources are created."
         return replace(change, message=message)
     return change
 
@@ -196,10 +196,10 @@ def _tainted_and_deposed(
 
     if tainted := [each for each in kept if each.is_tainted]:
         message = "It is tainted, so it is destroyed and created again."
-        fix = "If it is sound, run `terraform untaint`."
+        fix = "If it is healthy, run `terraform untaint`."
         yield destroy(message, fix, block.is_protected), tainted
     if deposed := [each for each in kept if each.deposed]:
         count = sum(each.deposed for each in deposed)
         subject = "A deposed object is" if count == 1 else f"{count:,} deposed objects are"
-        message = f"{subject} left from an unfinished replacement, and destroyed."
+        message = f"{subject} left from an unfinished replacement, and will be destroyed."
         yield destroy(message, "Check that nothing still uses what was replaced."), deposed

@@ -67,7 +67,7 @@ def _undecided(root: RootReporter, tree: EvaluatedTree, plan: AddressPlan) -> It
             if each.why_undecided:
                 blocks.setdefault(_outermost_undecided(each), each)
     for names, each in blocks.items():
-        message = f"Which of its objects stay can't be told: {each.why_undecided}"
+        message = f"It is unknown which of its objects stay: {each.why_undecided}"
         yield root.change(
             "undecided", "warning", ".".join(names), tree.blocks[names].place, message
         )
@@ -80,7 +80,7 @@ def _outermost_undecided(instance: Evaluated) -> Names:
 
 def _reworded(change: Change, tree: EvaluatedTree) -> Change:
     if change.action == "create" and not change.is_of_call and _has_unknown_keys(change, tree):
-        message = "It is created, unless count or for_each leaves it no instance."
+        message = "It is created, unless its count is 0 or its for_each is empty."
         return replace(change, message=message)
     if change.paste_in and _lies_in_remote_module(change, tree):
         return replace(change, fix=_REMOTE_FIX, paste_in=None, is_template=False)

@@ -145,7 +145,7 @@ def module_outdated(scope: RuleScope) -> Iterator[Violation]:
 def module_source_unknown(scope: RuleScope) -> Iterator[Violation]:
     for module, call in _calls(scope):
         if call.source_kind == "unknown" and call.source:  # No source at all is a parse error.
-            message = f"The source {_address(call)} is of no known kind, so it was not checked."
+            message = f"The source {_address(call)} is not recognised, so it was not checked."
             yield _violation(module, call, message)
 
 

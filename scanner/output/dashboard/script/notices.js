@@ -85,7 +85,7 @@ function ruleNotices() {
     ),
     undecided > 0 &&
       noteLine(
-        "House rules could not see the instances of ",
+        "House rules skipped the unknown instances of ",
         countedLink({ view: "undecided" }, undecided, "undecided block"),
         ".",
       ),
