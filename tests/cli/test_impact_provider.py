@@ -278,7 +278,8 @@ def test_a_version_that_was_not_recorded():
     write_tree("repo", {"main.tf": module()})
     assert "tffacts providers" in tffacts("impact", "acme/x", "repo", *TO, code=2).stderr
     record("1.9.0")
-    assert "nearest recorded: 1.9.0." in tffacts("impact", "acme/x", "repo", *TO, code=2).stderr
+    refused = tffacts("impact", "acme/x", "repo", *TO, code=2)
+    assert "The nearest recorded versions: 1.9.0." in refused.stderr
     assert "It has acme/x." in tffacts("impact", "x", "repo", *TO, code=2).stderr
     assert "such as" in tffacts("impact", "acme/x", "repo", "--to", "latest", code=2).stderr
 
