@@ -6,7 +6,7 @@ from decimal import Decimal
 import msgspec
 
 from scanner.analysis.org.query_result import QueryResult, Reach
-from scanner.analysis.org.tables import TABLES
+from scanner.analysis.org.table_columns import TABLES
 from scanner.output.formats.csv_files import csv_text
 from scanner.output.formats.document import (
     Code,

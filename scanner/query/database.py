@@ -16,7 +16,8 @@ from pathlib import Path
 import msgspec
 
 from scanner.analysis.org.model import FlatTable
-from scanner.analysis.org.tables import TABLES, InstanceFile, Json
+from scanner.analysis.org.table_columns import TABLES, Json
+from scanner.analysis.org.tables import InstanceFile
 from scanner.config.model import QueryConfig
 from scanner.query.instance_files import check_files, damaged
 from scanner.query.model import (

@@ -12,7 +12,8 @@ from pathlib import Path
 import msgspec
 
 from scanner.analysis.org.model import FlatTable
-from scanner.analysis.org.tables import TABLES, InstanceFile, InstanceRow, Json
+from scanner.analysis.org.table_columns import TABLES, InstanceRow, Json
+from scanner.analysis.org.tables import InstanceFile
 from scanner.errors import InputError
 from scanner.facts.values import StoredInstance
 from scanner.facts.values_store import CURE, decode_header, open_lines

@@ -6,7 +6,8 @@ from pathlib import Path
 from scanner.analysis.metrics.coverage import Coverage, coverage
 from scanner.analysis.org.query_result import QUERY_VERSION, QueryResult, Reach
 from scanner.analysis.org.survey import judge, survey
-from scanner.analysis.org.tables import TABLES, InstanceFile, Tables, noting_files
+from scanner.analysis.org.table_columns import TABLES
+from scanner.analysis.org.tables import InstanceFile, Tables, noting_files
 from scanner.analysis.repo.view import RepoView
 from scanner.analysis.snapshots.model import NO_SNAPSHOTS
 from scanner.config.model import Config

@@ -1,13 +1,26 @@
-"""The org as flat tables. Each row type's fields are its table's columns."""
+"""Gather the rows of the org's flat tables."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, get_args, get_type_hints
+from typing import Any, NamedTuple
 
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.metrics.definitions import METRICS
 from scanner.analysis.metrics.series import MetricsReport
 from scanner.analysis.org.model import Cell, Comparison, FlatTable
+from scanner.analysis.org.table_columns import (
+    METRIC_LABELS,
+    TABLES,
+    CallRow,
+    FindingRow,
+    ModuleRow,
+    OutputRow,
+    ProviderRow,
+    RepoRow,
+    ResourceRow,
+    RootRow,
+    UndecidedRow,
+    VariableRow,
+)
 from scanner.analysis.repo.environments import environments_of, locking
 from scanner.analysis.repo.places import place_at
 from scanner.analysis.repo.versions import provider_source
@@ -17,184 +30,12 @@ from scanner.facts.model import Module
 from scanner.facts.values import Header
 
 
-class RepoRow(NamedTuple):
-    repo: str
-    org: str
-    commit: str
-    scanned_at: str
-    owners: str
-    topics: str
-    score: float | None
-    modules: int
-    roots: int
-    units: int
-
-
-class ModuleRow(NamedTuple):
-    repo: str
-    module: str
-    owners: str
-    kind: str
-    backend: str
-    locking: str | None
-    required_version: str
-    files: int
-    lines: int
-    resources: int
-    variables: int
-    outputs: int
-
-
-class CallRow(NamedTuple):
-    repo: str
-    module: str
-    name: str
-    source: str
-    source_kind: str
-    address: str
-    version: str
-    pinned: str
-    file: str | None
-    line: int | None
-    in_use: str | None
-    latest: str | None
-    behind: int | None
-    stale: bool | None
-
-
-class ProviderRow(NamedTuple):
-    repo: str
-    module: str
-    name: str
-    provider: str
-    constraint: str
-    in_use: str | None
-    latest: str | None
-    behind: int | None
-    stale: bool | None
-
-
-class ResourceRow(NamedTuple):
-    repo: str
-    module: str
-    type: str
-    name: str
-    provider: str
-    uses_count: bool
-    uses_for_each: bool
-    prevent_destroy: bool
-
-
-class FindingRow(NamedTuple):
-    rule: str
-    severity: str
-    repo: str
-    module: str
-    owners: str
-    file: str | None
-    line: int | None
-    subject: str
-    message: str
-    fix: str
-    new: bool | None
-    unreached: bool | None
-
-
-class RootRow(NamedTuple):
-    """A root or a unit in one environment. The counts are null unless it was expanded."""
-
-    repo: str
-    module: str
-    environment: str | None
-    owners: str
-    expanded: bool
-    instances: int | None = None
-    undecided: int | None = None
-    problems: int | None = None
-    unset_variables: str | None = None
-
-
-class VariableRow(NamedTuple):
-    repo: str
-    module: str
-    name: str
-    has_type: bool
-    has_description: bool
-    has_default: bool
-    sensitive: bool
-
-
-class OutputRow(NamedTuple):
-    repo: str
-    module: str
-    name: str
-    has_description: bool
-    sensitive: bool
-
-
-class UndecidedRow(NamedTuple):
-    repo: str
-    module: str
-    environment: str | None
-    owners: str
-    address: str
-    file: str
-    line: int
-    reason: str
-    cause: str
-    fix: str
-
-
-class Json(str):
-    """The text of a JSON value."""
-
-
-class InstanceRow(NamedTuple):
-    repo: str
-    module: str
-    environment: str | None
-    owners: str
-    address: str
-    mode: str
-    type: str
-    file: str
-    line: int
-    args: Json
-    unknown: Json
-    sensitive: Json
-    tags: Json | None
-    all_tags_known: bool
-
-
 class InstanceFile(NamedTuple):
     """Where a repo's instances lie. `owners` are by root."""
 
     path: Path
     header: Header
     owners: dict[str, str]
-
-
-def _columns(row_type: type) -> dict[str, type]:
-    return {name: (get_args(hint) or [hint])[0] for name, hint in get_type_hints(row_type).items()}
-
-
-# One column for every label of any metric, so that the columns don't vary with the org.
-_LABELS = ["org", "repo", "owner", *sorted({name for each in METRICS for name in each.labels})]
-
-TABLES: dict[str, dict[str, type]] = {
-    "metrics": {"name": str, "value": float} | dict.fromkeys(_LABELS, str),
-    "repos": _columns(RepoRow),
-    "modules": _columns(ModuleRow),
-    "module_calls": _columns(CallRow),
-    "providers": _columns(ProviderRow),
-    "resources": _columns(ResourceRow),
-    "findings": _columns(FindingRow),
-    "roots": _columns(RootRow),
-    "variables": _columns(VariableRow),
-    "outputs": _columns(OutputRow),
-    "undecided": _columns(UndecidedRow),
-    "instances": _columns(InstanceRow),
-}
 
 
 class Tables:
@@ -229,7 +70,7 @@ def noting_files(repos: Iterable[RepoView], files: list[InstanceFile]) -> Iterat
 
 def _metrics_table(metrics: MetricsReport) -> FlatTable:
     used = sorted({name for series in metrics.series for name in series.labels})
-    labels = list(dict.fromkeys(_LABELS + used))
+    labels = list(dict.fromkeys(METRIC_LABELS + used))
     rows: list[tuple[Cell, ...]] = [
         (series.name, series.value, *map(series.labels.get, labels)) for series in metrics.series
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from scanner.analysis.org.model import FlatTable, OrgReport
-from scanner.analysis.org.tables import Json
+from scanner.analysis.org.table_columns import Json
 from scanner.config.model import Config
 from scanner.runtime.extras import require
 
