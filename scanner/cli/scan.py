@@ -73,6 +73,7 @@ def scan(
     from scanner.workflows.inputs.config_file import load_config
     from scanner.workflows.scan import run as workflow
     from scanner.workflows.scan.at_date import past_moment
+    from scanner.workflows.scan.targets import find_targets
     from scanner.workflows.values.request import values_request
 
     settings = load_config(config)
@@ -82,7 +83,7 @@ def scan(
     request = values_request(values, fetch, replace)
     options = workflow.ScanOptions(out, jobs, not no_cache, request, moment, repo is not None)
     bad: list[InputError] = []
-    found = workflow.find_targets(targets, repo, ref, settings, bad.append)
+    found = find_targets(targets, repo, ref, settings, bad.append)
     for error in bad:
         print_error(str(error))
     if not found:

@@ -16,6 +16,7 @@ from scanner.facts.outcomes import Outcome
 from scanner.facts.store import OnDuplicate, read_repos
 from scanner.repos.checkout import open_checkout, origin_url
 from scanner.repos.commit import empty_commit
+from scanner.repos.forges.url_access import UrlAccess
 from scanner.repos.remote import fetch_commit
 from scanner.repos.urls import parse_url
 from scanner.scan.cache import attempt
@@ -24,7 +25,7 @@ from scanner.scan.pool import ModuleReader, usable_cores
 from scanner.scan.remote import ScanJob, head_of, refreshed
 from scanner.scan.repo import scan_repo
 from scanner.scan.settings import Settings
-from scanner.workflows.scan.run import access_to, find_targets
+from scanner.workflows.scan.targets import find_targets
 from scanner.workflows.values.code import ScannedCode, committed_code, work_tree_code
 
 _NO_ORIGIN = (
@@ -90,7 +91,7 @@ class _Visitor(NamedTuple):
         """It is scanned again, so that its facts and its code agree."""
         if not job.url or job.commit == "":
             raise InputError(_NO_ORIGIN)
-        settings, access = self.reader.settings, access_to(job, self.config)
+        settings, access = self.reader.settings, UrlAccess(self.config).to(job.url)
         job = replace(job, commit=head_of(job, access))
         with contextlib.ExitStack() as open:
             commit = empty_commit()

@@ -1,7 +1,5 @@
 """Scan the repos that the user named, and store their facts."""
 
-import os
-import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from datetime import datetime
@@ -9,21 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from scanner.config.forge_sites import configured_sites, host_of, web_url
+from scanner.config.forge_sites import host_of
 from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.facts import store
 from scanner.facts.clock import timestamp
 from scanner.facts.model import Repo
 from scanner.facts.outcomes import Outcome
-from scanner.repos.access import Access
-from scanner.repos.checkout import find_checkouts, open_checkout, origin_url, repo_name
+from scanner.repos.checkout import open_checkout, origin_url
 from scanner.repos.commit import open_commit
 from scanner.repos.forges.url_access import UrlAccess
-from scanner.repos.names import check_name, name_from_url, remote_name
+from scanner.repos.names import name_from_url
 from scanner.repos.remote import remote_commit_before
 from scanner.repos.snapshot import Snapshot
-from scanner.repos.urls import check_ref, looks_like_url, parse_url
+from scanner.repos.urls import parse_url
 from scanner.scan.cache import attempt, cached, keep, update
 from scanner.scan.last_scanned import LastScanned
 from scanner.scan.pool import ModuleReader, usable_cores
@@ -34,6 +31,7 @@ from scanner.scan.settings import Settings
 from scanner.scan.skipped_roots import skipped_roots_warning
 from scanner.scan.whole_repos import WholeRepos, small_checkouts
 from scanner.workflows.scan.at_date import local_commit_before, not_begun
+from scanner.workflows.scan.targets import ScanTarget, shown_place
 from scanner.workflows.values.request import ValuesRequest
 
 if TYPE_CHECKING:
@@ -42,82 +40,6 @@ if TYPE_CHECKING:
 # Below this, threads save too little waiting for git to make up for ruling out `fork`.
 _TARGETS_BEFORE_THREADS = 24
 _FETCHES_PER_JOB = 2
-_ON_GITHUB = re.compile(r"github\.com/([\w.-]++/[\w.-]++)/?", re.ASCII | re.I)
-
-
-class ScanTarget(NamedTuple):
-    name: str
-    place: Path | str
-    """A directory, or a URL, which may hold a secret."""
-    ref: str
-
-
-def _refuse(error: InputError) -> None:
-    raise error
-
-
-def find_targets(
-    arguments: Sequence[str],
-    name: str | None,
-    ref: str | None,
-    config: Config,
-    on_bad: Callable[[InputError], None] = _refuse,
-) -> list[ScanTarget]:
-    """Check all the targets before any is scanned. `on_bad` hears of each that is left out."""
-    places: dict[Path | str, Path | str] = {}
-    for given in arguments:
-        try:
-            for place in _places(given, config):
-                places[place.resolve() if isinstance(place, Path) else place] = place
-        except InputError as error:
-            (on_bad if name is None else _refuse)(error)  # The name may be meant for this one.
-    if name is not None and len(places) > 1:
-        raise InputError(
-            f"--repo names one repo, and there are {len(places)}. Scan them one by one."
-        )
-    if ref is not None and (ref[:1] in ("", "-") or any(isinstance(p, str) for p in places)):
-        check_ref(ref)  # A local repo also takes revisions such as `HEAD~1`.
-    by_file: dict[str, ScanTarget] = {}
-    for place in sorted(places.values(), key=_is_linked_work_tree):
-        try:
-            target = ScanTarget(
-                _name(place, config) if name is None else check_name(name), place, ref or ""
-            )
-            first = by_file.setdefault(store.facts_path(Path(), target.name).name.lower(), target)
-            if first is not target:
-                raise InputError(
-                    f"{_shown(first.place)} and {_shown(place)} would both be stored as "
-                    f"{target.name}. Scan {_shown(place)} alone, with --repo ORG/NAME."
-                )
-        except InputError as error:
-            on_bad(error)
-    return list(by_file.values())
-
-
-def _is_linked_work_tree(place: Path | str) -> bool:
-    """Where it has the name of its main checkout, that is the one to scan."""
-    return isinstance(place, Path) and os.path.isfile(place / ".git")
-
-
-def _places(given: str, config: Config) -> Sequence[Path | str]:
-    if not os.path.lexists(given):
-        if on_github := _ON_GITHUB.fullmatch(given):
-            given = f"{web_url(config.github)}/{on_github[1].removesuffix('.git')}.git"
-        if looks_like_url(given):
-            parse_url(given)
-            return [given]
-    return find_checkouts(Path(given))
-
-
-def _name(place: Path | str, config: Config) -> str:
-    sites = configured_sites(config)
-    if isinstance(place, Path):
-        return repo_name(place, config.scan.timeout_seconds, sites)
-    return remote_name(parse_url(place).address, sites)
-
-
-def _shown(place: Path | str) -> str:
-    return str(place) if isinstance(place, Path) else parse_url(place).address
 
 
 class ScanOptions(NamedTuple):
@@ -211,7 +133,7 @@ class _Scanner(NamedTuple):
         url = place if isinstance(place, str) else self._origin(place)
         if name_from_url(url) and (host := host_of(url)):
             return host
-        return _shown(place.resolve() if isinstance(place, Path) else place)
+        return shown_place(place.resolve() if isinstance(place, Path) else place)
 
     def scan(self, target: ScanTarget) -> Outcome:
         if at := self.at:
@@ -221,7 +143,7 @@ class _Scanner(NamedTuple):
     def _past(self, target: ScanTarget, at: datetime) -> Outcome:
         name, place, ref = target
         if isinstance(place, str):
-            access = access_to(ScanJob(name, place), self.config)
+            access = UrlAccess(self.config).to(place)
             commit = remote_commit_before(parse_url(place), ref, at, access)
         else:
             commit = local_commit_before(place, ref, at, self.config.scan.timeout_seconds)
@@ -236,7 +158,7 @@ class _Scanner(NamedTuple):
         advance = partial(self.on_progress, name)
         if isinstance(place, str):
             job = ScanJob(name, place, ref, at=self.at)
-            access = access_to(job, self.config)
+            access = UrlAccess(self.config).to(place)
             return update(job, self.out, access, self.reader, self.values, self.use_cache, advance)
         if ref:
             return attempt(name, lambda: self._commit(name, place, ref, advance))
@@ -295,7 +217,3 @@ def _threads(targets: Sequence[ScanTarget], jobs: int) -> int:
     if jobs > 1 and any(isinstance(target.place, str) for target in targets):
         return jobs * _FETCHES_PER_JOB
     return jobs if len(targets) > _TARGETS_BEFORE_THREADS else 1
-
-
-def access_to(job: ScanJob, config: Config) -> Access:
-    return UrlAccess(config).to(job.url)
