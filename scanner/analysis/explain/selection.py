@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from scanner.analysis.findings.model import Finding
 from scanner.analysis.repo.places import directory_in_words
+from scanner.analysis.repo.teams import names_owner
 from scanner.analysis.repo.view import RepoView
 from scanner.errors import InputError
 from scanner.facts.model import Module
@@ -19,6 +20,7 @@ class DirectoryFilter:
     def __init__(self, module: str | None, owner: str | None) -> None:
         self.path = None if module is None else posixpath.normpath(module.replace("\\", "/"))
         self.owner = None if owner is None else owner.strip().removeprefix("@")
+        self._team = None if owner is None else owner.strip()
         self._paths: set[str] = set()
         self._owners: set[str] = set()
 
@@ -57,11 +59,7 @@ class DirectoryFilter:
         return self.path in (None, path) and self._has_owner(owners)
 
     def _has_owner(self, owners: Iterable[str]) -> bool:
-        """A team matches without its org too."""
-        if self.owner is None:
-            return True
-        names = (owner.lower().removeprefix("@") for owner in owners)
-        return any(self.owner.lower() in (name, name.rpartition("/")[2]) for name in names)
+        return self._team is None or any(names_owner(self._team, owner) for owner in owners)
 
 
 def _suggestion(wanted: str, names: Collection[str]) -> str:

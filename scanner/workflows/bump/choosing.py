@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from scanner.analysis.impact.model import VERDICTS, UnreadRepo, Verdict
+from scanner.analysis.repo.teams import names_owner
 from scanner.config.model import Config
 from scanner.errors import IncompleteError
 from scanner.terraform.named_source import names_provider
@@ -16,12 +17,6 @@ from scanner.workflows.impact.provider import provider_impact
 def owners_in(repo: EditableRepo) -> set[str]:
     view = repo.view
     return {*view.owners, *(name for each in view.directories for name in view.owners_of(each))}
-
-
-def names_owner(team: str, owner: str) -> bool:
-    """`platform` and `@Acme/platform` both name `acme/platform`."""
-    owner = owner.casefold().removeprefix("@")
-    return team.casefold().removeprefix("@") in (owner, owner.rpartition("/")[2])
 
 
 def is_owned(repo: EditableRepo, user: User, team: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from scanner.facts.model import Module
 from scanner.loader.editable import EditableBody, EditableExpression
+from scanner.repos.tree import join
 from scanner.secrets.placeholders import UNKNOWN_TEXT
 from scanner.terraform.bumping import Stays, bump_archive, bump_constraint, bump_parameter
 from scanner.terraform.file_names import LOCK_FILE, STACK_FILE, is_override
@@ -70,7 +71,7 @@ class ModulePins:
         return found
 
     def _of_directory(self, directory: str, names: list[str]) -> Iterator[Pin]:
-        paths = [posixpath.normpath(f"{directory}/{n}") for n in sorted(names, key=is_override)]
+        paths = [join(directory, name) for name in sorted(names, key=is_override)]
         by_name = defaultdict(list)
         for path, file in self._repo.bodies(paths, self._word):
             for body in file.blocks("module", 1):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from scanner.loader.editable import EditableBody, EditableExpression
 from scanner.lookups.providers.identity import full_address
+from scanner.repos.tree import join
 from scanner.secrets.placeholders import UNKNOWN_TEXT
 from scanner.terraform.bumping import Stays, bump_constraint
 from scanner.terraform.file_names import LOCK_FILE, is_override
@@ -26,7 +27,7 @@ def provider_pins(repo: EditableRepo, address: str, to: str) -> Iterator[Pin]:
     word = address.rpartition("/")[2]
     for directory, names in repo.layout.modules:
         ordered = sorted((name for name in names if name != LOCK_FILE), key=is_override)
-        paths = [posixpath.normpath(f"{directory}/{name}") for name in ordered]
+        paths = [join(directory, name) for name in ordered]
         yield from _of_directory(directory, list(repo.bodies(paths, word)), address, to)
     entry = re.compile(
         rf'(?<![\w-]){re.escape(word)}(?:\\?"\s*\{{| *= *\{{|\\?")[^{{}}]*version *='
@@ -79,7 +80,7 @@ def stale_locks(
     """Give the lock files with an older version, of these directories and of all that call them."""
     wanted = parse_version(to)
     for directory in sorted(repo.view.with_callers(directories)):
-        path = posixpath.normpath(f"{directory}/{LOCK_FILE}")
+        path = join(directory, LOCK_FILE)
         for _, file in repo.bodies([path], address) if (repo.top / path).is_file() else ():
             versions = (
                 parse_version(str(body.block.value("version")))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scanner.analysis.bump import Bump, BumpLine, EditedFile
 from scanner.analysis.impact.model import VERDICTS
+from scanner.analysis.repo.teams import names_owner
 from scanner.config.model import Config
 from scanner.errors import InputError
 from scanner.loader.editable import Splice, spliced
@@ -19,7 +20,6 @@ from scanner.terraform.named_source import NamedModule, names_provider
 from scanner.terraform.sources import LOCAL_PREFIXES, alias_table
 from scanner.workflows.bump.choosing import (
     is_owned,
-    names_owner,
     owners_in,
     tied_by_roots,
     worst_verdicts,
