@@ -10,9 +10,14 @@ from scanner.analysis.explain.selection import DirectoryFilter
 from scanner.analysis.findings.accepting import Acceptances
 from scanner.analysis.findings.engine import in_order, repo_findings, shared_state_findings
 from scanner.analysis.findings.model import Finding
-from scanner.analysis.repo.environments import state_deciders
 from scanner.analysis.repo.source_repos import published_at
-from scanner.analysis.repo.states import StateClaim, StateRead, state_claims, state_in, state_reads
+from scanner.analysis.repo.states import (
+    StateClaim,
+    StateRead,
+    is_located,
+    state_claims,
+    state_reads,
+)
 from scanner.analysis.repo.unread_files import may_lack_blocks
 from scanner.analysis.repo.view import RepoView
 from scanner.config.model import FindingsConfig
@@ -101,9 +106,7 @@ class Neighbourhood:
 
 def _has_unknown_state(repo: RepoView, root: Module) -> bool:
     """A library has no state of its own."""
-    if root.path in repo.libraries:
-        return False
-    return not all(state_in(repo, root, each) for each in state_deciders(root))
+    return root.path not in repo.libraries and not is_located(repo, root)
 
 
 def _in_others(by_repo: Counter[str], repo: RepoView) -> int:

@@ -10,11 +10,11 @@ from itertools import chain
 from msgspec import Struct
 
 from scanner.analysis.org.links import LinkTemplate, link_template
-from scanner.analysis.repo.environments import environments_of, locking, state_deciders
+from scanner.analysis.repo.environments import environments_of, locking
 from scanner.analysis.repo.hygiene import Check, grade, is_remote, tally
 from scanner.analysis.repo.hygiene_failures import failures
 from scanner.analysis.repo.places import place_at, place_of
-from scanner.analysis.repo.states import state_in
+from scanner.analysis.repo.states import is_located
 from scanner.analysis.repo.terragrunt_units import is_unit
 from scanner.analysis.repo.tool_versions import provider_standings, terraform_standings
 from scanner.analysis.repo.versions import called_version, provider_source
@@ -156,18 +156,10 @@ class Inventory:
             self.undecided.append(UndecidedBlock(at, *place, root.environment, address))
 
     def _shares(self, repo: RepoView) -> Iterator[Share]:
-        owned: dict[str, list[Module]] = {}
-        for module in repo.directories:
-            for owner in dict.fromkeys(repo.owners_of(module)):
-                owned.setdefault(owner, []).append(module)
-        for owner, modules in owned.items():
+        for owner, modules in repo.directories_by_owner.items():
             if len(modules) < len(repo.directories):
                 hygiene = grade(tally(modules, has_roots=bool(repo.roots)), self._weights)
                 yield Share(repo.facts.repo, owner, hygiene.score, hygiene.checks)
-
-
-def _is_located(repo: RepoView, root: Module) -> bool:
-    return all(state_in(repo, root, each) for each in state_deciders(root))
 
 
 def _directories(repo: RepoView) -> Iterator[Directory]:
@@ -182,7 +174,7 @@ def _directories(repo: RepoView) -> Iterator[Directory]:
             kind="unit" if is_unit(module) else module.kind,
             backend=(module.backend or "none") if holds_state else None,
             locking=locking(module) if holds_state else None,
-            is_located=_is_located(repo, module) if holds_state else None,
+            is_located=is_located(repo, module) if holds_state else None,
             environments=[each.name for each in environments_of(module) if each.name],
             file=file,
             line=line,

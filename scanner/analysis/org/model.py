@@ -36,12 +36,11 @@ class RepoSummary(Struct, frozen=True, gc=False):
 
 
 class VersionInUse(Struct, frozen=True, gc=False):
-    """The calls to one version of a module. `repos` holds how many each repo makes."""
+    """The calls to one version of a module."""
 
     version: str
     pinned: Pinned
     calls: int
-    repos: dict[str, int]
     standing: Standing | None
 
 
@@ -69,7 +68,6 @@ class Team(Struct, frozen=True):
     owner: str
     score: float | None
     repos: int
-    modules: int
     errors: int
     warnings: int
     notes: int

@@ -15,7 +15,8 @@ _Use = tuple[str, str, Pinned]
 class ModuleUses:
     def __init__(self) -> None:
         self._kinds: dict[str, SourceKind] = {}
-        self._callers: defaultdict[_Use, Counter[str]] = defaultdict(Counter)
+        self._calls: Counter[_Use] = Counter()
+        self._callers: defaultdict[str, set[str]] = defaultdict(set)
         self._standings: dict[_Use, Standing | None] = {}
 
     def add(self, repo: RepoView) -> None:
@@ -23,22 +24,21 @@ class ModuleUses:
             if is_remote(call):
                 self._kinds.setdefault(call.address, call.source_kind)
                 use = call.address, called_version(call), call.pinned
-                self._callers[use][repo.facts.repo] += 1
+                self._calls[use] += 1
+                self._callers[call.address].add(repo.facts.repo)
                 self._standings[use] = repo.snapshots.catalog.call(call)
 
     def most_used(self) -> list[ModuleUse]:
         versions = defaultdict(list)
-        for (address, version, pinned), repos in sorted(self._callers.items()):
+        for (address, version, pinned), calls in sorted(self._calls.items()):
             standing = self._standings[address, version, pinned]
-            versions[address].append(
-                VersionInUse(version, pinned, repos.total(), dict(repos), standing)
-            )
+            versions[address].append(VersionInUse(version, pinned, calls, standing))
         uses = [
             ModuleUse(
                 address=address,
                 source_kind=self._kinds[address],
                 calls=sum(each.calls for each in used),
-                repos=len({repo for each in used for repo in each.repos}),
+                repos=len(self._callers[address]),
                 versions=sorted(used, key=lambda each: -each.calls),
             )
             for address, used in versions.items()

@@ -7,6 +7,7 @@ from scanner.analysis.repo.environments import (
     as_written,
     environments_of,
     has_environment_states,
+    state_deciders,
 )
 from scanner.analysis.repo.places import place_of
 from scanner.analysis.repo.terragrunt_units import is_unit
@@ -65,6 +66,11 @@ def state_in(repo: RepoView, root: Module, environment: Environment) -> StateId 
         name = settings.get("workspaces.prefix", "") + environment.workspace
         settings = {"workspaces.name": name} | settings
     return state_identity(root.backend, settings, repo=repo.facts.repo, directory=root.path)
+
+
+def is_located(repo: RepoView, root: Module) -> bool:
+    """Whether it is known where a root keeps its state, in every environment."""
+    return all(state_in(repo, root, each) for each in state_deciders(root))
 
 
 def workspace_in(root: Module, environment: Environment) -> str | None:

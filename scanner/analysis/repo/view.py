@@ -204,6 +204,14 @@ class RepoView:
     def owners_of(self, module: Module) -> list[str]:
         return (module.details and module.details.owners) or self.owners
 
+    @cached_property
+    def directories_by_owner(self) -> dict[str, list[Module]]:
+        owned: dict[str, list[Module]] = {}
+        for module in self.directories:
+            for owner in dict.fromkeys(self.owners_of(module)):
+                owned.setdefault(owner, []).append(module)
+        return owned
+
 
 def _masked(module: Module) -> Module:
     """Another writer stores a source as it is written, with any secret in it."""
