@@ -1,7 +1,6 @@
 """`tffacts impact`."""
 
 import sys
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -14,17 +13,12 @@ from scanner.cli.options import (
     FailOnOption,
     FetchOption,
     Format,
+    FormatOrCsv,
+    FormatOrCsvOption,
     ReplaceOption,
     SnapshotsOption,
 )
 from scanner.errors import IncompleteError
-
-
-class ImpactFormat(StrEnum):
-    TEXT = "text"
-    MARKDOWN = "markdown"
-    JSON = "json"
-    CSV = "csv"
 
 
 def impact(
@@ -55,12 +49,7 @@ def impact(
     replace: ReplaceOption = None,
     everything: AllOption = False,
     fail_on: FailOnOption = None,
-    format: Annotated[
-        ImpactFormat,
-        typer.Option(
-            "--format", metavar="FORMAT", help="The output format: text, markdown, json or csv."
-        ),
-    ] = ImpactFormat.TEXT,
+    format: FormatOrCsvOption = FormatOrCsv.TEXT,
     config: ConfigOption = None,
 ) -> None:
     """Show which callers a new version of a module or provider would break.
@@ -91,7 +80,7 @@ def impact(
             result = provider_impact(request, settings, bar.show, snapshots)
         else:
             result = module_impact(request, settings, bar.show)
-    if format is ImpactFormat.CSV:
+    if format is FormatOrCsv.CSV:
         text = impact_csv(result) if isinstance(result, Impact) else provider_csv(result)
         sys.stdout.buffer.write(text.encode())
     elif isinstance(result, Impact):

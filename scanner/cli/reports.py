@@ -38,10 +38,12 @@ def apply_gate(
     severities: Iterable[Severity], fail_on: FailOn | None, show_counts: bool = True
 ) -> None:
     """Exit with 1 if any severity reaches `--fail-on`, and say so after the report."""
-    counts = Counter(each for each in severities if fail_on and any_at_least([each], fail_on.value))
-    if not counts:
+    if fail_on is None:
         return
-    failing = [severity for severity in SEVERITIES if severity in counts]
+    counts = Counter(severities)
+    failing = [each for each in SEVERITIES if counts[each] and any_at_least([each], fail_on.value)]
+    if not failing:
+        return
     found = ", ".join(plural(counts[severity], severity) for severity in failing)
     if not show_counts:
         found = f"at least one {failing[0]}"
