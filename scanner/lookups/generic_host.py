@@ -33,10 +33,14 @@ def backend_host(backend: str, state: State | None) -> str | None:
     return host.removesuffix(":443") if _HOST.fullmatch(host) and host != GENERIC_HOST else None
 
 
-def hosts_for(directory: Module | TerragruntUnit, repo: Repo) -> set[str]:
-    """Give a root's own host. A module with none may be called by any root of its repo."""
+def own_hosts(directory: Module | TerragruntUnit) -> set[str]:
+    return set(_hosts([directory]))
+
+
+def repo_hosts(repo: Repo) -> set[str]:
+    """A module with no host of its own may be called by any root of its repo."""
     units = repo.details.terragrunt_units if repo.details else ()
-    return set(_hosts([directory])) or set(_hosts([*repo.modules, *units]))
+    return set(_hosts([*repo.modules, *units]))
 
 
 def _hosts(directories: Iterable[Module | TerragruntUnit]) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from scanner.facts.model import ComputedSource, Module, ModuleCall, Repo, TerragruntUnit
 from scanner.facts.releases import ReleaseKind
-from scanner.lookups.generic_host import hosts_for, is_generic
+from scanner.lookups.generic_host import is_generic, own_hosts, repo_hosts
 from scanner.lookups.providers.identity import full_address
 from scanner.terraform.oci_source import OCI_SCHEME
 from scanner.terraform.registry_source import BUILT_IN_PROVIDER
@@ -33,17 +34,18 @@ def wanted_by(repos: Iterable[Repo]) -> list[Wanted]:
     providers: set[str] = set()
     hosts: defaultdict[str, set[str]] = defaultdict(set)
     for repo in repos:
+        of_any_root = cache(partial(repo_hosts, repo))
         for module, provider in _providers(repo):
             providers.add(provider)
             if is_generic(provider):
-                hosts[provider.lower()] |= hosts_for(module, repo)
+                hosts[provider.lower()] |= own_hosts(module) or of_any_root()
         for caller, call, computed in _calls(repo):
             package = call.address.partition("//")[0]
             kind = _kind(package, call.source_kind)
             if kind and (kind != "s3" or _is_listable(package, repo)):
                 sources[kind, package].add(computed.url if computed else call.source)
             if is_generic(package):
-                hosts[package] |= hosts_for(caller, repo)
+                hosts[package] |= own_hosts(caller) or of_any_root()
     for address in filter(None, map(full_address, providers)):
         if address != BUILT_IN_PROVIDER:
             sources["provider", address] = set()
